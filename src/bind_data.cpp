@@ -1,0 +1,110 @@
+// Reading and summarising tables.
+#include "bridge.h"
+#include "lvq/data/gaps.h"
+#include "lvq/data/kmeans.h"
+#include "lvq/data/moments.h"
+#include "lvq/data/sample.h"
+
+using namespace bridge;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_matrix(const Rcpp::List& x) {
+  const lvq::Table table = to_table(x);
+  Rcpp::NumericMatrix out = new_matrix(table.rows, table.columns());
+  for (Index j = 0; j < table.columns(); ++j) {
+    table.read(j, 0, table.rows, out.begin() + j * table.rows);
+  }
+  return out;
+}
+
+// For each column: 0 if all is finite, 1 if it has gaps, 2 if it has an infinity.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_flaws(const Rcpp::List& x) {
+  const lvq::Table table = to_table(x);
+  Rcpp::IntegerVector flaws(table.columns());
+  table.each_block(host(), [&](Index, const lvq::Block& block) {
+    for (Index j = 0; j < block.lines(); ++j) {
+      const Eigen::Map<const Eigen::ArrayXd> values(block.line(j), block.count());
+      if (std::isfinite(values.sum())) continue;
+      const int flaw = values.isInf().any() ? 2 : static_cast<int>(values.isNaN().any());
+      flaws[j] = std::max(static_cast<int>(flaws[j]), flaw);
+    }
+  });
+  return flaws;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_summary(const Rcpp::List& x, SEXP weights) {
+  const lvq::Table table = to_table(x);
+  require(Rf_xlength(weights) == table.rows, "weights");
+  Rcpp::NumericVector mean(table.columns());
+  Rcpp::NumericVector deviation(table.columns());
+  Rcpp::LogicalVector gaps(table.columns());
+  lvq::Vector values(table.rows);
+  for (Index j = 0; j < table.columns(); ++j) {
+    Rcpp::checkUserInterrupt();
+    table.read(j, 0, table.rows, values.data());
+    const lvq::ColumnSummary summary = lvq::summarise(values, vector_view(weights));
+    mean[j] = summary.mean;
+    deviation[j] = summary.deviation;
+    gaps[j] = summary.gaps;
+  }
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("deviation") = deviation,
+                            Rcpp::Named("gaps") = gaps);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_second_moment(const Rcpp::List& x, SEXP weights) {
+  const lvq::Table table = to_table(x);
+  require(Rf_xlength(weights) == table.rows, "weights");
+  return from_matrix(lvq::second_moment(table, vector_view(weights), host()));
+}
+
+// The table times a matrix.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_project(const Rcpp::List& x, SEXP directions) {
+  const lvq::Table table = to_table(x);
+  const lvq::Matrix basis = to_matrix(directions);
+  require(basis.rows() == table.columns() && basis.size() > 0, "directions");
+  Rcpp::NumericMatrix out = new_matrix(table.rows, basis.cols());
+  lvq::each_rotated_block(table, basis, lvq::kBlockRows, host(), [&](Index first, lvq::Block& z) {
+    matrix_view(out).middleRows(first, z.count()) = lvq::view(z);
+  });
+  return out;
+}
+
+// The table as a matrix, with its gaps filled.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_fill_gaps(const Rcpp::List& x, SEXP loadings, double noise) {
+  Rcpp::NumericMatrix out = core_matrix(x);
+  const lvq::Matrix factors = to_matrix(loadings).transpose();
+  require(factors.cols() == out.ncol(), "loadings");
+  lvq::fill_gaps(matrix_view(out), factors, noise, host());
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_class_means(const Rcpp::List& x, SEXP labels, SEXP weights, int classes) {
+  const lvq::Table table = to_table(x);
+  const lvq::Targets targets = to_targets(labels, weights, table.rows, classes);
+  return from_matrix(lvq::class_means(table, targets, classes, host()));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_kmeans(const Rcpp::List& x, SEXP weights, int count) {
+  const lvq::Host caller = host();
+  const lvq::Matrix points = lvq::points_of(to_table(x), lvq::Matrix(), caller);
+  require(points.cols() > 0 && Rf_xlength(weights) == points.cols(), "weights");
+  return from_matrix(lvq::KMeans(points, vector_view(weights), caller).centres(count));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<std::string> core_kernel_names() { return lvq::kernel_names(); }
+
+// Returns the path that was in use.
+// [[Rcpp::export(rng = false)]]
+std::string core_use_kernels(const std::string& name) {
+  std::string before = lvq::kernels().name;
+  lvq::use_kernels(name);
+  return before;
+}

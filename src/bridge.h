@@ -1,0 +1,101 @@
+// Converts R's plain lists to the core's types and back. R has checked them; the checks here only
+// keep a mistake from becoming a bad memory access.
+#ifndef LVQ_BRIDGE_H
+#define LVQ_BRIDGE_H
+
+#include <Rcpp/Lightest>
+#include <string>
+#include <vector>
+
+#include "lvq/data/table.h"
+
+namespace bridge {
+
+using lvq::Index;
+
+inline void require(bool condition, const char* what) {
+  if (!condition) Rcpp::stop(std::string("lvq's core was given inconsistent ") + what);
+}
+
+template <class T>
+T field(const Rcpp::List& list, const char* name) {
+  return Rcpp::as<T>(list[name]);
+}
+
+inline Eigen::Map<const lvq::Vector> vector_view(SEXP x) {
+  require(TYPEOF(x) == REALSXP, "numbers");
+  return {REAL(x), Rf_xlength(x)};
+}
+
+inline lvq::Vector to_vector(SEXP x) {
+  return Rf_isNull(x) ? lvq::Vector() : lvq::Vector(vector_view(x));
+}
+
+inline lvq::Matrix to_matrix(SEXP x) {
+  if (Rf_isNull(x)) return {};
+  require(TYPEOF(x) == REALSXP && Rf_isMatrix(x), "matrices");
+  return Eigen::Map<const lvq::Matrix>(REAL(x), Rf_nrows(x), Rf_ncols(x));
+}
+
+inline Rcpp::NumericMatrix new_matrix(Index rows, Index columns) {
+  // R's allocator reports failure by a long jump, which must not skip C++ destructors.
+  return Rcpp::unwindProtect(
+      [&] { return Rf_allocMatrix(REALSXP, static_cast<int>(rows), static_cast<int>(columns)); });
+}
+
+inline Eigen::Map<lvq::Matrix> matrix_view(Rcpp::NumericMatrix& x) {
+  return {x.begin(), x.nrow(), x.ncol()};
+}
+
+inline Rcpp::NumericMatrix from_matrix(const lvq::Matrix& x) {
+  Rcpp::NumericMatrix out = new_matrix(x.rows(), x.cols());
+  matrix_view(out) = x;
+  return out;
+}
+
+inline Rcpp::NumericVector from_vector(const lvq::Vector& x) {
+  return {x.data(), x.data() + x.size()};
+}
+
+// See R/table.R.
+inline lvq::Table to_table(const Rcpp::List& x) {
+  const auto height = field<Index>(x, "height");
+  std::vector<const double*> all;
+  for (SEXP part : field<Rcpp::List>(x, "parts")) {
+    require(TYPEOF(part) == REALSXP && Rf_nrows(part) == height, "columns");
+    const Index width = Rf_isMatrix(part) ? Rf_ncols(part) : 1;
+    for (Index j = 0; j < width; ++j) all.push_back(REAL(part) + j * height);
+  }
+  lvq::Table table{{}, to_vector(x["center"]), to_vector(x["scale"]), nullptr, height};
+  for (const int j : field<Rcpp::IntegerVector>(x, "columns")) table.sources.push_back(all.at(j - 1));
+  require(table.center.size() == table.columns() && table.scale.size() == table.columns(), "scales");
+  if (SEXP rows = x["rows"]; !Rf_isNull(rows)) {
+    require(TYPEOF(rows) == INTSXP, "rows");
+    table.chosen = INTEGER(rows);
+    table.rows = Rf_xlength(rows);
+    const auto inside = [&](int row) { return row >= 1 && row <= height; };
+    require(std::all_of(table.chosen, table.chosen + table.rows, inside), "rows");
+  }
+  return table;
+}
+
+// `labels` count from 0.
+inline lvq::Targets to_targets(SEXP labels, SEXP weights, Index rows, int classes) {
+  require(TYPEOF(labels) == INTSXP && Rf_xlength(labels) == rows && Rf_xlength(weights) == rows,
+          "targets");
+  lvq::Targets targets{{INTEGER(labels), rows}, vector_view(weights)};
+  require(rows > 0 && targets.labels.minCoeff() >= 0 && targets.labels.maxCoeff() < classes,
+          "labels");
+  return targets;
+}
+
+inline lvq::Host host(int threads = 1) {
+  lvq::Host host;
+  host.threads = threads;
+  host.poll = [] { Rcpp::checkUserInterrupt(); };
+  return host;
+}
+
+}  // namespace bridge
+
+#endif

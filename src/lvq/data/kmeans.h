@@ -1,0 +1,107 @@
+// Weighted k-means without random numbers: split the widest cluster along its leading principal
+// direction until there are enough, then refine them all.
+#ifndef LVQ_DATA_KMEANS_H
+#define LVQ_DATA_KMEANS_H
+
+#include <vector>
+
+#include "../algebra.h"
+#include "../host.h"
+
+namespace lvq {
+
+class KMeans {
+ public:
+  // One point a column.
+  KMeans(const Matrix& points, const VectorIn& weights, const Host& host)
+      : points_(points), weights_(weights), host_(host), cluster_(points.cols(), 0) {}
+
+  // One centre a column: fewer than wanted if the distinct points run out.
+  Matrix centres(Index wanted) {
+    recentre(1);
+    while (centres_.cols() < wanted && split_widest()) recentre(centres_.cols() + 1);
+    for (int sweep = 0; sweep < kSweeps && reassign(); ++sweep) recentre(centres_.cols());
+    return centres_;
+  }
+
+ private:
+  static constexpr int kSweeps = 10;
+  static constexpr int kPowerSteps = 8;
+
+  double gap(Index i, Index k) const { return (points_.col(i) - centres_.col(k)).squaredNorm(); }
+
+  // A cluster that has lost all its points keeps its centre.
+  void recentre(Index count) {
+    Matrix sums = Matrix::Zero(points_.rows(), count);
+    Vector totals = Vector::Zero(count);
+    for (Index i = 0; i < points_.cols(); ++i) {
+      sums.col(cluster_[i]) += weights_[i] * points_.col(i);
+      totals[cluster_[i]] += weights_[i];
+    }
+    for (Index k = 0; k < count; ++k) {
+      sums.col(k) = totals[k] > 0 ? Vector(sums.col(k) / totals[k]) : Vector(centres_.col(k));
+    }
+    centres_ = sums;
+  }
+
+  bool split_widest() {
+    Vector scatter = Vector::Zero(centres_.cols());
+    for (Index i = 0; i < points_.cols(); ++i) {
+      scatter[cluster_[i]] += weights_[i] * gap(i, cluster_[i]);
+    }
+    Index widest = 0;
+    if (!(scatter.maxCoeff(&widest) > 0)) return false;
+    std::vector<Index> members;
+    for (Index i = 0; i < points_.cols(); ++i) {
+      if (cluster_[i] == widest) members.push_back(i);
+    }
+    const Vector direction = leading_direction(members, widest);
+    std::vector<Index> leaving;
+    for (const Index i : members) {
+      if ((points_.col(i) - centres_.col(widest)).dot(direction) < 0) leaving.push_back(i);
+    }
+    if (leaving.empty() || leaving.size() == members.size()) return false;
+    for (const Index i : leaving) cluster_[i] = centres_.cols();
+    return true;
+  }
+
+  // Power iteration from the farthest member, which no order of rows or columns changes.
+  Vector leading_direction(const std::vector<Index>& members, Index k) const {
+    const Index farthest = *std::max_element(members.begin(), members.end(),
+                                             [&](Index a, Index b) { return gap(a, k) < gap(b, k); });
+    Vector direction = points_.col(farthest) - centres_.col(k);
+    for (int step = 0; step < kPowerSteps; ++step) {
+      host_.poll();
+      Vector next = Vector::Zero(points_.rows());
+      for (const Index i : members) {
+        const auto offset = points_.col(i) - centres_.col(k);
+        next += weights_[i] * offset.dot(direction) * offset;
+      }
+      direction = next.normalized();
+    }
+    return direction;
+  }
+
+  bool reassign() {
+    bool moved = false;
+    Vector gaps(centres_.cols());
+    for (Index i = 0; i < points_.cols(); ++i) {
+      if (i % kBlockRows == 0) host_.poll();
+      for (Index k = 0; k < centres_.cols(); ++k) gaps[k] = gap(i, k);
+      const Index before = cluster_[i];
+      gaps.minCoeff(&cluster_[i]);
+      moved = moved || cluster_[i] != before;
+    }
+    return moved;
+  }
+
+  const Matrix& points_;
+  Vector weights_;
+  const Host& host_;
+  std::vector<Index> cluster_;
+  Matrix centres_;
+};
+
+}  // namespace lvq
+
+#endif

@@ -1,0 +1,79 @@
+// Weighted summaries of a table.
+#ifndef LVQ_DATA_MOMENTS_H
+#define LVQ_DATA_MOMENTS_H
+
+#include <cmath>
+#include <limits>
+
+#include "table.h"
+
+namespace lvq {
+
+struct ColumnSummary {
+  double mean = 0;
+  double deviation = 0;  // 0 for a column that is constant to rounding, or has no values
+  bool gaps = false;
+};
+
+// Over the observed values. Weights count as frequencies.
+inline ColumnSummary summarise(const VectorIn& values, const VectorIn& weights) {
+  const auto x = values.array();
+  const auto w = weights.array();
+  if (std::isnan(x.sum()) && x.isNaN().any()) {
+    Index seen = 0;
+    Vector kept(values.size());
+    Vector kept_weights(values.size());
+    for (Index i = 0; i < values.size(); ++i) {
+      kept[seen] = values[i];
+      kept_weights[seen] = weights[i];
+      seen += std::isnan(values[i]) ? 0 : 1;
+    }
+    ColumnSummary summary = summarise(kept.head(seen), kept_weights.head(seen));
+    summary.gaps = true;
+    return summary;
+  }
+  if (values.size() == 0) return {};
+  const double total = w.sum();
+  const double mean = x[0] + ((x - x[0]) * w).sum() / total;
+  const double reach = (x - mean).abs().maxCoeff();
+  if (reach <= 4 * std::numeric_limits<double>::epsilon() * std::abs(mean)) return {mean, 0, false};
+  // Dividing by the reach first keeps the squares of extreme units in range.
+  const double squares = (((x - mean) * (1 / reach)).square() * w).sum();
+  const double freedom = total - std::min(1.0, w.mean());
+  return {mean, reach * std::sqrt(squares / freedom), false};
+}
+
+// The weighted mean of x x'.
+inline Matrix second_moment(const Table& table, const VectorIn& weights, const Host& host) {
+  Matrix moment = Matrix::Zero(table.columns(), table.columns());
+  Block lane_weights(1, table.block_rows());
+  Block weighted(table.columns(), table.block_rows());
+  table.each_block(host, [&](Index first, const Block& x) {
+    lane_weights.clear();
+    std::copy_n(weights.data() + first, x.count(), lane_weights.line(0));
+    kernels().weigh(lane_weights.line(0), x, weighted);
+    kernels().add_products(weighted, x, Shape::upper, moment.data());
+  });
+  mirror_upper(moment);
+  return moment / weights.sum();
+}
+
+// One column a class; NaN for a class without rows.
+inline Matrix class_means(const Table& table, const Targets& targets, Index classes,
+                          const Host& host) {
+  Matrix sums = Matrix::Zero(table.columns(), classes);
+  Vector totals = Vector::Zero(classes);
+  table.each_block(host, [&](Index first, const Block& x) {
+    for (Index i = 0; i < x.count(); ++i) {
+      const int label = targets.labels[first + i];
+      sums.col(label) += targets.weights[first + i] * view(x).row(i).transpose();
+      totals[label] += targets.weights[first + i];
+    }
+  });
+  for (Index c = 0; c < classes; ++c) sums.col(c) /= totals[c];
+  return sums;
+}
+
+}  // namespace lvq
+
+#endif

@@ -1,0 +1,81 @@
+#include "kernels.h"
+
+#include <stdexcept>
+
+#include "tiles.h"
+
+// Windows keeps the 128-bit path, because MinGW misaligns the spills of wider registers.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define LVQ_WIDE_PATHS
+#endif
+
+// Defines path::kKernels, compiled with the given function attribute.
+// NOLINTBEGIN(bugprone-macro-parentheses): an attribute cannot stand in parentheses
+#define LVQ_PATH(path, width, attribute)                                               \
+  namespace path {                                                                     \
+  using Tiles = tiles::Tiles<width>;                                                   \
+  attribute void multiply(Coefficients a, const Block& x, Shape shape, Block& out) {   \
+    out.reshape(a.rows, x.count());                                                    \
+    Tiles::combine<false>(a, x, shape, out.line(0), out.stride());                     \
+  }                                                                                    \
+  attribute void distances(Coefficients a, const Block& x, Index first, Block& out) {  \
+    Tiles::combine<true>(a, x, Shape::full, out.line(first), out.stride());            \
+  }                                                                                    \
+  attribute void weigh(const double* weights, const Block& x, Block& out) {            \
+    out.reshape(x.lines(), x.count());                                                 \
+    Tiles::weigh(weights, x, out);                                                     \
+  }                                                                                    \
+  attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) { \
+    Tiles::add_products(a, b, shape, sums);                                            \
+  }                                                                                    \
+  constexpr Kernels kKernels{#path, multiply, distances, weigh, add_products};         \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace lvq {
+namespace {
+
+LVQ_PATH(vector128, 2, )
+#ifdef LVQ_WIDE_PATHS
+LVQ_PATH(avx2, 4, __attribute__((target("avx2,fma"))))
+LVQ_PATH(avx512, 8, __attribute__((target("avx512f,fma"))))
+#endif
+
+std::vector<const Kernels*> supported() {
+  std::vector<const Kernels*> paths;
+#ifdef LVQ_WIDE_PATHS
+  if (__builtin_cpu_supports("fma")) {
+    if (__builtin_cpu_supports("avx512f")) paths.push_back(&avx512::kKernels);
+    if (__builtin_cpu_supports("avx2")) paths.push_back(&avx2::kKernels);
+  }
+#endif
+  paths.push_back(&vector128::kKernels);
+  return paths;
+}
+
+const Kernels*& current() {
+  static const Kernels* path = supported().front();
+  return path;
+}
+
+}  // namespace
+
+const Kernels& kernels() { return *current(); }
+
+std::vector<std::string> kernel_names() {
+  std::vector<std::string> names;
+  for (const Kernels* path : supported()) names.emplace_back(path->name);
+  return names;
+}
+
+void use_kernels(const std::string& name) {
+  for (const Kernels* path : supported()) {
+    if (name == path->name) {
+      current() = path;
+      return;
+    }
+  }
+  throw std::invalid_argument("this CPU has no kernel path called " + name);
+}
+
+}  // namespace lvq

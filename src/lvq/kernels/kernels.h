@@ -1,0 +1,52 @@
+// The vector code. It must stay free of Eigen: the linker would merge Eigen's inline functions
+// across instruction sets.
+#ifndef LVQ_KERNELS_KERNELS_H
+#define LVQ_KERNELS_KERNELS_H
+
+#include <string>
+#include <vector>
+
+#include "block.h"
+
+namespace lvq {
+
+// A small matrix with one column for each line of a block: a(i, j) is at i * down + j * across.
+struct Coefficients {
+  const double* data;
+  Index rows;
+  Index down;
+  Index across;
+};
+
+// `upper` promises that a factor is upper triangular, or asks for that triangle of a result
+// alone. Some entries below the diagonal are still touched.
+enum class Shape { full, upper };
+
+// One instruction set's kernels. A lane's result never depends on the other lanes.
+struct Kernels {
+  const char* name;
+
+  // out[i] = sum_j a(i, j) x[j]
+  void (*multiply)(Coefficients a, const Block& x, Shape shape, Block& out);
+
+  // out[first + i] = sum_j (x[j] - a(i, j))^2. Direct differences keep tiny distances exact.
+  void (*distances)(Coefficients a, const Block& x, Index first, Block& out);
+
+  // out[j] = weights * x[j]
+  void (*weigh)(const double* weights, const Block& x, Block& out);
+
+  // sums(i, j) += the sum over lanes of a[i] b[j], with `sums` in column-major order.
+  void (*add_products)(const Block& a, const Block& b, Shape shape, double* sums);
+};
+
+// The kernels in use: the widest that this CPU has, unless use_kernels() chose others.
+const Kernels& kernels();
+
+// The paths that this CPU can run, widest first.
+std::vector<std::string> kernel_names();
+
+void use_kernels(const std::string& name);
+
+}  // namespace lvq
+
+#endif

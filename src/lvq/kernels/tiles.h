@@ -1,0 +1,131 @@
+// The kernels, written once on the vector extensions of GCC and Clang. Each is inlined into a
+// function that names its instruction set, so no compiler flag is needed. The unroll pragmas keep
+// the tiles in registers at -O2.
+#ifndef LVQ_KERNELS_TILES_H
+#define LVQ_KERNELS_TILES_H
+
+#include "kernels.h"
+
+#define LVQ_INLINE static inline __attribute__((always_inline))
+#define LVQ_UNROLL _Pragma("GCC unroll 8")
+
+namespace lvq::tiles {
+
+// Spelt out, because GCC mishandles a vector size that depends on a template argument.
+template <int W>
+struct Register;
+template <>
+struct Register<2> {
+  using Type = double __attribute__((vector_size(16), may_alias));
+};
+template <>
+struct Register<4> {
+  using Type = double __attribute__((vector_size(32), may_alias));
+};
+template <>
+struct Register<8> {
+  using Type = double __attribute__((vector_size(64), may_alias));
+};
+
+// W doubles a register. A tile is kRows by kVectors registers: half of those that the CPU has.
+template <int W>
+struct Tiles {
+  using Vector = typename Register<W>::Type;
+  static constexpr int kRows = 4;
+  static constexpr int kVectors = W == 8 ? 4 : 2;
+
+  LVQ_INLINE const Vector* vectors(const double* at) { return reinterpret_cast<const Vector*>(at); }
+  LVQ_INLINE Vector* vectors(double* at) { return reinterpret_cast<Vector*>(at); }
+
+  LVQ_INLINE double total(const Vector& v) {
+    if constexpr (W == 2) {
+      return v[0] + v[1];
+    } else {
+      typename Tiles<W / 2>::Vector halves[2];
+      __builtin_memcpy(halves, &v, sizeof v);
+      return Tiles<W / 2>::total(halves[0] + halves[1]);
+    }
+  }
+
+  // R lines of output from row i of `a`: products with x, or squared differences from it.
+  template <int R, bool Differences>
+  LVQ_INLINE void combine_tile(const Coefficients& a, Index i, const Block& x, Index from,
+                               Index lane, double* out, Index out_stride) {
+    Vector sums[R][kVectors] = {};
+    for (Index j = from; j < x.lines(); ++j) {
+      const Vector* values = vectors(x.line(j) + lane);
+      LVQ_UNROLL for (int r = 0; r < R; ++r) {
+        const double coefficient = a.data[(i + r) * a.down + j * a.across];
+        LVQ_UNROLL for (int v = 0; v < kVectors; ++v) {
+          if constexpr (Differences) {
+            const Vector difference = values[v] - coefficient;
+            sums[r][v] += difference * difference;
+          } else {
+            sums[r][v] += values[v] * coefficient;
+          }
+        }
+      }
+    }
+    LVQ_UNROLL for (int r = 0; r < R; ++r) {
+      Vector* target = vectors(out + (i + r) * out_stride + lane);
+      LVQ_UNROLL for (int v = 0; v < kVectors; ++v) target[v] = sums[r][v];
+    }
+  }
+
+  template <bool Differences>
+  LVQ_INLINE void combine(const Coefficients& a, const Block& x, Shape shape, double* out,
+                          Index out_stride) {
+    const Index skip = shape == Shape::upper ? 1 : 0;
+    for (Index lane = 0; lane < x.count(); lane += Index{W} * kVectors) {
+      Index i = 0;
+      for (; i + kRows <= a.rows; i += kRows) {
+        combine_tile<kRows, Differences>(a, i, x, skip * i, lane, out, out_stride);
+      }
+      for (; i < a.rows; ++i) {
+        combine_tile<1, Differences>(a, i, x, skip * i, lane, out, out_stride);
+      }
+    }
+  }
+
+  LVQ_INLINE void weigh(const double* weights, const Block& x, Block& out) {
+    const Index length = divide_up(x.count(), W);
+    for (Index j = 0; j < x.lines(); ++j) {
+      const Vector* values = vectors(x.line(j));
+      Vector* target = vectors(out.line(j));
+      for (Index v = 0; v < length; ++v) target[v] = values[v] * vectors(weights)[v];
+    }
+  }
+
+  template <int R, int C>
+  LVQ_INLINE void product_tile(const Block& a, Index i, const Block& b, Index j, double* out) {
+    Vector sums[R][C] = {};
+    for (Index lane = 0; lane < a.count(); lane += W) {
+      LVQ_UNROLL for (int r = 0; r < R; ++r) {
+        const Vector left = *vectors(a.line(i + r) + lane);
+        LVQ_UNROLL for (int c = 0; c < C; ++c) sums[r][c] += left * *vectors(b.line(j + c) + lane);
+      }
+    }
+    LVQ_UNROLL for (int c = 0; c < C; ++c) {
+      LVQ_UNROLL for (int r = 0; r < R; ++r) out[(j + c) * a.lines() + i + r] += total(sums[r][c]);
+    }
+  }
+
+  template <int C>
+  LVQ_INLINE void product_columns(const Block& a, const Block& b, Index j, Shape shape,
+                                  double* out) {
+    const Index end = shape == Shape::upper ? j + C : a.lines();
+    Index i = 0;
+    for (; i < end && i + kRows <= a.lines(); i += kRows) product_tile<kRows, C>(a, i, b, j, out);
+    for (; i < end; ++i) product_tile<1, C>(a, i, b, j, out);
+  }
+
+  LVQ_INLINE void add_products(const Block& a, const Block& b, Shape shape, double* out) {
+    Index j = 0;
+    for (; j + kVectors <= b.lines(); j += kVectors) product_columns<kVectors>(a, b, j, shape, out);
+    for (; j < b.lines(); ++j) product_columns<1>(a, b, j, shape, out);
+  }
+};
+
+}  // namespace lvq::tiles
+
+#endif

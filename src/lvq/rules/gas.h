@@ -1,0 +1,55 @@
+#ifndef LVQ_RULES_GAS_H
+#define LVQ_RULES_GAS_H
+
+#include "contest.h"
+#include "rule.h"
+
+namespace lvq {
+
+// The margin rule with neural-gas cooperation: every right prototype takes the winner's place in
+// turn, with a weight that falls with its order of distance. The range shrinks geometrically.
+class GasRule : public Rule {
+ public:
+  GasRule(Classes classes, Contest contest, double range)
+      : Rule(std::move(classes)), contest_(contest), range_(range), decay_(std::exp(-1 / range)) {}
+
+  void anneal(double progress) override {
+    const double last = std::min(range_, kLastRange);
+    decay_ = std::exp(-1 / (range_ * std::pow(last / range_, progress)));
+  }
+
+  double pull(Distances d, int label, Pulls& pulls) override {
+    const Neighbour wrong = classes_.nearest_outside(d, label);
+    if (!wrong.found() || !classes_.nearest_in(d, label).found()) return contest_(1, 0).cost;
+    right_.clear();
+    double total = 0;
+    for (int k = classes_.begin(label); k < classes_.end(label); ++k) {
+      right_.push_back({k, d[k]});
+      total = 1 + decay_ * total;
+    }
+    std::stable_sort(right_.begin(), right_.end());
+    double share = 1 / total;
+    double cost = 0;
+    double push = 0;
+    for (const Neighbour& right : right_) {
+      const Outcome outcome = contest_(right.distance, wrong.distance);
+      pulls.push_back({right.prototype, share * outcome.right});
+      cost += share * outcome.cost;
+      push += share * outcome.wrong;
+      share *= decay_;
+    }
+    pulls.push_back({wrong.prototype, push});
+    return cost;
+  }
+
+ private:
+  static constexpr double kLastRange = 0.05;
+  Contest contest_;
+  double range_;
+  double decay_;
+  std::vector<Neighbour> right_;
+};
+
+}  // namespace lvq
+
+#endif

@@ -1,0 +1,56 @@
+// Hebbian rules descend no cost. What they return is the row's training error.
+#ifndef LVQ_RULES_HEBBIAN_H
+#define LVQ_RULES_HEBBIAN_H
+
+#include "ordinal_sets.h"
+
+namespace lvq {
+
+// The nearest prototype alone is attracted if its class is right, and repelled if not.
+class HebbianRule : public Rule {
+ public:
+  using Rule::Rule;
+
+  double pull(Distances d, int label, Pulls& pulls) override {
+    const Neighbour winner = d.nearest(0, classes_.prototypes());
+    if (!winner.found()) return 1;
+    const bool right = classes_.of(winner.prototype) == label;
+    pulls.push_back({winner.prototype, right ? 0.5 : -0.5});
+    return right ? 0 : 1;
+  }
+};
+
+// The whole right set is attracted and the whole wrong set repelled. Repulsion is scaled to half
+// the attraction, since otherwise it wins and the prototypes leave the data.
+class OrdinalHebbianRule : public Rule {
+ public:
+  OrdinalHebbianRule(Classes classes, OrdinalSettings settings)
+      : Rule(std::move(classes)), sets_(settings) {}
+
+  double pull(Distances d, int label, Pulls& pulls) override {
+    if (sets_.select(classes_, d, label)) {
+      const double balance = total(sets_.right) / (2 * total(sets_.wrong));
+      for (const auto& right : sets_.right) pulls.push_back({right.prototype, right.weight / 2});
+      if (std::isfinite(balance)) {
+        for (const auto& wrong : sets_.wrong) {
+          pulls.push_back({wrong.prototype, -balance * wrong.weight / 2});
+        }
+      }
+    }
+    const Neighbour winner = d.nearest(0, classes_.prototypes());
+    return winner.found() ? std::abs(classes_.of(winner.prototype) - label) : classes_.count();
+  }
+
+ private:
+  static double total(const std::vector<OrdinalSets::Member>& set) {
+    double sum = 0;
+    for (const auto& member : set) sum += member.weight;
+    return sum;
+  }
+
+  OrdinalSets sets_;
+};
+
+}  // namespace lvq
+
+#endif

@@ -1,0 +1,129 @@
+// R's own lbfgsb() cannot be interrupted without a long jump, hence this short one.
+#ifndef LVQ_SOLVERS_LBFGS_H
+#define LVQ_SOLVERS_LBFGS_H
+
+#include <deque>
+#include <functional>
+
+#include "../algebra.h"
+#include "history.h"
+
+namespace lvq {
+
+// Returns the value at a position, and writes the gradient.
+using Function = std::function<double(const Vector&, Vector&)>;
+
+class Lbfgs {
+ public:
+  Lbfgs(Function function, Vector start) : function_(std::move(function)) {
+    here_.position = std::move(start);
+    here_.cost = function_(here_.position, here_.gradient);
+  }
+
+  // Goes on until the history holds `settings.epochs` epochs, or the cost has settled.
+  Vector minimise(const SolverSettings& settings, History& history) {
+    if (history.costs.empty() && !history.record(here_.cost)) return here_.position;
+    history.converged = false;
+    for (int done = 1; history.epochs() < settings.epochs && !history.converged; ++done) {
+      if (!step()) {
+        history.converged = true;
+      } else if (history.record(here_.cost)) {
+        history.converged = done >= kWindow && history.settled(kWindow, settings.tolerance);
+      } else {
+        break;
+      }
+    }
+    return here_.position;
+  }
+
+ private:
+  static constexpr std::size_t kMemory = 8;
+  static constexpr int kWindow = 3;
+  static constexpr int kTrials = 20;
+  static constexpr double kFirstStep = 0.1;
+
+  struct Point {
+    Vector position;
+    Vector gradient;
+    double cost = 0;
+  };
+
+  struct Curvature {
+    Vector step;
+    Vector change;  // of the gradient
+    double product = 0;
+    double weight = 0;
+  };
+
+  // Returns false when not even steepest descent lowers the cost.
+  bool step() {
+    while (!search(direction())) {
+      if (memory_.empty()) return false;
+      memory_.clear();
+    }
+    remember();
+    std::swap(here_, next_);
+    return true;
+  }
+
+  const Vector& direction() {
+    direction_ = -here_.gradient;
+    if (memory_.empty()) return direction_ = kFirstStep * direction_.normalized();
+    for (auto pair = memory_.rbegin(); pair != memory_.rend(); ++pair) {
+      pair->weight = pair->step.dot(direction_) / pair->product;
+      direction_ -= pair->weight * pair->change;
+    }
+    direction_ *= memory_.back().product / memory_.back().change.squaredNorm();
+    for (const Curvature& pair : memory_) {
+      direction_ += (pair.weight - pair.change.dot(direction_) / pair.product) * pair.step;
+    }
+    return direction_;
+  }
+
+  // Looks for the weak Wolfe conditions, which suit a cost with kinks where the winners change.
+  // After one overshoot it settles for sufficient decrease.
+  bool search(const Vector& direction) {
+    const double slope = here_.gradient.dot(direction);
+    if (!(slope < 0)) return false;
+    double length = 1;
+    bool overshot = false;
+    for (int trial = 1; trial <= kTrials; ++trial) {
+      next_.position = here_.position + length * direction;
+      next_.cost = function_(next_.position, next_.gradient);
+      const double rise = next_.cost - here_.cost;
+      if (!(rise <= 1e-4 * length * slope)) {
+        const double parabola = -slope * length / (2 * (rise - length * slope));
+        length *= parabola > 0.1 ? std::min(parabola, 0.5) : 0.1;
+        overshot = true;
+      } else if (overshot || trial == kTrials || next_.gradient.dot(direction) >= 0.9 * slope) {
+        return true;
+      } else {
+        length *= 2.5;
+      }
+    }
+    return false;
+  }
+
+  void remember() {
+    spare_.step = next_.position - here_.position;
+    spare_.change = next_.gradient - here_.gradient;
+    spare_.product = spare_.step.dot(spare_.change);
+    if (!(spare_.product > 1e-10 * spare_.step.norm() * spare_.change.norm())) return;
+    memory_.emplace_back();
+    std::swap(memory_.back(), spare_);
+    if (memory_.size() > kMemory) {
+      std::swap(memory_.front(), spare_);
+      memory_.pop_front();
+    }
+  }
+
+  Function function_;
+  Point here_, next_;
+  Vector direction_;
+  std::deque<Curvature> memory_;
+  Curvature spare_;  // keeps its storage, so that an iteration allocates nothing
+};
+
+}  // namespace lvq
+
+#endif

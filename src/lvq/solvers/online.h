@@ -1,0 +1,117 @@
+#ifndef LVQ_SOLVERS_ONLINE_H
+#define LVQ_SOLVERS_ONLINE_H
+
+#include "../objective/objective.h"
+#include "history.h"
+#include "online_model.h"
+#include "shuffle.h"
+
+namespace lvq {
+
+// Stochastic steepest descent: one row at a time in random order, at rates that fall linearly to
+// zero. It uses one thread.
+class OnlineDescent {
+ public:
+  // `points` holds one row of data a column.
+  OnlineDescent(Model& model, const Matrix& points, const Targets& targets,
+                const ObjectiveSettings& objective, const SolverSettings& settings,
+                const Host& host)
+      : model_(model),
+        online_(model),
+        points_(points),
+        targets_(targets),
+        rule_(make_rule(objective.rule, model.labels)),
+        penalty_(model, objective.penalty),
+        strengths_(objective.penalty),
+        settings_(settings),
+        host_(host) {
+    if (!objective.learn_metric) settings_.metric_rate = 0;
+  }
+
+  // With `keep_best`, the model ends at the epoch of lowest cost, the latest among equals.
+  void run(bool keep_best, History& history) {
+    Shuffler shuffler(points_.cols(), settings_.seed);
+    Vector best;
+    while (history.record(cost())) {
+      if (keep_best && (history.kept < 0 || history.costs.back() <= history.costs[history.kept])) {
+        history.kept = history.epochs();
+        best = model_.parameters();
+      }
+      if (history.epochs() == settings_.epochs) break;
+      sweep(history.epochs(), shuffler.next());
+    }
+    if (history.kept >= 0) model_.set(best);
+    history.converged = history.settled(1, settings_.tolerance);
+  }
+
+ private:
+  double schedule(double epoch) const { return 1 - epoch / settings_.epochs; }
+
+  double pull(Index row) {
+    pulls_.clear();
+    return rule_->pull(online_.distances(points_.col(row)), targets_.labels[row], pulls_);
+  }
+
+  double cost() {
+    Vector unused = Vector::Zero(model_.parameter_count());
+    double sum = penalty_.add(unused);
+    for (Index row = 0; row < points_.cols(); ++row) {
+      if (row % kLaneStep == 0) host_.poll();
+      sum += targets_.weights[row] * pull(row);
+    }
+    return sum / targets_.weights.sum();
+  }
+
+  void sweep(int epoch, const std::vector<int>& order) {
+    rule_->anneal(1 - schedule(epoch));
+    const double mean_weight = targets_.weights.mean();
+    const double tick = 1 / static_cast<double>(order.size());
+    for (Index i = 0; i < points_.cols(); ++i) {
+      if (i % kLaneStep == 0) host_.poll();
+      const int row = order[i];
+      pull(row);
+      const double size =
+          schedule(epoch + tick * static_cast<double>(i)) * targets_.weights[row] / mean_weight;
+      online_.update(points_.col(row), pulls_, size * settings_.prototype_rate,
+                     size * settings_.metric_rate);
+    }
+    if (strengths_.metric > 0) shrink(schedule(epoch + 0.5) / mean_weight);
+    online_.refresh();
+  }
+
+  // The penalty's steps of a whole epoch, taken at once. The step is implicit, so it cannot
+  // overshoot the start.
+  void shrink(double size) {
+    const auto implicit = [](double rate, double strength) {
+      return rate / (1 + 2 * rate * strength);
+    };
+    Vector gradient = Vector::Zero(model_.parameter_count());
+    penalty_.add(gradient);
+    Vector parameters = model_.parameters();
+    model_.prototype_part(parameters) -=
+        implicit(size * settings_.prototype_rate, strengths_.prototypes) *
+        model_.prototype_part(gradient);
+    for (Index g = 0; g < model_.metrics() && settings_.metric_rate > 0; ++g) {
+      auto omega = model_.metric_part(parameters, g);
+      omega -= implicit(size * settings_.metric_rate, strengths_.metric) *
+               model_.metric_part(gradient, g);
+      omega.normalize();
+    }
+    model_.set(parameters);
+  }
+
+  Model& model_;
+  OnlineModel online_;
+  const Matrix& points_;
+  Targets targets_;
+  std::unique_ptr<Rule> rule_;
+  Penalty penalty_;
+  PenaltySettings strengths_;
+  SolverSettings settings_;
+  const Host& host_;
+  Pulls pulls_;
+};
+
+}  // namespace lvq
+
+#endif

@@ -1,0 +1,68 @@
+// Puts a model, an objective and a solver together.
+#ifndef LVQ_TRAIN_H
+#define LVQ_TRAIN_H
+
+#include <string>
+
+#include "solvers/adam.h"
+#include "solvers/lbfgs.h"
+#include "solvers/online.h"
+#include "solvers/waypoint.h"
+
+namespace lvq {
+
+struct Training {
+  ObjectiveSettings objective;
+  std::string solver;
+  SolverSettings schedule;
+  Matrix basis;  // the coordinates in which the model lives; empty for the table's own
+  Index batch_rows;
+  bool keep_best;
+  double runaway;  // a prototype with a coordinate beyond this has diverged
+};
+
+// A run of L-BFGS needs one fixed objective, so a rule that changes does so between restarts.
+inline Vector lbfgs_in_stages(Objective& objective, const Training& training, History& history) {
+  const int stages = training.objective.rule.gas_range > 0 ? 5 : 1;
+  Vector position = Vector::Zero(objective.size());
+  SolverSettings schedule = training.schedule;
+  for (int stage = 0; stage < stages && !history.diverged; ++stage) {
+    objective.anneal(stage / std::max(1.0, stages - 1.0));
+    schedule.epochs = training.schedule.epochs - training.schedule.epochs / stages * (stages - 1 - stage);
+    position = Lbfgs(std::ref(objective), position).minimise(schedule, history);
+  }
+  return position;
+}
+
+inline Vector solve(Objective& objective, const Training& training, History& history) {
+  if (training.solver == "lbfgs") return lbfgs_in_stages(objective, training, history);
+  if (training.solver == "adam") return adam(objective, training.schedule, history);
+  if (training.solver == "waypoint") return waypoint(objective, training.schedule, history);
+  throw std::invalid_argument("unknown solver: " + training.solver);
+}
+
+// Trains the model in place.
+inline History train(Model& model, const Table& table, const Targets& targets,
+                     const Training& training, const Host& host) {
+  History history([&](int epoch) {
+    host.report_epoch(epoch);
+    return (model.prototypes.array().abs() <= training.runaway).all() &&
+           std::all_of(model.groups.begin(), model.groups.end(), [](const Group& group) {
+             return std::isfinite(group.metric->parameters().sum());
+           });
+  });
+  if (training.solver == "online") {
+    const Matrix points = points_of(table, training.basis, host);
+    OnlineDescent(model, points, targets, training.objective, training.schedule, host)
+        .run(training.keep_best, history);
+  } else {
+    const Sample sample(table, training.basis, training.batch_rows, host);
+    Objective objective(model, sample, targets, training.objective, host);
+    objective.move_to(solve(objective, training, history));
+  }
+  return history;
+}
+
+}  // namespace lvq
+
+#endif
