@@ -1,0 +1,104 @@
+# A frame is the user's data in one of two plain forms: a data frame, or a double matrix, which is
+# kept whole so that it need not be copied.
+
+#' @param data A data frame, matrix, sparse matrix or named list.
+#' @param name A string: the argument, for messages.
+#' @noRd
+as_frame <- function(data, name) {
+  if (inherits(data, "Matrix")) {
+    check_memory(prod(dim(data)), paste("A dense copy of", ticked(name)), "Use fewer columns")
+    data <- Matrix::as.matrix(data)
+  }
+  if (is.matrix(data)) {
+    return(matrix_frame(data))
+  }
+  if (is.data.frame(data)) {
+    return(new_frame(as.list(data), nrow(data)))
+  }
+  if (!is.list(data) || !rlang::is_named(data) || length(unique(vapply(data, NROW, 1))) != 1) {
+    refuse_argument(name, "a data frame or a matrix", data)
+  }
+  new_frame(data, NROW(data[[1]]))
+}
+
+new_frame <- function(columns, rows) {
+  attributes(columns) <- list(
+    names = as.character(names(columns)), class = "data.frame", row.names = .set_row_names(rows)
+  )
+  columns
+}
+
+matrix_frame <- function(data) {
+  if (is.logical(data) || is.integer(data)) storage.mode(data) <- "double"
+  if (is.double(data)) data else new_frame(frame_columns(data, frame_names(data)), nrow(data))
+}
+
+# Columns without a name are called as as.data.frame() would call them.
+frame_names <- function(data) {
+  names <- if (is.matrix(data)) colnames(data) %||% character(ncol(data)) else names(data)
+  blank <- which(is.na(names) | !nzchar(names))
+  replace(names, blank, paste0("V", blank))
+}
+
+# A named list of the columns that have these names.
+frame_columns <- function(data, names) {
+  at <- match(names, frame_names(data))
+  columns <- if (is.matrix(data)) lapply(at, function(j) unname(data[, j])) else .subset(data, at)
+  stats::setNames(columns, names)
+}
+
+frame_rows <- function(data, rows) {
+  take <- function(x) if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
+  if (is.matrix(data)) take(data) else new_frame(lapply(data, take), length(rows))
+}
+
+frame_with <- function(data, columns) {
+  all <- if (is.matrix(data)) frame_columns(data, frame_names(data)) else as.list(data)
+  names(all) <- frame_names(data)
+  all[names(columns)] <- columns
+  new_frame(all, nrow(data))
+}
+
+#' Require each of some columns exactly once
+#' @param data A frame.
+#' @param needed A character vector.
+#' @param name A string: the argument, for messages.
+#' @noRd
+check_columns <- function(data, needed, name) {
+  names <- frame_names(data)
+  absent <- needed[!needed %in% names]
+  if (length(absent)) {
+    abort(
+      "column", ticked(name), " has no column ", ticked(absent), ".",
+      misreading_hint(data, absent[1]) %||% suggest(absent, setdiff(names, needed))
+    )
+  }
+  repeated <- if (anyDuplicated(names)) intersect(names[duplicated(names)], needed)
+  if (length(repeated)) {
+    abort(
+      "column", ticked(name), " has more than one column called ", ticked(repeated),
+      ". Give them different names, for example with `make.unique()`."
+    )
+  }
+}
+
+# What read.csv() leaves when a file is not in the form that it expects.
+misreading_hint <- function(data, absent) {
+  names <- frame_names(data)
+  top <- as.matrix(frame_rows(data, seq_len(min(5, nrow(data)))))
+  marked <- grepl("^(X\\.U\\.FEFF\\.|\u00ef\\.\\.|X\\.\\.\\.|\ufeff)", names[1], useBytes = TRUE)
+  if (marked) {
+    " The first name has a byte-order mark: read the file with `fileEncoding = \"UTF-8-BOM\"`."
+  } else if (any(grepl("[;\t]", c(top, names), useBytes = TRUE)) || joined_name(names, absent)) {
+    paste(
+      " The fields seem to be separated by semicolons or tabs:",
+      "read the file with `read.csv2()`, or set `sep`."
+    )
+  } else if (absent %in% top) {
+    " That name is in the first rows, so the file seems to have a title row: read it with `skip`."
+  }
+}
+
+joined_name <- function(names, absent) {
+  length(names) == 1 && grepl(paste0(".", absent, "."), paste0(".", names, "."), fixed = TRUE)
+}

@@ -1,0 +1,97 @@
+# Turns the response into a factor.
+
+evaluate_response <- function(expr, data, env) {
+  columns <- if (!is.null(data)) frame_names(data)
+  outside <- setdiff(all.vars(expr), columns)
+  if (!is.null(data)) {
+    known <- function(name) !is.null(get0(name, env)) && !is.function(get0(name, env))
+    needed <- if (any(vapply(outside, known, TRUE))) intersect(all.vars(expr), columns)
+    check_columns(data, needed %||% all.vars(expr), "data")
+  }
+  eval(expr, if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns)), env)
+}
+
+with_response <- function(task, y, name) {
+  if (length(dim(y)) == 2 && ncol(y) == 1) y <- if (is.data.frame(y)) y[[1]] else y[, 1]
+  y <- plain_values(y)
+  if (!is.atomic(y) || length(dim(y)) > 1 || is.complex(y) || is.raw(y)) {
+    abort("response", "The response ", ticked(name), " must be one column of classes.")
+  }
+  if (length(y) != nrow(task$data)) {
+    abort(
+      "response", "The response ", ticked(name), " has ", counted(length(y), "value"),
+      ", but the predictors have ", counted(nrow(task$data), "row"), "."
+    )
+  }
+  task$response <- name
+  task$numbered <- is.numeric(y) || is.logical(y)
+  task$invented_levels <- !is.factor(y)
+  task$y <- if (is.numeric(y)) number_classes(y, name) else label_classes(y, name)
+  task
+}
+
+number_classes <- function(y, name) {
+  values <- sort(unique(as.vector(y)))
+  odd <- values[!is.finite(values) | values != round(values)]
+  if (length(odd)) {
+    abort(
+      "response", "The response ", ticked(name), " has values such as ", odd[1], ", which are ",
+      "not classes. Make classes with `cut()`, with `ordered_result = TRUE` to keep their order."
+    )
+  }
+  check_class_count(length(values), name)
+  new_factor(match(y, values), format(values, scientific = FALSE, trim = TRUE))
+}
+
+label_classes <- function(y, name) {
+  if (!is.factor(y)) y <- as.character(y)
+  labels <- label_set(y, name)
+  check_class_count(length(labels), name)
+  codes <- match_labels(y, labels)
+  if (anyNA(codes)) warn_blank_response(which(is.na(codes) & !is.na(as.character(y))), name)
+  warn_near_duplicates(labels, name)
+  if (is.ordered(y)) warn_alphabetical(labels, name)
+  new_factor(codes, labels, is.ordered(y))
+}
+
+warn_blank_response <- function(rows, name) {
+  if (length(rows)) {
+    warn(
+      "labels", "The response ", ticked(name), " is empty (\"\") in ", counted(length(rows), "row"),
+      ", taken as missing and left out: ", listed(rows), "."
+    )
+  }
+}
+
+check_class_count <- function(count, name) {
+  if (count > most_classes) {
+    abort(
+      "response", "The response ", ticked(name), " has ", count, " classes, over the limit of ",
+      most_classes, ". Merge them, for example with `cut()`."
+    )
+  }
+}
+
+check_two_classes <- function(task) {
+  seen <- observed_classes(task$y)
+  if (length(seen) < 2) {
+    abort(
+      "response", "The response ", ticked(task$response), " has only one class, ",
+      quoted(levels(task$y)[seen]), ". At least two are needed."
+    )
+  }
+}
+
+new_factor <- function(codes, levels, ordered = FALSE) {
+  attributes(codes) <- list(levels = levels, class = c(if (ordered) "ordered", "factor"))
+  codes
+}
+
+observed_classes <- function(y) which(tabulate(y, nlevels(y)) > 0)
+
+drop_unused_levels <- function(y) {
+  seen <- observed_classes(y)
+  new_factor(match(as.integer(y), seen), levels(y)[seen])
+}
+
+class_totals <- function(y, weights) vapply(split(weights, y), sum, 1, USE.NAMES = FALSE)

@@ -1,0 +1,61 @@
+# A scaler standardises a table, drops its constant columns and fills its gaps.
+
+#' @param x A table from `encode()`.
+#' @param weights A numeric vector: the case weights.
+#' @param scale `TRUE`, `FALSE` or `"common"`.
+#' @noRd
+learn_scaler <- function(x, weights, scale) {
+  summary <- core_summary(x, weights)
+  active <- which(summary$deviation > 0)
+  common <- if (isFALSE(scale)) 1 else root_mean_square(summary$deviation[active])
+  divisor <- if (isTRUE(scale)) summary$deviation else rep(common, n_columns(x))
+  divisor[summary$deviation == 0] <- 1
+  list(center = summary$mean, scale = divisor, active = active)
+}
+
+root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
+
+standardise <- function(x, scaler) {
+  scaled <- rescale_table(x, scaler$center, scaler$scale, scaler$active)
+  if (x$gaps) fill_gaps(scaled, scaler$gaps) else scaled
+}
+
+fill_gaps <- function(x, model) {
+  loadings <- model$loadings %||% matrix(0, n_columns(x), 0)
+  as_table(core_fill_gaps(x, loadings, model$noise %||% 1))
+}
+
+# Rows without one observed value.
+blank_rows <- function(x) {
+  if (!x$gaps) {
+    return(integer())
+  }
+  which(rowSums(!is.na(core_matrix(x))) == 0)
+}
+
+# A low-rank covariance, LL' + noise I, under which a gap is filled with its conditional mean.
+gap_model <- function(spectrum, rows) {
+  columns <- nrow(spectrum$vectors)
+  kept <- seq_len(min(20, columns - 1, rows - 1, length(spectrum$values)))
+  total <- sum(spectrum$values)
+  noise <- max(0, total - sum(spectrum$values[kept])) / (columns - length(kept)) +
+    1e-6 * total / columns
+  lengths <- sqrt(pmax(spectrum$values[kept] - noise, 0))
+  list(loadings = scale_columns(spectrum$vectors[, kept, drop = FALSE], lengths), noise = noise)
+}
+
+# Gaps in the training rows start at the mean, and the model is refitted on the filled rows.
+learn_gap_model <- function(x, scaler, weights) {
+  for (refit in 1:3) {
+    spectrum <- spectrum_of(standardise(x, scaler), weights, whole = FALSE)
+    scaler$gaps <- gap_model(spectrum, sum(weights))
+  }
+  scaler$gaps
+}
+
+# From standardised points, a column each, to rows in the original units.
+original_units <- function(points, scaler) {
+  all <- matrix(0, length(scaler$center), ncol(points))
+  all[scaler$active, ] <- points
+  t(all * scaler$scale + scaler$center)
+}

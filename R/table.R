@@ -1,0 +1,36 @@
+# A table is a numeric matrix that is never built: a view of the caller's columns, with rows to
+# choose and a centre and scale to apply. The core does both as it reads.
+
+#' @param parts A list of double vectors and matrices, side by side.
+#' @param columns An integer vector: which of their columns the table has.
+#' @noRd
+new_table <- function(parts, columns = seq_len(sum(vapply(parts, NCOL, 1L)))) {
+  list(
+    parts = parts, height = NROW(parts[[1]]), rows = NULL, columns = columns,
+    center = numeric(length(columns)), scale = rep(1, length(columns))
+  )
+}
+
+as_table <- function(matrix) new_table(list(matrix))
+
+n_rows <- function(x) if (is.null(x$rows)) x$height else length(x$rows)
+
+n_columns <- function(x) length(x$columns)
+
+table_rows <- function(x, rows) {
+  x$rows <- if (is.null(x$rows)) as.integer(rows) else x$rows[rows]
+  x
+}
+
+# The view must not have been rescaled before.
+rescale_table <- function(x, center, scale, columns = seq_len(n_columns(x))) {
+  x$columns <- x$columns[columns]
+  x$center <- center[columns]
+  x$scale <- scale[columns]
+  x
+}
+
+# At most `most` positions, evenly spread over `count`.
+spread_over <- function(count, most) {
+  if (count <= most) seq_len(count) else as.integer(round(seq(1, count, length.out = most)))
+}

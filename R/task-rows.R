@@ -1,0 +1,91 @@
+# Which rows of a task count, and how much.
+
+task_rows <- function(task, rows) {
+  if (identical(rows, seq_along(task$row))) {
+    return(task)
+  }
+  task$data <- frame_rows(task$data, rows)
+  if (!is.null(task$hidden_data)) task$hidden_data <- frame_rows(task$hidden_data, rows)
+  target_rows(task, rows)
+}
+
+# The fields that tasks and problems share. `row` is each row's number in the user's data.
+target_rows <- function(task, rows) {
+  for (field in c("y", "weights", "groups", "row")) task[field] <- list(task[[field]][rows])
+  task
+}
+
+evaluate_in <- function(quosure, data) {
+  if (rlang::quo_is_null(quosure)) {
+    return(NULL)
+  }
+  used <- intersect(all.vars(quosure), frame_names(data))
+  rlang::eval_tidy(quosure, frame_columns(data, used))
+}
+
+read_weights <- function(weights, rows) {
+  if (is.null(weights)) {
+    return(rep(1, rows))
+  }
+  if (!is.numeric(weights) || length(weights) != rows) {
+    refuse_argument("weights", paste("a numeric vector of length", rows), weights)
+  }
+  weights <- as.double(unclass(weights))
+  bad <- which(!is.finite(weights) | weights < 0)
+  if (length(bad)) {
+    abort(
+      "argument", "`weights` must not be negative, missing or infinite, but row ", bad[1], " has ",
+      weights[bad[1]], ". A weight of 0 leaves a row out."
+    )
+  }
+  weights
+}
+
+read_groups <- function(quosures, data) {
+  groups <- unique(Filter(Negate(is.null), lapply(quosures, evaluate_in, data)))
+  if (!length(groups)) {
+    return(NULL)
+  }
+  if (length(groups) > 1) abort("argument", "`groups` is given twice, with different values.")
+  groups <- groups[[1]]
+  if (!is.atomic(groups) || length(groups) != nrow(data) || anyNA(groups)) {
+    refuse_argument("groups", "a column, or a vector with a value for every row", groups)
+  }
+  match(groups, unique(groups))
+}
+
+read_subset <- function(subset, rows) {
+  if (is.null(subset)) {
+    return(seq_len(rows))
+  }
+  if (is.logical(subset) && length(subset) == rows) {
+    return(unname(which(subset)))
+  }
+  if (!is_whole(subset) || any(abs(subset) > rows) || (any(subset < 0) && any(subset > 0))) {
+    refuse_argument("subset", paste("row numbers, or a logical vector of length", rows), subset)
+  }
+  seq_len(rows)[subset]
+}
+
+keep_usable_rows <- function(task, na_action) {
+  weighted <- task$weights > 0
+  usable <- weighted & !is.na(task$y) & passes_na_action(task, na_action)
+  task$dropped <- sum(weighted & !usable)
+  if (!any(usable)) abort("data", "No rows are left with a response and a weight above 0.")
+  task <- task_rows(task, which(usable))
+  if (task$invented_levels) task$y <- drop_unused_levels(task$y)
+  # Weights are frequencies, which the penalty is weighed against. Small ones can only be relative.
+  task$weights <- task$weights / min(1, mean(task$weights))
+  task
+}
+
+passes_na_action <- function(task, na_action) {
+  action <- if (is.character(na_action)) get0(na_action[1], mode = "function") else na_action
+  if (!is.function(action)) refuse_argument("na.action", "a function", na_action)
+  if (identical(action, stats::na.pass)) {
+    return(TRUE)
+  }
+  used <- intersect(side_inputs(task$ordinary), frame_names(task$data))
+  frame <- new_frame(c(frame_columns(task$data, used), list(.y = task$y)), length(task$y))
+  seq_along(task$y) %in% as.integer(row.names(action(frame)))
+}

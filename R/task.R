@@ -1,0 +1,168 @@
+# A task is what the user asked to learn from, whichever way it was given: the frames, the two
+# sides, the response and the weights, on the rows that count. Nothing in it has been learnt from
+# data, so folds can be cut from it.
+
+#' @param inputs A list with `x`, `y`, `formula` and `data`, any of them `NULL`.
+#' @param privileged `NULL`, a one-sided formula, a character vector, a matrix or a data frame.
+#' @param weights,subset Quosures, evaluated in the data.
+#' @param na_action A function or its name.
+#' @param groups A list of quosures that name grouping columns, which a dot leaves out.
+#' @noRd
+new_task <- function(inputs, privileged, weights, subset, na_action, groups = list()) {
+  inputs <- route_inputs(inputs)
+  reserved <- unlist(lapply(c(weights, groups), function(quosure) {
+    if (rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)
+  }))
+  reader <- if (is.null(inputs$formula)) read_xy else read_formula
+  task <- reader(inputs, privileged, reserved)
+  check_sides(task)
+  task$size <- nrow(task$data)
+  task$row <- seq_len(task$size)
+  task$weights <- read_weights(evaluate_in(weights, task$data), task$size)
+  task$groups <- read_groups(groups, task$data)
+  task <- task_rows(task, read_subset(evaluate_in(subset, task$data), task$size))
+  keep_usable_rows(task, na_action)
+}
+
+# The first two arguments may be a formula and data in either order, or x and y.
+route_inputs <- function(inputs) {
+  loose <- Filter(Negate(is.null), inputs[c("x", "y")])
+  is_formula <- vapply(loose, inherits, TRUE, "formula")
+  if (is.null(inputs$formula) && is.null(inputs$data) && !any(is_formula)) {
+    if (length(loose) < 2) abort("argument", "Give a `formula` and `data`, or both `x` and `y`.")
+    return(loose)
+  }
+  formulas <- c(list(inputs$formula)[!is.null(inputs$formula)], loose[is_formula])
+  frames <- c(list(inputs$data)[!is.null(inputs$data)], loose[!is_formula])
+  if (length(formulas) != 1 || length(frames) > 1) {
+    abort("argument", "Give one `formula` and its `data`, or `x` and `y`, and not a mixture.")
+  }
+  if (!inherits(formulas[[1]], "formula")) refuse_argument("formula", "a formula", formulas[[1]])
+  list(formula = formulas[[1]], data = if (length(frames)) frames[[1]])
+}
+
+read_formula <- function(inputs, privileged, reserved) {
+  parts <- formula_parts(inputs$formula)
+  env <- environment(inputs$formula) %||% globalenv()
+  data <- if (!is.null(inputs$data)) as_frame(inputs$data, "data")
+  y <- evaluate_response(parts$response, data, env)
+  data <- data %||% new_frame(list(), NROW(y))
+  if (!is.null(parts$privileged) && !is.null(privileged)) {
+    abort("argument", "Name the privileged columns after a bar or in `privileged`, not in both.")
+  }
+  hidden <- read_privileged(privileged, data)
+  if (!is.null(parts$privileged)) hidden$pieces <- side_pieces(parts$privileged)
+  taken <- c(all.vars(parts$response), reserved)
+  task <- read_sides(side_pieces(parts$ordinary), hidden, data, taken)
+  task$data <- with_outside_columns(data, task, env)
+  calls <- c(task$ordinary$calls, task$privileged$calls)
+  task$env <- lean_environment(calls, env, frame_names(task$data))
+  task$formula <- `environment<-`(inputs$formula, task$env)
+  check_response_apart(task, intersect(all.vars(parts$response), frame_names(task$data)))
+  with_response(task, y, variable_name(parts$response))
+}
+
+read_xy <- function(inputs, privileged, reserved) {
+  x <- inputs$x
+  if (is.atomic(x) && is.null(dim(x))) x <- list(x = x)
+  data <- as_frame(x, "x")
+  task <- read_sides(side_pieces(quote(.)), read_privileged(privileged, data), data, reserved)
+  task$data <- data
+  task$env <- globalenv()
+  if (is.data.frame(data)) {
+    check_response_apart(task, names(data)[vapply(data, identical, TRUE, inputs$y)])
+  }
+  with_response(task, inputs$y, "y")
+}
+
+# Privileged columns are either `pieces` of the same data, or a `frame` of their own.
+read_privileged <- function(privileged, data) {
+  if (is.null(privileged)) {
+    list()
+  } else if (inherits(privileged, "formula") && length(privileged) == 2) {
+    list(pieces = side_pieces(privileged[[2]]))
+  } else if (is.character(privileged) && is.null(dim(privileged)) && length(privileged)) {
+    check_columns(data, privileged, "data")
+    list(pieces = named_pieces(privileged))
+  } else if (length(dim(privileged)) == 2) {
+    list(frame = privileged_frame(privileged, nrow(data)))
+  } else {
+    refuse_argument("privileged", "a one-sided formula, column names or a table", privileged)
+  }
+}
+
+privileged_frame <- function(privileged, rows) {
+  if (nrow(privileged) != rows) {
+    abort(
+      "argument", "`privileged` has ", counted(nrow(privileged), "row"), ", but the predictors ",
+      "have ", rows, ". Rows without privileged values take `NA`."
+    )
+  }
+  as_frame(privileged, "privileged")
+}
+
+read_sides <- function(pieces, hidden, data, taken) {
+  shown <- piece_variables(pieces)
+  concealed <- piece_variables(hidden$pieces)
+  if ("." %in% shown && "." %in% concealed) {
+    abort("formula", "A dot can stand among the predictors or the privileged columns, not both.")
+  }
+  check_removed(pieces, data)
+  check_removed(hidden$pieces, data)
+  free <- setdiff(frame_names(data), taken)
+  task <- list(ordinary = read_side(pieces, setdiff(free, concealed)), hidden_data = hidden$frame)
+  if (!is.null(hidden$frame)) {
+    task$privileged <- list(terms = as.list(unique(frame_names(hidden$frame))))
+  } else if (!is.null(hidden$pieces)) {
+    task$privileged <- read_side(hidden$pieces, setdiff(free, shown))
+  }
+  task
+}
+
+# A misspelt `- id` would otherwise leave the column in.
+check_removed <- function(pieces, data) {
+  if (any(pieces$signs < 0) && "." %in% piece_variables(pieces)) {
+    removed <- Filter(is.symbol, pieces$exprs[pieces$signs < 0])
+    check_columns(data, setdiff(vapply(removed, as.character, ""), c(".", frame_names(data))), "data")
+  }
+}
+
+# As in lm(), a variable may live beside the formula. It becomes a column, so prediction needs it.
+with_outside_columns <- function(data, task, env) {
+  inputs <- c(side_inputs(task$ordinary), if (is.null(task$hidden_data)) side_inputs(task$privileged))
+  absent <- setdiff(inputs, frame_names(data))
+  if (!length(absent)) {
+    return(data)
+  }
+  found <- mget(absent, env, ifnotfound = list(NULL), inherits = TRUE)
+  found <- Filter(function(value) !is.function(value) && NROW(value) == nrow(data), found)
+  if (length(found)) frame_with(data, found) else data
+}
+
+check_response_apart <- function(task, response) {
+  hidden <- if (is.null(task$hidden_data)) side_inputs(task$privileged)
+  both <- intersect(response, c(side_inputs(task$ordinary), hidden))
+  if (length(both)) {
+    abort(
+      "formula", "The response ", ticked(both), " is also among the predictors or the privileged ",
+      "columns. Remove it from them."
+    )
+  }
+}
+
+check_sides <- function(task) {
+  if (!nrow(task$data)) abort("data", "The data have no rows.")
+  if (!length(task$ordinary$terms)) abort("data", "There are no predictors to learn from.")
+  if (is.null(task$privileged)) {
+    return()
+  }
+  if (!length(task$privileged$terms)) abort("formula", "The privileged side has no columns.")
+  both <- intersect(side_inputs(task$ordinary), side_inputs(task$privileged))
+  both <- intersect(both, frame_names(task$data))
+  if (length(both) && is.null(task$hidden_data)) {
+    warn(
+      "privileged", ticked(both), " is both a predictor and privileged, so prediction will still ",
+      "need it. Remove it from the predictors if it will be absent."
+    )
+  }
+}

@@ -1,0 +1,61 @@
+# The information-theoretic transfer: chooses pairs and their bounds for src/lvq/transfer/itml.h.
+
+itml_omega <- function(teacher, transfer) {
+  start <- floored_metric(teacher$omega)
+  pairs <- itml_pairs(teacher, transfer, metric_root(start, ncol(start)))
+  metric_root(core_itml(start, pairs, transfer$slack, transfer$sweeps)$metric, nrow(teacher$omega))
+}
+
+# The projections never raise the rank, and a trained metric is nearly singular.
+floored_metric <- function(omega) {
+  found <- eigen(crossprod(omega), symmetric = TRUE)
+  tcrossprod(scale_columns(found$vectors, sqrt(pmax(found$values, 0.001 * found$values[1]))))
+}
+
+# All pairs of distinct rows, or a sample if there are more than `most`. One pair a row.
+candidate_pairs <- function(rows, most) {
+  if (choose(rows, 2) <= most) {
+    return(cbind(sequence(seq_len(rows - 1)), rep(seq_len(rows)[-1], seq_len(rows - 1))))
+  }
+  first <- sample.int(rows, most, replace = TRUE)
+  cbind(first, (first + sample.int(rows - 1, most, replace = TRUE) - 1) %% rows + 1)
+}
+
+pair_differences <- function(rows, pairs) {
+  rows[pairs[, 1], , drop = FALSE] - rows[pairs[, 2], , drop = FALSE]
+}
+
+itml_pairs <- function(teacher, transfer, root) {
+  z <- teacher$z[teacher$rows, , drop = FALSE]
+  pairs <- candidate_pairs(nrow(z), 20 * max(transfer$pairs, 250))
+  own <- rowSums(pair_differences(mapped(z, root), pairs)^2)
+  hidden <- rowSums(pair_differences(teacher$t, pairs)^2)
+  limits <- function(distances) stats::quantile(distances, transfer$percentiles / 100, names = FALSE)
+  ranks <- as.integer(teacher$y)[teacher$rows]
+  gaps <- abs(ranks[pairs[, 1]] - ranks[pairs[, 2]])
+  alike <- gaps <= itml_tolerance(teacher, transfer)
+  apart <- own > 1e-12 * mean(own)
+  pick <- function(wanted) {
+    found <- which(wanted & apart)
+    found[sample.int(length(found), min(length(found), transfer$pairs))]
+  }
+  near <- pick(alike & hidden <= limits(hidden)[1])
+  far <- pick(!alike & hidden >= limits(hidden)[2])
+  bounds <- pair_bounds(limits(own[apart]), gaps[near], gaps[far], transfer$widths %||% c(Inf, Inf))
+  order <- sample.int(length(bounds))
+  list(
+    differences = t(pair_differences(z, pairs[c(near, far)[order], , drop = FALSE])),
+    signs = rep(c(1, -1), c(length(near), length(far)))[order],
+    bounds = bounds[order]
+  )
+}
+
+itml_tolerance <- function(teacher, transfer) {
+  if (!teacher$ordinal) 0 else transfer$tolerance %||% (length(observed_classes(teacher$y)) > 2)
+}
+
+# Nearer ranks are held closer, and further ranks pushed further.
+pair_bounds <- function(limits, near_gaps, far_gaps, widths) {
+  bell <- function(gaps, width) pmax(exp(-gaps^2 / (2 * width^2)), 1e-12)
+  c(limits[1] / bell(near_gaps, widths[1]), limits[2] * bell(max(far_gaps, 0) - far_gaps, widths[2]))
+}
