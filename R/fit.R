@@ -63,8 +63,8 @@ hint_at_order <- function(task, options) {
 }
 
 report_remarks <- function(learnt, settings, levels) {
-  short <- tabulate(learnt$model$class, length(levels)) < settings$prototypes
-  if (is.null(settings$start) && any(short)) {
+  short <- short_classes(learnt$model, settings)
+  if (any(short)) {
     inform(
       "prototypes", "Used fewer prototypes than asked for ", quoted(levels[short]),
       ", which has too few distinct rows."
@@ -84,7 +84,12 @@ training_record <- function(learnt, task, settings) {
   list(
     rows = length(winners), dropped = task$dropped, kept = learnt$run$kept,
     counts = tabulate(sample$y, nlevels(sample$y)), means = sample$means,
+    fewer = any(short_classes(learnt$model, settings)),
     wins = tabulate(winners, size), right_wins = tabulate(winners[gaps == 0], size),
     error = mean(gaps > 0), mae = mean(gaps)
   )
+}
+
+short_classes <- function(model, settings) {
+  is.null(settings$start) & tabulate(model$class, length(settings$prototypes)) < settings$prototypes
 }

@@ -87,9 +87,7 @@ read_piece <- function(expr, dot) {
 
 expand_piece <- function(expr, dot) {
   check_piece(expr)
-  if ("." %in% all.vars(expr)) {
-    expr <- do.call(substitute, list(expr, list(. = call("(", sum_of(dot)))))
-  }
+  if ("." %in% all.vars(expr)) expr <- replace_dot(expr, call("(", sum_of(dot)))
   expanded <- stats::terms(stats::as.formula(call("~", expr)))
   variables <- as.list(attr(expanded, "variables"))[-1]
   names(variables) <- vapply(variables, variable_name, "")
@@ -113,6 +111,8 @@ check_piece <- function(expr) {
   if (is_call_to(expr, "offset")) abort("formula", "`formula` cannot have an `offset()`.")
   lapply(as.list(expr)[-1], check_piece)
 }
+
+replace_dot <- function(expr, value) do.call(substitute, list(expr, list(. = value)))
 
 variable_name <- function(expr) if (is.symbol(expr)) as.character(expr) else deparse1(expr)
 

@@ -29,7 +29,7 @@
 #'
 #' @useDynLib lvq, .registration = TRUE
 #' @importFrom Rcpp evalCpp
-#' @importFrom rlang %||% .data
+#' @importFrom rlang %||%
 #' @importFrom stats predict
 #' @keywords internal
 "_PACKAGE"

@@ -100,10 +100,7 @@ lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
   options <- mget(intersect(model_arguments, names(call)), environment())
-  task <- new_task(
-    list(x = x, y = y, formula = formula, data = data), privileged,
-    rlang::enquo(weights), rlang::enquo(subset), na.action, grouping_of(transfer)
-  )
+  task <- task_of(environment(), grouping_of(transfer))
   fit <- fit_task(task, options)
   fit$call <- tidy_call(call, task, inherits(x, "formula"), inherits(y, "formula"))
   fit

@@ -31,7 +31,7 @@ training_plan <- function(sample, settings, model, axes, learn_metric) {
       seed = if (draws_rows(settings)) sample.int(.Machine$integer.max, 1) else 0L,
       threads = thread_count(control)
     ),
-    search_steps(axes$values %||% rep(unit, n_columns(sample$x))),
+    search_steps(axes$values %||% rep(unit, n_columns(sample$x)), metric_pace(settings)),
     learning_rates(settings, unit, n_rows(sample$x) * as.double(max(epochs, 1)))
   )
 }
@@ -42,11 +42,11 @@ default_penalty <- function(settings) {
   if (settings$solver == "online") 0 else getOption("x.pen", 20)
 }
 
-default_tolerance <- function(settings) if (draws_rows(settings)) 1e-3 else getOption("x.tol", 1e-6)
+default_tolerance <- function(settings) if (draws_rows(settings)) 1e-3 else getOption("x.tol", 1e-5)
 
 default_epochs <- function(settings, rows) {
   switch(settings$solver,
-    lbfgs = getOption("x.epochs", 100L),
+    lbfgs = 100L,
     waypoint = 300L,
     adam = max(10, ceiling(1500 / ceiling(rows / batch_size(settings, rows)))),
     online = if (settings$hebbian) 10L else 30L
@@ -55,7 +55,7 @@ default_epochs <- function(settings, rows) {
 
 batch_size <- function(settings, rows) min(rows, settings$control$batch_size %||% 128L)
 
-default_slope <- function(rule) if (rule$ordinal) getOption("x.oslope", 5) else getOption("x.slope", 10)
+default_slope <- function(rule) if (rule$ordinal) 5 else 10
 
 rule_plan <- function(sample, settings, model, unit) {
   control <- settings$control
@@ -80,10 +80,16 @@ own_class_distance <- function(sample, model, unit) {
 
 # Collinear columns stall a search, and whitening the data would overfit. So the search is
 # whitened, and the objective is left alone.
-search_steps <- function(variances) {
+search_steps <- function(variances, pace = 1) {
   unit <- mean(variances)
-  widths <- sqrt(variances / unit + getOption("x.eps", 0.01))
-  list(prototype_steps = sqrt(unit) * widths^getOption("x.pw", 1), metric_steps = getOption("x.ms", 1) / widths)
+  widths <- sqrt(variances / unit + getOption("x.eps", 0.001))
+  list(prototype_steps = sqrt(unit * widths), metric_steps = pace / widths)
+}
+
+# Measured: the margin rule finds better minima if the prototypes settle before the metric does,
+# and the threshold rule if both move together.
+metric_pace <- function(settings) {
+  if (settings$solver == "lbfgs" && !settings$rule$ordinal) getOption("x.ms", 0.1) else 1
 }
 
 learning_rates <- function(settings, unit, steps) {

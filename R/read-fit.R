@@ -15,7 +15,9 @@ prototypes <- function(fit) {
   points_frame(fit, fit$model$prototypes, fit$model$class)
 }
 
-as_fit <- function(fit) validate_fit(if (inherits(fit, "lvq_tune")) fit$fit else fit)
+as_fit <- function(fit) {
+  validate_fit(if (inherits(fit, c("lvq_tune", "lvq_metric"))) fit$fit else fit)
+}
 
 points_frame <- function(fit, points, class) {
   values <- original_units(points, fit$scaler)

@@ -2,13 +2,20 @@
 # sides, the response and the weights, on the rows that count. Nothing in it has been learnt from
 # data, so folds can be cut from it.
 
-#' @param inputs A list with `x`, `y`, `formula` and `data`, any of them `NULL`.
-#' @param privileged `NULL`, a one-sided formula, a character vector, a matrix or a data frame.
-#' @param weights,subset Quosures, evaluated in the data.
-#' @param na_action A function or its name.
-#' @param groups A list of quosures that name grouping columns, which a dot leaves out.
+#' Read the arguments that every fitting function shares
+#' @param frame An environment: that of a call with the arguments `x`, `y`, `formula`, `data`,
+#'   `privileged`, `weights`, `subset` and `na.action`, as in `lvq()`.
+#' @param groups A list of quosures that name grouping columns.
 #' @noRd
-new_task <- function(inputs, privileged, weights, subset, na_action, groups = list()) {
+task_of <- function(frame, groups = list()) {
+  new_task(
+    mget(c("x", "y", "formula", "data"), frame), frame$privileged,
+    eval(quote(rlang::enquo(weights)), frame), eval(quote(rlang::enquo(subset)), frame),
+    frame$na.action, groups
+  )
+}
+
+new_task <- function(inputs, privileged, weights, subset, na_action, groups) {
   inputs <- route_inputs(inputs)
   reserved <- unlist(lapply(c(weights, groups), function(quosure) {
     if (rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)

@@ -1,0 +1,68 @@
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' An LVQ model as tidy data frames
+#'
+#' @param x A fit from [lvq()].
+#' @param data,newdata A data frame to predict. A fit keeps no rows, so give one of the two.
+#' @param ... Unused.
+#' @return A data frame.
+#'   * `tidy()`: one row for each prototype and column, with the `prototype`, its `class`, the
+#'     `term`, its value as `estimate`, and its `relevance` under that prototype's metric.
+#'   * `glance()`: one row that describes the fit.
+#'   * `augment()`: the data with `.pred_class`, a `.pred_` column of probabilities for each level,
+#'     and `.margin`.
+#' @examples
+#' fit <- lvq(Species ~ ., iris)
+#' tidy(fit)
+#' glance(fit)
+#' head(augment(fit, iris))
+#' @export
+tidy.lvq <- function(x, ...) {
+  fit <- validate_fit(x)
+  values <- t(coef(fit))
+  class <- new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
+  learnt <- fit$model$form != "euclidean"
+  data.frame(
+    prototype = colnames(values)[col(values)], class = class[col(values)],
+    term = rownames(values)[row(values)], estimate = as.vector(values),
+    relevance = if (learnt) as.vector(model_relevances(fit)$values[, fit$model$metric]) else NA_real_
+  )
+}
+
+#' @rdname tidy.lvq
+#' @export
+glance.lvq <- function(x, ...) {
+  fit <- validate_fit(x)
+  data.frame(
+    method = fit$settings$method, rule = fit$settings$rule$name,
+    transfer = fit$privileged$transfer %||% "none", prototypes = length(fit$model$class),
+    epochs = length(fit$history) - 1L, converged = fit$converged,
+    cost = fit$history[fit$training$kept + 1], training_error = fit$training$error,
+    nobs = fit$training$rows
+  )
+}
+
+#' @rdname tidy.lvq
+#' @export
+augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
+  rows <- newdata %||% data %||% abort("argument", "Give `newdata`: a fit keeps no rows.")
+  probabilities <- predict(x, rows, type = "prob")
+  added <- c(
+    list(.pred_class = predict(x, rows)),
+    stats::setNames(as.data.frame(probabilities), paste0(".pred_", colnames(probabilities))),
+    list(.margin = predict(x, rows, type = "margin"))
+  )
+  if (!is.data.frame(rows)) rows <- frame_with(as_frame(rows, "newdata"), list())
+  for (i in seq_along(added)) rows[[make.unique(names(added))[i]]] <- added[[i]]
+  rows
+}

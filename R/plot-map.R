@@ -1,0 +1,87 @@
+# The map: rows, prototypes and regions on the metric's two leading axes.
+
+plot_map <- function(fit, data) {
+  class <- new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
+  points <- map_points(fit, as_table(t(fit$model$prototypes)), class)
+  rows <- if (!is.null(data)) map_rows(fit, data)
+  title <- if (isTRUE(attr(rows, "predicted"))) "Predicted" else shortened(fit$response$name)
+  canvas(points, x = "x", y = "y") +
+    ggplot2::geom_raster(mapping(fill = "class"), map_regions(points, rows), alpha = 0.18, show.legend = FALSE) +
+    row_layer(rows) +
+    prototype_layers(points) +
+    class_scale(class, title, c("colour", "fill")) +
+    ggplot2::coord_cartesian(expand = FALSE) +
+    ggplot2::theme(panel.grid = ggplot2::element_blank()) +
+    map_labels(fit)
+}
+
+# With one axis, the second only spreads the rows out.
+map_points <- function(fit, x, class, spread = 0) {
+  coordinates <- project(fit$model, x, most = 2)
+  scatter <- spread * ((seq_along(class) * 0.618034) %% 1 - 0.5)
+  data.frame(x = coordinates[, 1], y = if (ncol(coordinates) > 1) coordinates[, 2] else scatter, class = class)
+}
+
+map_rows <- function(fit, data) {
+  rows <- prediction_rows(fit, data)
+  truth <- response_in(fit, data)
+  shown <- setdiff(spread_over(n_rows(rows$x), 5000), rows$blank)
+  x <- table_rows(rows$x, shown)
+  points <- map_points(fit, x, truth[shown] %||% predict_class(fit, x, "nearest"), spread = 1)
+  structure(points[!is.na(points$class), ], predicted = is.null(truth))
+}
+
+# The response as the fit's factor, or NULL if the data do not have it.
+response_in <- function(fit, data) {
+  data <- as_frame(data, "data")
+  needed <- if (!is.null(fit$formula)) all.vars(fit$formula[[2]])
+  if (!any(needed %in% frame_names(data))) {
+    return(NULL)
+  }
+  y <- plain_values(evaluate_response(fit$formula[[2]], data, environment(fit$formula)))
+  labels <- if (is.numeric(y)) format(y, scientific = FALSE, trim = TRUE) else as.character(y)
+  new_factor(match(labels, fit$response$levels), fit$response$levels, fit$response$ordered)
+}
+
+map_regions <- function(points, rows) {
+  across <- function(values) {
+    margin <- 0.08 * if (diff(range(values)) > 0) diff(range(values)) else 1
+    seq(min(values) - margin, max(values) + margin, length.out = 200)
+  }
+  grid <- expand.grid(x = across(c(points$x, rows$x)), y = across(c(points$y, rows$y)))
+  plane <- list(
+    prototypes = rbind(points$x, points$y), class = as.integer(points$class), form = "euclidean",
+    omega = list(matrix(1, 1, 2)), metric = rep(1L, nrow(points))
+  )
+  grid$class <- points$class[core_winners(plane, new_table(list(grid$x, grid$y)), 1L)]
+  grid
+}
+
+row_layer <- function(rows) {
+  if (!is.null(rows)) {
+    crowded <- nrow(rows) > 1000
+    ggplot2::geom_point(
+      mapping(colour = "class"), rows,
+      shape = 16, size = if (crowded) 0.8 else 1.6, alpha = if (crowded) 0.4 else 0.75
+    )
+  }
+}
+
+prototype_layers <- function(points) {
+  if (nlevels(points$class) <= 8) {
+    return(ggplot2::geom_point(mapping(fill = "class"), shape = 23, size = 4, stroke = 0.8))
+  }
+  points$label <- shortened(points$class, 16)
+  ggplot2::geom_label(mapping(label = "label"), points, size = 3, alpha = 0.85)
+}
+
+map_labels <- function(fit) {
+  values <- metric_eigenvalues(fit$model)
+  titles <- paste0("Axis ", 1:2, " (", round(100 * values[1:2] / sum(values)), "% of the relevance)")
+  partial <- sum(values[-(1:2)]) > 0.01 * sum(values) || length(fit$model$omega) > 1
+  notes <- c(mean_metric_note(fit), if (partial) "Regions approximate the model's.")
+  ggplot2::labs(
+    x = titles[1], y = if (length(values) > 1) titles[2] else "(spread out for legibility)",
+    caption = if (length(notes)) paste(notes, collapse = " ")
+  )
+}

@@ -1,0 +1,73 @@
+# What the plots share. ggplot2 is loaded only when one is drawn.
+
+ink <- "#0072B2"
+
+draw <- function(plot) {
+  print(plot)
+  invisible(plot)
+}
+
+# Maps aesthetics to columns that are named by strings.
+mapping <- function(...) ggplot2::aes(!!!rlang::syms(list(...)))
+
+canvas <- function(data, ...) {
+  ggplot2::ggplot(data, mapping(...)) +
+    ggplot2::theme_minimal() +
+    ggplot2::theme(panel.grid.minor = ggplot2::element_blank())
+}
+
+# Okabe and Ito's colours while they last, and viridis for ordered or many classes.
+class_colours <- function(levels, ordered) {
+  distinct <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999999", "#000000")
+  count <- length(levels)
+  colours <- if (ordered || count > length(distinct)) {
+    grDevices::hcl.colors(ceiling(1.12 * count), "viridis")
+  } else {
+    distinct
+  }
+  stats::setNames(colours[seq_len(count)], levels)
+}
+
+class_scale <- function(y, title, aesthetics = "colour") {
+  ggplot2::scale_colour_manual(
+    title,
+    values = class_colours(levels(y), is.ordered(y)), labels = shortened, limits = levels(y),
+    aesthetics = aesthetics, guide = if (nlevels(y) > 8) "none" else "legend"
+  )
+}
+
+# Cuts the middle out of long names, since they tend to differ at their ends.
+shortened <- function(names, most = 28) {
+  names <- as.character(names)
+  long <- nchar(names) > most
+  ends <- substring(names[long], nchar(names[long]) - 9)
+  replace(names, long, paste0(substr(names[long], 1, most - 13), "...", ends))
+}
+
+in_given_order <- function(values) factor(values, unique(values))
+
+whole_breaks <- function(limits) unique(round(pretty(limits)))
+
+slanted_labels <- function() {
+  ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 45, hjust = 1))
+}
+
+class_panels <- function(column) {
+  ggplot2::facet_wrap(column, labeller = ggplot2::as_labeller(function(names) shortened(names, 20)))
+}
+
+mean_metric_note <- function(fit) {
+  if (length(fit$model$omega) > 1) "Under the mean of the local metrics."
+}
+
+# The wavelengths of many columns whose names hold steadily rising or falling numbers; else NULL.
+wavelengths <- function(columns, banded = FALSE) {
+  found <- regexpr("[0-9]+(\\.[0-9]+)?(?=[^0-9]*$)", columns, perl = TRUE)
+  numbers <- as.numeric(regmatches(columns, found))
+  steady <- length(numbers) == length(columns) && (all(diff(numbers) > 0) || all(diff(numbers) < 0))
+  if (steady && (banded || length(columns) > 30)) numbers else if (banded) seq_along(columns)
+}
+
+leading_note <- function(shown, all) {
+  if (shown < all) paste0("The ", shown, " most relevant of ", counted(all, "column"), ".")
+}

@@ -1,0 +1,130 @@
+#' @export
+print.lvq <- function(x, ...) {
+  fit <- validate_fit(x)
+  cat("Learning Vector Quantization: ", fit$settings$method, "\n", sep = "")
+  print_fields(c(
+    Data = data_sentence(fit),
+    Model = model_sentence(fit),
+    Rule = rule_sentence(fit),
+    Training = training_sentence(fit),
+    Privileged = privileged_sentence(fit$privileged),
+    Relevant = relevance_sentence(fit)
+  ))
+  invisible(x)
+}
+
+print_fields <- function(fields) {
+  labels <- format(paste0(names(fields), ":"))
+  for (i in seq_along(fields)) {
+    lines <- strwrap(fields[[i]], width = max(30, getOption("width") - nchar(labels[1]) - 1))
+    lead <- c(labels[i], rep(strrep(" ", nchar(labels[i])), length(lines) - 1))
+    cat(paste(lead, lines), sep = "\n")
+  }
+}
+
+figure <- function(value) format(round(value, 3), nsmall = 3)
+
+data_sentence <- function(fit) {
+  constant <- length(fit$design$columns) - length(fit$scaler$active)
+  paste0(
+    counted(fit$training$rows, "row"), ", ", counted(length(fit$design$columns), "column"),
+    if (constant) paste0(" (", constant, " constant)"), ", ",
+    counted(length(fit$response$levels), "class", "classes"), " of ", ticked(fit$response$name),
+    if (fit$training$dropped) {
+      paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
+    }
+  )
+}
+
+model_sentence <- function(fit) {
+  settings <- fit$settings
+  form <- switch(fit$model$form,
+    euclidean = "Euclidean",
+    band = paste0("band-limited (half-width ", settings$band, ")"),
+    matrix = if (is.null(settings$rank)) "matrix" else paste0("rank-", nrow(fit$model$omega[[1]])),
+    diagonal = "diagonal"
+  )
+  paste0(
+    counted(length(fit$model$class), "prototype"), if (fit$training$fewer) " (fewer than asked)",
+    ", one ", form, " metric", if (settings$local != "none") paste(" for each", settings$local)
+  )
+}
+
+rule_sentence <- function(fit) {
+  rule <- fit$settings$rule
+  name <- c(
+    margin = "nominal margin", hebbian = "nominal Hebbian", thresholds = "ordinal thresholds",
+    pairs = "ordinal pairs (OGMLVQ)", sums = "ordinal sums", ordinal_hebbian = "ordinal Hebbian"
+  )[[rule$name]]
+  if (rule$ordinal && fit$settings$method == "mlvq") name <- paste(name, "(OMLVQ)")
+  asked <- !is.null(fit$settings$options[["ordinal"]])
+  if (asked) {
+    paste0(name, if (rule$ordinal) ", as `ordinal` asked" else ", because `ordinal = FALSE`")
+  } else if (rule$ordinal) {
+    paste0(name, ", because ", ticked(fit$response$name), " is an ordered factor")
+  } else {
+    name
+  }
+}
+
+training_sentence <- function(fit) {
+  solvers <- c(lbfgs = "L-BFGS", online = "Online descent", adam = "Adam", waypoint = "Waypoints")
+  epochs <- counted(length(fit$history) - 1, "epoch")
+  kept <- fit$training$kept
+  paste0(
+    solvers[[fit$settings$solver]],
+    if (fit$converged) " converged in " else " had not converged after ", epochs,
+    if (kept < length(fit$history) - 1) {
+      if (kept == 0) ", and kept its start, which none improved" else paste(", and kept epoch", kept)
+    },
+    "; training error ", figure(fit$training$error),
+    if (fit$response$ordered) paste0(", MAE ", figure(fit$training$mae))
+  )
+}
+
+# It never credits the privileged columns: that takes the control of lvq_gain().
+privileged_sentence <- function(record) {
+  if (is.null(record)) {
+    return(NULL)
+  }
+  outcome <- if (record$asked == "none") {
+    "Not used, as `transfer = \"none\"` asked."
+  } else if (record$rows == 0) {
+    "Not used: too few rows have them, or they do not vary."
+  } else if (record$asked != "auto") {
+    paste0("Transfer \"", record$transfer, "\" from ", counted(record$rows, "row"), ", ", use_phrase(record$use), ".")
+  } else {
+    choice_sentence(record)
+  }
+  paste0(listed(record$terms, 5), ". ", outcome)
+}
+
+use_phrase <- function(use) {
+  switch(use,
+    extended = "as the fixed metric of an extended model",
+    basis = "as a transformed basis",
+    start = "as the start of the local metrics"
+  )
+}
+
+choice_sentence <- function(record) {
+  if (record$transfer == "none") {
+    return("Cross-validation kept \"none\": no transfer lowered the held-out cost clearly.")
+  }
+  row <- record$choice[record$choice$transfer == record$chosen, ]
+  paste0(
+    "Cross-validation chose the transfer \"", record$chosen, "\", which lowered the held-out cost ",
+    "by ", signif(row$gain, 2), " (standard error ", signif(row$se, 2), "). ",
+    "lvq_gain() tests whether that is due to these columns."
+  )
+}
+
+relevance_sentence <- function(fit) {
+  if (fit$model$form == "euclidean") {
+    return(NULL)
+  }
+  values <- sort(mean_relevances(fit), decreasing = TRUE)
+  listed(paste(names(values), format(round(values, 2), nsmall = 2)), 5)
+}
+
+mean_relevances <- function(fit) rowMeans(model_relevances(fit)$values)

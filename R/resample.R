@@ -1,0 +1,164 @@
+#' Estimate how well a model predicts, and how stable it is
+#'
+#' Fits the model on each split's training rows and predicts its test rows. Everything that is
+#' learnt from data is learnt inside the split: scaling, the filling of gaps, tuning, the transfer
+#' and the probabilities.
+#'
+#' @inheritParams lvq
+#' @param ... Other named arguments of [lvq()], such as `method`.
+#' @param splits A scheme such as [splits_kfold()]; a whole number of folds; a vector with each
+#'   row's fold; or a list whose elements are training row numbers or `list(train = , test = )`.
+#' @param tune `TRUE` to run [lvq_tune()] inside each split, or a list of its `grid`, `measure` and
+#'   `splits`.
+#'
+#' @section Parallel work:
+#' Under a `future::plan()`, such as `future::plan("multisession")`, the fits run on its workers.
+#' [set.seed()] gives the same result as in sequence.
+#'
+#' @return A list of class `lvq_resample`, with
+#'   * `measures`: a data frame of the measures of [lvq_measures()]. `estimate` pools all held-out
+#'     rows, and `sd` is the standard deviation over splits. Splits share training rows, so `sd` is
+#'     no standard error.
+#'   * `by_split`: a matrix of each split's measures.
+#'   * `predictions`: a data frame of the held-out rows, with their `split`, their `row` in the
+#'     data, `truth`, `predicted`, `weights` and the matrix `prob`.
+#'   * `confusion`: a table of truth against prediction.
+#'   * `relevances`: a data frame with each column's `mean` and `sd` over the fits; `NULL` for
+#'     methods that learn none. Local metrics are averaged.
+#'   * `prototypes`: data frames `mean` and `sd`. Each prototype of the first fit is matched with
+#'     the nearest of its class in each other fit.
+#'   * `splits`: each split's `train` and `test` row numbers.
+#'   * `failures`: a data frame of the splits that failed, which are left out with a warning.
+#' @seealso [plot.lvq_resample()]
+#' @examples
+#' set.seed(1)
+#' result <- lvq_resample(Species ~ ., iris, splits = splits_kfold(5, repeats = 2))
+#' result
+#' result$relevances
+#' @export
+lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
+                         weights = NULL, subset = NULL,
+                         na.action = stats::na.pass, # nolint: object_name_linter.
+                         splits = splits_kfold(), tune = FALSE) {
+  options <- model_options(..., .others = names(formals()))
+  scheme <- read_splits(splits, "splits")
+  search <- read_tune(tune)
+  groups <- c(grouping_of(scheme), grouping_of(options$transfer), grouping_of(search$splits))
+  task <- ready_task(task_of(environment(), groups), options, scheme)
+  if (!is.null(search)) tuning_candidates(task, options, search$grid)
+  splits <- make_splits(scheme, task)
+  work <- resampling_work(task, without_progress(options), search)
+  resample_result(map_jobs(splits, work, "Resampling", progress_wanted(options)), splits, task)
+}
+
+# The dots of the functions that pass arguments on to the model.
+model_options <- function(..., .others) {
+  check_known(as.list(substitute(list(...)))[-1], model_arguments, .others)
+  list(...)
+}
+
+read_tune <- function(tune) {
+  if (!is.list(tune)) {
+    return(if (check_flag(tune, "tune")) list())
+  }
+  check_known(tune, c("grid", "measure", "splits"))
+}
+
+# A function of its own, so that workers are sent these three objects and no others.
+resampling_work <- function(task, options, search) {
+  list(task, options, search)
+  learner <- function(part) {
+    if (is.null(search)) fit_task(part, options) else tune_task(part, options, search)$fit
+  }
+  function(split) hold_out(task, split, learner, fit_digest)
+}
+
+fit_digest <- function(fit) {
+  list(
+    relevances = if (fit$model$form != "euclidean") mean_relevances(fit),
+    prototypes = coef(fit), class = fit$model$class, scale = fit$scaler$scale
+  )
+}
+
+resample_result <- function(results, splits, task) {
+  failures <- report_failures(failure_messages(results), "split")
+  numbers <- which(!has_failed(results))
+  results <- results[numbers]
+  held <- pool(results)
+  by_split <- do.call(rbind, lapply(results, function(result) held_measures(result$held)))
+  rownames(by_split) <- numbers
+  digests <- lapply(results, `[[`, "kept")
+  sizes <- vapply(results, function(result) nrow(result$held), 1L)
+  structure(
+    list(
+      measures = data.frame(
+        measure = colnames(by_split), estimate = held_measures(held),
+        sd = apply(by_split, 2, stats::sd, na.rm = TRUE), row.names = NULL
+      ),
+      by_split = by_split,
+      predictions = new_frame(c(list(split = rep(numbers, sizes)), held), nrow(held)),
+      confusion = table(truth = held$truth, predicted = held$predicted),
+      relevances = relevance_spread(digests),
+      prototypes = prototype_spread(digests, task$y),
+      splits = lapply(splits, lapply, function(positions) task$row[positions]),
+      failures = failures
+    ),
+    class = "lvq_resample"
+  )
+}
+
+# The mean and standard deviation of some arrays of one shape.
+array_spread <- function(arrays) {
+  count <- Reduce(`+`, lapply(arrays, Negate(is.na)))
+  total <- function(items) Reduce(`+`, lapply(items, function(item) replace(item, is.na(item), 0)))
+  mean <- total(arrays) / count
+  list(mean = mean, sd = sqrt(total(lapply(arrays, function(a) (a - mean)^2)) / (count - 1)))
+}
+
+relevance_spread <- function(digests) {
+  values <- Filter(Negate(is.null), lapply(digests, `[[`, "relevances"))
+  if (length(values)) {
+    columns <- names(values[[1]])
+    data.frame(column = columns, array_spread(lapply(values, function(v) unname(v[columns]))))
+  }
+}
+
+prototype_spread <- function(digests, y) {
+  classes <- vapply(digests, function(digest) length(unique(digest$class)), 1L)
+  reference <- digests[[which.max(classes)]]
+  spread <- array_spread(lapply(digests, matched_prototypes, reference))
+  class <- new_factor(reference$class, levels(y), is.ordered(y))
+  lapply(spread, function(values) {
+    colnames(values) <- colnames(reference$prototypes)
+    data.frame(.class = class, values, check.names = FALSE, row.names = NULL)
+  })
+}
+
+matched_prototypes <- function(digest, reference) {
+  columns <- match(colnames(reference$prototypes), colnames(digest$prototypes))
+  values <- digest$prototypes[, columns, drop = FALSE]
+  nearest <- vapply(seq_along(reference$class), function(k) {
+    same <- which(digest$class == reference$class[k])
+    offsets <- (t(values[same, , drop = FALSE]) - reference$prototypes[k, ]) / reference$scale
+    same[which.min(colSums(offsets^2, na.rm = TRUE))][1]
+  }, 1L)
+  unname(values[nearest, , drop = FALSE])
+}
+
+#' @export
+print.lvq_resample <- function(x, ...) {
+  cat(
+    "Resampled LVQ: ", counted(nrow(x$by_split), "split"), ", ",
+    counted(nrow(x$predictions), "held-out prediction"), "\n\n",
+    sep = ""
+  )
+  print(x$measures, digits = 3, row.names = FALSE)
+  if (nrow(x$confusion) <= 10) {
+    cat("\n")
+    print(x$confusion)
+  }
+  for (i in seq_len(nrow(x$failures))) {
+    cat("\nSplit ", x$failures$number[i], " failed: ", x$failures$message[i], "\n", sep = "")
+  }
+  invisible(x)
+}
