@@ -18,7 +18,8 @@
 #'   kernel's width, in units of the (unsquared) distance.
 #' @param neural_gas `TRUE` to let all the prototypes of a class learn from each row at first,
 #'   which helps them out of a bad start, or a positive number: the starting range of that
-#'   cooperation, in prototypes.
+#'   cooperation, in prototypes. With the online solver, use it with the identity `activation`:
+#'   under a steep one, a class's prototypes tend to merge.
 #' @param local A string: whether a local method has one metric for each `"prototype"` or for each
 #'   `"class"`.
 #' @param log_det A number: the weight of a term that keeps a matrix metric from collapsing to few

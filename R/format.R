@@ -45,7 +45,8 @@ are_positions <- function(values, count) {
 
 is_sound_design <- function(design) {
   all(
-    is.character(design$needs), is.character(design$columns), is.environment(design$env),
+    is.character(design$needs), !anyNA(design$needs), is.environment(design$env),
+    design$variables %in% c(design$needs, names(design$calls)),
     rlang::is_bool(design$unnamed), identical(side_variables(design), design$variables),
     identical(design_columns(design), design[c("columns", "term")])
   )
@@ -54,7 +55,8 @@ is_sound_design <- function(design) {
 is_sound_scaler <- function(scaler, columns) {
   loadings <- scaler$gaps$loadings
   all(
-    are_finite(scaler$center, columns), are_finite(scaler$scale, columns), scaler$scale > 0,
+    length(scaler$center) == columns, is.finite(scaler$center[scaler$active]),
+    is.double(scaler$center), are_finite(scaler$scale, columns), scaler$scale > 0,
     are_positions(scaler$active, columns), !anyDuplicated(scaler$active),
     are_finite(loadings, c(length(scaler$active), ncol(loadings))),
     are_finite(scaler$gaps$noise, 1), scaler$gaps$noise > 0
@@ -89,7 +91,7 @@ is_sound_link <- function(link, classes) {
 soundness <- list(
   response = function(fit) {
     is.character(fit$response$levels) && !anyDuplicated(fit$response$levels) &&
-      rlang::is_bool(fit$response$ordered)
+      !anyNA(fit$response$levels) && rlang::is_bool(fit$response$ordered)
   },
   settings = function(fit) {
     fit$settings$method %in% names(method_table) && rlang::is_bool(fit$settings$rule$ordinal) &&

@@ -39,10 +39,10 @@ training_plan <- function(sample, settings, model, axes, learn_metric) {
 draws_rows <- function(settings) settings$solver %in% c("online", "adam")
 
 default_penalty <- function(settings) {
-  if (settings$solver == "online") 0 else getOption("x.pen", 20)
+  if (settings$solver == "online") 0 else 20
 }
 
-default_tolerance <- function(settings) if (draws_rows(settings)) 1e-3 else getOption("x.tol", 1e-5)
+default_tolerance <- function(settings) if (draws_rows(settings)) 1e-3 else 1e-5
 
 default_epochs <- function(settings, rows) {
   switch(settings$solver,
@@ -82,14 +82,14 @@ own_class_distance <- function(sample, model, unit) {
 # whitened, and the objective is left alone.
 search_steps <- function(variances, pace = 1) {
   unit <- mean(variances)
-  widths <- sqrt(variances / unit + getOption("x.eps", 0.001))
+  widths <- sqrt(variances / unit + 0.001)
   list(prototype_steps = sqrt(unit * widths), metric_steps = pace / widths)
 }
 
 # Measured: the margin rule finds better minima if the prototypes settle before the metric does,
 # and the threshold rule if both move together.
 metric_pace <- function(settings) {
-  if (settings$solver == "lbfgs" && !settings$rule$ordinal) getOption("x.ms", 0.1) else 1
+  if (settings$solver == "lbfgs" && !settings$rule$ordinal) 0.1 else 1
 }
 
 learning_rates <- function(settings, unit, steps) {

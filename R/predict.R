@@ -68,7 +68,7 @@ check_prediction <- function(fit, type, decision, axis) {
 # The standardised table `x`, and its `blank` rows. `fit` needs only a design and a scaler.
 prediction_rows <- function(fit, newdata) {
   raw <- read_newdata(newdata, fit$design)
-  list(x = standardise(raw, fit$scaler), blank = blank_rows(raw))
+  list(x = standardise(raw, fit$scaler), blank = blank_rows(raw, fit$scaler$active))
 }
 
 without_rows <- function(result, rows) {

@@ -10,7 +10,7 @@ learn_scaler <- function(x, weights, scale) {
   common <- if (isFALSE(scale)) 1 else root_mean_square(summary$deviation[active])
   divisor <- if (isTRUE(scale)) summary$deviation else rep(common, n_columns(x))
   divisor[summary$deviation == 0] <- 1
-  list(center = summary$mean, scale = divisor, active = active)
+  list(center = replace(summary$mean, is.nan(summary$mean), NA), scale = divisor, active = active)
 }
 
 root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
@@ -26,11 +26,11 @@ fill_gaps <- function(x, model) {
 }
 
 # Rows without one observed value.
-blank_rows <- function(x) {
+blank_rows <- function(x, columns = seq_len(n_columns(x))) {
   if (!x$gaps) {
     return(integer())
   }
-  which(rowSums(!is.na(core_matrix(x))) == 0)
+  which(rowSums(!is.na(core_matrix(rescale_table(x, x$center, x$scale, columns)))) == 0)
 }
 
 # A low-rank covariance, LL' + noise I, under which a gap is filled with its conditional mean.

@@ -81,7 +81,20 @@ with_start_options <- function(options) {
       abort("argument", ticked(name), " cannot change when a fit is continued from `start`.")
     }
   }
+  if (!is.null(options$control)) options$control <- continued_control(options$control, start)
   c(options, before[setdiff(names(before), c(names(options), "prototypes"))])
+}
+
+# A new control keeps what defined the cost, unless it says otherwise.
+continued_control <- function(control, start) {
+  control <- read_control(control)
+  if (!is.null(control$local) && control$local != start$settings$local) {
+    abort("argument", "`local` cannot change when a fit is continued from `start`.")
+  }
+  for (name in c("local", "activation", "slope", "kernel", "log_det")) {
+    control[name] <- list(control[[name]] %||% start$settings$control[[name]])
+  }
+  control
 }
 
 # Puts the response in the levels of the fit that is continued.

@@ -26,7 +26,7 @@ choose_transfer <- function(problem, settings) {
   judge <- function(split) fold_costs(problem, split, settings, candidates)
   costs <- map_jobs(splits, judge, "Choosing a transfer", shown, remote = FALSE)
   table <- gain_table(costs, splits, problem, settings, names(candidates))
-  clear <- which(table$gain > getOption("x.se", 1) * table$se)
+  clear <- which(table$gain > table$se)
   best <- if (length(clear)) clear[which.max(table$gain[clear])] else 1
   # The teacher is still learnt when none wins, for relevances(of = "privileged").
   list(transfer = c(candidates[[best]], tried = TRUE), label = names(candidates)[best], table = table)

@@ -5,7 +5,7 @@ fusion_omega <- function(teacher, transfer) {
     return(teacher$omega)
   }
   steps <- search_steps(teacher$axes$values)$metric_steps
-  core_fuse(fusion_terms(teacher, transfer$weight), teacher$omega, steps, getOption("x.fi", 50L), 1e-5)
+  core_fuse(fusion_terms(teacher, transfer$weight), teacher$omega, steps, 50L, 1e-5)
 }
 
 # In units of the squared mean distance, so that the solver's tolerance is a relative one.

@@ -32,7 +32,7 @@ crossed <- function(grid) {
 # Simpler models come first, and so win ties.
 default_grid <- function() {
   block <- function(...) expand.grid(..., stringsAsFactors = FALSE)
-  getOption("x.grid") %||% rbind(
+  rbind(
     block(method = "gmlvq", penalty = c(100, 30, 3), prototypes = 1, rank = NA),
     block(method = "gmlvq", penalty = 30, prototypes = c(1, 3), rank = 2),
     block(method = "gmlvq", penalty = c(100, 10), prototypes = c(2, 4, 8, 16), rank = NA),

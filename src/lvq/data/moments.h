@@ -10,7 +10,7 @@
 namespace lvq {
 
 struct ColumnSummary {
-  double mean = 0;
+  double mean = std::numeric_limits<double>::quiet_NaN();
   double deviation = 0;  // 0 for a column that is constant to rounding, or has no values
   bool gaps = false;
 };

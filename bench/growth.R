@@ -1,0 +1,25 @@
+# Time against rows, for every method, rule, solver and transfer with its defaults.
+
+methods <- c("gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1")
+rules <- c("thresholds", "pairs", "sums")
+solvers <- c("online", "adam", "waypoint")
+transfers <- c("fusion", "itml", "regression", "auto")
+hidden <- paste0("V", 17:20)
+cases <- c(
+  sapply(methods, function(method) list(method = method), simplify = FALSE),
+  sapply(rules, function(rule) list(ordinal = rule), simplify = FALSE),
+  sapply(solvers, function(solver) list(control = list(solver = solver)), simplify = FALSE),
+  sapply(transfers, function(name) list(privileged = hidden, transfer = name), simplify = FALSE)
+)
+
+data <- simulated(1e5, 20, classes = 5)
+times <- sapply(c(`1e3` = 1e3, `1e4` = 1e4, `1e5` = 1e5), function(rows) {
+  x <- data$x[seq_len(rows), ]
+  vapply(cases, function(case) {
+    y <- factor(data$y[seq_len(rows)], ordered = !is.null(case$ordinal))
+    seconds(do.call(lvq, c(list(x, y), case)), runs = 3)
+  }, 1)
+})
+growth <- times[, -1] / times[, -3]
+colnames(growth) <- paste("growth to", colnames(growth))
+show_table("Seconds by rows, with 20 columns and 5 classes", cbind(times, growth), digits = 2)

@@ -1,0 +1,81 @@
+# Whole calls against R's own, and the core against the processor.
+
+internal <- asNamespace("lvq")
+letter <- with_y(package_data("LetterRecognition", "mlbench"), "lettr")
+satellite <- with_y(package_data("Satellite", "mlbench"), "classes")
+
+fit_times <- function(data, rows) {
+  train <- data[seq_len(rows), ]
+  test <- data[-seq_len(rows), ]
+  t(sapply(c("gmlvq", "lgmlvq"), function(method) {
+    times <- sapply(internal$core_kernel_names(), function(path) {
+      before <- internal$core_use_kernels(path)
+      on.exit(internal$core_use_kernels(before))
+      seconds(lvq(y ~ ., train, method = method))
+    })
+    c(times, error = mean(predict(lvq(y ~ ., train, method = method), test) != test$y))
+  }))
+}
+show_table("Seconds for a fit on letter, by kernel path", fit_times(letter, 16000))
+show_table("Seconds for a fit on satellite, by kernel path", fit_times(satellite, 4435))
+
+x <- scale(letter[-1])
+train <- 1:16000
+online <- lvq_control(epochs = 10)
+ours <- function() lvq(x[train, ], letter$y[train], method = "lvq1", prototypes = 5, control = online)
+book <- class::lvqinit(x[train, ], letter$y[train], size = 130, prior = rep(1 / 26, 26))
+theirs <- function() class::lvq1(x[train, ], letter$y[train], book, niter = 10 * 16000)
+fit <- ours()
+trained <- theirs()
+million <- x[sample(20000, 1e6, replace = TRUE), ]
+small <- lvq(x[train, ], letter$y[train])
+means <- list(x = coef(small), cl = prototypes(small)$.class)
+iris_fit <- lvq(Species ~ ., iris)
+iris_lm <- stats::lm(Sepal.Length ~ ., iris)
+flower <- iris[1, ]
+times <- rbind(
+  `lvq1, 130 prototypes, 10 epochs (class::lvq1)` = c(seconds(ours()), seconds(theirs())),
+  `predict 1e6 rows, lvq1, 130 prototypes (class::lvqtest)` =
+    c(seconds(predict(fit, million), 3), seconds(class::lvqtest(trained, million), 3)),
+  `predict 1e6 rows, gmlvq, 26 prototypes (class::lvqtest)` =
+    c(seconds(predict(small, million), 3), seconds(class::lvqtest(means, million), 3)),
+  `fit iris (lm)` = c(
+    seconds(lvq(Species ~ ., iris), calls = 200), seconds(stats::lm(Sepal.Length ~ ., iris), calls = 200)
+  ),
+  `predict one row (predict.lm)` =
+    c(seconds(predict(iris_fit, flower), calls = 500), seconds(predict(iris_lm, flower), calls = 500))
+)
+show_table("Seconds against R's own", data.frame(lvq = times[, 1], peer = times[, 2], speed_up = times[, 2] / times[, 1]))
+show_table("Test error of lvq1", c(
+  lvq = mean(predict(fit, x[-train, ]) != letter$y[-train]),
+  class = mean(class::lvqtest(trained, x[-train, ]) != letter$y[-train])
+))
+
+# A pass is timed as the difference between 41 evaluations of the objective and one.
+large <- simulated(1e5, 64)
+task <- internal$new_task(large, NULL, rlang::quo(NULL), rlang::quo(NULL), stats::na.pass, list())
+job <- internal$fitting_job(task, list())
+ready <- internal$prepare_sample(job$problem, job$settings)
+run <- internal$training_job(ready, job$settings)
+passes <- function(times) {
+  internal$core_objective(run$inner, ready$x, ready$labels, ready$weights, run$plan, numeric(74 * 64), times)
+}
+# Only the work that is needed counts: two triangles, the distances and the pulls.
+flops <- 1e5 * (2 * 64 * 65 + 4 * 10 * 64)
+peak <- new.env()
+Rcpp::sourceCpp("bench/peak.cpp", env = peak)
+show_table("A pass on 100,000 x 64", t(sapply(internal$core_kernel_names(), function(path) {
+  before <- internal$core_use_kernels(path)
+  on.exit(internal$core_use_kernels(before))
+  pass <- (seconds(passes(41), 3) - seconds(passes(1), 3)) / 40
+  best <- max(replicate(3, peak$peak_flops(path)))
+  c(ms = 1000 * pass, gflops = flops / pass / 1e9, peak = best / 1e9, share = flops / pass / best)
+})))
+
+larger <- simulated(2e5, 64)
+threaded <- function(threads) lvq(larger$x, larger$y, prototypes = 3, control = list(threads = threads))
+times <- c(one = seconds(one <- threaded(1), 3), two = seconds(two <- threaded(2), 3))
+show_table(
+  paste("Seconds for 200,000 x 64 and 30 prototypes, by threads; identical:", identical(one$model, two$model)),
+  c(times, speed_up = times[[1]] / times[[2]])
+)

@@ -1,0 +1,4 @@
+library(testthat)
+library(lvq)
+
+test_check("lvq")

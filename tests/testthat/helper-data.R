@@ -1,0 +1,72 @@
+# Simulated tables. Each test sets its own seed.
+
+named_matrix <- function(rows, columns, prefix = "x") {
+  matrix(rnorm(rows * columns), rows, dimnames = list(NULL, paste0(prefix, seq_len(columns))))
+}
+
+# Classes in a row along x1, with noise in the other columns.
+blobs <- function(rows = 90, columns = 3, classes = 3, gap = 4, ordered = FALSE) {
+  rank <- rep_len(seq_len(classes), rows)
+  x <- named_matrix(rows, columns)
+  x[, 1] <- x[, 1] + gap * rank
+  data.frame(x, y = factor(paste0("c", rank), paste0("c", seq_len(classes)), ordered = ordered))
+}
+
+xor_blobs <- function(rows = 200) {
+  corner <- cbind(rep_len(c(-1, 1), rows), rep_len(c(-1, -1, 1, 1), rows))
+  data.frame(corner + 0.25 * named_matrix(rows, 2), y = factor(corner[, 1] * corner[, 2])) |>
+    stats::setNames(c("x1", "x2", "y"))
+}
+
+# The label is the sign of a score that the privileged column measures well.
+taught <- function(rows = 60, columns = 12, ordered = FALSE) {
+  x <- named_matrix(rows, columns)
+  score <- rowSums(x[, 1:4]) / 2
+  breaks <- if (ordered) c(-Inf, -0.7, 0, 0.7, Inf) else c(-Inf, 0, Inf)
+  y <- cut(score + rnorm(rows, sd = 0.3), breaks, letters[seq_along(breaks[-1])], ordered_result = ordered)
+  data.frame(x, p = score + rnorm(rows, sd = 0.1), y = y)
+}
+
+error_rate <- function(fit, data) mean(predict(fit, data) != data$y)
+
+distances_of <- function(fit, data) unname(predict(fit, data, type = "distance"))
+
+expect_same_fit <- function(fit, data, clean_fit, clean_data, tolerance = 1e-5) {
+  expect_equal(distances_of(fit, data), distances_of(clean_fit, clean_data), tolerance = tolerance)
+}
+
+expect_refusal <- function(code, ...) {
+  error <- expect_error(code, class = "lvq_error")
+  for (text in c(...)) expect_match(conditionMessage(error), text, fixed = TRUE)
+}
+
+with_kernels <- function(name, code) {
+  before <- core_use_kernels(name)
+  on.exit(core_use_kernels(before))
+  code
+}
+
+task_for <- function(formula, data, weights = NULL) {
+  new_task(list(x = formula, y = data), NULL, rlang::quo(!!weights), rlang::quo(NULL), na.pass, list())
+}
+
+# The internal objects of a fit, before training.
+job_for <- function(data, ..., weights = NULL) {
+  job <- fitting_job(task_for(y ~ ., data, weights), list(...))
+  sample <- prepare_sample(job$problem, job$settings)
+  c(training_job(sample, job$settings), list(sample = sample))
+}
+
+objective_at <- function(job, position) {
+  core_objective(job$inner, job$sample$x, job$sample$labels, job$sample$weights, job$plan, position)
+}
+
+teacher_for <- function(data, ...) {
+  job <- fitting_job(task_for(y ~ . | p, data), list(...))
+  learn_teacher(job$problem, prepare_sample(job$problem, job$settings), job$settings)
+}
+
+# Child processes load the installed package, which is not the one that load_all() made.
+skip_unless_installed <- function() {
+  skip_if_not(file.exists(file.path(getNamespaceInfo("lvq", "path"), "Meta")), "lvq is not installed")
+}

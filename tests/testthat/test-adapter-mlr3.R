@@ -1,0 +1,49 @@
+skip_on_cran()
+skip_if_not_installed("mlr3", "1.0.0")
+
+test_that("the learner passes mlr3's own checks", {
+  skip_unless_installed()
+  # mlr3's helpers expect these packages to be attached.
+  result <- callr::r(function() {
+    for (package in c("testthat", "checkmate", "mlr3", "lvq")) library(package, character.only = TRUE)
+    helpers <- list.files(system.file("testthat", package = "mlr3"), "^helper.*[rR]$", full.names = TRUE)
+    for (helper in helpers) source(helper)
+    learner <- mlr3::lrn("classif.lvq")
+    get("expect_learner")(learner)
+    outcome <- get("run_autotest")(learner)
+    if (isTRUE(outcome)) TRUE else c(outcome$task$id, outcome$error)
+  })
+  expect_identical(result, TRUE)
+})
+
+test_that("the learner takes order, weights and privileged columns", {
+  set.seed(1)
+  data <- cbind(taught(90, 4, ordered = TRUE), count = rep(1:3, 30))
+  task <- mlr3::as_task_classif(data, target = "y")
+  task$set_col_roles("count", roles = "weights_learner")
+  learner <- mlr3::lrn("classif.lvq", privileged = "p", transfer = "fusion", predict_type = "prob")
+  learner$train(task)
+  direct <- lvq(y ~ . | p, data, weights = count, transfer = "fusion")
+  expect_equal(learner$predict_newdata(data[1:4])$prob, predict(direct, data, "prob"), ignore_attr = TRUE)
+  expect_equal(learner$importance(), sort(relevances(direct), decreasing = TRUE))
+})
+
+test_that("the learner can be resampled over a grid of settings", {
+  set.seed(2)
+  task <- mlr3::as_task_classif(xor_blobs(), target = "y")
+  learners <- lapply(1:2, function(count) mlr3::lrn("classif.lvq", id = paste(count), prototypes = count))
+  design <- mlr3::benchmark_grid(task, learners, mlr3::rsmp("cv", folds = 3))
+  utils::capture.output(errors <- mlr3::benchmark(design)$aggregate()$classif.ce)
+  expect_true(errors[1] > 0.2 && errors[2] < 0.03)
+})
+
+test_that("the learner registers whichever package loads first", {
+  skip_unless_installed()
+  for (order in list(c("lvq", "mlr3"), c("mlr3", "lvq"))) {
+    id <- callr::r(function(order) {
+      lapply(order, loadNamespace)
+      mlr3::lrn("classif.lvq")$id
+    }, list(order))
+    expect_equal(id, "classif.lvq")
+  }
+})

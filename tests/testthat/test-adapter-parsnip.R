@@ -1,0 +1,55 @@
+skip_on_cran()
+for (package in c("parsnip", "dials", "recipes", "workflows", "tune", "rsample")) {
+  skip_if_not_installed(package)
+}
+
+test_that("a specification fits and predicts as lvq() does", {
+  set.seed(1)
+  data <- blobs(ordered = TRUE)
+  data$site <- gl(2, 45)
+  model <- parsnip::set_engine(lvq_model(prototypes = 2, rank = 2), "lvq", method = "lgmlvq")
+  fitted <- parsnip::fit(model, y ~ ., data)
+  direct <- lvq(y ~ ., data, prototypes = 2, rank = 2, method = "lgmlvq")
+  expect_equal(predict(fitted, data)$.pred_class, predict(direct, data))
+  expect_equal(predict(fitted, data, "prob")$.pred_c2, predict(direct, data, "prob")[, "c2"])
+})
+
+test_that("a workflow is tuned over all three parameters", {
+  set.seed(2)
+  data <- xor_blobs()
+  model <- lvq_model(prototypes = tune::tune(), rank = tune::tune(), penalty = tune::tune())
+  workflow <- workflows::workflow(y ~ ., model)
+  space <- update(parsnip::extract_parameter_set_dials(workflow), rank = metric_rank(1:2))
+  grid <- dials::grid_regular(space, levels = 2)
+  expect_equal(range(grid$penalty), 10^c(0, 2.5))
+  results <- tune::tune_grid(workflow, rsample::vfold_cv(data, 3), grid = grid)
+  best <- tune::select_best(results, metric = "accuracy")
+  final <- parsnip::fit(tune::finalize_workflow(workflow, best), data)
+  expect_gt(mean(predict(final, data)$.pred_class == data$y), 0.97)
+})
+
+test_that("a workflow takes case weights, and predicts without its privileged columns", {
+  set.seed(3)
+  data <- taught(90, 4, ordered = TRUE)
+  counts <- rep(1:3, 30)
+  direct <- lvq(y ~ . | p, data, weights = counts, transfer = "fusion")
+  data$count <- parsnip::frequency_weights(counts)
+  workflow <- workflows::workflow(
+    step_privileged(recipes::recipe(y ~ ., data), p),
+    parsnip::set_engine(lvq_model(), "lvq", privileged = "p", transfer = "fusion")
+  )
+  fitted <- parsnip::fit(workflows::add_case_weights(workflow, count), data)
+  expect_equal(predict(fitted, data[1:4], "prob")$.pred_a, predict(direct, data, "prob")[, "a"])
+})
+
+test_that("the model registers whichever package loads first", {
+  skip_if_not_installed("callr")
+  skip_unless_installed()
+  for (order in list(c("lvq", "parsnip"), c("parsnip", "lvq"))) {
+    engines <- callr::r(function(order) {
+      lapply(order, loadNamespace)
+      parsnip::show_engines("lvq_model")$engine
+    }, list(order))
+    expect_equal(engines, "lvq")
+  }
+})

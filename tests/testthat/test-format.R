@@ -1,0 +1,62 @@
+test_that("the fits saved by every release open, and predict as they did", {
+  files <- list.files(test_path("fixtures"), "^format-.*rds$", full.names = TRUE)
+  expect_length(files, current_format)
+  for (case in unlist(lapply(files, readRDS), recursive = FALSE)) {
+    for (type in names(case$predictions)) {
+      found <- suppressMessages(predict(case$fit, case$newdata, type))
+      expect_equal(found, case$predictions[[type]], tolerance = 1e-9)
+    }
+    expect_equal(prototypes(case$fit), case$prototypes)
+    expect_output(print(summary(case$fit)), "Prototypes")
+  }
+})
+
+test_that("a saved fit predicts the same in a new process", {
+  skip_if_not_installed("callr")
+  skip_unless_installed()
+  fit <- local({
+    halve <- function(x) x / 2
+    lvq(Species ~ halve(Sepal.Length) + poly(Petal.Width, 2), iris)
+  })
+  path <- withr::local_tempfile()
+  saveRDS(fit, path)
+  found <- callr::r(function(path) {
+    loadNamespace("lvq")
+    stats::predict(readRDS(path), iris, "prob")
+  }, list(path))
+  expect_equal(found, predict(fit, iris, "prob"), tolerance = 1e-12)
+})
+
+test_that("a fit holds neither its rows nor its caller's data", {
+  size <- function(rows) {
+    data <- cbind(taught(rows, 4), id = seq_len(rows) %% 9)
+    shift <- function(x) x + 1
+    fits <- list(
+      lvq(y ~ shift(x1) + x2 | p, data, transfer = transfer_auto(id, 2), weights = rep(1, rows)),
+      do.call(lvq, list(y ~ . - p, data, privileged = data["p"], transfer = "fusion"))
+    )
+    length(serialize(fits, NULL))
+  }
+  set.seed(1)
+  expect_lt(size(3000), size(100) + 5000)
+})
+
+test_that("a damaged fit, or one of a later format, is refused", {
+  fit <- lvq(Species ~ ., iris, prototypes = 2)
+  expect_refusal(predict(replace(fit, "format", 99L), iris), "later version")
+  expect_refusal(prototypes(list()), "`fit`")
+  parts <- list(
+    "format", "model", "link", c("model", "prototypes"), c("model", "class"), c("model", "omega"),
+    c("model", "metric"), c("model", "form"), c("scaler", "center"), c("scaler", "scale"),
+    c("scaler", "active"), c("scaler", "gaps", "loadings"), c("link", "parameters"),
+    c("design", "columns"), c("design", "variables"), c("design", "needs"), c("response", "levels")
+  )
+  spoil <- list(function(x) NULL, function(x) x[-1], function(x) "text", function(x) replace(x, 1, NA))
+  for (part in parts) {
+    for (change in spoil) {
+      damaged <- fit
+      damaged[[part]] <- change(fit[[part]])
+      expect_refusal(predict(damaged, iris), "damaged")
+    }
+  }
+})

@@ -1,0 +1,38 @@
+test_that("real information is credited, with the corrected interval", {
+  set.seed(1)
+  data <- taught(200, 60)
+  gain <- lvq_gain(y ~ . | p, data, transfer = "regression")
+  expect_true(gain$helped)
+  expect_output(print(gain), "helped")
+  gains <- gain$by_split[, "with"] - gain$by_split[, "without"]
+  reach <- qt(0.975, 14) * sqrt(var(gains) * (1 / 15 + 1 / 4))
+  expect_equal(unlist(gain$differences[1, -1]), mean(gains) + c(gain = 0, lower = -reach, upper = reach))
+})
+
+test_that("a noisy copy of the label is not credited", {
+  set.seed(2)
+  data <- transform(taught(100, 10), p = as.integer(y) + rnorm(100, sd = 0.3))
+  expect_false(lvq_gain(y ~ . | p, data, transfer = "regression")$helped)
+})
+
+test_that("the control shuffles whole privileged rows within classes, and nothing else", {
+  set.seed(3)
+  data <- transform(taught(), q = -p)
+  data[1:5, c("p", "q")] <- NA
+  task <- task_for(y ~ . | p + q, data)
+  shuffled <- shuffle_within_classes(task)
+  hidden <- shuffled$hidden_data
+  expect_identical(shuffled$data, task$data)
+  expect_equal(hidden$q, -hidden$p)
+  expect_equal(tapply(hidden$p, data$y, sort), tapply(data$p, data$y, sort))
+  expect_equal(which(is.na(hidden$p)), 1:5)
+  expect_gt(mean(hidden$p != data$p, na.rm = TRUE), 0.8)
+})
+
+test_that("each outcome has its verdict", {
+  verdict <- function(lower, upper) gain_verdict(data.frame(lower = lower, upper = upper))
+  expect_match(verdict(c(1, -1), 2), "cannot be credited")
+  expect_match(verdict(c(-2, -2), -1), "did harm")
+  expect_match(verdict(c(-1, 1), 2), "no clear gain")
+  expect_refusal(lvq_gain(Species ~ ., iris), "no privileged")
+})

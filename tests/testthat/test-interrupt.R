@@ -1,0 +1,37 @@
+long_calls <- list(
+  batch = quote(lvq(x, y, method = "lgmlvq", prototypes = 8, control = c(endless, threads = 2))),
+  online = quote(lvq(x, y, control = c(endless, solver = "online"))),
+  adam = quote(lvq(x, y, control = c(endless, solver = "adam"))),
+  itml = quote(lvq(x[1:500, ], y[1:500], privileged = x[1:500, 1:2], transfer = transfer_itml(sweeps = 1e8))),
+  resample = quote(lvq_resample(x, y, splits = splits_loo(groups = 1:20000 %% 500)))
+)
+
+test_that("a real signal stops each long call, joins its threads and leaves R usable", {
+  skip_on_cran()
+  skip_on_os("windows")
+  skip_if_not_installed("callr")
+  skip_unless_installed()
+  child <- callr::r_session$new()
+  withr::defer(child$kill())
+  child$run(function() {
+    library(lvq)
+    set.seed(1)
+    data <- list(x = matrix(rnorm(4e5), 20000), y = gl(4, 1, 20000), endless = list(epochs = 1e8, tolerance = 0))
+    list2env(data, globalenv())
+    NULL
+  })
+  threads <- function() length(list.files(file.path("/proc", child$get_pid(), "task")))
+  idle <- threads()
+  for (name in names(long_calls)) {
+    child$call(function(call) {
+      tryCatch(repeat eval(str2lang(call), globalenv()), interrupt = function(condition) "stopped")
+    }, list(deparse1(long_calls[[name]])))
+    Sys.sleep(1)
+    child$interrupt()
+    # The wait is generous, so that a busy machine cannot fail it. bench/ measures the delay.
+    expect_equal(child$poll_process(20000), "ready", label = name)
+    expect_equal(child$read()$result, "stopped", label = name)
+    expect_equal(threads(), idle)
+  }
+  expect_equal(child$run(function() stats::nobs(lvq::lvq(Species ~ ., iris))), 150)
+})

@@ -1,0 +1,71 @@
+# Sizes on both sides of every tile, register and block edge.
+edge_rows <- c(1, 2, 3, 7, 8, 9, 31, 32, 33, 223, 224, 225, 449)
+edge_columns <- c(1, 2, 3, 4, 5, 7, 8, 9, 13)
+
+for (path in core_kernel_names()) {
+  test_that(paste("products and moments agree with R on the path", path), {
+    set.seed(1)
+    worst <- 0
+    for (rows in edge_rows) {
+      for (columns in edge_columns) {
+        x <- matrix(rnorm(rows * columns), rows)
+        map <- matrix(rnorm(columns * sample(edge_columns, 1)), columns)
+        weights <- runif(rows)
+        worst <- with_kernels(path, max(
+          worst, abs(core_project(as_table(x), map) - x %*% map),
+          abs(core_second_moment(as_table(x), weights) - crossprod(x * weights, x) / sum(weights))
+        ))
+      }
+    }
+    expect_lt(worst, 1e-12)
+  })
+
+  test_that(paste("distances agree with R on the path", path), {
+    set.seed(2)
+    for (rows in edge_rows) {
+      for (form in c("matrix", "band", "diagonal")) {
+        columns <- sample(edge_columns[-1], 1)
+        size <- sample(edge_columns, 1)
+        height <- switch(form,
+          matrix = sample(edge_columns, 1),
+          band = 3,
+          diagonal = 1
+        )
+        model <- list(
+          prototypes = matrix(rnorm(columns * size), columns), class = seq_len(size), form = form,
+          omega = list(matrix(rnorm(height * columns), height)), metric = rep(1L, size)
+        )
+        x <- matrix(rnorm(rows * columns), rows)
+        found <- with_kernels(path, core_distances(model, as_table(x), 1L))
+        expect_equal(found, reference_distances(model, x), tolerance = 1e-12)
+      }
+    }
+  })
+
+  test_that(paste("the gradient agrees with the 128-bit one on the path", path), {
+    set.seed(3)
+    for (rows in c(31, 33, 223, 225, 449)) {
+      for (method in c("gmlvq", "lgmlvq", "grlvq")) {
+        job <- job_for(blobs(rows, sample(7:10, 1), sample(2:5, 1), gap = 1), method = method)
+        position <- rnorm(length(job$inner$prototypes) + length(unlist(job$inner$omega)), sd = 0.1)
+        expect_equal(
+          with_kernels(path, objective_at(job, position)),
+          with_kernels("vector128", objective_at(job, position)),
+          tolerance = 1e-10
+        )
+      }
+    }
+  })
+}
+
+test_that("a tiny distance is not lost to cancellation", {
+  model <- list(
+    prototypes = cbind(c(1e3, 1e3)), class = 1L, form = "matrix", omega = list(diag(2)), metric = 1L
+  )
+  distance <- core_distances(model, as_table(rbind(c(1e3 + 2^-30, 1e3))), 1L)
+  expect_identical(distance[1], 2^-60)
+})
+
+test_that("an unknown path is refused", {
+  expect_error(core_use_kernels("abacus"), "abacus")
+})

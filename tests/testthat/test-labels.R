@@ -1,0 +1,53 @@
+set.seed(1)
+data <- blobs(60, 2)
+numbers <- as.character(round(runif(60, 1, 9), 2))
+
+test_that("numbers read as text are refused with a sample value", {
+  texts <- list(
+    "," = sub(".", ",", numbers, fixed = TRUE), " 200" = paste(1:60, "200"), "%" = paste0(1:60, "%"),
+    "n/a" = replace(numbers, 40, "n/a"), "<0.1" = replace(numbers, 40, "<0.1"),
+    " kg" = paste(rep(1:12, 5), "kg"), "$" = paste0("$", rep(1:12, 5))
+  )
+  for (sample in names(texts)) {
+    expect_refusal(lvq(y ~ ., cbind(data, dose = texts[[sample]])), "`dose`", "numbers read as text", sample)
+  }
+  expect_refusal(lvq(y ~ . | dose, cbind(data, dose = texts[["%"]])), "`dose`")
+})
+
+test_that("a factor, or text with few values, is taken as categories", {
+  expect_length(relevances(lvq(y ~ ., cbind(data, code = factor(rep(1:12, 5))))), 14)
+  expect_length(relevances(lvq(y ~ ., cbind(data, code = as.character(rep(1:10, 6))))), 12)
+  expect_length(relevances(lvq(y ~ ., cbind(data, site = paste("site", rep(1:12, 5))))), 14)
+})
+
+test_that("identifiers and dates as text are refused with the way out", {
+  expect_refusal(lvq(y ~ ., cbind(data, id = paste0("patient", 1:60))), "`id`", "- id")
+  dates <- format(as.Date("2020-01-01") + rep(1:15, 4))
+  expect_refusal(lvq(y ~ ., cbind(data, seen = dates)), "`seen`", "as.Date")
+})
+
+test_that("labels that differ by case or spaces get a warning", {
+  labels <- rep(c("yes", "Yes", "yes ", "no"), 15)
+  expect_warning(lvq(data[1:2], labels), "\"Yes\", \"yes\", \"yes \"", class = "lvq_warning")
+  expect_warning(lvq(y ~ ., cbind(data, smokes = labels)), "`smokes`", class = "lvq_warning")
+})
+
+test_that("an empty response is missing, with a warning that names the rows", {
+  y <- replace(as.character(data$y), c(3, 17), "")
+  for (response in list(y, factor(y))) {
+    expect_warning(fit <- lvq(data[1:2], response), "3, 17", class = "lvq_warning")
+    expect_identical(coef(fit), coef(lvq(y ~ ., data[-c(3, 17), ])))
+  }
+})
+
+test_that("an order that looks alphabetical gets a warning only if the labels contradict it", {
+  fit <- function(...) lvq(data[1:2], ordered(c(...)[data$y]))
+  expect_warning(fit("1", "2", "10"), "alphabetical", class = "lvq_warning")
+  expect_warning(fit("Low", "Medium", "High"), "alphabetical")
+  expect_warning(fit("0-4", "5-9", "10-14"), "alphabetical")
+  expect_silent(fit("A", "B", "C"))
+  expect_silent(fit("mild", "moderate", "severe"))
+  expect_silent(fit(1, 2, 10))
+  expect_silent(fit(-10, -2, 1))
+  expect_silent(lvq(data[1:2], cut(data$x1, 3, ordered_result = TRUE)))
+})

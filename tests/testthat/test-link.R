@@ -1,0 +1,58 @@
+reference_link <- function(d, parameters, ranks = NULL) {
+  a <- exp(parameters[1])
+  q <- (1 + d / a)^(-exp(parameters[2]) * (1 + a))
+  q <- q / sum(q)
+  if (is.null(ranks)) {
+    return(q)
+  }
+  cuts <- cumsum(c(parameters[4], exp(parameters[-(1:4)])))
+  diff(c(0, plogis(exp(parameters[3]) * (cuts - sum(ranks * q))), 1))
+}
+
+test_that("the links follow their equations, and their gradients are right", {
+  set.seed(1)
+  d <- matrix(rexp(120), 4)
+  labels <- sample(0:3, 30, replace = TRUE)
+  weights <- runif(30, 1, 2)
+  for (ranks in list(NULL, c(1, 2, 4, 5))) {
+    parameters <- rnorm(2 + length(ranks), 0.5, 0.3)
+    expect_equal(core_probabilities(d, ranks, parameters), t(apply(d, 2, reference_link, parameters, ranks)))
+    loss <- function(at) core_link_loss(d, labels, weights, ranks, at)
+    expect_equal(
+      loss(parameters)$gradient, finite_difference(function(at) loss(at)$cost, parameters),
+      tolerance = 1e-6
+    )
+  }
+})
+
+test_that("probabilities come near the true ones", {
+  set.seed(2)
+  for (ordered in c(FALSE, TRUE)) {
+    fit <- lvq(y ~ ., blobs(3000, 2, gap = 1.5, ordered = ordered))
+    test <- blobs(1000, 2, gap = 1.5)
+    truth <- outer(test$x1, 1.5 * 1:3, dnorm)
+    expect_lt(mean(abs(predict(fit, test, "prob") - truth / rowSums(truth))), 0.04)
+  }
+})
+
+test_that("the most probable nominal class is the predicted one", {
+  fit <- lvq(Species ~ ., iris, prototypes = 2)
+  expect_equal(max.col(predict(fit, iris, "prob"), "first"), as.integer(predict(fit, iris)))
+})
+
+test_that("cross-fitting keeps a model of wide noise unsure", {
+  set.seed(3)
+  fit <- lvq(y ~ ., blobs(60, 50, classes = 2, gap = 0))
+  test <- blobs(500, 50, classes = 2, gap = 0)
+  expect_lt(lvq_measures(test$y, predict(fit, test), predict(fit, test, "prob"))[["log_loss"]], 0.8)
+})
+
+test_that("separable classes give finite probabilities short of certainty", {
+  set.seed(4)
+  for (ordered in c(FALSE, TRUE)) {
+    data <- blobs(60, 1, classes = 2, gap = 100, ordered = ordered)
+    prob <- predict(lvq(y ~ ., data), data, "prob")
+    expect_true(all(prob > 0 & prob < 1))
+    expect_gt(min(prob[cbind(1:60, data$y)]), 0.9)
+  }
+})

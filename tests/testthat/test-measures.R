@@ -1,0 +1,38 @@
+test_that("small cases give their known values", {
+  found <- lvq_measures(c(1, 1, 3), c(1, 2, 3))
+  expect_equal(found[c("accuracy", "balanced_accuracy", "mae", "macro_mae")], c(2 / 3, 0.75, 1 / 3, 0.25), ignore_attr = TRUE)
+  expect_named(lvq_measures(c("a", "b"), c("b", "b")), c("accuracy", "balanced_accuracy", "auc", "log_loss"))
+  expect_equal(lvq_measures(factor(c("a", "b"), c("b", "a")), factor(c("a", "b")))[["accuracy"]], 1)
+})
+
+test_that("each measure agrees with its definition", {
+  set.seed(1)
+  truth <- ordered(sample(c(1, 2, 4), 80, replace = TRUE), 1:4)
+  predicted <- ordered(sample(4, 80, replace = TRUE), 1:4)
+  prob <- prop.table(matrix(sample(3, 320, replace = TRUE), 80, dimnames = list(NULL, 1:4)), 1)
+  found <- lvq_measures(truth, predicted, prob[, 4:1])
+  ranks_above <- function(a, b) {
+    mean(outer(prob[truth == a, a], prob[truth == b, a], function(p, q) (p > q) + (p == q) / 2))
+  }
+  expect_equal(found[["auc"]], mean(mapply(ranks_above, c(1, 1, 2, 2, 4, 4), c(2, 4, 1, 4, 1, 2))))
+  expect_equal(found[["log_loss"]], -mean(log(prob[cbind(1:80, truth)])))
+  observed <- table(truth, predicted) / 80
+  costs <- outer(1:4, 1:4, "-")^2
+  expected <- outer(rowSums(observed), colSums(observed))
+  expect_equal(found[["weighted_kappa"]], 1 - sum(costs * observed) / sum(costs * expected))
+  squares <- vapply(1:80, function(i) sum((cumsum(prob[i, ]) - (1:4 >= as.integer(truth[i])))^2), 1)
+  expect_equal(found[["rps"]], mean(squares) / 3)
+  weights <- sample(0:3, 80, replace = TRUE)
+  rows <- rep(1:80, weights)
+  expect_equal(lvq_measures(truth, predicted, prob, weights), lvq_measures(truth[rows], predicted[rows], prob[rows, ]))
+})
+
+test_that("missing rows are left out with a message, and bad input is refused", {
+  expect_message(found <- lvq_measures(c("a", "b", "b"), c("a", NA, "a")), "1 row")
+  expect_equal(found[["accuracy"]], 0.5)
+  expect_refusal(lvq_measures(1:3, 1:2), "same length")
+  expect_refusal(lvq_measures(ordered(1:2), c(1, 5)), "\"5\"")
+  expect_refusal(lvq_measures(c("a", "b"), 1:2), "not a level")
+  expect_refusal(lvq_measures(1:2, 1:2, matrix(1, 2, 2)), "sum to 1")
+  expect_refusal(lvq_measures(1:2, 1:2, diag(3)), "`prob`")
+})

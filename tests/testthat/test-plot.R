@@ -1,0 +1,69 @@
+layers_of <- function(object, ...) ggplot2::ggplot_build(ggplot2::autoplot(object, ...))$data
+
+expect_drawn <- function(object, ...) {
+  withr::local_pdf(NULL)
+  expect_silent(plot <- plot(object, ...))
+  expect_true(inherits(plot, "ggplot"))
+}
+
+test_that("every plot draws for every kind of model", {
+  set.seed(1)
+  many <- blobs(260, 40, classes = 26)
+  fits <- list(
+    lvq(y ~ ., many, rank = 1), lvq(y ~ ., many[c(1:3, 41)], method = "lgrlvq"),
+    lvq(y ~ ., many[1:52, ], method = "lgmlvq", band = 1, control = list(epochs = 2)),
+    lvq(y ~ x1, blobs(ordered = TRUE), prototypes = 2, control = list(epochs = 0))
+  )
+  for (fit in fits) {
+    expect_drawn(fit, data = many)
+    for (type in c("relevances", "matrix", "prototypes", "eigenvalues", "history")) expect_drawn(fit, type)
+  }
+})
+
+test_that("the map shows the projection, and at rank 2 the model's own regions", {
+  fit <- lvq(Species ~ ., iris, rank = 2)
+  layers <- layers_of(fit, data = iris)
+  expect_equal(cbind(layers[[2]]$x, layers[[2]]$y), unname(predict(fit, iris, "projection")))
+  expect_equal(match(layers[[2]]$colour, layers[[3]]$fill), as.integer(iris$Species))
+  under <- vapply(1:150, function(i) {
+    which.min((layers[[1]]$x - layers[[2]]$x[i])^2 + (layers[[1]]$y - layers[[2]]$y[i])^2)
+  }, 1L)
+  expect_gt(mean(match(layers[[1]]$fill[under], layers[[3]]$fill) == as.integer(predict(fit, iris))), 0.98)
+  unlabelled <- layers_of(fit, data = iris[1:4])
+  expect_equal(match(unlabelled[[2]]$colour, layers[[3]]$fill), as.integer(predict(fit, iris)))
+})
+
+test_that("ordered classes get colours of rising lightness", {
+  set.seed(2)
+  fills <- layers_of(lvq(y ~ ., blobs(100, classes = 5, ordered = TRUE)))[[2]]$fill
+  lightness <- grDevices::convertColor(t(grDevices::col2rgb(fills)) / 255, "sRGB", "Lab")[, 1]
+  expect_false(is.unsorted(lightness))
+})
+
+test_that("relevances are bars, or a line over wavelength", {
+  set.seed(3)
+  fit <- lvq(Species ~ ., iris)
+  expect_equal(sort(layers_of(fit, "relevances")[[1]]$x), sort(unname(relevances(fit))))
+  spectra <- `colnames<-`(named_matrix(40, 50), paste0("nm", seq(400, 890, by = 10)))
+  expect_equal(layers_of(lvq(spectra, gl(2, 20)), "relevances")[[1]]$x, seq(400, 890, by = 10))
+  expect_refusal(plot(fit, "pie"), "`type`")
+  expect_refusal(plot(fit, "history", data = iris), "`data`")
+})
+
+test_that("the area under the drawn ROC curve is the AUC", {
+  set.seed(4)
+  result <- lvq_resample(y ~ ., blobs(100, classes = 2, gap = 1))
+  curve <- layers_of(result, "roc")[[2]]
+  area <- sum(diff(curve$x) * (curve$y[-1] + curve$y[-nrow(curve)]) / 2)
+  expect_equal(area, result$measures$estimate[result$measures$measure == "auc"])
+})
+
+test_that("the results of resampling, tuning and the test of a gain draw", {
+  set.seed(5)
+  result <- lvq_resample(Species ~ ., iris)
+  for (type in c("confusion", "roc", "calibration", "relevances")) expect_drawn(result, type)
+  tuned <- lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:2), splits = 2)
+  expect_drawn(tuned)
+  expect_drawn(tuned, "map", data = iris)
+  expect_drawn(lvq_gain(y ~ . | p, taught(), transfer = "fusion", splits = 3))
+})

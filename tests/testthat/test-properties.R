@@ -1,0 +1,54 @@
+random_case <- function() {
+  pick <- function(values) values[[sample(length(values), 1)]]
+  columns <- pick(c(1:9, 33))
+  data <- blobs(pick(c(6, 17, 40, 230)), columns, pick(2:5), gap = runif(1, 0, 3), ordered = pick(c(TRUE, FALSE)))
+  if (pick(c(TRUE, FALSE))) data[1, columns] <- NA
+  if (pick(c(TRUE, FALSE))) data$site <- rep_len(c("a", "a", "b"), nrow(data))
+  method <- pick(names(method_table))
+  kind <- method_table[[method]]
+  options <- list(method = method, prototypes = pick(1:3), scale = pick(list(TRUE, TRUE, "common", FALSE)))
+  if (kind$form == "matrix") {
+    options <- c(options, pick(list(list(), list(rank = pick(1:columns)), list(band = pick(1:columns) - 1))))
+  }
+  solver <- if (!kind$hebbian) pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
+  options$control <- list(solver = solver, epochs = 8)
+  if (is.null(options$band) && pick(c(TRUE, FALSE, FALSE))) {
+    options$privileged <- named_matrix(nrow(data), 2) + as.integer(data$y)
+    options$transfer <- pick(c("fusion", "itml", "regression"))
+  }
+  list(data = data, options = options)
+}
+
+fit_case <- function(case, data = case$data) {
+  withr::with_seed(1, suppressMessages(do.call(lvq, c(list(y ~ ., data), case$options))))
+}
+
+test_that("random models are finite, normalised and repeatable", {
+  set.seed(1)
+  for (i in 1:80) {
+    case <- random_case()
+    fit <- fit_case(case)
+    prob <- predict(fit, case$data, "prob")
+    margin <- predict(fit, case$data, "margin")
+    known <- !is.na(margin)
+    label <- paste("case", i)
+    expect_true(all(is.finite(c(coef(fit), fit$history, prob[known, ]))), label = label)
+    expect_true(all(prob[known, ] >= 0, margin[known] >= 0, margin[known] <= 1), label = label)
+    expect_equal(rowSums(prob[known, ]), rep(1, sum(known)), label = label)
+    if (fit$model$form != "euclidean") {
+      expect_equal(sum(unlist(fit$model$omega)^2), length(fit$model$omega), label = label)
+    }
+    expect_identical(withr::with_options(list(lvq.threads = 2), fit_case(case))$model, fit$model)
+  }
+})
+
+test_that("random standardised models ignore units and the names of classes", {
+  set.seed(2)
+  for (i in 1:30) {
+    case <- random_case()
+    case$options$scale <- TRUE
+    changed <- transform(case$data, x1 = 1024 * x1)
+    levels(changed$y) <- rev(letters[seq_len(nlevels(changed$y))])
+    expect_same_fit(fit_case(case, changed), changed, fit_case(case), case$data)
+  }
+})

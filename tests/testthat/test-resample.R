@@ -1,0 +1,99 @@
+test_that("held-out predictions are those of models fitted to the training rows alone", {
+  data <- iris
+  data[c(5, 60, 140), 2] <- NA
+  formula <- Species ~ scale(Sepal.Length) + Sepal.Width | Petal.Length
+  result <- withr::with_seed(1, lvq_resample(formula, data, transfer = "regression", splits = 3))
+  fits <- lapply(result$splits, function(split) lvq(formula, data[split$train, ], transfer = "regression"))
+  for (i in 1:3) {
+    held <- result$predictions[result$predictions$split == i, ]
+    expect_equal(held$row, result$splits[[i]]$test)
+    expect_equal(held$prob, predict(fits[[i]], data[held$row, ], "prob"))
+  }
+  expect_equal(result$relevances$mean, unname(rowMeans(sapply(fits, relevances))))
+  expect_equal(result$relevances$sd, unname(apply(sapply(fits, relevances), 1, sd)))
+  expect_equal(result$prototypes$mean$Sepal.Width, unname(rowMeans(sapply(fits, function(f) coef(f)[, 2]))))
+  expect_equal(result$measures$estimate[1], sum(diag(result$confusion)) / 150)
+  expect_output(print(result), "3 splits, 150 held-out")
+})
+
+test_that("several prototypes of a class are matched before they are averaged", {
+  set.seed(2)
+  result <- lvq_resample(y ~ ., xor_blobs(), prototypes = 2)
+  expect_gt(min(abs(result$prototypes$mean$x1)), 0.7)
+  expect_lt(max(result$prototypes$sd$x1), 0.2)
+})
+
+test_that("folds and hold-outs are stratified", {
+  set.seed(3)
+  task <- task_for(Species ~ ., iris[-(1:30), ])
+  counts <- function(scheme) sapply(make_splits(scheme, task), function(s) tabulate(task$y[s$test]))
+  expect_true(all(counts(splits_kfold(5, repeats = 2)) == c(4, 10, 10)))
+  expect_true(all(counts(splits_holdout(0.3, repeats = 4)) == c(6, 15, 15)))
+  expect_false(all(counts(splits_kfold(5, stratify = FALSE)) == c(4, 10, 10)))
+  expect_equal(unlist(lapply(make_splits(splits_loo(), task), `[[`, "test")), 1:120)
+})
+
+test_that("groups never straddle a split", {
+  set.seed(4)
+  data <- cbind(blobs(), patient = sample(letters[1:12], 90, replace = TRUE))
+  schemes <- list(
+    splits_kfold(4, groups = patient), splits_holdout(groups = patient), splits_loo(data$patient)
+  )
+  for (scheme in schemes) {
+    result <- lvq_resample(y ~ x1 + x2, data, splits = scheme, subset = -(1:3))
+    shared <- lapply(result$splits, function(s) intersect(data$patient[s$train], data$patient[s$test]))
+    expect_length(unlist(shared), 0)
+  }
+})
+
+test_that("rolling splits never see the future, nor do the folds within them", {
+  set.seed(5)
+  result <- lvq_resample(y ~ ., blobs(100), splits = splits_rolling(5, gap = 3, window = 40))
+  for (split in result$splits) expect_equal(split$train, min(split$test) - 3 - 40:1)
+  expect_equal(result$predictions$row, 51:100)
+  task <- ready_task(task_for(y ~ ., blobs(100)), list(), splits_rolling(gap = 3))
+  inner <- make_splits(inner_splits(task, 3), task)
+  expect_true(all(vapply(inner, function(s) min(s$test) - max(s$train), 1) == 4))
+})
+
+test_that("the user's own splits are followed, and overlapping ones refused", {
+  tests <- function(splits) lapply(lvq_resample(Species ~ ., iris, splits = splits)$splits, `[[`, "test")
+  odd <- seq(1L, 149L, by = 2L)
+  expect_equal(tests(rep(c("a", "b"), 75)), list(odd, odd + 1L))
+  expect_equal(tests(list(odd, list(train = odd, test = c(2, 4)))), list(odd + 1L, c(2L, 4L)))
+  expect_refusal(tests(list(list(train = 1:100, test = 100:150))), "100")
+  expect_refusal(tests(list(1:151)), "150 rows")
+  expect_refusal(tests(151), "`folds`")
+})
+
+test_that("a failed split is reported, and the others are kept", {
+  splits <- list(seq(1, 149, by = 2), 1:50, seq(2, 150, by = 2))
+  expect_warning(result <- lvq_resample(Species ~ ., iris, splits = splits), "1 split of 3")
+  expect_equal(result$failures$number, 2)
+  expect_match(result$failures$message, "one class")
+  expect_equal(unique(result$predictions$split), c(1, 3))
+  expect_refusal(lvq_resample(Species ~ ., iris, splits = splits[2]), "Every split")
+  expect_refusal(lvq_resample(Species ~ ., iris, rank = 0), "`rank`")
+  expect_refusal(lvq_resample(Species ~ ., iris, split = 3), "`splits`")
+})
+
+test_that("a rare label or class does not fail its fold", {
+  set.seed(6)
+  data <- cbind(iris[1:101, ], site = c("rare", rep(c("a", "b"), 50)))
+  data$Species <- as.character(data$Species)
+  expect_silent(result <- lvq_resample(Species ~ ., data))
+  expect_equal(nrow(result$predictions), 101)
+})
+
+test_that("a shuffled response scores at chance, also when wide and when tuned", {
+  set.seed(7)
+  accuracy <- function(columns, ...) {
+    once <- function(i) lvq_resample(named_matrix(50, columns), gl(2, 25), ...)$measures$estimate[1]
+    mean(vapply(1:4, once, 1))
+  }
+  search <- list(grid = list(rank = 1:2, penalty = c(1, 30)), splits = 3)
+  expect_lt(abs(accuracy(5) - 0.5), 0.12)
+  expect_lt(abs(accuracy(5, tune = search) - 0.5), 0.12)
+  skip_on_cran()
+  expect_lt(abs(accuracy(2000, splits = 3, tune = search) - 0.5), 0.12)
+})

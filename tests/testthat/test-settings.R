@@ -1,0 +1,113 @@
+methods <- c("gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1")
+
+test_that("every method, rule and solver either learns or is refused with the reason", {
+  set.seed(1)
+  data <- blobs(120, 3, classes = 4, gap = 16, ordered = TRUE)
+  # Each prototype starts nearer to the next class than to its own, so it must train to pass.
+  start <- data.frame(.class = levels(data$y), x1 = 16 * (1:4) + 9, x2 = 0, x3 = 0)
+  cases <- expand.grid(
+    method = methods, rule = 1:4, solver = c("lbfgs", "online", "adam", "waypoint"),
+    stringsAsFactors = FALSE
+  )
+  for (i in seq_len(nrow(cases))) {
+    case <- cases[i, ]
+    ordinal <- list(FALSE, TRUE, "pairs", "sums")[[case$rule]]
+    attempt <- function() {
+      lvq(y ~ ., data, method = case$method, ordinal = ordinal, start = start, scale = "common", control = list(solver = case$solver))
+    }
+    hebbian <- case$method %in% c("mlvq", "rlvq", "lvq1")
+    if (hebbian && is.character(ordinal)) {
+      expect_refusal(attempt(), "`ordinal", "margin methods")
+    } else if (case$solver != "online" && (hebbian || is.character(ordinal))) {
+      expect_refusal(attempt(), "`solver`", "trains online")
+    } else {
+      expect_lt(error_rate(attempt(), data), 0.06, label = toString(case))
+    }
+  }
+})
+
+test_that("every form of the metric learns under every rule and solver", {
+  set.seed(2)
+  data <- blobs(120, 4, gap = 6, ordered = TRUE)
+  forms <- list(list(rank = 1), list(band = 1), list(exclude = c(0, 1, 0, 0)))
+  ways <- list(
+    list(), list(ordinal = FALSE), list(ordinal = "pairs"), list(method = "mlvq"),
+    list(method = "lgmlvq"), list(control = list(solver = "adam", kernel = TRUE)),
+    list(control = list(solver = "waypoint")), list(method = "lgmlvq", control = list(solver = "online"))
+  )
+  for (form in forms) {
+    for (way in ways) {
+      fit <- suppressMessages(do.call(lvq, c(list(y ~ ., data), form, way)))
+      expect_lt(error_rate(fit, data), 0.06, label = deparse1(c(form, way)))
+    }
+  }
+})
+
+test_that("a setting that the model cannot honour is refused by name", {
+  forbidden <- list(
+    rank = list(method = "glvq", rank = 2),
+    rank = list(rank = 2, band = 1),
+    band = list(method = "grlvq", band = 1),
+    exclude = list(method = "grlvq", exclude = c(1, 0, 0, 0)),
+    penalty = list(method = "lvq1", penalty = 1),
+    activation = list(method = "mlvq", control = list(activation = "swish")),
+    kernel = list(method = "rlvq", control = list(kernel = TRUE)),
+    slope = list(control = list(activation = "identity", slope = 2)),
+    neural_gas = list(method = "lvq1", control = list(neural_gas = TRUE)),
+    local = list(control = list(local = "class")),
+    log_det = list(method = "grlvq", control = list(log_det = 0.1)),
+    log_det = list(control = list(log_det = 0.1, solver = "online")),
+    batch_size = list(control = list(batch_size = 10)),
+    learn_rate = list(control = list(learn_rate = 0.1)),
+    learn_rate = list(method = "lvq1", control = list(learn_rate = c(metric = 0.1)))
+  )
+  for (i in seq_along(forbidden)) {
+    expect_refusal(do.call(lvq, c(list(Species ~ ., iris), forbidden[[i]])), ticked(names(forbidden)[i]))
+  }
+})
+
+test_that("a bad value is refused by the name of its argument", {
+  bad <- list(
+    prototypes = 2.5, prototypes = 0, prototypes = NA, prototypes = c(setosa = 1), prototypes = 1:3,
+    prototypes = 1e6, rank = 0, rank = 5, band = -1, band = 4, penalty = -1, penalty = Inf,
+    method = "svm", scale = "yes", ordinal = "sum", transfer = "magic", class_weights = c(rose = 1),
+    class_weights = "even", exclude = 1:3, exclude = diag(4), control = 3, start = 1,
+    weights = 1:3, weights = c(-1, rep(1, 149)), weights = c(NA, rep(1, 149)), subset = 151,
+    na.action = 1, privileged = 1
+  )
+  for (i in seq_along(bad)) {
+    expect_refusal(do.call(lvq, c(list(Species ~ ., iris), bad[i])), ticked(names(bad)[i]))
+  }
+  expect_refusal(lvq(Species ~ ., iris, transfer = "itml"), "`transfer", "no privileged columns")
+  expect_refusal(lvq(Species ~ ., iris, protoypes = 2), "`protoypes`", "`prototypes`")
+  expect_refusal(lvq(Species ~ ., iris, wieghts = Sepal.Length), "`weights`")
+  expect_refusal(lvq(Species ~ ., iris, "glvq"), "no name")
+  expect_refusal(lvq(iris), "`formula`")
+  expect_refusal(lvq_control(epoch = 3), "`epochs`")
+  expect_refusal(lvq_control(learn_rate = c(1, 2)), "`learn_rate`")
+  expect_refusal(lvq_control(threads = 0), "`threads`")
+})
+
+test_that("counts of prototypes may be double, integer or a table, and match by name", {
+  fit <- function(prototypes) lvq(Species ~ ., iris, prototypes = prototypes)
+  expect_identical(coef(fit(2L)), coef(fit(2)))
+  expect_identical(coef(fit(table(iris$Species) / 25)), coef(fit(2)))
+  named <- prototypes(fit(c(virginica = 3, setosa = 1, versicolor = 2)))
+  expect_equal(as.vector(table(named$.class)), 1:3)
+})
+
+test_that("a model over the memory limit is refused with the estimate", {
+  withr::local_options(lvq.memory_limit = 1e6)
+  set.seed(3)
+  expect_refusal(lvq(y ~ ., blobs(300, 100)), "MiB", "`rank`", "lvq.memory_limit")
+  expect_s3_class(lvq(y ~ ., blobs(300, 20), rank = 2), "lvq")
+  crowded <- data.frame(id = factor(1:2000), y = gl(2, 1000))
+  expect_refusal(lvq(y ~ ., crowded), "`id`")
+  expect_refusal(lvq(cbind(1:2000), 1:2000), "2000 classes")
+})
+
+test_that("a size past 2^31 cells is estimated without overflow", {
+  skip_if_not_installed("Matrix")
+  huge <- Matrix::sparseMatrix(1, 1, x = 1, dims = c(70000, 70000))
+  expect_refusal(lvq(huge, gl(2, 35000)), "36.5 GiB")
+})

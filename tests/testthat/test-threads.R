@@ -1,0 +1,22 @@
+test_that("one thread and two give the same bits", {
+  set.seed(1)
+  data <- blobs(8000, 9, gap = 1, ordered = TRUE)
+  for (options in list(list(), list(method = "lgmlvq", ordinal = FALSE), list(band = 1))) {
+    run <- function(threads) {
+      withr::local_options(lvq.threads = threads)
+      fit <- do.call(lvq, c(list(y ~ ., data, control = list(epochs = 5)), options))
+      list(fit$model, fit$history, predict(fit, data), predict(fit, data, "distance"))
+    }
+    expect_identical(run(2), run(1))
+  }
+})
+
+test_that("an error on the calling thread joins the others and leaves R usable", {
+  set.seed(2)
+  job <- job_for(blobs(8000, 3), control = list(threads = 2))
+  train <- function(report) {
+    core_train(job$inner, job$sample$x, job$sample$labels, job$sample$weights, job$plan, report)
+  }
+  expect_error(train(function(epoch) if (epoch == 2) stop("halt")), "halt")
+  expect_true(train(NULL)$converged)
+})

@@ -1,0 +1,65 @@
+test_that("auto takes a transfer that clearly gains, and shows its table", {
+  set.seed(1)
+  data <- taught(80, 20)
+  fit <- lvq(y ~ . | p, data)
+  table <- summary(fit)$transfers
+  clear <- table[table$gain > table$se, ]
+  expect_equal(fit$privileged$chosen, clear$transfer[which.max(clear$gain)])
+  expect_equal(table$gain, table$cost[1] - table$cost)
+  expect_output(print(fit), "Cross-validation chose")
+  expect_output(print(summary(fit)), "itml")
+})
+
+test_that("auto does no harm with noise", {
+  set.seed(2)
+  test <- taught(1000, 6)
+  errors <- replicate(4, {
+    train <- transform(taught(100, 6), p = rnorm(100))
+    c(error_rate(lvq(y ~ . | p, train), test), error_rate(lvq(y ~ . - p, train), test))
+  })
+  expect_lt(mean(errors[1, ]), 1.05 * mean(errors[2, ]) + 0.005)
+})
+
+test_that("nothing of a test row reaches its fold's training", {
+  set.seed(3)
+  data <- taught(60, 4)
+  data$x2[c(3, 55)] <- NA
+  costs <- function(data) {
+    job <- fitting_job(task_for(y ~ . | p, data), list())
+    split <- list(train = 1:50, test = 51:60)
+    withr::with_seed(1, fold_costs(job$problem, split, job$settings, transfer_candidates()))
+  }
+  spoiled <- data
+  spoiled[56:60, 1:4] <- 1e3
+  spoiled$y[56:60] <- "a"
+  spoiled$p[51:60] <- -1e3
+  expect_identical(costs(spoiled)[1:5, ], costs(data)[1:5, ])
+})
+
+test_that("auto follows groups and given folds, and a dot leaves the groups out", {
+  set.seed(4)
+  data <- cbind(taught(60, 4), patient = rep(1:4, 15))
+  # ITML is left out, since its random pairs differ.
+  costs <- function(...) summary(lvq(...))$transfers$cost[-3]
+  by_fold <- costs(y ~ . - patient | p, data, transfer = transfer_auto(folds = data$patient))
+  expect_equal(costs(y ~ . | p, data, transfer = transfer_auto(groups = patient)), by_fold)
+  expect_false(isTRUE(all.equal(costs(y ~ . - patient | p, data), by_fold)))
+  expect_length(costs(y ~ . | p, data, transfer = transfer_auto(folds = splits_rolling(3))), 4)
+})
+
+test_that("a large table is subsampled with its privileged rows first", {
+  set.seed(5)
+  data <- taught(5000, 4)
+  data$p[-(1:300)] <- NA
+  rows <- choice_subsample(fitting_job(task_for(y ~ . | p, data), list())$problem)
+  expect_length(unique(rows), 2000)
+  expect_true(all(1:300 %in% rows))
+})
+
+test_that("identical ordinary rows in different classes do not fail", {
+  set.seed(6)
+  data <- data.frame(x1 = rep(0:1, 20), p = rnorm(40), y = gl(2, 20))
+  for (transfer in c("auto", "itml", "fusion", "regression")) {
+    expect_true(all(is.finite(predict(lvq(y ~ x1 | p, data, transfer = transfer), data, "prob"))))
+  }
+})

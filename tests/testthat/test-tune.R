@@ -1,0 +1,49 @@
+test_that("the default search finds what a problem needs, and drops poor candidates early", {
+  set.seed(1)
+  data <- xor_blobs(120)
+  tuned <- lvq_tune(y ~ ., data)
+  expect_lt(error_rate(tuned, xor_blobs()), 0.03)
+  expect_setequal(tuned$results$method, c("gmlvq", "lgmlvq"))
+  expect_lt(min(tuned$results$splits), max(tuned$results$splits))
+  expect_identical(coef(do.call(lvq, c(list(y ~ ., data), tuned$best))), coef(tuned$fit))
+  expect_identical(coef(update(tuned$fit)), coef(tuned$fit))
+  expect_identical(prototypes(tuned), prototypes(tuned$fit))
+  expect_output(print(tuned), "by accuracy")
+})
+
+test_that("a candidate's estimate is that of resampling it on the same splits", {
+  folds <- rep(1:3, 50)
+  grid <- data.frame(method = c("glvq", "gmlvq"), rank = c(NA, 1))
+  tuned <- lvq_tune(Species ~ ., iris, grid = grid, splits = folds, measure = "log_loss")
+  direct <- lvq_resample(Species ~ ., iris, rank = 1, splits = folds)$measures
+  results <- tuned$results
+  expect_equal(results$estimate[results$method == "gmlvq"], direct$estimate[direct$measure == "log_loss"])
+  expect_equal(tuned$best$method, results$method[which.min(results$estimate)])
+})
+
+test_that("a user's measure decides", {
+  set.seed(2)
+  prefers_wrong <- function(truth, predicted, prob) mean(truth == predicted)
+  tuned <- lvq_tune(y ~ ., xor_blobs(), grid = list(prototypes = 1:2), measure = prefers_wrong)
+  expect_equal(tuned$best$prototypes, 1)
+})
+
+test_that("given arguments are not searched, and any method can be tuned", {
+  set.seed(3)
+  data <- blobs(60, ordered = TRUE)
+  expect_named(lvq_tune(y ~ ., data, method = "lvq1", splits = 2)$best, "prototypes")
+  expect_equal(lvq_tune(y ~ ., data, band = 1, splits = 2)$measure, "mae")
+  grid <- list(ordinal = list(TRUE, ordinal_pairs(0)), control = lvq_control(epochs = 5))
+  expect_equal(nrow(lvq_tune(y ~ ., data, grid = grid, splits = 2)$results), 2)
+  tuned <- lvq_tune(y ~ . | p, taught(), grid = list(penalty = c(3, 30)), splits = 2)
+  expect_equal(tuned$fit$privileged$asked, "auto")
+})
+
+test_that("bad grids and measures are refused", {
+  tune <- function(...) lvq_tune(Species ~ ., iris, ...)
+  expect_refusal(tune(grid = list(prototype = 1:2)), "`prototypes`")
+  expect_refusal(tune(grid = list(rank = 0:1)), "`rank`")
+  expect_refusal(tune(grid = list(rank = 1:2), rank = 1), "both")
+  expect_refusal(tune(measure = "mae"), "`measure`")
+  expect_refusal(tune(grid = 3), "`grid`")
+})

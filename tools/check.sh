@@ -1,0 +1,20 @@
+#!/bin/bash
+# Builds the source package and checks it as CRAN would, with the R on the path. Fails on an error,
+# a warning, or a note that CONTRIBUTING.md does not explain.
+set -euo pipefail
+
+root=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+export MAKEFLAGS=-j2 _R_CHECK_FORCE_SUGGESTS_=false
+# These two need the web, and the PDF manual needs LaTeX.
+export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
+R CMD build "$root"
+R CMD check --as-cran --no-manual lvq_*.tar.gz || { tail -n 60 lvq.Rcheck/tests/*.fail; exit 1; }
+
+explained='CRAN incoming feasibility|package dependencies|installed package size|compilation flags used'
+if grep -E '^\* .*(NOTE|WARNING|ERROR)$' lvq.Rcheck/00check.log | grep -vE "($explained).*NOTE$"; then
+  exit 1
+fi

@@ -1,0 +1,14 @@
+# Runs lintr on all the R code: Rscript tools/lint.R
+
+# lintr looks names up in the package's namespace and then along the search path. The R code is
+# attached here, so that no build is needed, with the helpers that tests and benchmarks share.
+known <- attach(NULL, name = "lvq sources")
+suppressPackageStartupMessages(library(testthat))
+known[["%||%"]] <- rlang::`%||%`
+shared <- c(Sys.glob(c("R/*.R", "tests/testthat/helper-*.R")), "tools/setup.R", "bench/common.R")
+for (file in shared) sys.source(file, known)
+
+files <- list.files(c("R", "tests", "tools", "bench", "vignettes"), "[.](R|Rmd)$", full.names = TRUE, recursive = TRUE)
+lints <- parallel::mclapply(setdiff(files, "R/RcppExports.R"), lintr::lint, mc.cores = 2)
+for (found in lints[lengths(lints) > 0]) print(found)
+quit(status = as.integer(sum(lengths(lints)) > 0))
