@@ -1,7 +1,7 @@
 # The link from distances to probabilities. src/lvq/link.h has its equations.
 
 # Enough to fit a handful of parameters; on all the rows, the link could cost more than the model.
-link_rows <- 2000
+link_rows <- function(classes) max(10 * classes, min(2000, 24000 %/% classes))
 
 #' @param learnt A list from `learn()`.
 #' @param problem A list from `new_problem()`.
@@ -13,7 +13,7 @@ learn_link <- function(learnt, problem, settings) {
     return(settings$start$link)
   }
   by_class <- order(as.integer(problem$y), method = "radix")
-  rows <- by_class[spread_over(length(by_class), link_rows)]
+  rows <- by_class[spread_over(length(by_class), link_rows(length(classes)))]
   distances <- class_distances(
     core_distances(learnt$model, table_rows(learnt$sample$x, rows), 1L), learnt$model$class
   )
@@ -56,7 +56,7 @@ class_distances <- function(distances, class) {
     return(distances)
   }
   nearest <- lapply(split(seq_along(class), class), function(k) {
-    row_minima(distances[, k, drop = FALSE])
+    do.call(pmin.int, lapply(k, function(j) distances[, j]))
   })
   matrix(unlist(nearest, use.names = FALSE), nrow(distances), length(nearest))
 }

@@ -39,10 +39,13 @@ training_plan <- function(sample, settings, model, axes, learn_metric) {
 draws_rows <- function(settings) settings$solver %in% c("online", "adam")
 
 default_penalty <- function(settings) {
-  if (settings$solver == "online") 0 else 20
+  if (settings$solver == "online") 0 else if (settings$local == "none") 20 else 30
 }
 
-default_tolerance <- function(settings) if (draws_rows(settings)) 1e-3 else 1e-5
+# Local metrics go on fitting the training rows long after their test error has stopped falling.
+default_tolerance <- function(settings) {
+  if (draws_rows(settings)) 1e-3 else if (settings$local == "none") 1e-5 else 1e-4
+}
 
 default_epochs <- function(settings, rows) {
   switch(settings$solver,
@@ -89,7 +92,10 @@ search_steps <- function(variances, pace = 1) {
 # Measured: the margin rule finds better minima if the prototypes settle before the metric does,
 # and the threshold rule if both move together.
 metric_pace <- function(settings) {
-  if (settings$solver == "lbfgs" && !settings$rule$ordinal) 0.1 else 1
+  if (settings$solver != "lbfgs" || settings$rule$ordinal) {
+    return(1)
+  }
+  if (settings$local == "none") 0.1 else 0.3
 }
 
 learning_rates <- function(settings, unit, steps) {

@@ -30,10 +30,12 @@ class_centres <- function(sample, counts) {
   if (all(counts[seen] == 1)) {
     return(list(prototypes = sample$means[, seen, drop = FALSE], class = seen))
   }
-  centres <- Map(
-    function(rows, count) core_kmeans(table_rows(sample$x, rows), sample$case_weights[rows], count),
-    split(seq_along(sample$y), sample$y)[seen], counts[seen]
-  )
+  cluster <- function(rows, count) {
+    # A start needs no more rows than this.
+    rows <- rows[spread_over(length(rows), max(2000, 50 * count))]
+    core_kmeans(table_rows(sample$x, rows), sample$case_weights[rows], count)
+  }
+  centres <- Map(cluster, split(seq_along(sample$y), sample$y)[seen], counts[seen])
   list(prototypes = do.call(cbind, centres), class = rep(seen, vapply(centres, ncol, 1L)))
 }
 

@@ -67,8 +67,9 @@ Rcpp::NumericMatrix core_project(const Rcpp::List& x, SEXP directions) {
   const lvq::Matrix basis = to_matrix(directions);
   require(basis.rows() == table.columns() && basis.size() > 0, "directions");
   Rcpp::NumericMatrix out = new_matrix(table.rows, basis.cols());
+  auto target = matrix_view(out);
   lvq::each_rotated_block(table, basis, lvq::kBlockRows, host(), [&](Index first, lvq::Block& z) {
-    matrix_view(out).middleRows(first, z.count()) = lvq::view(z);
+    target.middleRows(first, z.count()) = lvq::view(z);
   });
   return out;
 }

@@ -169,7 +169,7 @@ Rcpp::IntegerVector core_winners(const Rcpp::List& fitted, const Rcpp::List& x, 
   const int missing = NA_INTEGER;
   lvq::each_distance_block(model, table, host(threads), [&](Index first, const lvq::Block& d) {
     for (Index i = 0; i < d.count(); ++i) {
-      const lvq::Neighbour winner = lvq::lane_of(d, i).nearest(0, static_cast<int>(d.lines()));
+      const lvq::Neighbour winner = lvq::lane_of(d, i).winner(static_cast<int>(d.lines()));
       winners[first + i] = winner.found() ? winner.prototype + 1 : missing;
     }
   });

@@ -60,6 +60,16 @@ class Model {
     embed_prototypes();
   }
 
+  // Must follow any change of the parameters that set() did not make.
+  void embed_prototypes() {
+    for (Group& group : groups) {
+      group.embedded.resize(outputs(), group.count);
+      for (Index k = 0; k < group.count; ++k) {
+        group.metric->embed_point(prototypes.col(group.first + k), group.embedded.col(k));
+      }
+    }
+  }
+
   // One line of `out` a prototype. `z` is left holding the last group's embedding of x.
   void distances(const Block& x, Block& z, Block& out) const {
     out.reshape(size(), x.count());
@@ -76,15 +86,6 @@ class Model {
 
  private:
   Index offset(Index g) const { return (size() + g * metric_rows()) * inputs(); }
-
-  void embed_prototypes() {
-    for (Group& group : groups) {
-      group.embedded.resize(outputs(), group.count);
-      for (Index k = 0; k < group.count; ++k) {
-        group.metric->embed_point(prototypes.col(group.first + k), group.embedded.col(k));
-      }
-    }
-  }
 };
 
 }  // namespace lvq

@@ -5,6 +5,7 @@
 
 #include "data/table.h"
 #include "model.h"
+#include "rules/nearest.h"
 
 namespace lvq {
 

@@ -7,32 +7,32 @@
 
 namespace lvq {
 
-// Calls visit(first row, block) for the table in blocks of `size` rows, in the coordinates that the
-// columns of `basis` give. An empty basis keeps the table's own.
+// Calls visit(first row, block) for the table in blocks of `size` rows, on any of the host's
+// threads, in the coordinates that the columns of `basis` give. An empty basis keeps the table's.
 template <class Visit>
 void each_rotated_block(const Table& table, const Matrix& basis, Index size, const Host& host,
                         Visit visit) {
-  size = std::min(size, table.rows);
-  Block plain(basis.size() == 0 ? 0 : table.columns(), size);
-  for (Index first = 0; first < table.rows; first += size) {
-    host.poll();
-    Block block(basis.size() == 0 ? table.columns() : basis.cols(), size);
-    if (basis.size() == 0) {
-      table.load(first, size, block);
-    } else {
-      table.load(first, size, plain);
-      kernels().multiply(columns_of(basis), plain, Shape::full, block);
-    }
-    visit(first, block);
+  const bool rotate = basis.size() > 0;
+  Team team(host, divide_up(table.rows, size));
+  std::vector<Block> plain;
+  for (Index member = 0; rotate && member < team.size(); ++member) {
+    plain.emplace_back(table.columns(), std::min(size, table.rows));
   }
+  team.run([&](Index task, Index member) {
+    team.checkpoint(member);
+    Block block(rotate ? basis.cols() : table.columns(), std::min(size, table.rows));
+    table.load(task * size, size, rotate ? plain[member] : block);
+    if (rotate) kernels().multiply(columns_of(basis), plain[member], Shape::full, block);
+    visit(task * size, block);
+  });
 }
 
 // The training rows as the kernels want them: the only copy that batch training makes.
 struct Sample {
   Sample(const Table& table, const Matrix& basis, Index size, const Host& host)
-      : block_rows(std::min(size, table.rows)) {
+      : block_rows(std::min(size, table.rows)), blocks(divide_up(table.rows, size)) {
     each_rotated_block(table, basis, size, host,
-                       [&](Index, Block& block) { blocks.push_back(std::move(block)); });
+                       [&](Index first, Block& block) { blocks[first / size] = std::move(block); });
   }
 
   Index size() const { return static_cast<Index>(blocks.size()); }

@@ -31,6 +31,7 @@ class Block {
     const auto past = reinterpret_cast<std::uintptr_t>(storage_.data()) % kAlignment;
     data_ = storage_.data() + (kAlignment - past) % kAlignment / sizeof(double);
   }
+  Block() : Block(0, 0) {}
   Block(Block&&) = default;
   Block& operator=(Block&&) = default;
 

@@ -28,7 +28,10 @@
   attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) { \
     Tiles::add_products(a, b, shape, sums);                                            \
   }                                                                                    \
-  constexpr Kernels kKernels{#path, multiply, distances, weigh, add_products};         \
+  attribute void nearest(const Block& d, const int* lines, const double* lanes, Block& out) { \
+    Tiles::nearest(d, lines, lanes, out); \
+  } \
+  constexpr Kernels kKernels{#path, multiply, distances, weigh, add_products, nearest};         \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

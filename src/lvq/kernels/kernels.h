@@ -37,6 +37,11 @@ struct Kernels {
 
   // sums(i, j) += the sum over lanes of a[i] b[j], with `sums` in column-major order.
   void (*add_products)(const Block& a, const Block& b, Shape shape, double* sums);
+
+  // For each lane, the least distance among the lines whose class is the lane's, and among the
+  // rest. `out` gets four lines: each distance, and then its line, or -1 if none is finite.
+  void (*nearest)(const Block& distances, const int* line_classes, const double* lane_classes,
+                  Block& out);
 };
 
 // The kernels in use: the widest that this CPU has, unless use_kernels() chose others.

@@ -33,6 +33,7 @@ struct Tiles {
   using Vector = typename Register<W>::Type;
   static constexpr int kRows = 4;
   static constexpr int kVectors = W == 8 ? 4 : 2;
+  static constexpr int kLanes = W * kVectors;
 
   LVQ_INLINE const Vector* vectors(const double* at) { return reinterpret_cast<const Vector*>(at); }
   LVQ_INLINE Vector* vectors(double* at) { return reinterpret_cast<Vector*>(at); }
@@ -47,11 +48,28 @@ struct Tiles {
     }
   }
 
+  // An initialiser would clear the tile in memory.
+  template <int R, int C>
+  LVQ_INLINE void clear(Vector (&tile)[R][C]) {
+    LVQ_UNROLL for (int r = 0; r < R; ++r) {
+      LVQ_UNROLL for (int c = 0; c < C; ++c) tile[r][c] = Vector{};
+    }
+  }
+
+  // The hardware does not foresee a walk across lines, so a large sample would wait for memory.
+  LVQ_INLINE void prefetch(const Block& x, Index first, Index lane) {
+    if (lane >= x.count() || first + kRows > x.lines()) return;
+    LVQ_UNROLL for (int r = 0; r < kRows; ++r) {
+      LVQ_UNROLL for (int k = 0; k < kLanes; k += 8) __builtin_prefetch(x.line(first + r) + lane + k);
+    }
+  }
+
   // R lines of output from row i of `a`: products with x, or squared differences from it.
   template <int R, bool Differences>
   LVQ_INLINE void combine_tile(const Coefficients& a, Index i, const Block& x, Index from,
                                Index lane, double* out, Index out_stride) {
-    Vector sums[R][kVectors] = {};
+    Vector sums[R][kVectors];
+    clear(sums);
     for (Index j = from; j < x.lines(); ++j) {
       const Vector* values = vectors(x.line(j) + lane);
       LVQ_UNROLL for (int r = 0; r < R; ++r) {
@@ -76,9 +94,10 @@ struct Tiles {
   LVQ_INLINE void combine(const Coefficients& a, const Block& x, Shape shape, double* out,
                           Index out_stride) {
     const Index skip = shape == Shape::upper ? 1 : 0;
-    for (Index lane = 0; lane < x.count(); lane += Index{W} * kVectors) {
+    for (Index lane = 0; lane < x.count(); lane += kLanes) {
       Index i = 0;
       for (; i + kRows <= a.rows; i += kRows) {
+        if constexpr (!Differences) prefetch(x, i, lane + kLanes);
         combine_tile<kRows, Differences>(a, i, x, skip * i, lane, out, out_stride);
       }
       for (; i < a.rows; ++i) {
@@ -98,7 +117,8 @@ struct Tiles {
 
   template <int R, int C>
   LVQ_INLINE void product_tile(const Block& a, Index i, const Block& b, Index j, double* out) {
-    Vector sums[R][C] = {};
+    Vector sums[R][C];
+    clear(sums);
     for (Index lane = 0; lane < a.count(); lane += W) {
       LVQ_UNROLL for (int r = 0; r < R; ++r) {
         const Vector left = *vectors(a.line(i + r) + lane);
@@ -123,6 +143,32 @@ struct Tiles {
     Index j = 0;
     for (; j + kVectors <= b.lines(); j += kVectors) product_columns<kVectors>(a, b, j, shape, out);
     for (; j < b.lines(); ++j) product_columns<1>(a, b, j, shape, out);
+  }
+
+  LVQ_INLINE void keep_nearer(const Vector& distance, const Vector& line, Vector (&best)[2]) {
+    best[1] = distance < best[0] ? line : best[1];
+    best[0] = distance < best[0] ? distance : best[0];
+  }
+
+  LVQ_INLINE void nearest(const Block& distances, const int* line_classes,
+                          const double* lane_classes, Block& out) {
+    const Vector zero{};
+    const Vector none = zero + __builtin_inf();
+    for (Index lane = 0; lane < distances.count(); lane += W) {
+      Vector own[2] = {none, zero - 1.0};
+      Vector other[2] = {none, zero - 1.0};
+      Vector line = zero;
+      for (Index k = 0; k < distances.lines(); ++k, line += 1.0) {
+        const Vector distance = *vectors(distances.line(k) + lane);
+        const Vector gap = *vectors(lane_classes + lane) - static_cast<double>(line_classes[k]);
+        keep_nearer(gap == zero ? distance : none, line, own);
+        keep_nearer(gap == zero ? none : distance, line, other);
+      }
+      LVQ_UNROLL for (int i = 0; i < 2; ++i) {
+        *vectors(out.line(i) + lane) = own[i];
+        *vectors(out.line(2 + i) + lane) = other[i];
+      }
+    }
   }
 };
 

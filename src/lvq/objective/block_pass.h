@@ -58,45 +58,31 @@ class BlockPass {
         row_totals_(1, rows),
         scratch_(std::max(model.inputs(), model.outputs()), rows),
         gathered_(model.metrics() > 1 ? model.inputs() : 0, rows),
-        lane_pulls_(model.groups.size()) {}
+        by_group_(model.groups.size()) {}
 
   Rule& rule() { return *rule_; }
 
   void add(const Block& x, const int* labels, const double* weights, Sums& sums) {
     model_.distances(x, z_, distances_);
-    sums.cost += collect_pulls(labels, weights);
+    pulls_.clear();
+    sums.cost += rule_->pull_block({distances_, labels, weights}, pulls_);
+    if (model_.metrics() == 1) {
+      accumulate(0, x, pulls_, sums.groups[0]);
+      return;
+    }
+    for (const Pull& pull : pulls_) by_group_[model_.group_of[pull.prototype]].push_back(pull);
     for (Index g = 0; g < model_.metrics(); ++g) {
-      if (lane_pulls_[g].empty()) continue;
-      accumulate(g, model_.metrics() == 1 ? x : gather(g, x), sums.groups[g]);
-      lane_pulls_[g].clear();
+      if (!by_group_[g].empty()) accumulate(g, gather(g, x), by_group_[g], sums.groups[g]);
+      by_group_[g].clear();
     }
   }
 
  private:
-  struct LanePull {
-    int lane;
-    int prototype;
-    double strength;
-  };
-
-  double collect_pulls(const int* labels, const double* weights) {
-    double cost = 0;
-    for (int i = 0; i < distances_.count(); ++i) {
-      pulls_.clear();
-      cost += weights[i] * rule_->pull(lane_of(distances_, i), labels[i], pulls_);
-      for (const Pull& pull : pulls_) {
-        LanePull& added = lane_pulls_[model_.group_of[pull.prototype]].emplace_back();
-        added = {i, pull.prototype, weights[i] * pull.strength};
-      }
-    }
-    return cost;
-  }
-
   // A local metric is pulled by few rows of a block, so those are copied side by side.
   const Block& gather(Index g, const Block& x) {
     int count = 0;
     int previous = -1;
-    for (LanePull& pull : lane_pulls_[g]) {
+    for (Pull& pull : by_group_[g]) {
       if (pull.lane != previous) {
         for (Index j = 0; j < x.lines(); ++j) gathered_.line(j)[count] = x.line(j)[pull.lane];
         previous = pull.lane;
@@ -110,13 +96,13 @@ class BlockPass {
     return gathered_;
   }
 
-  void accumulate(Index g, const Block& x, GroupSums& sums) {
+  void accumulate(Index g, const Block& x, const Pulls& pulls, GroupSums& sums) {
     const Group& group = model_.groups[g];
     strengths_.reshape(group.count, x.count());
     strengths_.clear();
     row_totals_.reshape(1, x.count());
     row_totals_.clear();
-    for (const LanePull& pull : lane_pulls_[g]) {
+    for (const Pull& pull : pulls) {
       strengths_.line(pull.prototype - group.first)[pull.lane] = pull.strength;
       row_totals_.line(0)[pull.lane] += pull.strength;
       sums.totals[pull.prototype - group.first] += pull.strength;
@@ -130,7 +116,7 @@ class BlockPass {
   bool learn_metric_;
   Block z_, distances_, strengths_, row_totals_, scratch_, gathered_;
   Pulls pulls_;
-  std::vector<std::vector<LanePull>> lane_pulls_;  // by group, in the order of the lanes
+  std::vector<Pulls> by_group_;  // each in the order of the lanes
 };
 
 }  // namespace lvq

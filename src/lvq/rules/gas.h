@@ -33,12 +33,12 @@ class GasRule : public Rule {
     double push = 0;
     for (const Neighbour& right : right_) {
       const Outcome outcome = contest_(right.distance, wrong.distance);
-      pulls.push_back({right.prototype, share * outcome.right});
+      pulls.emplace_back(right.prototype, share * outcome.right);
       cost += share * outcome.cost;
       push += share * outcome.wrong;
       share *= decay_;
     }
-    pulls.push_back({wrong.prototype, push});
+    pulls.emplace_back(wrong.prototype, push);
     return cost;
   }
 

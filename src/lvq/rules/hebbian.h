@@ -12,12 +12,26 @@ class HebbianRule : public Rule {
   using Rule::Rule;
 
   double pull(Distances d, int label, Pulls& pulls) override {
-    const Neighbour winner = d.nearest(0, classes_.prototypes());
+    return decide(d.winner(classes_.prototypes()), label, pulls);
+  }
+
+  double pull_block(const BlockRows& rows, Pulls& pulls) override {
+    nearest_.search(rows.distances, classes_, rows.labels);
+    return each_lane(rows, pulls, [&](int lane) {
+      const Neighbour winner = std::min(nearest_.inside(lane), nearest_.outside(lane));
+      return decide(winner, rows.labels[lane], pulls);
+    });
+  }
+
+ private:
+  double decide(Neighbour winner, int label, Pulls& pulls) const {
     if (!winner.found()) return 1;
     const bool right = classes_.of(winner.prototype) == label;
-    pulls.push_back({winner.prototype, right ? 0.5 : -0.5});
+    pulls.emplace_back(winner.prototype, right ? 0.5 : -0.5);
     return right ? 0 : 1;
   }
+
+  BlockNearest nearest_;
 };
 
 // The whole right set is attracted and the whole wrong set repelled. Repulsion is scaled to half
@@ -30,14 +44,14 @@ class OrdinalHebbianRule : public Rule {
   double pull(Distances d, int label, Pulls& pulls) override {
     if (sets_.select(classes_, d, label)) {
       const double balance = total(sets_.right) / (2 * total(sets_.wrong));
-      for (const auto& right : sets_.right) pulls.push_back({right.prototype, right.weight / 2});
+      for (const auto& right : sets_.right) pulls.emplace_back(right.prototype, right.weight / 2);
       if (std::isfinite(balance)) {
         for (const auto& wrong : sets_.wrong) {
-          pulls.push_back({wrong.prototype, -balance * wrong.weight / 2});
+          pulls.emplace_back(wrong.prototype, -balance * wrong.weight / 2);
         }
       }
     }
-    const Neighbour winner = d.nearest(0, classes_.prototypes());
+    const Neighbour winner = d.winner(classes_.prototypes());
     return winner.found() ? std::abs(classes_.of(winner.prototype) - label) : classes_.count();
   }
 

@@ -12,17 +12,28 @@ class MarginRule : public Rule {
   MarginRule(Classes classes, Contest contest) : Rule(std::move(classes)), contest_(contest) {}
 
   double pull(Distances d, int label, Pulls& pulls) override {
-    const Neighbour right = classes_.nearest_in(d, label);
-    const Neighbour wrong = classes_.nearest_outside(d, label);
-    if (!right.found() || !wrong.found()) return contest_(1, 0).cost;
-    const Outcome outcome = contest_(right.distance, wrong.distance);
-    pulls.push_back({right.prototype, outcome.right});
-    pulls.push_back({wrong.prototype, outcome.wrong});
-    return outcome.cost;
+    return decide(classes_.nearest_in(d, label), classes_.nearest_outside(d, label), pulls);
+  }
+
+  // One row at a time, the search would take a quarter of a fit.
+  double pull_block(const BlockRows& rows, Pulls& pulls) override {
+    nearest_.search(rows.distances, classes_, rows.labels);
+    return each_lane(rows, pulls, [&](int lane) {
+      return decide(nearest_.inside(lane), nearest_.outside(lane), pulls);
+    });
   }
 
  private:
+  double decide(Neighbour right, Neighbour wrong, Pulls& pulls) const {
+    if (!right.found() || !wrong.found()) return contest_(1, 0).cost;
+    const Outcome outcome = contest_(right.distance, wrong.distance);
+    pulls.emplace_back(right.prototype, outcome.right);
+    pulls.emplace_back(wrong.prototype, outcome.wrong);
+    return outcome.cost;
+  }
+
   Contest contest_;
+  BlockNearest nearest_;
 };
 
 }  // namespace lvq

@@ -33,8 +33,8 @@ class PairRule : public Rule {
     }
     const Outcome outcome = contest_(right, wrong);
     for (std::size_t i = begin; i < end; ++i) {
-      pulls.push_back({sets_.right[i].prototype, sets_.right[i].weight * outcome.right});
-      pulls.push_back({sets_.wrong[i].prototype, sets_.wrong[i].weight * outcome.wrong});
+      pulls.emplace_back(sets_.right[i].prototype, sets_.right[i].weight * outcome.right);
+      pulls.emplace_back(sets_.wrong[i].prototype, sets_.wrong[i].weight * outcome.wrong);
     }
     return outcome.cost;
   }

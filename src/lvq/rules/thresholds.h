@@ -30,7 +30,7 @@ class ThresholdRule : public Rule {
       cost += label <= cut ? decide(below, above) : decide(above, below);
     }
     for (int k = 0; k < classes_.prototypes(); ++k) {
-      if (strengths_[k] != 0) pulls.push_back({k, std::exchange(strengths_[k], 0)});
+      if (strengths_[k] != 0) pulls.emplace_back(k, std::exchange(strengths_[k], 0));
     }
     return cost;
   }

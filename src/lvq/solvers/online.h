@@ -47,17 +47,23 @@ class OnlineDescent {
  private:
   double schedule(double epoch) const { return 1 - epoch / settings_.epochs; }
 
-  double pull(Index row) {
-    pulls_.clear();
-    return rule_->pull(online_.distances(points_.col(row)), targets_.labels[row], pulls_);
-  }
-
+  // Between epochs the model stands still, so its cost is taken in blocks.
   double cost() {
+    model_.embed_prototypes();
     Vector unused = Vector::Zero(model_.parameter_count());
     double sum = penalty_.add(unused);
-    for (Index row = 0; row < points_.cols(); ++row) {
-      if (row % kLaneStep == 0) host_.poll();
-      sum += targets_.weights[row] * pull(row);
+    const Index size = std::min(points_.cols(), kBlockRows);
+    Block x(model_.inputs(), size);
+    Block z(model_.outputs(), size);
+    Block distances(model_.size(), size);
+    for (Index first = 0; first < points_.cols(); first += size) {
+      host_.poll();
+      x.reshape(model_.inputs(), std::min(size, points_.cols() - first));
+      view(x) = points_.middleCols(first, x.count()).transpose();
+      model_.distances(x, z, distances);
+      pulls_.clear();
+      sum += rule_->pull_block(
+          {distances, targets_.labels.data() + first, targets_.weights.data() + first}, pulls_);
     }
     return sum / targets_.weights.sum();
   }
@@ -66,17 +72,26 @@ class OnlineDescent {
     rule_->anneal(1 - schedule(epoch));
     const double mean_weight = targets_.weights.mean();
     const double tick = 1 / static_cast<double>(order.size());
-    for (Index i = 0; i < points_.cols(); ++i) {
-      if (i % kLaneStep == 0) host_.poll();
-      const int row = order[i];
-      pull(row);
-      const double size =
-          schedule(epoch + tick * static_cast<double>(i)) * targets_.weights[row] / mean_weight;
-      online_.update(points_.col(row), pulls_, size * settings_.prototype_rate,
-                     size * settings_.metric_rate);
+    Matrix upcoming(points_.rows(), kLaneStep);
+    for (Index first = 0; first < points_.cols(); first += kLaneStep) {
+      host_.poll();
+      // Fetched together, the random rows wait for memory once and not once each.
+      const Index count = std::min(kLaneStep, points_.cols() - first);
+      for (Index i = 0; i < count; ++i) upcoming.col(i) = points_.col(order[first + i]);
+      for (Index i = 0; i < count; ++i) {
+        const int row = order[first + i];
+        const double decay = schedule(epoch + tick * static_cast<double>(first + i));
+        step(upcoming.col(i), targets_.labels[row], decay * targets_.weights[row] / mean_weight);
+      }
     }
     if (strengths_.metric > 0) shrink(schedule(epoch + 0.5) / mean_weight);
     online_.refresh();
+  }
+
+  void step(const VectorIn& x, int label, double size) {
+    pulls_.clear();
+    rule_->pull(online_.distances(x), label, pulls_);
+    online_.update(x, pulls_, size * settings_.prototype_rate, size * settings_.metric_rate);
   }
 
   // The penalty's steps of a whole epoch, taken at once. The step is implicit, so it cannot
