@@ -31,11 +31,11 @@ tidy.lvq <- function(x, ...) {
   fit <- validate_fit(x)
   values <- t(coef(fit))
   class <- new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
-  learnt <- fit$model$form != "euclidean"
+  relevance <- if (fit$model$form != "euclidean") model_relevances(fit)$values[, fit$model$metric]
   data.frame(
     prototype = colnames(values)[col(values)], class = class[col(values)],
     term = rownames(values)[row(values)], estimate = as.vector(values),
-    relevance = if (learnt) as.vector(model_relevances(fit)$values[, fit$model$metric]) else NA_real_
+    relevance = as.vector(relevance %||% NA_real_)
   )
 }
 

@@ -26,7 +26,10 @@ lvq_caret <- function(method = "gmlvq") {
     parameters = data.frame(parameter = tuned, class = "numeric", label = tuned),
     grid = function(x, y, len = 3, search = "grid") unique(caret_grid(len, search)[tuned]),
     fit = function(x, y, wts, param, lev, last, classProbs, ...) {
-      lvq(x, y, ..., weights = !!wts, method = method, prototypes = param$prototypes, penalty = param$penalty)
+      lvq(
+        x, y, ..., weights = !!wts, method = method, prototypes = param$prototypes,
+        penalty = param$penalty
+      )
     },
     predict = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata),
     prob = function(modelFit, newdata, submodels = NULL) {
@@ -42,7 +45,9 @@ lvq_caret <- function(method = "gmlvq") {
 
 caret_grid <- function(size, search) {
   if (search != "grid") {
-    return(data.frame(prototypes = sample.int(8, size, TRUE), penalty = 10^stats::runif(size, 0, 2.5)))
+    return(
+      data.frame(prototypes = sample.int(8, size, TRUE), penalty = 10^stats::runif(size, 0, 2.5))
+    )
   }
   expand.grid(prototypes = seq_len(size), penalty = 30 * 3^(seq_len(size) - (size + 1) %/% 2))
 }

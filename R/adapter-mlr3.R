@@ -36,7 +36,9 @@ register_mlr3 <- function() {
       }
     ),
     private = list(
-      .train = function(task) mlr3_train(task, self$param_set$get_values(tags = "train"), private$.get_weights(task)),
+      .train = function(task) {
+        mlr3_train(task, self$param_set$get_values(tags = "train"), private$.get_weights(task))
+      },
       .predict = function(task) mlr3_predict(self$model, task, self$predict_type)
     )
   )

@@ -15,7 +15,7 @@
 #' @return `lvq_model()` and `update()`: a model specification. `num_prototypes()` and
 #'   `metric_rank()`: parameters for the package dials. The penalty is tuned with
 #'   `dials::penalty()`, from 1 to about 300.
-#' @examplesIf requireNamespace("parsnip", quietly = TRUE) && requireNamespace("dials", quietly = TRUE)
+#' @examplesIf rlang::is_installed(c("parsnip", "dials"))
 #' fit <- parsnip::fit(lvq_model(prototypes = 2), Species ~ ., iris)
 #' predict(fit, iris[c(1, 51, 101), ], type = "prob")
 #' num_prototypes()
@@ -26,7 +26,8 @@ lvq_model <- function(prototypes = NULL, rank = NULL, penalty = NULL, mode = "cl
   rlang::check_installed("parsnip")
   register_parsnip()
   arguments <- list(
-    prototypes = rlang::enquo(prototypes), rank = rlang::enquo(rank), penalty = rlang::enquo(penalty)
+    prototypes = rlang::enquo(prototypes), rank = rlang::enquo(rank),
+    penalty = rlang::enquo(penalty)
   )
   parsnip::new_model_spec(
     "lvq_model",
@@ -39,7 +40,8 @@ lvq_model <- function(prototypes = NULL, rank = NULL, penalty = NULL, mode = "cl
 update.lvq_model <- function(object, parameters = NULL, prototypes = NULL, rank = NULL,
                              penalty = NULL, fresh = FALSE, ...) {
   arguments <- list(
-    prototypes = rlang::enquo(prototypes), rank = rlang::enquo(rank), penalty = rlang::enquo(penalty)
+    prototypes = rlang::enquo(prototypes), rank = rlang::enquo(rank),
+    penalty = rlang::enquo(penalty)
   )
   parsnip::update_spec(object, parameters, arguments, fresh, cls = "lvq_model", ...)
 }
@@ -67,7 +69,9 @@ register_parsnip <- function() {
   }
   parsnip::set_new_model("lvq_model")
   parsnip::set_model_mode("lvq_model", "classification")
-  register <- function(setter, ...) setter(model = "lvq_model", mode = "classification", eng = "lvq", ...)
+  register <- function(setter, ...) {
+    setter(model = "lvq_model", mode = "classification", eng = "lvq", ...)
+  }
   register(parsnip::set_model_engine)
   register(parsnip::set_dependency, pkg = "lvq")
   register(parsnip::set_fit, value = list(

@@ -16,7 +16,9 @@
 #' @export
 step_privileged <- function(recipe, ..., id = recipes::rand_id("privileged")) {
   rlang::check_installed("recipes")
-  columns <- unname(recipes::recipes_eval_select(rlang::enquos(...), recipe$template, recipe$var_info))
+  columns <- unname(
+    recipes::recipes_eval_select(rlang::enquos(...), recipe$template, recipe$var_info)
+  )
   if (!length(columns)) abort("argument", "`step_privileged()` needs at least one column.")
   # A role that baking does not require; the step hands the columns back as predictors.
   recipe <- recipes::update_role(recipe, !!!rlang::syms(columns), new_role = "privileged")

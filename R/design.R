@@ -48,7 +48,9 @@ evaluate_call <- function(call, name, columns, env, rows) {
     abort("column", "The term ", ticked(name), " failed: ", conditionMessage(error))
   })
   if (NROW(values) != rows) {
-    abort("column", "The term ", ticked(name), " has ", NROW(values), " values for ", rows, " rows.")
+    abort(
+      "column", "The term ", ticked(name), " has ", NROW(values), " values for ", rows, " rows."
+    )
   }
   values
 }

@@ -19,7 +19,9 @@ fit_task <- function(task, options, link = TRUE) {
     settings = settings[c(
       "method", "local", "rule", "solver", "rank", "band", "control", "options"
     )],
-    response = list(name = task$response, levels = levels(problem$y), ordered = is.ordered(problem$y)),
+    response = list(
+      name = task$response, levels = levels(problem$y), ordered = is.ordered(problem$y)
+    ),
     design = job$design,
     scaler = learnt$sample$scaler,
     model = learnt$model,
@@ -35,11 +37,11 @@ fit_task <- function(task, options, link = TRUE) {
 
 # The checked `settings`, the designs and the `problem`.
 fitting_job <- function(task, options) {
-  continued <- inherits(options$start, "lvq")
-  if (continued) task <- continue_task(task, validate_fit(options$start)) else check_two_classes(task)
+  before <- if (inherits(options$start, "lvq")) validate_fit(options$start)
+  if (is.null(before)) check_two_classes(task) else task <- continue_task(task, before)
   settings <- model_settings(options, task)
   if (settings$rule$ordinal) task$y <- new_factor(as.integer(task$y), levels(task$y), TRUE)
-  design <- if (continued) options$start$design else learn_design(task$ordinary, task$data, task$env)
+  design <- before$design %||% learn_design(task$ordinary, task$data, task$env)
   settings <- settle_columns(settings, design$columns)
   settings["start"] <- list(read_start(options$start, design, task$y))
   hidden_design <- if (settings$transfer$name != "none") {

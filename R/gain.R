@@ -121,7 +121,10 @@ gain_verdict <- function(differences) {
 
 #' @export
 print.lvq_gain <- function(x, ...) {
-  cat("Gain from privileged columns: ", x$measure, " over ", counted(nrow(x$by_split), "split"), "\n\n", sep = "")
+  cat(
+    "Gain from privileged columns: ", x$measure, " over ", counted(nrow(x$by_split), "split"),
+    "\n\n", sep = ""
+  )
   print(round(x$estimates, 3))
   cat("\nGain over each control, with its ", 100 * x$level, "% interval:\n", sep = "")
   print(cbind(x$differences[1], round(x$differences[-1], 3)), row.names = FALSE)

@@ -23,7 +23,10 @@ mean_omega <- function(model) {
 
 # The diagonal of each metric, a column each.
 metric_diagonals <- function(model) {
-  matrix(vapply(model$omega, function(o) colSums(o^2), numeric(nrow(model$prototypes))), ncol = length(model$omega))
+  matrix(
+    vapply(model$omega, function(o) colSums(o^2), numeric(nrow(model$prototypes))),
+    ncol = length(model$omega)
+  )
 }
 
 metric_times <- function(model, vectors) {

@@ -16,11 +16,16 @@ ready_task <- function(task, options, scheme) {
 
 with_levels <- function(data, design) {
   kinds <- design$kinds[setdiff(names(design$kinds), names(design$calls))]
-  text <- Filter(function(values) is.character(plain_values(values)), frame_columns(data, names(kinds)))
+  text <- Filter(
+    function(values) is.character(plain_values(values)), frame_columns(data, names(kinds))
+  )
   if (!length(text)) {
     return(data)
   }
-  frame_with(data, Map(function(values, kind) factor(plain_values(values), kind$levels), text, kinds[names(text)]))
+  frame_with(
+    data,
+    Map(function(values, kind) factor(plain_values(values), kind$levels), text, kinds[names(text)])
+  )
 }
 
 #' @param task A task from `ready_task()`.

@@ -38,7 +38,9 @@ lvq_measures <- function(truth, predicted, prob = NULL, weights = NULL) {
   )
   known <- !is.na(rows$truth) & !is.na(rows$predicted)
   if (!any(known & rows$weights > 0)) abort("argument", "No row has both a truth and a prediction.")
-  if (!all(known)) inform("data", "Left out ", counted(sum(!known), "row"), " with a missing class.")
+  if (!all(known)) {
+    inform("data", "Left out ", counted(sum(!known), "row"), " with a missing class.")
+  }
   rows <- frame_rows(Filter(Negate(is.null), rows), which(known & rows$weights > 0))
   c(nominal_measures(rows), if (is.ordered(truth) || is.numeric(truth)) ordinal_measures(rows))
 }
@@ -46,14 +48,18 @@ lvq_measures <- function(truth, predicted, prob = NULL, weights = NULL) {
 measure_levels <- function(truth, predicted, columns) {
   others <- unique(c(as.character(predicted[!is.na(predicted)]), columns))
   if (is.numeric(truth)) {
-    values <- suppressWarnings(as.numeric(c(unique(truth[!is.na(truth)]), others, levels(predicted))))
+    values <- suppressWarnings(
+      as.numeric(c(unique(truth[!is.na(truth)]), others, levels(predicted)))
+    )
     if (!is_whole(values)) abort("argument", "A numeric `truth` needs whole numbers throughout.")
     return(as.character(sort(unique(values))))
   }
   own <- levels(as.factor(truth))
   unknown <- setdiff(others, own)
   if (length(unknown) && (is.ordered(truth) || !any(c(others, levels(predicted)) %in% own))) {
-    abort("argument", "The predictions have ", quoted(unknown), ", which is not a level of `truth`.")
+    abort(
+      "argument", "The predictions have ", quoted(unknown), ", which is not a level of `truth`."
+    )
   }
   c(own, unknown)
 }

@@ -33,7 +33,9 @@ nobs.lvq <- function(object, ...) validate_fit(object)$training$rows
 #' @importFrom stats formula
 #' @export
 formula.lvq <- function(x, ...) {
-  validate_fit(x)$formula %||% abort("formula", "This model was fitted from `x` and `y`, not a formula.")
+  validate_fit(x)$formula %||% abort(
+    "formula", "This model was fitted from `x` and `y`, not a formula."
+  )
 }
 
 #' @rdname lvq-methods
@@ -41,7 +43,9 @@ formula.lvq <- function(x, ...) {
 #' @export
 update.lvq <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
   call <- validate_fit(object)$call
-  if (!missing(formula.)) call <- with_formula_changes(call, formula(object), formula., parent.frame())
+  if (!missing(formula.)) {
+    call <- with_formula_changes(call, formula(object), formula., parent.frame())
+  }
   changes <- match.call(expand.dots = FALSE)$...
   check_known(changes, names(formals(lvq)))
   for (name in names(changes)) call[name] <- changes[name]

@@ -21,11 +21,7 @@ plot_relevances <- function(relevances, banded = FALSE) {
   title <- if (spread) "Relevance (mean and standard deviation)" else "Relevance"
   relevances$at <- wavelengths(relevances$column, banded)
   if (!is.null(relevances$at)) {
-    band <- if (spread) ggplot2::geom_ribbon(mapping(ymin = "low", ymax = "high"), fill = ink, alpha = 0.25)
-    return(
-      canvas(relevances, x = "at", y = "mean") + band + ggplot2::geom_line(colour = ink) +
-        ggplot2::expand_limits(y = 0) + ggplot2::labs(x = "Wavelength or channel", y = title)
-    )
+    return(plot_relevance_curve(relevances, spread, title))
   }
   shown <- utils::tail(relevances[order(relevances$mean), ], 30)
   shown$column <- in_given_order(shown$column)
@@ -34,6 +30,15 @@ plot_relevances <- function(relevances, banded = FALSE) {
     (if (spread) ggplot2::geom_linerange(mapping(xmin = "low", xmax = "high"))) +
     ggplot2::scale_y_discrete(labels = shortened) +
     ggplot2::labs(x = title, y = NULL, caption = leading_note(nrow(shown), nrow(relevances)))
+}
+
+plot_relevance_curve <- function(relevances, spread, title) {
+  band <- ggplot2::geom_ribbon(mapping(ymin = "low", ymax = "high"), fill = ink, alpha = 0.25)
+  canvas(relevances, x = "at", y = "mean") +
+    (if (spread) band) +
+    ggplot2::geom_line(colour = ink) +
+    ggplot2::expand_limits(y = 0) +
+    ggplot2::labs(x = "Wavelength or channel", y = title)
 }
 
 plot_local_relevances <- function(values, banded) {
@@ -62,7 +67,8 @@ thinned <- function(labels) labels[seq(1, length(labels), by = ceiling(length(la
 # An x axis of column names, or of positions that are labelled with their wavelengths.
 column_axis <- function(at) {
   if (is.null(at)) {
-    return(list(ggplot2::scale_x_discrete(NULL, labels = shortened, breaks = thinned), slanted_labels()))
+    names <- ggplot2::scale_x_discrete(NULL, labels = shortened, breaks = thinned)
+    return(list(names, slanted_labels()))
   }
   ticks <- spread_over(length(at), 5)
   ggplot2::scale_x_continuous("Wavelength or channel", breaks = ticks, labels = at[ticks])
@@ -81,7 +87,9 @@ plot_relevance_matrix <- function(fit) {
     ggplot2::geom_raster() +
     ggplot2::scale_fill_gradient2("Relevance", low = "#D55E00", high = ink) +
     column_axis(NULL) +
-    ggplot2::scale_y_discrete(NULL, labels = shortened, limits = rev, breaks = function(l) thinned(rev(l))) +
+    ggplot2::scale_y_discrete(NULL, labels = shortened, limits = rev, breaks = function(l) {
+      thinned(rev(l))
+    }) +
     ggplot2::coord_equal() +
     ggplot2::labs(caption = if (length(notes)) paste(notes, collapse = " "))
 }

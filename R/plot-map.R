@@ -6,7 +6,9 @@ plot_map <- function(fit, data) {
   rows <- if (!is.null(data)) map_rows(fit, data)
   title <- if (isTRUE(attr(rows, "predicted"))) "Predicted" else shortened(fit$response$name)
   canvas(points, x = "x", y = "y") +
-    ggplot2::geom_raster(mapping(fill = "class"), map_regions(points, rows), alpha = 0.18, show.legend = FALSE) +
+    ggplot2::geom_raster(
+      mapping(fill = "class"), map_regions(points, rows), alpha = 0.18, show.legend = FALSE
+    ) +
     row_layer(rows) +
     prototype_layers(points) +
     class_scale(class, title, c("colour", "fill")) +
@@ -19,7 +21,10 @@ plot_map <- function(fit, data) {
 map_points <- function(fit, x, class, spread = 0) {
   coordinates <- project(fit$model, x, most = 2)
   scatter <- spread * ((seq_along(class) * 0.618034) %% 1 - 0.5)
-  data.frame(x = coordinates[, 1], y = if (ncol(coordinates) > 1) coordinates[, 2] else scatter, class = class)
+  data.frame(
+    x = coordinates[, 1], y = if (ncol(coordinates) > 1) coordinates[, 2] else scatter,
+    class = class
+  )
 }
 
 map_rows <- function(fit, data) {
@@ -77,7 +82,9 @@ prototype_layers <- function(points) {
 
 map_labels <- function(fit) {
   values <- metric_eigenvalues(fit$model)
-  titles <- paste0("Axis ", 1:2, " (", round(100 * values[1:2] / sum(values)), "% of the relevance)")
+  titles <- paste0(
+    "Axis ", 1:2, " (", round(100 * values[1:2] / sum(values)), "% of the relevance)"
+  )
   partial <- sum(values[-(1:2)]) > 0.01 * sum(values) || length(fit$model$omega) > 1
   notes <- c(mean_metric_note(fit), if (partial) "Regions approximate the model's.")
   ggplot2::labs(

@@ -71,7 +71,10 @@ plot_confusion <- function(confusion) {
   cells$share <- as.vector(confusion / pmax(rowSums(confusion), 1))
   cells$text <- ifelse(cells$share > 0.5, "white", "black")
   counts <- if (nrow(confusion) <= 12) {
-    list(ggplot2::geom_text(mapping(label = "value", colour = "text")), ggplot2::scale_colour_identity())
+    list(
+      ggplot2::geom_text(mapping(label = "value", colour = "text")),
+      ggplot2::scale_colour_identity()
+    )
   }
   canvas(cells, x = "column", y = "row", fill = "share") +
     ggplot2::geom_tile(colour = "grey90") +
@@ -122,7 +125,9 @@ plot_calibration <- function(held) {
 calibration_points <- function(scores, positive, weights) {
   bins <- min(10, max(4, round(sqrt(sum(positive)) / 2)))
   sums <- rowsum(weights * cbind(scores, positive, 1), pmin(floor(bins * scores), bins - 1))
-  data.frame(x = sums[, 1] / sums[, 3], y = sums[, 2] / sums[, 3], rows = sums[, 3], row.names = NULL)
+  data.frame(
+    x = sums[, 1] / sums[, 3], y = sums[, 2] / sums[, 3], rows = sums[, 3], row.names = NULL
+  )
 }
 
 plot_race <- function(results, measure) {

@@ -18,7 +18,9 @@ canvas <- function(data, ...) {
 
 # Okabe and Ito's colours while they last, and viridis for ordered or many classes.
 class_colours <- function(levels, ordered) {
-  distinct <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999999", "#000000")
+  distinct <- c(
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999999", "#000000"
+  )
   count <- length(levels)
   colours <- if (ordered || count > length(distinct)) {
     grDevices::hcl.colors(ceiling(1.12 * count), "viridis")

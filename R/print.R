@@ -75,7 +75,7 @@ training_sentence <- function(fit) {
     solvers[[fit$settings$solver]],
     if (fit$converged) " converged in " else " had not converged after ", epochs,
     if (kept < length(fit$history) - 1) {
-      if (kept == 0) ", and kept its start, which none improved" else paste(", and kept epoch", kept)
+      paste(", and kept", if (kept == 0) "its start, which none improved" else paste("epoch", kept))
     },
     "; training error ", figure(fit$training$error),
     if (fit$response$ordered) paste0(", MAE ", figure(fit$training$mae))
@@ -92,7 +92,10 @@ privileged_sentence <- function(record) {
   } else if (record$rows == 0) {
     "Not used: too few rows have them, or they do not vary."
   } else if (record$asked != "auto") {
-    paste0("Transfer \"", record$transfer, "\" from ", counted(record$rows, "row"), ", ", use_phrase(record$use), ".")
+    paste0(
+      "Transfer \"", record$transfer, "\" from ", counted(record$rows, "row"), ", ",
+      use_phrase(record$use), "."
+    )
   } else {
     choice_sentence(record)
   }

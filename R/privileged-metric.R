@@ -1,6 +1,6 @@
 #' A metric learnt with privileged columns, for any classifier
 #'
-#' Learns the metric of a transfer, and no final model. Its `predict()` method maps rows to
+#' Learns the metric of a transfer for use elsewhere. Its `predict()` method maps rows to
 #' coordinates in which that metric is Euclidean, so that nearest neighbours, a kernel machine or
 #' any other method that uses distances gains what the privileged columns taught.
 #'
@@ -32,8 +32,10 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
   check_has_privileged(task)
   options <- check_known(list(...), setdiff(model_arguments, "start"))
   settings <- model_settings(c(options, list(transfer = transfer)), task)
-  if (settings$form != "matrix" || settings$local != "none" || identical(settings$transfer$use, "basis")) {
-    abort("argument", "A metric alone needs `method` \"gmlvq\" or \"mlvq\", and no `band` or `use`.")
+  if (!is_own_twin(settings) || identical(settings$transfer$use, "basis")) {
+    abort(
+      "argument", "A metric alone needs `method` \"gmlvq\" or \"mlvq\", and no `band` or `use`."
+    )
   }
   # The extended model holds the transferred metric fixed, so its fit carries all that is needed.
   structure(list(fit = fit_task(task, c(options, list(transfer = transfer)))), class = "lvq_metric")

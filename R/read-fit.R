@@ -35,7 +35,8 @@ prototype_names <- function(fit) {
 }
 
 metric_names <- function(fit) {
-  if (fit$settings$local == "class") fit$response$levels[unique(fit$model$class)] else prototype_names(fit)
+  by_class <- fit$settings$local == "class"
+  if (by_class) fit$response$levels[unique(fit$model$class)] else prototype_names(fit)
 }
 
 #' Which columns matter
@@ -82,7 +83,9 @@ model_relevances <- function(fit) {
 # The `values`, one row a column of the design and one column a metric, and each row's term.
 column_relevances <- function(model, scaler, design) {
   diagonals <- metric_diagonals(model)
-  values <- matrix(0, length(design$columns), ncol(diagonals), dimnames = list(design$columns, NULL))
+  values <- matrix(
+    0, length(design$columns), ncol(diagonals), dimnames = list(design$columns, NULL)
+  )
   values[scaler$active, ] <- scale_columns(diagonals, 1 / colSums(diagonals))
   list(values = values, terms = term_labels(design)[design$term])
 }

@@ -90,7 +90,9 @@ check_requirements <- function(settings, given) {
     }
   }
   if (settings$form == "euclidean" && isTRUE(settings$control$learn_rate$parts["metric"] > 0)) {
-    abort("argument", "`learn_rate` has a metric's rate, but \"", settings$method, "\" learns none.")
+    abort(
+      "argument", "`learn_rate` has a metric's rate, but \"", settings$method, "\" learns none."
+    )
   }
 }
 
@@ -102,7 +104,7 @@ read_prototypes <- function(prototypes, y) {
   counts <- if (shared) rep(prototypes, nlevels(y)) else by_class(prototypes, "prototypes", y)
   seen <- observed_classes(y)
   if (any(counts[seen] < 1) || sum(counts[seen]) > most_prototypes) {
-    wanted <- paste("at least 1 for every class, and at most", counted(most_prototypes, "in all", "in all"))
+    wanted <- sprintf("at least 1 for every class, and at most %d in all", most_prototypes)
     refuse_argument("prototypes", wanted, prototypes)
   }
   replace(numeric(nlevels(y)), seen, counts[seen])

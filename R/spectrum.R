@@ -64,7 +64,9 @@ training_axes <- function(sample, omega = NULL) {
     return(axes)
   }
   factor <- scale_columns(axes$vectors, sqrt(axes$values))
-  if (length(beyond)) factor <- cbind(factor, 0.01 * sqrt(mean(axes$values)) * t(do.call(rbind, beyond)))
+  if (length(beyond)) {
+    factor <- cbind(factor, 0.01 * sqrt(mean(axes$values)) * t(do.call(rbind, beyond)))
+  }
   if (!is.null(sample$excluded)) {
     factor <- factor - sample$excluded %*% crossprod(sample$excluded, factor)
   }
@@ -90,8 +92,9 @@ read_exclude <- function(exclude, columns) {
     refuse_argument("exclude", "a numeric vector or matrix of directions", exclude)
   }
   exclude <- as.matrix(exclude)
-  at <- if (is.null(rownames(exclude))) seq_len(nrow(exclude)) else match(rownames(exclude), columns)
-  if (anyNA(at) || anyDuplicated(at) || (is.null(rownames(exclude)) && length(at) != length(columns))) {
+  named <- !is.null(rownames(exclude))
+  at <- if (named) match(rownames(exclude), columns) else seq_len(nrow(exclude))
+  if (anyNA(at) || anyDuplicated(at) || (!named && length(at) != length(columns))) {
     abort(
       "argument", "`exclude` must have one row for each of the ", length(columns), " columns, or ",
       "rows named after them: ", ticked(columns), "."

@@ -76,7 +76,9 @@ read_splits <- function(splits, name) {
     splits_kfold(splits)
   } else if (is.atomic(splits) && length(splits) > 1 && !anyNA(splits)) {
     parts <- split(seq_along(splits), splits, drop = TRUE)
-    new_splits("given", splits = lapply(parts, function(rows) list(test = rows)), size = length(splits))
+    new_splits(
+      "given", splits = lapply(parts, function(rows) list(test = rows)), size = length(splits)
+    )
   } else if (is.list(splits) && length(splits) && !is.data.frame(splits)) {
     new_splits("given", splits = lapply(splits, read_given_split, name))
   } else {

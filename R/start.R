@@ -58,12 +58,14 @@ matrix_start <- function(sample, axes, rank) {
   seen <- observed_classes(sample$y)
   whitening <- 1 / sqrt(axes$values + 0.1 * mean(axes$values))
   means <- whitening * crossprod(axes$vectors, sample$means[, seen, drop = FALSE])
-  between <- factor_spectrum(scale_columns(means, sqrt(class_totals(sample$y, sample$case_weights)[seen])))
+  between <- factor_spectrum(
+    scale_columns(means, sqrt(class_totals(sample$y, sample$case_weights)[seen]))
+  )
   directions <- cbind(whitening * between$vectors, diag(1, size, rank))
   t(qr.Q(qr(directions))[, seq_len(rank), drop = FALSE]) / sqrt(rank)
 }
 
-# A fit to continue from lends the arguments that are not given again, and fixes those that shape it.
+# A fit to continue from lends the arguments that are not given, and fixes those that shape it.
 with_start_options <- function(options) {
   start <- options$start
   if (is.null(start)) {
@@ -106,7 +108,9 @@ continue_task <- function(task, fit) {
     intersect(side_variables(task$ordinary), fit$design$variables)
   )
   if (length(differing)) {
-    abort("argument", "`start` was fitted on other predictors. These differ: ", ticked(differing), ".")
+    abort(
+      "argument", "`start` was fitted on other predictors. These differ: ", ticked(differing), "."
+    )
   }
   codes <- match_labels(task$y, fit$response$levels)
   new <- !codes %in% fit$model$class
@@ -131,7 +135,11 @@ read_start <- function(start, design, y) {
   }
   class <- start_classes(start, y)
   in_columns <- is.data.frame(start) && all(design$columns %in% names(start))
-  if (in_columns) design <- list(variables = design$columns, needs = design$columns, columns = design$columns, unnamed = FALSE)
+  if (in_columns) {
+    design <- list(
+      variables = design$columns, needs = design$columns, columns = design$columns, unnamed = FALSE
+    )
+  }
   list(x = table_rows(read_newdata(start, design), order(class)), class = sort(class))
 }
 

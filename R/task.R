@@ -130,13 +130,17 @@ read_sides <- function(pieces, hidden, data, taken) {
 check_removed <- function(pieces, data) {
   if (any(pieces$signs < 0) && "." %in% piece_variables(pieces)) {
     removed <- Filter(is.symbol, pieces$exprs[pieces$signs < 0])
-    check_columns(data, setdiff(vapply(removed, as.character, ""), c(".", frame_names(data))), "data")
+    check_columns(
+      data, setdiff(vapply(removed, as.character, ""), c(".", frame_names(data))), "data"
+    )
   }
 }
 
 # As in lm(), a variable may live beside the formula. It becomes a column, so prediction needs it.
 with_outside_columns <- function(data, task, env) {
-  inputs <- c(side_inputs(task$ordinary), if (is.null(task$hidden_data)) side_inputs(task$privileged))
+  inputs <- c(
+    side_inputs(task$ordinary), if (is.null(task$hidden_data)) side_inputs(task$privileged)
+  )
   absent <- setdiff(inputs, frame_names(data))
   if (!length(absent)) {
     return(data)
@@ -164,6 +168,8 @@ check_sides <- function(task) {
     return()
   }
   if (!length(task$privileged$terms)) abort("formula", "The privileged side has no columns.")
+  plain <- setdiff(side_variables(task$privileged), names(task$privileged$calls))
+  check_columns(task$hidden_data %||% task$data, plain, "data")
   both <- intersect(side_inputs(task$ordinary), side_inputs(task$privileged))
   both <- intersect(both, frame_names(task$data))
   if (length(both) && is.null(task$hidden_data)) {

@@ -10,6 +10,8 @@ matrix_twin <- function(settings) {
   replace(settings, c("form", "local"), list("matrix", "none"))
 }
 
+is_own_twin <- function(settings) settings$form == "matrix" && settings$local == "none"
+
 #' @param problem A list from `new_problem()`.
 #' @param sample A list from `prepare_sample()`.
 #' @param settings A list from `model_settings()`.
@@ -100,7 +102,7 @@ train_with <- function(sample, settings, transfer, teacher) {
   if (is.null(teacher)) {
     return(train_model(sample, settings))
   }
-  own_twin <- settings$form == "matrix" && settings$local == "none"
+  own_twin <- is_own_twin(settings)
   use <- if (transfer$name == "none") "none" else transfer$use %||% transfer_uses(settings)[1]
   if (use == "extended" && !own_twin) use <- "start"
   omega <- transferred_omega(transfer, teacher)
@@ -125,7 +127,9 @@ train_in_basis <- function(sample, settings, omega) {
   stretch <- 1 / sqrt(sum(sample$case_weights * z^2) / (sum(sample$case_weights) * ncol(z)))
   map <- stretch * map
   inner <- new_sample(as_table(stretch * z), sample$y, sample$case_weights, settings)
-  inner$scaler <- list(center = numeric(ncol(z)), scale = rep(1, ncol(z)), active = seq_len(ncol(z)))
+  inner$scaler <- list(
+    center = numeric(ncol(z)), scale = rep(1, ncol(z)), active = seq_len(ncol(z))
+  )
   start <- starting_model(sample, settings)
   images <- crossprod(map, start$prototypes)
   settings$start <- list(x = c(as_table(t(images)), gaps = FALSE), class = start$class)

@@ -29,7 +29,9 @@ choose_transfer <- function(problem, settings) {
   clear <- which(table$gain > table$se)
   best <- if (length(clear)) clear[which.max(table$gain[clear])] else 1
   # The teacher is still learnt when none wins, for relevances(of = "privileged").
-  list(transfer = c(candidates[[best]], tried = TRUE), label = names(candidates)[best], table = table)
+  list(
+    transfer = c(candidates[[best]], tried = TRUE), label = names(candidates)[best], table = table
+  )
 }
 
 # Rows with privileged values come first, up to half of the subsample.

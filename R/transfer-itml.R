@@ -30,7 +30,9 @@ itml_pairs <- function(teacher, transfer, root) {
   pairs <- candidate_pairs(nrow(z), 20 * max(transfer$pairs, 250))
   own <- rowSums(pair_differences(mapped(z, root), pairs)^2)
   hidden <- rowSums(pair_differences(teacher$t, pairs)^2)
-  limits <- function(distances) stats::quantile(distances, transfer$percentiles / 100, names = FALSE)
+  limits <- function(distances) {
+    stats::quantile(distances, transfer$percentiles / 100, names = FALSE)
+  }
   ranks <- as.integer(teacher$y)[teacher$rows]
   gaps <- abs(ranks[pairs[, 1]] - ranks[pairs[, 2]])
   alike <- gaps <= itml_tolerance(teacher, transfer)
@@ -57,5 +59,7 @@ itml_tolerance <- function(teacher, transfer) {
 # Nearer ranks are held closer, and further ranks pushed further.
 pair_bounds <- function(limits, near_gaps, far_gaps, widths) {
   bell <- function(gaps, width) pmax(exp(-gaps^2 / (2 * width^2)), 1e-12)
-  c(limits[1] / bell(near_gaps, widths[1]), limits[2] * bell(max(far_gaps, 0) - far_gaps, widths[2]))
+  c(
+    limits[1] / bell(near_gaps, widths[1]), limits[2] * bell(max(far_gaps, 0) - far_gaps, widths[2])
+  )
 }

@@ -31,7 +31,8 @@
 #' @param groups `NULL`, a column or a vector: rows of one group stay in one fold.
 #' @param folds `NULL` for three repeats of five stratified folds, a whole number of folds, or
 #'   anything that `splits` of [lvq_resample()] takes, such as [splits_rolling()] for a time series.
-#'   Inside [lvq_resample()], the default follows the outer splits' groups and time order.
+#'   Inside [lvq_resample()], the default follows the outer splits' time order, and groups named in
+#'   either place hold for both.
 #' @return A list of class `lvq_transfer`, for the `transfer` argument of [lvq()].
 #' @examples
 #' formula <- Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width

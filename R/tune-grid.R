@@ -25,7 +25,9 @@ grid_candidates <- function(grid) {
 }
 
 crossed <- function(grid) {
-  grid <- lapply(grid, function(values) if (is.list(values) && is.object(values)) list(values) else values)
+  grid <- lapply(grid, function(values) {
+    if (is.list(values) && is.object(values)) list(values) else values
+  })
   Map(`[`, grid, expand.grid(lapply(grid, seq_along)))
 }
 
@@ -48,7 +50,8 @@ default_candidates <- function(task, options) {
   grid <- grid[is_affordable(grid, task$y, columns), ]
   fixed <- c(
     names(options), if (settings$form != "matrix") "rank", if (settings$hebbian) "penalty",
-    if (!is.null(options$start)) "prototypes", if (identical(settings$transfer$use, "basis")) "method"
+    if (!is.null(options$start)) "prototypes",
+    if (identical(settings$transfer$use, "basis")) "method"
   )
   grid <- unique(grid[setdiff(names(grid), fixed)])
   if (length(grid)) grid_candidates(grid) else list(list())
@@ -66,8 +69,12 @@ is_affordable <- function(grid, y, columns) {
 
 candidate_table <- function(candidates) {
   names <- unique(unlist(lapply(candidates, names)))
-  cell <- function(value) if (is.atomic(value) && length(value) == 1) value else setting_label(value)
-  columns <- lapply(names, function(name) unlist(lapply(candidates, function(one) cell(one[[name]] %||% NA))))
+  cell <- function(value) {
+    if (is.atomic(value) && length(value) == 1) value else setting_label(value)
+  }
+  columns <- lapply(names, function(name) {
+    unlist(lapply(candidates, function(one) cell(one[[name]] %||% NA)))
+  })
   new_frame(stats::setNames(columns, names), length(candidates))
 }
 

@@ -67,7 +67,9 @@ tune_task <- function(task, options, search) {
   best <- candidates[[ranking[1]]]
   results <- `rownames<-`(cbind(candidate_table(candidates), outcome)[ranking, ], NULL)
   structure(
-    list(fit = fit_task(task, c(best, options)), best = best, results = results, measure = measure$name),
+    list(
+      fit = fit_task(task, c(best, options)), best = best, results = results, measure = measure$name
+    ),
     class = "lvq_tune"
   )
 }
@@ -75,13 +77,17 @@ tune_task <- function(task, options, search) {
 # Choosing a transfer for every candidate in every split would multiply the cost by fifty.
 racing_options <- function(options) {
   transfer <- options$transfer %||% "auto"
-  if (identical(if (is.list(transfer)) transfer$name else transfer, "auto")) options$transfer <- "none"
+  if (identical(if (is.list(transfer)) transfer$name else transfer, "auto")) {
+    options$transfer <- "none"
+  }
   without_progress(options)
 }
 
 race <- function(task, racers, splits, measure, progress) {
   results <- rep(list(list()), length(racers))
-  outcome <- data.frame(splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_)
+  outcome <- data.frame(
+    splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_
+  )
   alive <- seq_along(racers)
   work <- racing_work(task, racers, splits, measure$prob)
   rounds <- race_rounds(splits)
@@ -101,7 +107,9 @@ race <- function(task, racers, splits, measure, progress) {
 
 racing_work <- function(task, racers, splits, link) {
   list(task, racers, splits, link)
-  function(job) hold_out(task, splits[[job[2]]], function(part) fit_task(part, racers[[job[1]]], link))
+  function(job) {
+    hold_out(task, splits[[job[2]]], function(part) fit_task(part, racers[[job[1]]], link))
+  }
 }
 
 # The first round ends once enough rows have been held out to tell the poor candidates, and each

@@ -54,9 +54,10 @@ describe_variable <- function(values, name) {
   if (type == "categories") {
     return(describe_categories(values, name))
   }
+  suffixes <- if (NCOL(values) > 1) colnames(values) %||% seq_len(ncol(values))
   list(
     type = type,
-    columns = if (NCOL(values) == 1) name else paste0(name, colnames(values) %||% seq_len(ncol(values))),
+    columns = paste0(name, suffixes),
     parts = if (NCOL(values) > 1) colnames(values),
     units = if (type == "durations") units(values)
   )

@@ -27,7 +27,9 @@ peaks <- rbind(
   `1e6 x 50, formula` = peak_memory(frame, "lvq(y ~ ., data)"),
   t(sapply(transfers, function(name) peak_memory("simulated(1e5, 40)", sprintf(taught, name))))
 )
-show_table("Memory in MB; the transfers on 1e5 x (30 + 10)", cbind(peaks, ratio = peaks[, 2] / peaks[, 1]))
+show_table(
+  "Memory in MB; the transfers on 1e5 x (30 + 10)", cbind(peaks, ratio = peaks[, 2] / peaks[, 1])
+)
 
 child <- callr::r_session$new()
 child$run(function() {

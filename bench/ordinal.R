@@ -27,7 +27,10 @@ scores <- function(train, test) {
   link <- suppressWarnings(ordinal::clm(y ~ ., data = train))
   chances <- suppressWarnings(predict(link, test[names(test) != "y"])$fit)
   c(
-    vapply(variants, function(options) mae(predict(do.call(lvq, c(list(y ~ ., train), options)), test)), 1),
+    vapply(
+      variants, function(options) mae(predict(do.call(lvq, c(list(y ~ ., train), options)), test)),
+      1
+    ),
     clm = mae(1 + colSums(apply(chances, 1, cumsum) < 0.5))
   )
 }

@@ -2,7 +2,9 @@
 # With no argument it runs every part. bench/README.md has the method and the current figures.
 
 source("tools/setup.R")
-install_missing(c(mlbench = "2.1", modeldata = "1.1", ordinal = "2022.11", quadprog = "1.5", callr = "3.7"))
+install_missing(
+  c(mlbench = "2.1", modeldata = "1.1", ordinal = "2022.11", quadprog = "1.5", callr = "3.7")
+)
 library(lvq)
 source("bench/common.R")
 options(width = 120)

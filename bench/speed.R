@@ -22,7 +22,9 @@ show_table("Seconds for a fit on satellite, by kernel path", fit_times(satellite
 x <- scale(letter[-1])
 train <- 1:16000
 online <- lvq_control(epochs = 10)
-ours <- function() lvq(x[train, ], letter$y[train], method = "lvq1", prototypes = 5, control = online)
+ours <- function() {
+  lvq(x[train, ], letter$y[train], method = "lvq1", prototypes = 5, control = online)
+}
 book <- class::lvqinit(x[train, ], letter$y[train], size = 130, prior = rep(1 / 26, 26))
 theirs <- function() class::lvq1(x[train, ], letter$y[train], book, niter = 10 * 16000)
 fit <- ours()
@@ -40,12 +42,19 @@ times <- rbind(
   `predict 1e6 rows, gmlvq, 26 prototypes (class::lvqtest)` =
     c(seconds(predict(small, million), 3), seconds(class::lvqtest(means, million), 3)),
   `fit iris (lm)` = c(
-    seconds(lvq(Species ~ ., iris), calls = 200), seconds(stats::lm(Sepal.Length ~ ., iris), calls = 200)
+    seconds(lvq(Species ~ ., iris), calls = 200),
+    seconds(stats::lm(Sepal.Length ~ ., iris), calls = 200)
   ),
   `predict one row (predict.lm)` =
-    c(seconds(predict(iris_fit, flower), calls = 500), seconds(predict(iris_lm, flower), calls = 500))
+    c(
+      seconds(predict(iris_fit, flower), calls = 500),
+      seconds(predict(iris_lm, flower), calls = 500)
+    )
 )
-show_table("Seconds against R's own", data.frame(lvq = times[, 1], peer = times[, 2], speed_up = times[, 2] / times[, 1]))
+show_table(
+  "Seconds against R's own",
+  data.frame(lvq = times[, 1], peer = times[, 2], speed_up = times[, 2] / times[, 1])
+)
 show_table("Test error of lvq1", c(
   lvq = mean(predict(fit, x[-train, ]) != letter$y[-train]),
   class = mean(class::lvqtest(trained, x[-train, ]) != letter$y[-train])
@@ -58,7 +67,9 @@ job <- internal$fitting_job(task, list())
 ready <- internal$prepare_sample(job$problem, job$settings)
 run <- internal$training_job(ready, job$settings)
 passes <- function(times) {
-  internal$core_objective(run$inner, ready$x, ready$labels, ready$weights, run$plan, numeric(74 * 64), times)
+  internal$core_objective(
+    run$inner, ready$x, ready$labels, ready$weights, run$plan, numeric(74 * 64), times
+  )
 }
 # Only the work that is needed counts: two triangles, the distances and the pulls.
 flops <- 1e5 * (2 * 64 * 65 + 4 * 10 * 64)
@@ -73,9 +84,14 @@ show_table("A pass on 100,000 x 64", t(sapply(internal$core_kernel_names(), func
 })))
 
 larger <- simulated(2e5, 64)
-threaded <- function(threads) lvq(larger$x, larger$y, prototypes = 3, control = list(threads = threads))
+threaded <- function(threads) {
+  lvq(larger$x, larger$y, prototypes = 3, control = list(threads = threads))
+}
 times <- c(one = seconds(one <- threaded(1), 3), two = seconds(two <- threaded(2), 3))
 show_table(
-  paste("Seconds for 200,000 x 64 and 30 prototypes, by threads; identical:", identical(one$model, two$model)),
+  paste(
+    "Seconds for 200,000 x 64 and 30 prototypes, by threads; identical:",
+    identical(one$model, two$model)
+  ),
   c(times, speed_up = times[[1]] / times[[2]])
 )

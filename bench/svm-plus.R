@@ -34,13 +34,17 @@ svm_plus <- function(x, y, hidden, kernel, cost, gamma) {
 
 kernels <- list(
   linear = function(a, b) tcrossprod(a, b) / ncol(a),
-  gaussian = function(a, b) exp((2 * tcrossprod(a, b) - outer(rowSums(a^2), rowSums(b^2), "+")) / (2 * ncol(a)))
+  gaussian = function(a, b) {
+    exp((2 * tcrossprod(a, b) - outer(rowSums(a^2), rowSums(b^2), "+")) / (2 * ncol(a)))
+  }
 )
 
 # A learner is a grid of twelve settings, and a function from a setting and rows to a predictor.
 svm_learner <- function(privileged) {
-  grid <- if (privileged) list(cost = c(0.3, 3, 30), gamma = c(1, 100)) else list(cost = 10^seq(-1, 2, 0.6))
-  list(grid = expand.grid(c(list(kernel = names(kernels)), grid)), fit = function(setting, x, y, hidden) {
+  grid <- list(cost = 10^seq(-1, 2, 0.6))
+  if (privileged) grid <- list(cost = c(0.3, 3, 30), gamma = c(1, 100))
+  grid <- expand.grid(c(list(kernel = names(kernels)), grid))
+  list(grid = grid, fit = function(setting, x, y, hidden) {
     svm_plus(x, y, if (privileged) hidden, kernels[[setting$kernel]], setting$cost, setting$gamma)
   })
 }
@@ -66,10 +70,16 @@ learners <- list(
 # Every learner is tuned on the same five folds.
 tuned_error <- function(learner, train, test, folds) {
   fit_to <- function(i, rows) {
-    learner$fit(learner$grid[i, ], train$x[rows, ], train$y[rows], train$hidden[rows, , drop = FALSE])
+    learner$fit(
+      learner$grid[i, ], train$x[rows, ], train$y[rows], train$hidden[rows, , drop = FALSE]
+    )
   }
   errors <- vapply(seq_len(nrow(learner$grid)), function(i) {
-    sum(vapply(1:5, function(k) sum(fit_to(i, folds != k)(train$x[folds == k, ]) != train$y[folds == k]), 1))
+    sum(
+      vapply(
+        1:5, function(k) sum(fit_to(i, folds != k)(train$x[folds == k, ]) != train$y[folds == k]), 1
+      )
+    )
   }, 1)
   mean(fit_to(which.min(errors), TRUE)(test$x) != test$y)
 }
@@ -101,14 +111,22 @@ meats <- package_data("meats", "modeldata")
 sonar <- package_data("Sonar", "mlbench")
 tasks <- list(
   simulated = scored(2000),
-  pbc = two_class(pbc[c("age", "ascites", "hepato", "spiders", "edema")], log(pbc[c("bili", "albumin", "copper")]), pbc$stage == 4),
-  pima = two_class(pima[c("npreg", "bp", "skin", "bmi", "age")], pima[c("glu", "ped")], pima$type == "Yes"),
+  pbc = two_class(
+    pbc[c("age", "ascites", "hepato", "spiders", "edema")],
+    log(pbc[c("bili", "albumin", "copper")]), pbc$stage == 4
+  ),
+  pima = two_class(
+    pima[c("npreg", "bp", "skin", "bmi", "age")], pima[c("glu", "ped")], pima$type == "Yes"
+  ),
   meats = two_class(meats[seq(1, 100, 5)], meats[c("water", "protein")], meats$fat > 20),
   sonar = two_class(sonar[seq(1, 59, 2)], sonar[seq(2, 60, 2)], sonar$Class == "M")
 )
-show_table("Test error with 80 training rows", round(t(sapply(tasks, over_splits, scores, train = 80)), 3))
+show_table(
+  "Test error with 80 training rows", round(t(sapply(tasks, over_splits, scores, train = 80)), 3)
+)
 
-show_table("Seconds for one fit, by rows", sapply(c(`100` = 100, `300` = 300, `1000` = 1000), function(rows) {
+sizes <- c(`100` = 100, `300` = 300, `1000` = 1000)
+show_table("Seconds for one fit, by rows", sapply(sizes, function(rows) {
   data <- scored(rows)
   c(
     regression = seconds(lvq(data$x, data$y, privileged = data$hidden, transfer = "regression"), 3),

@@ -45,7 +45,8 @@ kernel's width, in units of the (unsquared) distance.}
 
 \item{neural_gas}{\code{TRUE} to let all the prototypes of a class learn from each row at first,
 which helps them out of a bad start, or a positive number: the starting range of that
-cooperation, in prototypes.}
+cooperation, in prototypes. With the online solver, use it with the identity \code{activation}:
+under a steep one, a class's prototypes tend to merge.}
 
 \item{local}{A string: whether a local method has one metric for each \code{"prototype"} or for each
 \code{"class"}.}

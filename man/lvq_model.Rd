@@ -57,7 +57,7 @@ A model specification for tidymodels, with the engine \code{"lvq"}. Other argume
 be among the workflow's predictors, and \code{\link[=step_privileged]{step_privileged()}} lets prediction do without them.
 }
 \examples{
-\dontshow{if (requireNamespace("parsnip", quietly = TRUE) && requireNamespace("dials", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed(c("parsnip", "dials"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- parsnip::fit(lvq_model(prototypes = 2), Species ~ ., iris)
 predict(fit, iris[c(1, 51, 101), ], type = "prob")
 num_prototypes()

@@ -56,7 +56,7 @@ is that of the ordinary model.}
 \code{newdata}, its most relevant coordinate first.
 }
 \description{
-Learns the metric of a transfer, and no final model. Its \code{predict()} method maps rows to
+Learns the metric of a transfer for use elsewhere. Its \code{predict()} method maps rows to
 coordinates in which that metric is Euclidean, so that nearest neighbours, a kernel machine or
 any other method that uses distances gains what the privileged columns taught.
 }

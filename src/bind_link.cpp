@@ -8,7 +8,8 @@ namespace {
 
 lvq::LinkLoss to_loss(SEXP distances, SEXP labels, SEXP weights, SEXP ranks,
                       const lvq::Host& caller) {
-  const lvq::Targets targets = to_targets(labels, weights, Rf_ncols(distances), Rf_nrows(distances));
+  const lvq::Targets targets =
+      to_targets(labels, weights, Rf_ncols(distances), Rf_nrows(distances));
   require(Rf_isNull(ranks) || Rf_xlength(ranks) == Rf_nrows(distances), "ranks");
   return {to_matrix(distances), targets.labels, targets.weights, to_vector(ranks), caller};
 }

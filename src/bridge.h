@@ -67,8 +67,10 @@ inline lvq::Table to_table(const Rcpp::List& x) {
     for (Index j = 0; j < width; ++j) all.push_back(REAL(part) + j * height);
   }
   lvq::Table table{{}, to_vector(x["center"]), to_vector(x["scale"]), nullptr, height};
-  for (const int j : field<Rcpp::IntegerVector>(x, "columns")) table.sources.push_back(all.at(j - 1));
-  require(table.center.size() == table.columns() && table.scale.size() == table.columns(), "scales");
+  for (const int j : field<Rcpp::IntegerVector>(x, "columns"))
+    table.sources.push_back(all.at(j - 1));
+  require(table.center.size() == table.columns() && table.scale.size() == table.columns(),
+          "scales");
   if (SEXP rows = x["rows"]; !Rf_isNull(rows)) {
     require(TYPEOF(rows) == INTSXP, "rows");
     table.chosen = INTEGER(rows);

@@ -8,7 +8,9 @@ known[["%||%"]] <- rlang::`%||%`
 shared <- c(Sys.glob(c("R/*.R", "tests/testthat/helper-*.R")), "tools/setup.R", "bench/common.R")
 for (file in shared) sys.source(file, known)
 
-files <- list.files(c("R", "tests", "tools", "bench", "vignettes"), "[.](R|Rmd)$", full.names = TRUE, recursive = TRUE)
+files <- list.files(
+  c("R", "tests", "tools", "bench", "vignettes"), "[.](R|Rmd)$", full.names = TRUE, recursive = TRUE
+)
 lints <- parallel::mclapply(setdiff(files, "R/RcppExports.R"), lintr::lint, mc.cores = 2)
 for (found in lints[lengths(lints) > 0]) print(found)
 quit(status = as.integer(sum(lengths(lints)) > 0))

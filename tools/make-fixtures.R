@@ -5,7 +5,9 @@
 library(lvq)
 set.seed(1)
 
-flowers <- transform(iris, site = rep(c("north", "south", "west"), 50), Sepal.Width = replace(Sepal.Width, 3, NA))
+flowers <- transform(
+  iris, site = rep(c("north", "south", "west"), 50), Sepal.Width = replace(Sepal.Width, 3, NA)
+)
 flowers$size <- cut(flowers$Petal.Length, c(0, 2, 4, 5, 7), ordered_result = TRUE)
 flowers$seen <- as.Date("2020-01-01") + seq_len(150) %% 7
 plain <- Species ~ Sepal.Length + Sepal.Width + Petal.Length + Petal.Width

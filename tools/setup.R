@@ -44,7 +44,9 @@ build_jobs <- function() max(1, min(4, parallel::detectCores()), na.rm = TRUE)
 #' @param library A string: the directory to install it in.
 #' @param extra A character vector: suggested packages that are needed too.
 install_lvq <- function(library = writable_library(), extra = character()) {
-  install_missing(c(declared_packages(c("Imports", "LinkingTo")), declared_packages("Suggests")[extra]))
+  install_missing(
+    c(declared_packages(c("Imports", "LinkingTo")), declared_packages("Suggests")[extra])
+  )
   .libPaths(c(library, .libPaths()))
   Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
   if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", build_jobs()))

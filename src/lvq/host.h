@@ -25,7 +25,9 @@ struct Host {
 class Team {
  public:
   Team(const Host& host, Index tasks)
-      : host_(host), tasks_(tasks), size_(std::max<Index>(1, std::min<Index>(host.threads, tasks))) {}
+      : host_(host),
+        tasks_(tasks),
+        size_(std::max<Index>(1, std::min<Index>(host.threads, tasks))) {}
 
   Index size() const { return size_; }
 

@@ -63,8 +63,8 @@ class Link {
     probabilities(distances);
     const double loss = ordinal() ? ordinal_loss(target, gradient) : nominal_loss(target);
     const double by_log_b = -b_ * by_logit_.dot(logs_);
-    gradient[0] += by_log_b * a_ / (1 + a_) -
-                   a_ * b_ * (by_logit_.array() / (a_ + distances.array())).sum();
+    gradient[0] +=
+        by_log_b * a_ / (1 + a_) - a_ * b_ * (by_logit_.array() / (a_ + distances.array())).sum();
     gradient[1] += by_log_b;
     return loss;
   }

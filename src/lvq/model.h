@@ -21,7 +21,9 @@ struct Group {
 class Model {
  public:
   Model(Matrix points, std::vector<int> classes, std::vector<Group> metric_groups)
-      : prototypes(std::move(points)), labels(std::move(classes)), groups(std::move(metric_groups)) {
+      : prototypes(std::move(points)),
+        labels(std::move(classes)),
+        groups(std::move(metric_groups)) {
     for (std::size_t g = 0; g < groups.size(); ++g) {
       group_of.insert(group_of.end(), groups[g].count, static_cast<int>(g));
     }

@@ -28,7 +28,8 @@ inline Vector lbfgs_in_stages(Objective& objective, const Training& training, Hi
   SolverSettings schedule = training.schedule;
   for (int stage = 0; stage < stages && !history.diverged; ++stage) {
     objective.anneal(stage / std::max(1.0, stages - 1.0));
-    schedule.epochs = training.schedule.epochs - training.schedule.epochs / stages * (stages - 1 - stage);
+    schedule.epochs =
+        training.schedule.epochs - training.schedule.epochs / stages * (stages - 1 - stage);
     position = Lbfgs(std::ref(objective), position).minimise(schedule, history);
   }
   return position;

@@ -23,7 +23,9 @@ taught <- function(rows = 60, columns = 12, ordered = FALSE) {
   x <- named_matrix(rows, columns)
   score <- rowSums(x[, 1:4]) / 2
   breaks <- if (ordered) c(-Inf, -0.7, 0, 0.7, Inf) else c(-Inf, 0, Inf)
-  y <- cut(score + rnorm(rows, sd = 0.3), breaks, letters[seq_along(breaks[-1])], ordered_result = ordered)
+  y <- cut(
+    score + rnorm(rows, sd = 0.3), breaks, letters[seq_along(breaks[-1])], ordered_result = ordered
+  )
   data.frame(x, p = score + rnorm(rows, sd = 0.1), y = y)
 }
 
@@ -47,7 +49,9 @@ with_kernels <- function(name, code) {
 }
 
 task_for <- function(formula, data, weights = NULL) {
-  new_task(list(x = formula, y = data), NULL, rlang::quo(!!weights), rlang::quo(NULL), na.pass, list())
+  new_task(
+    list(x = formula, y = data), NULL, rlang::quo(!!weights), rlang::quo(NULL), na.pass, list()
+  )
 }
 
 # The internal objects of a fit, before training.
@@ -68,5 +72,7 @@ teacher_for <- function(data, ...) {
 
 # Child processes load the installed package, which is not the one that load_all() made.
 skip_unless_installed <- function() {
-  skip_if_not(file.exists(file.path(getNamespaceInfo("lvq", "path"), "Meta")), "lvq is not installed")
+  skip_if_not(
+    file.exists(file.path(getNamespaceInfo("lvq", "path"), "Meta")), "lvq is not installed"
+  )
 }

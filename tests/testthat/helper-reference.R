@@ -29,7 +29,9 @@ reference_contest <- function(d, right, wrong, phi, right_weights = 1, wrong_wei
 
 add_outcomes <- function(outcomes, size, weights = rep(1, length(outcomes))) {
   total <- list(cost = 0, pulls = numeric(size))
-  for (i in seq_along(outcomes)) total <- Map(function(a, b) a + weights[i] * b, total, outcomes[[i]])
+  for (i in seq_along(outcomes)) {
+    total <- Map(function(a, b) a + weights[i] * b, total, outcomes[[i]])
+  }
   total
 }
 
@@ -101,7 +103,9 @@ reference_omega <- function(parameters, form) {
   half <- (nrow(parameters) - 1) / 2
   omega <- matrix(0, ncol(parameters), ncol(parameters))
   for (j in seq_len(ncol(omega))) {
-    for (i in max(1, j - half):min(ncol(omega), j + half)) omega[i, j] <- parameters[half + 1 + i - j, j]
+    for (i in max(1, j - half):min(ncol(omega), j + half)) {
+      omega[i, j] <- parameters[half + 1 + i - j, j]
+    }
   }
   omega
 }

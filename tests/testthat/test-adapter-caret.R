@@ -14,7 +14,9 @@ test_that("caret tunes the model, and predicts classes and probabilities", {
   expect_equal(trained$bestTune$prototypes, 2)
   direct <- lvq(y ~ ., data, prototypes = 2, penalty = trained$bestTune$penalty)
   expect_equal(predict(trained, data), predict(direct, data))
-  expect_equal(as.matrix(predict(trained, data, "prob")), predict(direct, data, "prob"), ignore_attr = TRUE)
+  expect_equal(
+    as.matrix(predict(trained, data, "prob")), predict(direct, data, "prob"), ignore_attr = TRUE
+  )
   expect_equal(caret::varImp(trained, scale = FALSE)$importance$Overall, unname(relevances(direct)))
 })
 
@@ -23,7 +25,9 @@ test_that("caret passes on order, weights and privileged columns", {
   data <- taught(90, 4, ordered = TRUE)
   weights <- rep(1:3, 30)
   grid <- data.frame(prototypes = 1, penalty = 10)
-  trained <- train(data[1:5], data$y, weights = weights, privileged = "p", transfer = "fusion", tuneGrid = grid)
+  trained <- train(
+    data[1:5], data$y, weights = weights, privileged = "p", transfer = "fusion", tuneGrid = grid
+  )
   direct <- lvq(y ~ . | p, data, weights = weights, transfer = "fusion", penalty = 10)
   expect_equal(coef(trained$finalModel), coef(direct))
   expect_equal(as.character(predict(trained, data[1:4])), as.character(predict(direct, data)))

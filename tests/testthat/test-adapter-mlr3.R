@@ -5,8 +5,12 @@ test_that("the learner passes mlr3's own checks", {
   skip_unless_installed()
   # mlr3's helpers expect these packages to be attached.
   result <- callr::r(function() {
-    for (package in c("testthat", "checkmate", "mlr3", "lvq")) library(package, character.only = TRUE)
-    helpers <- list.files(system.file("testthat", package = "mlr3"), "^helper.*[rR]$", full.names = TRUE)
+    for (package in c("testthat", "checkmate", "mlr3", "lvq")) {
+      library(package, character.only = TRUE)
+    }
+    helpers <- list.files(
+      system.file("testthat", package = "mlr3"), "^helper.*[rR]$", full.names = TRUE
+    )
     for (helper in helpers) source(helper)
     learner <- mlr3::lrn("classif.lvq")
     get("expect_learner")(learner)
@@ -24,14 +28,18 @@ test_that("the learner takes order, weights and privileged columns", {
   learner <- mlr3::lrn("classif.lvq", privileged = "p", transfer = "fusion", predict_type = "prob")
   learner$train(task)
   direct <- lvq(y ~ . | p, data, weights = count, transfer = "fusion")
-  expect_equal(learner$predict_newdata(data[1:4])$prob, predict(direct, data, "prob"), ignore_attr = TRUE)
+  expect_equal(
+    learner$predict_newdata(data[1:4])$prob, predict(direct, data, "prob"), ignore_attr = TRUE
+  )
   expect_equal(learner$importance(), sort(relevances(direct), decreasing = TRUE))
 })
 
 test_that("the learner can be resampled over a grid of settings", {
   set.seed(2)
   task <- mlr3::as_task_classif(xor_blobs(), target = "y")
-  learners <- lapply(1:2, function(count) mlr3::lrn("classif.lvq", id = paste(count), prototypes = count))
+  learners <- lapply(1:2, function(count) {
+    mlr3::lrn("classif.lvq", id = paste(count), prototypes = count)
+  })
   design <- mlr3::benchmark_grid(task, learners, mlr3::rsmp("cv", folds = 3))
   utils::capture.output(errors <- mlr3::benchmark(design)$aggregate()$classif.ce)
   expect_true(errors[1] > 0.2 && errors[2] < 0.03)

@@ -14,7 +14,9 @@ test_that("semicolons and tabs are pointed out", {
   expect_refusal(fit_file(gsub(",", ";", lines)), "semicolons")
   expect_refusal(fit_file(gsub(",", "\t", lines)), "tabs")
   # With decimal commas, read.csv() itself gives up unless one column has them.
-  rows <- paste0(1:60, ";", table$Species, ";", sub(".", ",", format(table$Petal.Length), fixed = TRUE))
+  rows <- paste0(
+    1:60, ";", table$Species, ";", sub(".", ",", format(table$Petal.Length), fixed = TRUE)
+  )
   expect_refusal(fit_file(c("id;Species;length", rows)), "read.csv2")
 })
 
@@ -34,8 +36,10 @@ test_that("stray spaces give the clean model, or a warning about the labels", {
 })
 
 test_that("a byte-order mark gives the clean model, or is pointed out", {
-  result <- tryCatch(coef(fit_file(lines, as.raw(c(0xef, 0xbb, 0xbf)))), lvq_error = conditionMessage)
-  if (is.character(result)) expect_match(result, "byte-order mark") else expect_identical(result, coef(clean))
+  result <- tryCatch(
+    coef(fit_file(lines, as.raw(c(0xef, 0xbb, 0xbf)))), lvq_error = conditionMessage
+  )
+  expect_true(identical(result, coef(clean)) || grepl("byte-order mark", result[1]))
   marked <- stats::setNames(table, c("X.U.FEFF.Species", names(table)[-1]))
   expect_refusal(lvq(Species ~ ., marked), "byte-order mark")
 })

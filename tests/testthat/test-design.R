@@ -58,11 +58,15 @@ test_that("units, origin and the order of columns do not matter", {
 test_that("a response of any coding gives the same model", {
   two <- droplevels(data[data$y != "c3", ])
   second <- two$y == "c2"
-  codings <- list(as.character(two$y), second, second + 0, second + 1L, 2 * second - 1, 1e5 * second)
+  codings <- list(
+    as.character(two$y), second, second + 0, second + 1L, 2 * second - 1, 1e5 * second
+  )
   for (y in codings) {
     fit <- lvq(two[1:3], y)
     expect_same_fit(fit, two, lvq(y ~ ., two), two)
-    expect_equal(levels(predict(fit, two)), format(sort(unique(y)), scientific = FALSE, trim = TRUE))
+    expect_equal(
+      levels(predict(fit, two)), format(sort(unique(y)), scientific = FALSE, trim = TRUE)
+    )
   }
 })
 
@@ -70,12 +74,16 @@ test_that("categories match by label, whatever the type, order, contrasts or loc
   data$site <- rep_len(c("b", "B2", "a", "c"), 90)
   data$grade <- ordered(rep_len(1:3, 90), 1:3, c("low", "mid", "high"))
   fit <- lvq(y ~ ., data)
-  by_hand <- cbind(data[1:3], outer(data$site, c("B2", "a", "b", "c"), "=="), as.integer(data$grade))
+  by_hand <- cbind(
+    data[1:3], outer(data$site, c("B2", "a", "b", "c"), "=="), as.integer(data$grade)
+  )
   expect_same_fit(fit, data, lvq(by_hand, data$y), by_hand)
   expected <- predict(fit, data, "prob")
   withr::local_options(contrasts = c("contr.sum", "contr.helmert"))
   withr::local_collate("C")
-  changed <- transform(data, site = factor(site, c("c", "b", "a", "B2", "unused")), grade = as.character(grade))
+  changed <- transform(
+    data, site = factor(site, c("c", "b", "a", "B2", "unused")), grade = as.character(grade)
+  )
   expect_identical(predict(fit, changed, "prob"), expected)
   expect_identical(predict(fit, data[5, ], "prob"), expected[5, , drop = FALSE])
   expect_refusal(predict(fit, transform(data, site = "z")), "`site`", "\"z\"")
@@ -85,7 +93,9 @@ test_that("categories match by label, whatever the type, order, contrasts or loc
 })
 
 test_that("names and labels stay plain text", {
-  odd <- c("5a-THF (ug/24h)", "class", "weights", "gr\u00f6\u00dfe", "{x}", "`a`", "%s", "stop('x')")
+  odd <- c(
+    "5a-THF (ug/24h)", "class", "weights", "gr\u00f6\u00dfe", "{x}", "`a`", "%s", "stop('x')"
+  )
   labels <- c("{stop()}", "100 %s", "tr\u00e8s `bon`")
   table <- stats::setNames(as.data.frame(named_matrix(90, length(odd))), odd)
   table$y <- labels[data$y]
@@ -94,12 +104,16 @@ test_that("names and labels stay plain text", {
   expect_named(prototypes(fit), c(".class", odd))
   expect_setequal(colnames(predict(fit, table, "prob")), labels)
   expect_output(print(summary(fit)), "{stop()}", fixed = TRUE)
-  expect_equal(lvq(y ~ ., table, privileged = odd[5:8], transfer = "fusion")$privileged$terms, odd[5:8])
+  expect_equal(
+    lvq(y ~ ., table, privileged = odd[5:8], transfer = "fusion")$privileged$terms, odd[5:8]
+  )
   for (name in odd[5:8]) expect_refusal(predict(fit, table[names(table) != name]), name)
 })
 
 test_that("constant, empty and duplicated columns do no harm", {
-  padded <- cbind(data, constant = 0.3, nearly = c(0.3, 0.1 + 0.2), empty = NA, blank = "", one = "a")
+  padded <- cbind(
+    data, constant = 0.3, nearly = c(0.3, 0.1 + 0.2), empty = NA, blank = "", one = "a"
+  )
   fit <- lvq(y ~ ., padded)
   expect_same_fit(fit, padded, clean, data)
   expect_equal(unname(relevances(fit)[4:8]), numeric(5))

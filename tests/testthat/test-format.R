@@ -51,7 +51,9 @@ test_that("a damaged fit, or one of a later format, is refused", {
     c("scaler", "active"), c("scaler", "gaps", "loadings"), c("link", "parameters"),
     c("design", "columns"), c("design", "variables"), c("design", "needs"), c("response", "levels")
   )
-  spoil <- list(function(x) NULL, function(x) x[-1], function(x) "text", function(x) replace(x, 1, NA))
+  spoil <- list(
+    function(x) NULL, function(x) x[-1], function(x) "text", function(x) replace(x, 1, NA)
+  )
   for (part in parts) {
     for (change in spoil) {
       damaged <- fit

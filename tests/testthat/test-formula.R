@@ -3,7 +3,8 @@ columns_of <- function(fit) colnames(coef(fit))
 
 test_that("every way to give the data fits the same model", {
   fits <- list(
-    iris |> lvq(Species ~ .), lvq(data = iris, formula = Species ~ .), lvq(iris, formula = Species ~ .),
+    iris |> lvq(Species ~ .), lvq(data = iris, formula = Species ~ .),
+    lvq(iris, formula = Species ~ .),
     lvq(Species ~ ., data = iris), lvq(iris[1:4], iris$Species), lvq(as.matrix(iris[1:4]), iris[5]),
     with(iris, lvq(Species ~ Sepal.Length + Sepal.Width + Petal.Length + Petal.Width))
   )
@@ -30,7 +31,10 @@ test_that("transformations, interactions and matrix columns equal their hand-mad
   data$petal <- as.matrix(iris[3:4])
   data$long <- ifelse(iris$Sepal.Length > 5.8, "yes", "no")
   fit <- lvq(Species ~ log(Sepal.Length) + petal + Sepal.Width:long, data)
-  by_hand <- with(data, cbind(log(Sepal.Length), petal, Sepal.Width * (long == "no"), Sepal.Width * (long == "yes")))
+  by_hand <- with(
+    data,
+    cbind(log(Sepal.Length), petal, Sepal.Width * (long == "no"), Sepal.Width * (long == "yes"))
+  )
   expect_same_fit(fit, data, lvq(by_hand, iris$Species), by_hand)
   expect_named(relevances(fit, by = "term"), c("log(Sepal.Length)", "petal", "Sepal.Width:long"))
   expect_equal(sum(relevances(fit)[2:3]), relevances(fit, by = "term")[["petal"]])
@@ -69,7 +73,9 @@ test_that("na.action is honoured", {
   data[4, 5] <- NA
   expect_equal(nobs(lvq(Species ~ ., data)), 149)
   expect_output(print(lvq(Species ~ ., data)), "1 row dropped")
-  expect_identical(coef(lvq(Species ~ ., data, na.action = na.omit)), coef(lvq(Species ~ ., iris[-(1:4), ])))
+  expect_identical(
+    coef(lvq(Species ~ ., data, na.action = na.omit)), coef(lvq(Species ~ ., iris[-(1:4), ]))
+  )
   expect_error(lvq(Species ~ ., data, na.action = "na.fail"), "missing values")
 })
 
@@ -95,7 +101,9 @@ test_that("bad formulas are refused with the cause", {
   expect_refusal(lvq(Species ~ . | Petal.Width, iris, privileged = "Petal.Length"), "both")
   expect_refusal(lvq(iris[1:2], iris$Species, privileged = iris[1:9, 3:4]), "9 rows")
   expect_refusal(lvq(iris[1:2], iris$Species[-1]), "149 values")
-  expect_length(columns_of(lvq(Species ~ Petal.Width + I(Sepal.Width > 3 | Sepal.Length > 6), iris)), 2)
+  expect_length(
+    columns_of(lvq(Species ~ Petal.Width + I(Sepal.Width > 3 | Sepal.Length > 6), iris)), 2
+  )
 })
 
 test_that("a column on both sides of the bar gets a warning", {
@@ -109,7 +117,10 @@ test_that("a column on both sides of the bar gets a warning", {
 test_that("update() changes each side of the bar, and any argument", {
   fit <- lvq(Species ~ Sepal.Length + Sepal.Width | Petal.Length, iris, transfer = "fusion")
   changed <- function(fit, changes) deparse1(formula(update(fit, changes)))
-  expect_equal(changed(fit, . ~ . - Sepal.Width | . + Petal.Width), "Species ~ Sepal.Length | Petal.Length + Petal.Width")
+  expect_equal(
+    changed(fit, . ~ . - Sepal.Width | . + Petal.Width),
+    "Species ~ Sepal.Length | Petal.Length + Petal.Width"
+  )
   expect_equal(changed(fit, ~ . - Sepal.Width), "Species ~ Sepal.Length | Petal.Length")
   named <- lvq(Species ~ ., iris, privileged = "Petal.Length", transfer = "fusion")
   expect_equal(columns_of(update(named, . ~ . - Sepal.Width | . + Petal.Width)), "Sepal.Length")

@@ -6,7 +6,9 @@ test_that("real information is credited, with the corrected interval", {
   expect_output(print(gain), "helped")
   gains <- gain$by_split[, "with"] - gain$by_split[, "without"]
   reach <- qt(0.975, 14) * sqrt(var(gains) * (1 / 15 + 1 / 4))
-  expect_equal(unlist(gain$differences[1, -1]), mean(gains) + c(gain = 0, lower = -reach, upper = reach))
+  expect_equal(
+    unlist(gain$differences[1, -1]), mean(gains) + c(gain = 0, lower = -reach, upper = reach)
+  )
 })
 
 test_that("a noisy copy of the label is not credited", {

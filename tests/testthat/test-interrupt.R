@@ -2,7 +2,9 @@ long_calls <- list(
   batch = quote(lvq(x, y, method = "lgmlvq", prototypes = 8, control = c(endless, threads = 2))),
   online = quote(lvq(x, y, control = c(endless, solver = "online"))),
   adam = quote(lvq(x, y, control = c(endless, solver = "adam"))),
-  itml = quote(lvq(x[1:500, ], y[1:500], privileged = x[1:500, 1:2], transfer = transfer_itml(sweeps = 1e8))),
+  itml = quote(
+    lvq(x[1:500, ], y[1:500], privileged = x[1:500, 1:2], transfer = transfer_itml(sweeps = 1e8))
+  ),
   resample = quote(lvq_resample(x, y, splits = splits_loo(groups = 1:20000 %% 500)))
 )
 
@@ -16,7 +18,10 @@ test_that("a real signal stops each long call, joins its threads and leaves R us
   child$run(function() {
     library(lvq)
     set.seed(1)
-    data <- list(x = matrix(rnorm(4e5), 20000), y = gl(4, 1, 20000), endless = list(epochs = 1e8, tolerance = 0))
+    data <- list(
+      x = matrix(rnorm(4e5), 20000), y = gl(4, 1, 20000),
+      endless = list(epochs = 1e8, tolerance = 0)
+    )
     list2env(data, globalenv())
     NULL
   })

@@ -4,12 +4,15 @@ numbers <- as.character(round(runif(60, 1, 9), 2))
 
 test_that("numbers read as text are refused with a sample value", {
   texts <- list(
-    "," = sub(".", ",", numbers, fixed = TRUE), " 200" = paste(1:60, "200"), "%" = paste0(1:60, "%"),
+    "," = sub(".", ",", numbers, fixed = TRUE), " 200" = paste(1:60, "200"),
+    "%" = paste0(1:60, "%"),
     "n/a" = replace(numbers, 40, "n/a"), "<0.1" = replace(numbers, 40, "<0.1"),
     " kg" = paste(rep(1:12, 5), "kg"), "$" = paste0("$", rep(1:12, 5))
   )
   for (sample in names(texts)) {
-    expect_refusal(lvq(y ~ ., cbind(data, dose = texts[[sample]])), "`dose`", "numbers read as text", sample)
+    expect_refusal(
+      lvq(y ~ ., cbind(data, dose = texts[[sample]])), "`dose`", "numbers read as text", sample
+    )
   }
   expect_refusal(lvq(y ~ . | dose, cbind(data, dose = texts[["%"]])), "`dose`")
 })

@@ -16,7 +16,9 @@ test_that("the links follow their equations, and their gradients are right", {
   weights <- runif(30, 1, 2)
   for (ranks in list(NULL, c(1, 2, 4, 5))) {
     parameters <- rnorm(2 + length(ranks), 0.5, 0.3)
-    expect_equal(core_probabilities(d, ranks, parameters), t(apply(d, 2, reference_link, parameters, ranks)))
+    expect_equal(
+      core_probabilities(d, ranks, parameters), t(apply(d, 2, reference_link, parameters, ranks))
+    )
     loss <- function(at) core_link_loss(d, labels, weights, ranks, at)
     expect_equal(
       loss(parameters)$gradient, finite_difference(function(at) loss(at)$cost, parameters),

@@ -1,7 +1,12 @@
 test_that("small cases give their known values", {
   found <- lvq_measures(c(1, 1, 3), c(1, 2, 3))
-  expect_equal(found[c("accuracy", "balanced_accuracy", "mae", "macro_mae")], c(2 / 3, 0.75, 1 / 3, 0.25), ignore_attr = TRUE)
-  expect_named(lvq_measures(c("a", "b"), c("b", "b")), c("accuracy", "balanced_accuracy", "auc", "log_loss"))
+  expect_equal(
+    found[c("accuracy", "balanced_accuracy", "mae", "macro_mae")], c(2 / 3, 0.75, 1 / 3, 0.25),
+    ignore_attr = TRUE
+  )
+  expect_named(
+    lvq_measures(c("a", "b"), c("b", "b")), c("accuracy", "balanced_accuracy", "auc", "log_loss")
+  )
   expect_equal(lvq_measures(factor(c("a", "b"), c("b", "a")), factor(c("a", "b")))[["accuracy"]], 1)
 })
 
@@ -24,7 +29,10 @@ test_that("each measure agrees with its definition", {
   expect_equal(found[["rps"]], mean(squares) / 3)
   weights <- sample(0:3, 80, replace = TRUE)
   rows <- rep(1:80, weights)
-  expect_equal(lvq_measures(truth, predicted, prob, weights), lvq_measures(truth[rows], predicted[rows], prob[rows, ]))
+  expect_equal(
+    lvq_measures(truth, predicted, prob, weights),
+    lvq_measures(truth[rows], predicted[rows], prob[rows, ])
+  )
 })
 
 test_that("missing rows are left out with a message, and bad input is refused", {

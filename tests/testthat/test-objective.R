@@ -73,15 +73,21 @@ test_that("the objective is the weighted cost plus the penalties", {
   model <- start
   model$prototypes <- start$prototypes + job$plan$prototype_steps * position[1:24]
   model$omega <- lapply(1:3, function(g) {
-    u <- start$omega[[g]] + matrix(position[24 + 64 * (g - 1) + 1:64], 8) %*% diag(job$plan$metric_steps)
+    u <- start$omega[[g]] + matrix(
+      position[24 + 64 * (g - 1) + 1:64], 8
+    ) %*% diag(job$plan$metric_steps)
     u / sqrt(sum(u^2))
   })
   d <- reference_distances(model, core_matrix(job$sample$x) %*% job$plan$basis)
   phi <- reference_phi("logistic", 10)
-  costs <- vapply(1:300, function(i) reference_margin(d[i, ], 1:3, as.integer(data$y[i]), phi)$cost, 1)
+  costs <- vapply(
+    1:300, function(i) reference_margin(d[i, ], 1:3, as.integer(data$y[i]), phi)$cost, 1
+  )
   v <- weights * class_weights[data$y]
   mean_omega <- Reduce(`+`, model$omega) / 3
-  shrinkage <- sum((unlist(model$omega) - c(mean_omega))^2) + sum((mean_omega - diag(8) / sqrt(8))^2)
+  shrinkage <- sum(
+    (unlist(model$omega) - c(mean_omega))^2
+  ) + sum((mean_omega - diag(8) / sqrt(8))^2)
   drift <- mean(colSums((model$prototypes - start$prototypes)^2)) / (8 * (1 - 1 / sum(weights)))
   log_det <- sum(vapply(model$omega, function(o) log(det(tcrossprod(o))), 1))
   expected <- sum(v * costs) + 7 * (shrinkage + drift) - 0.01 * sum(v) * log_det

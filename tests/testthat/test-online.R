@@ -5,10 +5,14 @@ expect_published_step <- function(rule, ..., ordered = FALSE) {
   job <- job_for(data, ..., prototypes = 2, control = control)
   model <- job$inner
   if (model$form != "euclidean") {
-    model$omega <- lapply(model$omega, function(o) unit_trace(o + 0.1 * (o != 0) * runif(length(o))))
+    model$omega <- lapply(model$omega, function(o) {
+      unit_trace(o + 0.1 * (o != 0) * runif(length(o)))
+    })
   }
   x <- rnorm(4)
-  plan <- utils::modifyList(job$plan, list(prototype_rate = 0.05, metric_rate = 0.02, keep_best = FALSE))
+  plan <- utils::modifyList(
+    job$plan, list(prototype_rate = 0.05, metric_rate = 0.02, keep_best = FALSE)
+  )
   plan["basis"] <- list(NULL)
   after <- core_train(model, as_table(rbind(x)), 1L, 1, plan, NULL)
   pulls <- rule(reference_distances(model, rbind(x))[1, ], model$class, 2)$pulls
@@ -20,7 +24,9 @@ expect_published_step <- function(rule, ..., ordered = FALSE) {
 test_that("one step of each nominal method is the published update", {
   set.seed(1)
   margin <- function(...) reference_margin(..., reference_phi("logistic", 10))
-  for (method in c("lvq1", "rlvq", "mlvq")) expect_published_step(reference_hebbian, method = method)
+  for (method in c("lvq1", "rlvq", "mlvq")) {
+    expect_published_step(reference_hebbian, method = method)
+  }
   for (method in c("glvq", "grlvq", "lgrlvq", "gmlvq", "lgmlvq")) {
     expect_published_step(margin, method = method)
   }
@@ -31,7 +37,9 @@ test_that("one step of each nominal method is the published update", {
 test_that("one step of each ordinal method is its update", {
   set.seed(2)
   widths <- c(1, 5, 3)
-  expect_published_step(function(...) reference_thresholds(..., reference_phi("logistic", 5)), ordered = TRUE)
+  expect_published_step(
+    function(...) reference_thresholds(..., reference_phi("logistic", 5)), ordered = TRUE
+  )
   expect_published_step(
     function(...) reference_pairs(..., identity, 1, widths),
     ordinal = ordinal_pairs(1), ordered = TRUE
@@ -48,12 +56,16 @@ test_that("one step of each ordinal method is its update", {
 
 test_that("the cached projections stay right over many steps", {
   set.seed(3)
-  job <- job_for(blobs(60, 4, gap = 1), prototypes = 2, control = list(solver = "online", epochs = 1))
+  job <- job_for(
+    blobs(60, 4, gap = 1), prototypes = 2, control = list(solver = "online", epochs = 1)
+  )
   plan <- utils::modifyList(job$plan, list(prototype_rate = 0.05, metric_rate = 0.05))
   plan["basis"] <- list(NULL)
   # Identical rows make the random order irrelevant.
   x <- rnorm(4)
-  after <- core_train(job$inner, as_table(matrix(x, 12, 4, TRUE)), rep(0L, 12), rep(1, 12), plan, NULL)
+  after <- core_train(
+    job$inner, as_table(matrix(x, 12, 4, TRUE)), rep(0L, 12), rep(1, 12), plan, NULL
+  )
   model <- job$inner
   for (step in 0:11) {
     d <- reference_distances(model, rbind(x))[1, ]

@@ -15,7 +15,9 @@ test_that("using the order lowers the rank error", {
   errors <- replicate(5, {
     train <- blobs(80, 8, classes = 8, gap = 0.8, ordered = TRUE)
     test <- blobs(800, 8, classes = 8, gap = 0.8, ordered = TRUE)
-    mae <- function(ordinal) lvq_measures(test$y, predict(lvq(y ~ ., train, ordinal = ordinal), test))[["mae"]]
+    mae <- function(ordinal) {
+      lvq_measures(test$y, predict(lvq(y ~ ., train, ordinal = ordinal), test))[["mae"]]
+    }
     c(mae(FALSE), mae(TRUE), mae("pairs"), mae("sums"))
   })
   expect_true(all(rowMeans(errors)[-1] < rowMeans(errors)[1]))
@@ -26,9 +28,14 @@ test_that("reversing the levels mirrors the model", {
   data <- blobs(120, classes = 4, gap = 2, ordered = TRUE)
   mirrored <- transform(data, y = ordered(y, rev(levels(y))))
   for (options in list(list(), list(ordinal = ordinal_pairs(1)), list(method = "mlvq"))) {
-    fit <- function(data) withr::with_seed(1, suppressMessages(do.call(lvq, c(list(y ~ ., data), options))))
+    fit <- function(data) {
+      withr::with_seed(1, suppressMessages(do.call(lvq, c(list(y ~ ., data), options))))
+    }
     expect_equal(coef(fit(mirrored))[4:1, ], coef(fit(data)), tolerance = 1e-5)
-    expect_equal(predict(fit(mirrored), data, "prob")[, 4:1], predict(fit(data), data, "prob"), tolerance = 0.02)
+    expect_equal(
+      predict(fit(mirrored), data, "prob")[, 4:1], predict(fit(data), data, "prob"),
+      tolerance = 0.02
+    )
   }
 })
 
@@ -39,7 +46,9 @@ test_that("a level without rows keeps its rank", {
   fit <- lvq(y ~ ., data, control = list(epochs = 0))
   d <- distances_of(fit, data)
   costs <- vapply(seq_len(nrow(data)), function(i) {
-    reference_thresholds(d[i, ], c(1, 3, 4), as.integer(data$y[i]), reference_phi("logistic", 5))$cost
+    reference_thresholds(
+      d[i, ], c(1, 3, 4), as.integer(data$y[i]), reference_phi("logistic", 5)
+    )$cost
   }, 1)
   expect_equal(fit$history, mean(costs))
   expect_identical(levels(predict(fit, data)), levels(data$y))

@@ -16,7 +16,9 @@ test_that("every plot draws for every kind of model", {
   )
   for (fit in fits) {
     expect_drawn(fit, data = many)
-    for (type in c("relevances", "matrix", "prototypes", "eigenvalues", "history")) expect_drawn(fit, type)
+    for (type in c("relevances", "matrix", "prototypes", "eigenvalues", "history")) {
+      expect_drawn(fit, type)
+    }
   }
 })
 
@@ -28,7 +30,9 @@ test_that("the map shows the projection, and at rank 2 the model's own regions",
   under <- vapply(1:150, function(i) {
     which.min((layers[[1]]$x - layers[[2]]$x[i])^2 + (layers[[1]]$y - layers[[2]]$y[i])^2)
   }, 1L)
-  expect_gt(mean(match(layers[[1]]$fill[under], layers[[3]]$fill) == as.integer(predict(fit, iris))), 0.98)
+  expect_gt(
+    mean(match(layers[[1]]$fill[under], layers[[3]]$fill) == as.integer(predict(fit, iris))), 0.98
+  )
   unlabelled <- layers_of(fit, data = iris[1:4])
   expect_equal(match(unlabelled[[2]]$colour, layers[[3]]$fill), as.integer(predict(fit, iris)))
 })

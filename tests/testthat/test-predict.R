@@ -24,7 +24,9 @@ test_that("the projection follows the eigenvectors, with a fixed sign", {
 test_that("every form projects to a space where its metric is Euclidean", {
   for (options in list(list(method = "grlvq"), list(band = 1), list(rank = 1))) {
     model <- do.call(lvq, c(list(Species ~ ., iris), options))
-    offsets <- t(predict(model, iris, "projection")) - predict(model, prototypes(model), "projection")[1, ]
+    offsets <- t(predict(model, iris, "projection")) - predict(
+      model, prototypes(model), "projection"
+    )[1, ]
     expect_equal(colSums(offsets^2), distances_of(model, iris)[, 1])
   }
 })
@@ -35,7 +37,9 @@ test_that("the score runs from one prototype to another", {
   expect_equal(predict(fit, iris, "score", axis = c(2, 5)), unname(expected))
   single <- lvq(Species ~ ., iris, method = "grlvq")
   expect_equal(predict(single, prototypes(single), "score")[c(1, 3)], c(0, 1))
-  expect_equal(predict(single, prototypes(single), "score", axis = c("virginica", "versicolor"))[2:3], 1:0)
+  expect_equal(
+    predict(single, prototypes(single), "score", axis = c("virginica", "versicolor"))[2:3], 1:0
+  )
   expect_refusal(predict(fit, iris, "score", axis = c("setosa", "rose")), "`axis`")
 })
 
@@ -43,7 +47,9 @@ test_that("a local model says that it uses its mean metric", {
   local <- lvq(Species ~ ., iris, method = "lgmlvq")
   expect_message(z <- predict(local, iris[1:2, ], "projection"), "mean")
   mean_lambda <- Reduce(`+`, relevance_matrix(local)) / 3
-  expect_equal(sum((z[1, ] - z[2, ])^2), unname(mahalanobis(x[1, ], x[2, ], mean_lambda, inverted = TRUE)))
+  expect_equal(
+    sum((z[1, ] - z[2, ])^2), unname(mahalanobis(x[1, ], x[2, ], mean_lambda, inverted = TRUE))
+  )
 })
 
 test_that("ambiguous and distant rows are rejected", {

@@ -1,14 +1,21 @@
 random_case <- function() {
   pick <- function(values) values[[sample(length(values), 1)]]
   columns <- pick(c(1:9, 33))
-  data <- blobs(pick(c(6, 17, 40, 230)), columns, pick(2:5), gap = runif(1, 0, 3), ordered = pick(c(TRUE, FALSE)))
+  data <- blobs(
+    pick(c(6, 17, 40, 230)), columns, pick(2:5), gap = runif(1, 0, 3),
+    ordered = pick(c(TRUE, FALSE))
+  )
   if (pick(c(TRUE, FALSE))) data[1, columns] <- NA
   if (pick(c(TRUE, FALSE))) data$site <- rep_len(c("a", "a", "b"), nrow(data))
   method <- pick(names(method_table))
   kind <- method_table[[method]]
-  options <- list(method = method, prototypes = pick(1:3), scale = pick(list(TRUE, TRUE, "common", FALSE)))
+  options <- list(
+    method = method, prototypes = pick(1:3), scale = pick(list(TRUE, TRUE, "common", FALSE))
+  )
   if (kind$form == "matrix") {
-    options <- c(options, pick(list(list(), list(rank = pick(1:columns)), list(band = pick(1:columns) - 1))))
+    options <- c(
+      options, pick(list(list(), list(rank = pick(1:columns)), list(band = pick(1:columns) - 1)))
+    )
   }
   solver <- if (!kind$hebbian) pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
   options$control <- list(solver = solver, epochs = 8)

@@ -3,7 +3,9 @@ test_that("held-out predictions are those of models fitted to the training rows 
   data[c(5, 60, 140), 2] <- NA
   formula <- Species ~ scale(Sepal.Length) + Sepal.Width | Petal.Length
   result <- withr::with_seed(1, lvq_resample(formula, data, transfer = "regression", splits = 3))
-  fits <- lapply(result$splits, function(split) lvq(formula, data[split$train, ], transfer = "regression"))
+  fits <- lapply(result$splits, function(split) {
+    lvq(formula, data[split$train, ], transfer = "regression")
+  })
   for (i in 1:3) {
     held <- result$predictions[result$predictions$split == i, ]
     expect_equal(held$row, result$splits[[i]]$test)
@@ -11,7 +13,9 @@ test_that("held-out predictions are those of models fitted to the training rows 
   }
   expect_equal(result$relevances$mean, unname(rowMeans(sapply(fits, relevances))))
   expect_equal(result$relevances$sd, unname(apply(sapply(fits, relevances), 1, sd)))
-  expect_equal(result$prototypes$mean$Sepal.Width, unname(rowMeans(sapply(fits, function(f) coef(f)[, 2]))))
+  expect_equal(
+    result$prototypes$mean$Sepal.Width, unname(rowMeans(sapply(fits, function(f) coef(f)[, 2])))
+  )
   expect_equal(result$measures$estimate[1], sum(diag(result$confusion)) / 150)
   expect_output(print(result), "3 splits, 150 held-out")
 })
@@ -41,7 +45,9 @@ test_that("groups never straddle a split", {
   )
   for (scheme in schemes) {
     result <- lvq_resample(y ~ x1 + x2, data, splits = scheme, subset = -(1:3))
-    shared <- lapply(result$splits, function(s) intersect(data$patient[s$train], data$patient[s$test]))
+    shared <- lapply(result$splits, function(s) {
+      intersect(data$patient[s$train], data$patient[s$test])
+    })
     expect_length(unlist(shared), 0)
   }
 })
@@ -57,7 +63,9 @@ test_that("rolling splits never see the future, nor do the folds within them", {
 })
 
 test_that("the user's own splits are followed, and overlapping ones refused", {
-  tests <- function(splits) lapply(lvq_resample(Species ~ ., iris, splits = splits)$splits, `[[`, "test")
+  tests <- function(splits) {
+    lapply(lvq_resample(Species ~ ., iris, splits = splits)$splits, `[[`, "test")
+  }
   odd <- seq(1L, 149L, by = 2L)
   expect_equal(tests(rep(c("a", "b"), 75)), list(odd, odd + 1L))
   expect_equal(tests(list(odd, list(train = odd, test = c(2, 4)))), list(odd + 1L, c(2L, 4L)))

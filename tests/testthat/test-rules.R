@@ -17,7 +17,9 @@ expect_rule <- function(name, reference, ...) {
     list(d = d, ranks = ranks, rank = ranks[sample(length(ranks), 1)])
   })
   expect_equal(
-    lapply(cases, function(case) apply_rule(case$d, case$ranks, case$rank, rule_settings(name, 7, ...))),
+    lapply(cases, function(case) {
+      apply_rule(case$d, case$ranks, case$rank, rule_settings(name, 7, ...))
+    }),
     lapply(cases, function(case) reference(case$d, case$ranks, case$rank)),
     tolerance = 1e-6
   )
@@ -27,8 +29,12 @@ test_that("the margin and threshold rules follow their equations under each acti
   set.seed(1)
   for (activation in c("identity", "logistic", "softplus", "swish")) {
     phi <- reference_phi(activation, 4)
-    expect_rule("margin", function(...) reference_margin(..., phi), activation = activation, slope = 4)
-    expect_rule("thresholds", function(...) reference_thresholds(..., phi), activation = activation, slope = 4)
+    expect_rule(
+      "margin", function(...) reference_margin(..., phi), activation = activation, slope = 4
+    )
+    expect_rule(
+      "thresholds", function(...) reference_thresholds(..., phi), activation = activation, slope = 4
+    )
   }
 })
 
@@ -75,7 +81,9 @@ test_that("a row without a wrong prototype is skipped", {
 
 test_that("a row on top of both prototypes has no pull", {
   for (name in c("margin", "thresholds", "pairs", "sums")) {
-    expect_equal(apply_rule(c(0, 0), 1:2, 1, rule_settings(name, 2)), list(cost = 0, pulls = c(0, 0)))
+    expect_equal(
+      apply_rule(c(0, 0), 1:2, 1, rule_settings(name, 2)), list(cost = 0, pulls = c(0, 0))
+    )
   }
 })
 

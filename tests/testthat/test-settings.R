@@ -13,7 +13,10 @@ test_that("every method, rule and solver either learns or is refused with the re
     case <- cases[i, ]
     ordinal <- list(FALSE, TRUE, "pairs", "sums")[[case$rule]]
     attempt <- function() {
-      lvq(y ~ ., data, method = case$method, ordinal = ordinal, start = start, scale = "common", control = list(solver = case$solver))
+      lvq(
+        y ~ ., data, method = case$method, ordinal = ordinal, start = start, scale = "common",
+        control = list(solver = case$solver)
+      )
     }
     hebbian <- case$method %in% c("mlvq", "rlvq", "lvq1")
     if (hebbian && is.character(ordinal)) {
@@ -33,7 +36,8 @@ test_that("every form of the metric learns under every rule and solver", {
   ways <- list(
     list(), list(ordinal = FALSE), list(ordinal = "pairs"), list(method = "mlvq"),
     list(method = "lgmlvq"), list(control = list(solver = "adam", kernel = TRUE)),
-    list(control = list(solver = "waypoint")), list(method = "lgmlvq", control = list(solver = "online"))
+    list(control = list(solver = "waypoint")),
+    list(method = "lgmlvq", control = list(solver = "online"))
   )
   for (form in forms) {
     for (way in ways) {
@@ -62,7 +66,9 @@ test_that("a setting that the model cannot honour is refused by name", {
     learn_rate = list(method = "lvq1", control = list(learn_rate = c(metric = 0.1)))
   )
   for (i in seq_along(forbidden)) {
-    expect_refusal(do.call(lvq, c(list(Species ~ ., iris), forbidden[[i]])), ticked(names(forbidden)[i]))
+    expect_refusal(
+      do.call(lvq, c(list(Species ~ ., iris), forbidden[[i]])), ticked(names(forbidden)[i])
+    )
   }
 })
 

@@ -30,8 +30,12 @@ test_that("a continued fit refuses another shape, other columns and new classes"
   expect_refusal(lvq(Species ~ ., iris[1:100, ], start = first, method = "glvq"), "`method`")
   expect_refusal(lvq(Species ~ Sepal.Width, iris[1:100, ], start = first), "`Sepal.Length`")
   expect_refusal(lvq(Species ~ ., iris, start = first), "virginica")
-  local <- lvq(Species ~ ., iris, method = "lgmlvq", prototypes = 2, control = list(local = "class"))
-  expect_equal(nrow(relevances(lvq(Species ~ ., iris, start = local, control = list(epochs = 1)))), 3)
+  local <- lvq(
+    Species ~ ., iris, method = "lgmlvq", prototypes = 2, control = list(local = "class")
+  )
+  expect_equal(
+    nrow(relevances(lvq(Species ~ ., iris, start = local, control = list(epochs = 1)))), 3
+  )
 })
 
 test_that("a continued fit keeps its transferred metric", {

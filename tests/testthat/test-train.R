@@ -75,7 +75,9 @@ test_that("divergence is an error that names the epoch and the rate", {
     control <- lvq_control(solver = solver, learn_rate = 1e8)
     expect_refusal(lvq(Species ~ ., iris, control = control), "epoch 1", "`learn_rate`")
   }
-  expect_refusal(lvq(Species ~ ., iris, method = "lvq1", control = list(learn_rate = 50)), "`learn_rate`")
+  expect_refusal(
+    lvq(Species ~ ., iris, method = "lvq1", control = list(learn_rate = 50)), "`learn_rate`"
+  )
 })
 
 test_that("rank, band and exclusion shape the metric", {
@@ -87,13 +89,17 @@ test_that("rank, band and exclusion shape the metric", {
   expect_true(all(banded[abs(row(banded) - col(banded)) == 1] != 0))
   direction <- c(x2 = 1, x1 = 1)
   for (solver in c("lbfgs", "online")) {
-    lambda <- relevance_matrix(lvq(y ~ ., data, exclude = direction, control = list(solver = solver)))
+    lambda <- relevance_matrix(
+      lvq(y ~ ., data, exclude = direction, control = list(solver = solver))
+    )
     expect_lt(max(abs(lambda[, 1:2] %*% direction)), 1e-12)
   }
 })
 
 test_that("the log-determinant term keeps the metric from collapsing", {
-  smallest <- function(...) min(eigen(relevance_matrix(lvq(Species ~ ., iris, penalty = 0, ...)))$values)
+  smallest <- function(...) {
+    min(eigen(relevance_matrix(lvq(Species ~ ., iris, penalty = 0, ...)))$values)
+  }
   expect_gt(smallest(control = list(log_det = 0.05)), 0.05)
   expect_lt(smallest(), 0.01)
 })
@@ -108,7 +114,8 @@ test_that("wide tables fit without a square matrix", {
   set.seed(8)
   withr::local_options(lvq.memory_limit = 1e8)
   wide <- blobs(12, 20000, classes = 2)
-  for (options in list(list(), list(rank = 2), list(method = "grlvq", control = list(epochs = 3)))) {
+  diagonal <- list(method = "grlvq", control = list(epochs = 3))
+  for (options in list(list(), list(rank = 2), diagonal)) {
     fit <- do.call(lvq, c(list(y ~ ., wide), options))
     expect_equal(sum(relevances(fit)), 1)
     expect_equal(predict(fit, wide), wide$y)
@@ -134,7 +141,8 @@ test_that("a weight of 2 is the row given twice, and 0 is the row left out", {
   data$x2[1:5] <- NA
   weights <- sample(0:2, 60, replace = TRUE)
   repeated <- data[rep(1:60, weights), ]
-  for (options in list(list(), list(prototypes = 2, method = "grlvq"), list(rank = 2, class_weights = "balanced"))) {
+  balanced <- list(rank = 2, class_weights = "balanced")
+  for (options in list(list(), list(prototypes = 2, method = "grlvq"), balanced)) {
     weighted <- do.call(lvq, c(list(y ~ ., data, weights = weights), options))
     plain <- do.call(lvq, c(list(y ~ ., repeated), options))
     expect_same_fit(weighted, data, plain, data)
@@ -152,7 +160,9 @@ test_that("class weights move the boundary towards the rare class", {
 })
 
 test_that("a common scale keeps the columns' proportions", {
-  fit <- function(scale) lvq(Species ~ ., iris, method = "glvq", scale = scale, control = list(epochs = 0))
+  fit <- function(scale) {
+    lvq(Species ~ ., iris, method = "glvq", scale = scale, control = list(epochs = 0))
+  }
   plain <- colSums((t(iris[1:4]) - colMeans(iris[1:50, 1:4]))^2)
   expect_equal(distances_of(fit(FALSE), iris)[, 1], unname(plain))
   expect_equal(distances_of(fit("common"), iris)[, 1], unname(plain) / mean(diag(var(iris[1:4]))))
@@ -168,7 +178,9 @@ test_that("the same row in two classes gives no NaN", {
   data <- data.frame(x1 = c(0, 0, 1, 2), x2 = c(0, 0, 1, 0), y = c("a", "b", "c", "c"))
   for (solver in c("lbfgs", "online", "adam", "waypoint")) {
     fit <- lvq(y ~ ., data, control = list(solver = solver))
-    expect_true(all(is.finite(c(coef(fit), predict(fit, data, "prob"), predict(fit, data, "margin")))))
+    expect_true(
+      all(is.finite(c(coef(fit), predict(fit, data, "prob"), predict(fit, data, "margin"))))
+    )
   }
 })
 

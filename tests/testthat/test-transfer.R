@@ -50,7 +50,9 @@ test_that("ordinal ITML at tolerance 0 and infinite widths is the nominal method
   set.seed(4)
   teacher <- teacher_for(taught(ordered = TRUE))
   omega <- function(ordinal, ...) {
-    withr::with_seed(1, crossprod(itml_omega(replace(teacher, "ordinal", ordinal), transfer_itml(...))))
+    withr::with_seed(
+      1, crossprod(itml_omega(replace(teacher, "ordinal", ordinal), transfer_itml(...)))
+    )
   }
   expect_equal(omega(TRUE, tolerance = 0, widths = c(Inf, Inf)), omega(FALSE))
   expect_gt(max(abs(omega(TRUE) - omega(FALSE))), 1e-3)
@@ -72,7 +74,9 @@ test_that("the ridge is the one of least leave-one-out error", {
   left_out <- function(size) {
     sum(vapply(1:25, function(i) {
       others <- list(z = scale(z[-i, ], scale = FALSE), t = scale(target[-i, ], scale = FALSE))
-      guess <- (z[i, ] - colMeans(z[-i, ])) %*% ridge(others$z, others$t, size) + colMeans(target[-i, ])
+      guess <- (
+        z[i, ] - colMeans(z[-i, ])
+      ) %*% ridge(others$z, others$t, size) + colMeans(target[-i, ])
       sum((target[i, ] - guess)^2)
     }, 1))
   }
@@ -87,7 +91,9 @@ test_that("each transfer lowers the test error where the information is real", {
   errors <- replicate(8, {
     train <- taught(50, 15)
     transfers <- c("none", "fusion", "itml", "regression")
-    vapply(transfers, function(name) error_rate(lvq(y ~ . | p, train, transfer = name), test[-16]), 1)
+    vapply(
+      transfers, function(name) error_rate(lvq(y ~ . | p, train, transfer = name), test[-16]), 1
+    )
   })
   expect_true(all(rowMeans(errors)[-1] < rowMeans(errors)[1]))
 })
@@ -101,7 +107,9 @@ test_that("every method takes every transfer in each of its uses", {
       for (use in uses) {
         for (make in list(transfer_fusion, transfer_itml, transfer_regression)) {
           fit <- suppressMessages(lvq(y ~ . | p, data, method = method, transfer = make(use = use)))
-          expect_lt(error_rate(fit, data[-7]), if (ordered) 0.5 else 0.2, label = paste(method, use))
+          expect_lt(
+            error_rate(fit, data[-7]), if (ordered) 0.5 else 0.2, label = paste(method, use)
+          )
           expect_equal(sum(relevances(fit)), length(fit$model$omega))
         }
       }
@@ -177,7 +185,9 @@ test_that("privileged columns that cannot teach give a warning and the plain mod
 test_that("transfers that a model cannot take are refused", {
   data <- withr::with_seed(14, taught())
   expect_refusal(lvq(y ~ . | p, data, band = 1), "`band`")
-  expect_refusal(lvq(y ~ . | p, data, method = "grlvq", transfer = transfer_itml(use = "extended")), "basis")
+  expect_refusal(
+    lvq(y ~ . | p, data, method = "grlvq", transfer = transfer_itml(use = "extended")), "basis"
+  )
   expect_refusal(lvq(y ~ . | p, data, transfer = transfer_itml(tolerance = 1)), "ordered")
   expect_refusal(transfer_fusion(2), "`weight`")
   expect_refusal(transfer_itml(percentiles = c(90, 10)), "`percentiles`")

@@ -17,7 +17,9 @@ test_that("a candidate's estimate is that of resampling it on the same splits", 
   tuned <- lvq_tune(Species ~ ., iris, grid = grid, splits = folds, measure = "log_loss")
   direct <- lvq_resample(Species ~ ., iris, rank = 1, splits = folds)$measures
   results <- tuned$results
-  expect_equal(results$estimate[results$method == "gmlvq"], direct$estimate[direct$measure == "log_loss"])
+  expect_equal(
+    results$estimate[results$method == "gmlvq"], direct$estimate[direct$measure == "log_loss"]
+  )
   expect_equal(tuned$best$method, results$method[which.min(results$estimate)])
 })
 

@@ -67,8 +67,8 @@ class KMeans {
 
   // Power iteration from the farthest member, which no order of rows or columns changes.
   Vector leading_direction(const std::vector<Index>& members, Index k) const {
-    const Index farthest = *std::max_element(members.begin(), members.end(),
-                                             [&](Index a, Index b) { return gap(a, k) < gap(b, k); });
+    const Index farthest = *std::max_element(
+        members.begin(), members.end(), [&](Index a, Index b) { return gap(a, k) < gap(b, k); });
     Vector direction = points_.col(farthest) - centres_.col(k);
     for (int step = 0; step < kPowerSteps; ++step) {
       host_.poll();

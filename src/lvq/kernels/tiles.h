@@ -60,7 +60,8 @@ struct Tiles {
   LVQ_INLINE void prefetch(const Block& x, Index first, Index lane) {
     if (lane >= x.count() || first + kRows > x.lines()) return;
     LVQ_UNROLL for (int r = 0; r < kRows; ++r) {
-      LVQ_UNROLL for (int k = 0; k < kLanes; k += 8) __builtin_prefetch(x.line(first + r) + lane + k);
+      LVQ_UNROLL for (int k = 0; k < kLanes; k += 8)
+          __builtin_prefetch(x.line(first + r) + lane + k);
     }
   }
 

@@ -31,9 +31,8 @@ class BandMetric : public Metric {
   void embed(const Block& x, Block& z) const override {
     z.reshape(outputs(), x.count());
     z.clear();
-    each_entry([&](Index i, Index j, Index slot) {
-      view(z).col(i) += omega_(slot, j) * view(x).col(j);
-    });
+    each_entry(
+        [&](Index i, Index j, Index slot) { view(z).col(i) += omega_(slot, j) * view(x).col(j); });
   }
 
   void accumulate(const Block& x, const Block& z, const double* weights, Block& scratch,

@@ -13,7 +13,11 @@ class DataCost {
  public:
   DataCost(const Model& model, const Sample& sample, const Targets& targets,
            const RuleSettings& rule, bool learn_metric, const Host& host)
-      : model_(model), sample_(sample), targets_(targets), learn_metric_(learn_metric), host_(host) {
+      : model_(model),
+        sample_(sample),
+        targets_(targets),
+        learn_metric_(learn_metric),
+        host_(host) {
     shares_.assign(share_count(sample.size()), Sums(model));
     for (Index member = 0; member < Team(host, share_count(sample.size())).size(); ++member) {
       passes_.emplace_back(model, make_rule(rule, model.labels), sample.block_rows, learn_metric);

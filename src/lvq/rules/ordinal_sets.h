@@ -67,8 +67,8 @@ class OrdinalSets {
     for (const Member& member : wrong) widest = std::max(widest, gap(member));
     for (Member& member : wrong) {
       const double reach = median > 0 ? std::sqrt(member.distance / median) : 0;
-      member.weight = bell(widest - gap(member), settings_.wrong_width) *
-                      bell(reach, settings_.distance_width);
+      member.weight =
+          bell(widest - gap(member), settings_.wrong_width) * bell(reach, settings_.distance_width);
     }
   }
 
