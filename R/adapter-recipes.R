@@ -16,32 +16,46 @@
 #' @export
 step_privileged <- function(recipe, ..., id = recipes::rand_id("privileged")) {
   rlang::check_installed("recipes")
-  columns <- unname(
-    recipes::recipes_eval_select(rlang::enquos(...), recipe$template, recipe$var_info)
-  )
-  if (!length(columns)) abort("argument", "`step_privileged()` needs at least one column.")
-  # A role that baking does not require; the step hands the columns back as predictors.
-  recipe <- recipes::update_role(recipe, !!!rlang::syms(columns), new_role = "privileged")
-  recipe <- recipes::update_role_requirements(recipe, "privileged", bake = FALSE)
   step <- recipes::step(
     subclass = "privileged",
-    columns = columns, blanks = NULL, role = "predictor", trained = FALSE, skip = FALSE, id = id
+    terms = rlang::enquos(...), blanks = NULL, role = NA, trained = FALSE, skip = FALSE, id = id
   )
-  recipes::add_step(recipe, step)
+  recipe <- recipes::add_step(recipe, step)
+  class(recipe) <- union("lvq_recipe", class(recipe))
+  recipe
 }
 
 # nolint start: object_name_linter. The linter cannot see these generics.
 
+# A workflow reads the roles of a recipe's inputs to know what it must be given, and those of its
+# outputs to know what the model gets. No step can change the first, so the recipe's own method
+# does, once the steps have been trained.
+#' @exportS3Method recipes::prep lvq_recipe
+prep.lvq_recipe <- function(x, ...) {
+  x$var_info$role[x$var_info$role %in% "lvq_privileged"] <- "predictor"
+  class(x) <- setdiff(class(x), "lvq_recipe")
+  x <- recipes::prep(x, ...)
+  class(x) <- c("lvq_recipe", class(x))
+  steps <- Filter(function(step) inherits(step, "step_privileged"), x$steps)
+  columns <- unlist(lapply(steps, function(step) names(step$blanks)))
+  hidden <- x$var_info$variable %in% columns & x$var_info$role %in% "predictor"
+  if (!any(hidden)) {
+    return(x)
+  }
+  x$var_info$role[hidden] <- "lvq_privileged"
+  recipes::update_role_requirements(x, "lvq_privileged", bake = FALSE)
+}
+
 #' @exportS3Method recipes::prep step_privileged
 prep.step_privileged <- function(x, training, info = NULL, ...) {
-  x$blanks <- training[NA_integer_, x$columns]
+  x$blanks <- training[NA_integer_, unname(recipes::recipes_eval_select(x$terms, training, info))]
   x$trained <- TRUE
   x
 }
 
 #' @exportS3Method recipes::bake step_privileged
 bake.step_privileged <- function(object, new_data, ...) {
-  for (name in setdiff(object$columns, names(new_data))) {
+  for (name in setdiff(names(object$blanks), names(new_data))) {
     new_data[[name]] <- rep(object$blanks[[name]], nrow(new_data))
   }
   new_data
@@ -53,10 +67,12 @@ required_pkgs.step_privileged <- function(x, ...) "lvq"
 # nolint end
 
 #' @export
-tidy.step_privileged <- function(x, ...) data.frame(terms = x$columns, id = x$id)
+tidy.step_privileged <- function(x, ...) {
+  data.frame(terms = names(x$blanks) %||% recipes::sel2char(x$terms), id = x$id)
+}
 
 #' @export
 print.step_privileged <- function(x, ...) {
-  cat("Privileged columns:", listed(x$columns), "\n")
+  recipes::print_step(names(x$blanks), x$terms, x$trained, "Privileged columns ")
   invisible(x)
 }

@@ -10,6 +10,15 @@ migrations <- list()
 #' @noRd
 validate_fit <- function(fit) {
   if (!inherits(fit, "lvq")) refuse_argument("fit", "a model from `lvq()`", fit)
+  for (migrate in migrations[seq_along(migrations) >= format_of(fit)]) fit <- migrate(fit)
+  for (part in names(soundness)) {
+    sound <- tryCatch(soundness[[part]](fit), error = function(error) FALSE)
+    if (!isTRUE(sound)) refuse_damaged(part)
+  }
+  fit
+}
+
+format_of <- function(fit) {
   version <- if (is.list(fit)) fit[["format"]]
   if (!is_number(version) || !is_whole(version) || version < 1) refuse_damaged("format")
   if (version > current_format) {
@@ -18,13 +27,7 @@ validate_fit <- function(fit) {
       "formats up to ", current_format, ": update the package."
     )
   }
-  for (migrate in migrations[seq_along(migrations) >= version]) fit <- migrate(fit)
-  for (part in names(soundness)) {
-    if (!isTRUE(tryCatch(soundness[[part]](fit), error = function(error) FALSE))) {
-      refuse_damaged(part)
-    }
-  }
-  fit
+  version
 }
 
 refuse_damaged <- function(part) {

@@ -114,15 +114,18 @@ tidy_call <- function(call, task, x_is_formula, y_is_formula) {
     names(call)[names(call) == "y"] <- if (y_is_formula) "formula" else "data"
   }
   if (is.function(call[[1]])) call[[1]] <- quote(lvq::lvq)
-  for (name in names(call)[-1]) {
-    value <- call[[name]]
-    rows <- name %in% c("x", "y", "data", "weights", "subset", "start") ||
-      !is.null(dim(value)) || length(grouping_of(value))
-    if (inherits(value, "formula")) {
-      call[[name]] <- as.call(as.list(value))
-    } else if (rows && !is.language(value) && !is.null(value)) {
-      call[[name]] <- as.name(paste0("<", name, ">"))
-    }
-  }
+  for (name in names(call)[-1]) call[name] <- list(lean_argument(call[[name]], name))
   call
+}
+
+lean_argument <- function(value, name) {
+  if (inherits(value, "formula")) {
+    return(as.call(as.list(value)))
+  }
+  holds_rows <- any(
+    name %in% c("x", "y", "data", "weights", "subset", "start"), length(dim(value)) == 2,
+    length(grouping_of(value)) > 0
+  )
+  written_out <- !is.language(value) && !is.null(value)
+  if (holds_rows && written_out) as.name(paste0("<", name, ">")) else value
 }

@@ -68,7 +68,7 @@ thinned <- function(labels) labels[seq(1, length(labels), by = ceiling(length(la
 column_axis <- function(at) {
   if (is.null(at)) {
     names <- ggplot2::scale_x_discrete(NULL, labels = shortened, breaks = thinned)
-    return(list(names, slanted_labels()))
+    return(list(names, upright_labels()))
   }
   ticks <- spread_over(length(at), 5)
   ggplot2::scale_x_continuous("Wavelength or channel", breaks = ticks, labels = at[ticks])
@@ -76,7 +76,8 @@ column_axis <- function(at) {
 
 plot_relevance_matrix <- function(fit) {
   check_learns_metric(fit)
-  shown <- sort(leading_columns(fit, 500))
+  spectrum <- !is.null(wavelengths(fit$design$columns, fit$model$form == "band"))
+  shown <- sort(leading_columns(fit, if (spectrum) 500 else 30))
   active <- match(shown, fit$scaler$active)
   picks <- matrix(0, length(fit$scaler$active), length(shown))
   picks[cbind(active, seq_along(shown))] <- 1

@@ -77,7 +77,8 @@ prototype_layers <- function(points) {
     return(ggplot2::geom_point(mapping(fill = "class"), shape = 23, size = 4, stroke = 0.8))
   }
   points$label <- shortened(points$class, 16)
-  ggplot2::geom_label(mapping(label = "label"), points, size = 3, alpha = 0.85)
+  padding <- ggplot2::unit(0.1, "lines")
+  ggplot2::geom_label(mapping(label = "label"), points, size = 2.8, label.padding = padding)
 }
 
 map_labels <- function(fit) {

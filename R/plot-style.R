@@ -50,8 +50,8 @@ in_given_order <- function(values) factor(values, unique(values))
 
 whole_breaks <- function(limits) unique(round(pretty(limits)))
 
-slanted_labels <- function() {
-  ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 45, hjust = 1))
+upright_labels <- function() {
+  ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5))
 }
 
 class_panels <- function(column) {

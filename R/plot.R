@@ -6,7 +6,7 @@
 #'     to a prototype on those axes; it is the model's own decision region when they carry all the
 #'     relevance.
 #'   * `"relevances"`: the 30 largest; or all, over the numbers in their names, for a spectrum.
-#'   * `"matrix"`: the relevance matrix, for at most 500 columns.
+#'   * `"matrix"`: the relevance matrix of the 30 most relevant columns, or 500 of a spectrum.
 #'   * `"prototypes"`: their profiles over the standardised columns.
 #'   * `"eigenvalues"`: how many directions the metric uses.
 #'   * `"history"`: the cost in each epoch.

@@ -11,12 +11,17 @@ evaluate_response <- function(expr, data, env) {
   eval(expr, if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns)), env)
 }
 
-with_response <- function(task, y, name) {
+response_values <- function(y, name) {
   if (length(dim(y)) == 2 && ncol(y) == 1) y <- if (is.data.frame(y)) y[[1]] else y[, 1]
   y <- plain_values(y)
-  if (!is.atomic(y) || length(dim(y)) > 1 || is.complex(y) || is.raw(y)) {
+  if (!typeof(y) %in% c("logical", "integer", "double", "character") || length(dim(y)) > 1) {
     abort("response", "The response ", ticked(name), " must be one column of classes.")
   }
+  y
+}
+
+with_response <- function(task, y, name) {
+  y <- response_values(y, name)
   if (length(y) != nrow(task$data)) {
     abort(
       "response", "The response ", ticked(name), " has ", counted(length(y), "value"),

@@ -94,7 +94,7 @@ read_exclude <- function(exclude, columns) {
   exclude <- as.matrix(exclude)
   named <- !is.null(rownames(exclude))
   at <- if (named) match(rownames(exclude), columns) else seq_len(nrow(exclude))
-  if (anyNA(at) || anyDuplicated(at) || (!named && length(at) != length(columns))) {
+  if (any(is.na(at), duplicated(at), !named & length(at) != length(columns))) {
     abort(
       "argument", "`exclude` must have one row for each of the ", length(columns), " columns, or ",
       "rows named after them: ", ticked(columns), "."

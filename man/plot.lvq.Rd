@@ -18,7 +18,7 @@
 to a prototype on those axes; it is the model's own decision region when they carry all the
 relevance.
 \item \code{"relevances"}: the 30 largest; or all, over the numbers in their names, for a spectrum.
-\item \code{"matrix"}: the relevance matrix, for at most 500 columns.
+\item \code{"matrix"}: the relevance matrix of the 30 most relevant columns, or 500 of a spectrum.
 \item \code{"prototypes"}: their profiles over the standardised columns.
 \item \code{"eigenvalues"}: how many directions the metric uses.
 \item \code{"history"}: the cost in each epoch.

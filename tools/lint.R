@@ -12,5 +12,7 @@ files <- list.files(
   c("R", "tests", "tools", "bench", "vignettes"), "[.](R|Rmd)$", full.names = TRUE, recursive = TRUE
 )
 lints <- parallel::mclapply(setdiff(files, "R/RcppExports.R"), lintr::lint, mc.cores = 2)
-for (found in lints[lengths(lints) > 0]) print(found)
+for (found in unlist(lints, recursive = FALSE)) {
+  cat(found$filename, ":", found$line_number, ": ", found$message, "\n", sep = "")
+}
 quit(status = as.integer(sum(lengths(lints)) > 0))

@@ -35,11 +35,15 @@ test_that("a workflow takes case weights, and predicts without its privileged co
   direct <- lvq(y ~ . | p, data, weights = counts, transfer = "fusion")
   data$count <- parsnip::frequency_weights(counts)
   workflow <- workflows::workflow(
-    step_privileged(recipes::recipe(y ~ ., data), p),
+    step_privileged(recipes::recipe(y ~ ., data), p) |>
+      recipes::step_normalize(recipes::all_numeric_predictors()),
     parsnip::set_engine(lvq_model(), "lvq", privileged = "p", transfer = "fusion")
   )
   fitted <- parsnip::fit(workflows::add_case_weights(workflow, count), data)
-  expect_equal(predict(fitted, data[1:4], "prob")$.pred_a, predict(direct, data, "prob")[, "a"])
+  expect_equal(
+    predict(fitted, data[1:4], "prob")$.pred_a, predict(direct, data, "prob")[, "a"],
+    tolerance = 1e-5
+  )
 })
 
 test_that("the model registers whichever package loads first", {

@@ -19,7 +19,9 @@ for (path in core_kernel_names()) {
     }
     expect_lt(worst, 1e-12)
   })
+}
 
+for (path in core_kernel_names()) {
   test_that(paste("distances agree with R on the path", path), {
     set.seed(2)
     for (rows in edge_rows) {
@@ -41,7 +43,9 @@ for (path in core_kernel_names()) {
       }
     }
   })
+}
 
+for (path in core_kernel_names()) {
   test_that(paste("the gradient agrees with the 128-bit one on the path", path), {
     set.seed(3)
     for (rows in c(31, 33, 223, 225, 449)) {
@@ -57,6 +61,22 @@ for (path in core_kernel_names()) {
     }
   })
 }
+
+test_that("the block search finds the winners of the row search on every path, ties included", {
+  set.seed(4)
+  data <- data.frame(x1 = sample(4, 230, TRUE), x2 = sample(4, 230, TRUE), y = gl(3, 1, 230))
+  start <- data.frame(.class = rep(1:3, 2), x1 = c(1, 3, 1, 3, 2, 2), x2 = c(1, 1, 3, 3, 2, 2))
+  job <- job_for(data, method = "glvq", start = start, scale = FALSE)
+  job$inner$prototypes <- t(start[order(start$.class), -1])
+  job$sample$x <- as_table(as.matrix(data[1:2]) + 0)
+  d <- reference_distances(job$inner, data[1:2])
+  pulls <- core_rule(d, job$inner$class, job$sample$labels, job$plan$rule)$pulls
+  gradient <- -2 * (t(data[1:2]) %*% pulls - job$inner$prototypes %*% diag(colSums(pulls))) / 230
+  for (path in core_kernel_names()) {
+    found <- with_kernels(path, objective_at(job, numeric(12)))$gradient
+    expect_equal(found, as.vector(gradient * job$plan$prototype_steps))
+  }
+})
 
 test_that("a tiny distance is not lost to cancellation", {
   model <- list(

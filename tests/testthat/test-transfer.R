@@ -100,19 +100,18 @@ test_that("each transfer lowers the test error where the information is real", {
 
 test_that("every method takes every transfer in each of its uses", {
   set.seed(8)
-  for (ordered in c(FALSE, TRUE)) {
-    data <- taught(80, 6, ordered)
-    for (method in names(method_table)) {
-      uses <- if (method %in% c("gmlvq", "mlvq")) list("extended", "basis") else list(NULL)
-      for (use in uses) {
-        for (make in list(transfer_fusion, transfer_itml, transfer_regression)) {
-          fit <- suppressMessages(lvq(y ~ . | p, data, method = method, transfer = make(use = use)))
-          expect_lt(
-            error_rate(fit, data[-7]), if (ordered) 0.5 else 0.2, label = paste(method, use)
-          )
-          expect_equal(sum(relevances(fit)), length(fit$model$omega))
-        }
-      }
+  cases <- rbind(
+    data.frame(method = names(method_table), use = "default"),
+    data.frame(method = c("gmlvq", "mlvq"), use = "basis")
+  )
+  cases <- merge(cases, data.frame(ordered = c(FALSE, TRUE)))
+  for (case in split(cases, seq_len(nrow(cases)))) {
+    data <- taught(80, 6, case$ordered)
+    for (make in list(transfer_fusion, transfer_itml, transfer_regression)) {
+      transfer <- make(use = if (case$use == "basis") "basis")
+      fit <- suppressMessages(lvq(y ~ . | p, data, method = case$method, transfer = transfer))
+      expect_lt(error_rate(fit, data[-7]), if (case$ordered) 0.5 else 0.2, label = toString(case))
+      expect_equal(sum(relevances(fit)), length(fit$model$omega))
     }
   }
 })

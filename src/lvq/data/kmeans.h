@@ -67,17 +67,19 @@ class KMeans {
 
   // Power iteration from the farthest member, which no order of rows or columns changes.
   Vector leading_direction(const std::vector<Index>& members, Index k) const {
-    const Index farthest = *std::max_element(
-        members.begin(), members.end(), [&](Index a, Index b) { return gap(a, k) < gap(b, k); });
-    Vector direction = points_.col(farthest) - centres_.col(k);
+    Matrix offsets(points_.rows(), members.size());
+    Vector weights(members.size());
+    for (Index i = 0; i < weights.size(); ++i) {
+      offsets.col(i) = points_.col(members[i]) - centres_.col(k);
+      weights[i] = weights_[members[i]];
+    }
+    Index farthest = 0;
+    offsets.colwise().squaredNorm().maxCoeff(&farthest);
+    Vector direction = offsets.col(farthest);
     for (int step = 0; step < kPowerSteps; ++step) {
       host_.poll();
-      Vector next = Vector::Zero(points_.rows());
-      for (const Index i : members) {
-        const auto offset = points_.col(i) - centres_.col(k);
-        next += weights_[i] * offset.dot(direction) * offset;
-      }
-      direction = next.normalized();
+      const Vector scores = weights.cwiseProduct(offsets.transpose() * direction);
+      direction = (offsets * scores).normalized();
     }
     return direction;
   }

@@ -65,17 +65,18 @@ struct Tiles {
     }
   }
 
-  // R lines of output from row i of `a`: products with x, or squared differences from it.
-  template <int R, bool Differences>
+  // R lines of output, V registers long, from row i of `a`: products with x, or squared differences
+  // from it.
+  template <int R, int V, bool Differences>
   LVQ_INLINE void combine_tile(const Coefficients& a, Index i, const Block& x, Index from,
                                Index lane, double* out, Index out_stride) {
-    Vector sums[R][kVectors];
+    Vector sums[R][V];
     clear(sums);
     for (Index j = from; j < x.lines(); ++j) {
       const Vector* values = vectors(x.line(j) + lane);
       LVQ_UNROLL for (int r = 0; r < R; ++r) {
         const double coefficient = a.data[(i + r) * a.down + j * a.across];
-        LVQ_UNROLL for (int v = 0; v < kVectors; ++v) {
+        LVQ_UNROLL for (int v = 0; v < V; ++v) {
           if constexpr (Differences) {
             const Vector difference = values[v] - coefficient;
             sums[r][v] += difference * difference;
@@ -87,7 +88,7 @@ struct Tiles {
     }
     LVQ_UNROLL for (int r = 0; r < R; ++r) {
       Vector* target = vectors(out + (i + r) * out_stride + lane);
-      LVQ_UNROLL for (int v = 0; v < kVectors; ++v) target[v] = sums[r][v];
+      LVQ_UNROLL for (int v = 0; v < V; ++v) target[v] = sums[r][v];
     }
   }
 
@@ -95,14 +96,22 @@ struct Tiles {
   LVQ_INLINE void combine(const Coefficients& a, const Block& x, Shape shape, double* out,
                           Index out_stride) {
     const Index skip = shape == Shape::upper ? 1 : 0;
+    const Index tiled = a.rows - a.rows % kRows;
     for (Index lane = 0; lane < x.count(); lane += kLanes) {
-      Index i = 0;
-      for (; i + kRows <= a.rows; i += kRows) {
+      for (Index i = 0; i < tiled; i += kRows) {
         if constexpr (!Differences) prefetch(x, i, lane + kLanes);
-        combine_tile<kRows, Differences>(a, i, x, skip * i, lane, out, out_stride);
+        combine_tile<kRows, kVectors, Differences>(a, i, x, skip * i, lane, out, out_stride);
       }
-      for (; i < a.rows; ++i) {
-        combine_tile<1, Differences>(a, i, x, skip * i, lane, out, out_stride);
+    }
+    // A single row needs a longer tile, to have enough sums in flight.
+    constexpr Index kLongLanes = Index{8} * W;
+    for (Index i = tiled; i < a.rows; ++i) {
+      Index lane = 0;
+      for (; lane + kLongLanes <= x.lanes(); lane += kLongLanes) {
+        combine_tile<1, 8, Differences>(a, i, x, skip * i, lane, out, out_stride);
+      }
+      for (; lane < x.count(); lane += kLanes) {
+        combine_tile<1, kVectors, Differences>(a, i, x, skip * i, lane, out, out_stride);
       }
     }
   }

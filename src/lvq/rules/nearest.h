@@ -51,7 +51,8 @@ struct Distances {
     }
     best.distance = std::min(std::min(least[0], least[1]), std::min(least[2], least[3]));
     if (best.distance == Neighbour().distance) return {};
-    for (best.prototype = 0; (*this)[best.prototype] != best.distance;) ++best.prototype;
+    best.prototype = 0;
+    while ((*this)[best.prototype] != best.distance) ++best.prototype;
     return best;
   }
 };

@@ -39,6 +39,7 @@ class OnlineModel {
       const Group& group = model_.groups[g];
       group.metric->apply(x, row_images_.col(g));
       kernels().distances({row_images_.col(g).data(), 1, 0, 1}, images_[g], 0, group_distances_);
+      if (group.count == model_.size()) return {group_distances_.line(0), 1};
       std::copy_n(group_distances_.line(0), group.count, distances_.data() + group.first);
     }
     return {distances_.data(), 1};
@@ -47,7 +48,10 @@ class OnlineModel {
   // Applies the pulls of the row that distances() saw last. Prototypes and metric both step from
   // their old values.
   void update(const VectorIn& x, Pulls& pulls, double prototype_rate, double metric_rate) {
-    std::sort(pulls.begin(), pulls.end(), [](Pull a, Pull b) { return a.prototype < b.prototype; });
+    if (model_.metrics() > 1) {
+      std::sort(pulls.begin(), pulls.end(),
+                [](Pull a, Pull b) { return a.prototype < b.prototype; });
+    }
     for (auto begin = pulls.begin(); begin != pulls.end();) {
       const Index g = model_.group_of[begin->prototype];
       step_.count = 0;

@@ -1,0 +1,19 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Fit
+    contents: [lvq, lvq_control, ordinal_pairs, lvq-package]
+  - title: Use and read a fit
+    contents: [predict.lvq, prototypes, relevances, summary.lvq, plot.lvq, lvq-methods]
+  - title: Privileged information
+    contents: [transfer_auto, privileged_metric, lvq_gain]
+  - title: Judge and tune
+    contents: [lvq_resample, lvq_tune, splits_kfold, lvq_measures, plot.lvq_resample]
+  - title: Frameworks
+    contents: [lvq_model, step_privileged, mlr_learners_classif.lvq, lvq_caret, tidy.lvq]
+
+articles:
+  - title: Articles
+    navbar: ~
+    contents: [lvq, ordinal, privileged, high-dimensional, methods]
