@@ -14,14 +14,24 @@ learn_design <- function(side, data, env) {
     terms = side$terms, variables = variables, calls = side$calls, needs = needs, env = env,
     unnamed = is.matrix(data) && is.null(colnames(data))
   )
+  if (length(design$calls)) design <- learn_calls(design, data)
   if (!reads_in_place(design, data)) {
     values <- variable_values(design, data)
-    # Fixes what scale(), poly() and splines took from these rows.
-    design$calls <- Map(stats::makepredictcall, values[names(design$calls)], design$calls)
     special <- values[!vapply(values, is_plain_number, TRUE)]
     design$kinds <- Map(describe_variable, special, names(special))
   }
   c(design, design_columns(design))
+}
+
+learn_calls <- function(design, data) {
+  design$shapes <- input_shapes(design$calls, data)
+  inputs <- call_inputs(design, data)
+  design$calls <- lapply(design$calls, freeze_call, inputs, design$env)
+  for (name in names(design$calls)) {
+    values <- suppressWarnings(evaluate_call(design$calls[[name]], name, inputs, design$env))
+    check_rowwise(design$calls[[name]], name, values, inputs, design$env)
+  }
+  design
 }
 
 has_interactions <- function(design) any(lengths(design$terms) > 1)
@@ -36,23 +46,9 @@ variable_values <- function(design, data) {
   if (!length(design$calls)) {
     return(columns[design$variables])
   }
-  evaluate <- function(call, name) evaluate_call(call, name, columns, design$env, nrow(data))
+  inputs <- call_inputs(design, data)
+  evaluate <- function(call, name) evaluate_call(call, name, inputs, design$env)
   c(Map(evaluate, design$calls, names(design$calls)), columns)[design$variables]
-}
-
-evaluate_call <- function(call, name, columns, env, rows) {
-  columns <- lapply(columns[intersect(all.vars(call), names(columns))], function(values) {
-    if (is.character(values) && is_all_missing(values)) rep(NA, rows) else plain_values(values)
-  })
-  values <- tryCatch(eval(call, columns, env), error = function(error) {
-    abort("column", "The term ", ticked(name), " failed: ", conditionMessage(error))
-  })
-  if (NROW(values) != rows) {
-    abort(
-      "column", "The term ", ticked(name), " has ", NROW(values), " values for ", rows, " rows."
-    )
-  }
-  values
 }
 
 # The names of the table's columns, and the term that each belongs to.

@@ -45,7 +45,7 @@ fitting_job <- function(task, options) {
   settings <- settle_columns(settings, design$columns)
   settings["start"] <- list(read_start(options$start, design, task$y))
   hidden_design <- if (settings$transfer$name != "none") {
-    learn_design(task$privileged, task$hidden_data %||% task$data, task$env)
+    learn_design(task$privileged, task$hidden_data %||% task$data, task$hidden_env)
   }
   hint_at_order(task, options)
   list(
@@ -56,6 +56,9 @@ fitting_job <- function(task, options) {
 }
 
 hint_at_order <- function(task, options) {
+  if (isTRUE(task$checked)) {
+    return()
+  }
   if (task$numbered && nlevels(task$y) > 2 && is.null(options$ordinal) && !is.ordered(task$y)) {
     inform(
       "response", "The numbers in ", ticked(task$response), " are taken as unordered classes. If ",

@@ -74,7 +74,7 @@ is_sound_model <- function(model, columns, classes) {
     length(model$metric) == length(model$class), !is.unsorted(model$metric),
     identical(unique(model$metric), seq_along(model$omega)),
     vapply(model$omega, are_finite, TRUE, c(height, columns)),
-    switch(model$form,
+    switch(as.character(model$form),
       matrix = height >= 1,
       band = height %% 2 == 1,
       diagonal = ,

@@ -127,26 +127,9 @@ side_inputs <- function(side) {
   unique(as.character(unlist(inputs)))
 }
 
-# A home for a formula that holds the few objects its calls need, and not the caller's data. Local
-# functions get one too, down to a depth that ends any recursion.
-lean_environment <- function(calls, env, columns, depth = 3) {
-  top <- topenv(env)
-  wanted <- setdiff(unlist(lapply(calls, all.names)), c(columns, "..."))
-  found <- list()
-  while (length(wanted) && !identical(env, top) && !identical(env, emptyenv())) {
-    here <- intersect(wanted, names(env))
-    found <- c(found, mget(here, envir = env))
-    wanted <- setdiff(wanted, here)
-    env <- parent.env(env)
-  }
-  if (length(found)) list2env(lapply(found, lean_closure, depth), parent = top) else top
-}
-
-lean_closure <- function(value, depth) {
-  if (typeof(value) == "closure" && depth > 0) {
-    code <- Filter(is.language, c(formals(value), body(value)))
-    home <- lean_environment(code, environment(value), names(formals(value)), depth - 1)
-    environment(value) <- home
-  }
-  value
+without_columns <- function(formula, names) {
+  parts <- formula_parts(formula)
+  right <- Reduce(function(side, name) call("-", side, as.name(name)), names, parts$ordinary)
+  formula[[3]] <- if (is.null(parts$privileged)) right else call("|", right, parts$privileged)
+  formula
 }

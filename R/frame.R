@@ -47,9 +47,13 @@ frame_columns <- function(data, names) {
   stats::setNames(columns, names)
 }
 
+take_rows <- function(x, rows) if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
+
 frame_rows <- function(data, rows) {
-  take <- function(x) if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
-  if (is.matrix(data)) take(data) else new_frame(lapply(data, take), length(rows))
+  if (is.matrix(data)) {
+    return(take_rows(data, rows))
+  }
+  new_frame(lapply(data, take_rows, rows), length(rows))
 }
 
 frame_with <- function(data, columns) {

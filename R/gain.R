@@ -37,8 +37,8 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   check_share(level, "level")
   task <- task_of(environment(), c(grouping_of(scheme), grouping_of(options$transfer)))
   check_has_privileged(task)
-  if (identical(options$transfer, "none") || inherits(options$start, "lvq")) {
-    abort("argument", "With `transfer = \"none\"`, or a fit in `start`, there is no gain to test.")
+  if (identical(options$transfer, "none")) {
+    abort("argument", "With `transfer = \"none\"` there is no gain to test.")
   }
   task <- ready_task(task, options, scheme)
   measure <- read_measure(measure, is.ordered(task$y))

@@ -4,9 +4,13 @@
 # Checks the whole request once, so that a mistake is one error and not a failure in every fold.
 # Text becomes factors, because a fold may lack a rare label.
 ready_task <- function(task, options, scheme) {
+  if (inherits(options$start, "lvq")) {
+    abort("argument", "A fit in `start` may have seen the test rows, so it cannot be resampled.")
+  }
   job <- fitting_job(task, options)
+  if (!is.null(job$hidden_design)) teaching_rows(job$problem)
   task$y <- job$problem$y
-  task$numbered <- FALSE
+  task$checked <- TRUE
   task$data <- with_levels(task$data, job$design)
   hidden <- if (is.null(task$hidden_data)) "data" else "hidden_data"
   task[[hidden]] <- with_levels(task[[hidden]], job$hidden_design)

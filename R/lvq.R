@@ -7,8 +7,8 @@
 #' @param x,y A data frame or matrix of predictors, and a vector of classes. Or, in these first two
 #'   places, a formula and its data in either order.
 #' @param formula A formula: `y ~ ordinary`, or `y ~ ordinary | privileged`. A dot stands for every
-#'   column that is not used elsewhere, including as `weights` or `groups`. Transformations,
-#'   interactions and matrix columns work on both sides.
+#'   column that is not used elsewhere in it, as `groups`, or by its bare name as `weights`.
+#'   Transformations, interactions and matrix columns work on both sides.
 #' @param data A data frame or matrix with the formula's columns.
 #' @param privileged A one-sided formula, a character vector of column names, or a data frame or
 #'   matrix with as many rows as the predictors. Rows may lack some or all of its values.
@@ -30,7 +30,8 @@
 #' @param transfer A string that says how privileged columns reach the metric: `"auto"`,
 #'   `"fusion"`, `"itml"`, `"regression"` or `"none"`. Or an object from [transfer_auto()] and its
 #'   kin.
-#' @param class_weights `NULL`, `"balanced"`, or positive numbers named by class.
+#' @param class_weights `NULL`, `"balanced"`, or positive numbers named by class. They shift the
+#'   probabilities too, which then overstate the classes that were weighted up.
 #' @param scale `TRUE` to standardise each column, `"common"` for one scale over all columns, as
 #'   spectra need, or `FALSE`. Privileged columns are always standardised.
 #' @param exclude `NULL`, or a numeric vector or matrix: directions, one a column, that a matrix

@@ -1,7 +1,7 @@
 #' Measures of a classifier's performance
 #'
 #' @param truth A factor, or a vector of labels. An ordered factor, or whole numbers, adds the
-#'   ordinal measures.
+#'   ordinal measures. Whole numbers are their own ranks.
 #' @param predicted A factor or a vector of labels, matched to `truth` by label.
 #' @param prob `NULL`, or a numeric matrix of probabilities with one column a level, as from
 #'   `predict(type = "prob")`.
@@ -33,7 +33,7 @@ lvq_measures <- function(truth, predicted, prob = NULL, weights = NULL) {
   if (is.data.frame(prob)) prob <- as.matrix(prob)
   levels <- measure_levels(truth, predicted, colnames(prob))
   rows <- list(
-    truth = match(as.character(truth), levels), predicted = match(as.character(predicted), levels),
+    truth = match(as_labels(truth), levels), predicted = match(as_labels(predicted), levels),
     weights = read_weights(weights, length(truth)), prob = read_prob(prob, levels, length(truth))
   )
   known <- !is.na(rows$truth) & !is.na(rows$predicted)
@@ -46,22 +46,34 @@ lvq_measures <- function(truth, predicted, prob = NULL, weights = NULL) {
 }
 
 measure_levels <- function(truth, predicted, columns) {
-  others <- unique(c(as.character(predicted[!is.na(predicted)]), columns))
+  labels <- as_labels(unique(predicted[!is.na(predicted)]))
   if (is.numeric(truth)) {
-    values <- suppressWarnings(
-      as.numeric(c(unique(truth[!is.na(truth)]), others, levels(predicted)))
-    )
-    if (!is_whole(values)) abort("argument", "A numeric `truth` needs whole numbers throughout.")
-    return(as.character(sort(unique(values))))
+    return(number_levels(c(unique(truth[!is.na(truth)]), labels, columns)))
   }
   own <- levels(as.factor(truth))
-  unknown <- setdiff(others, own)
-  if (length(unknown) && (is.ordered(truth) || !any(c(others, levels(predicted)) %in% own))) {
+  unknown <- setdiff(c(labels, columns), own)
+  related <- any(c(labels, levels(predicted)) %in% own) && (
+    is.null(columns) || any(columns %in% own)
+  )
+  if (length(unknown) && (is.ordered(truth) || !related)) {
     abort(
-      "argument", "The predictions have ", quoted(unknown), ", which is not a level of `truth`."
+      "argument", "`predicted` or the column names of `prob` have ", quoted(unknown),
+      ", which is not a level of `truth`."
     )
   }
   c(own, unknown)
+}
+
+# Every whole number in their range is a level, so that a rank error is a difference.
+number_levels <- function(labels) {
+  values <- suppressWarnings(as.numeric(labels))
+  if (!is_whole(values) || !length(values) || diff(range(values)) >= most_classes) {
+    abort(
+      "argument", "A numeric `truth` needs whole numbers throughout, less than ", most_classes,
+      " apart. Otherwise make it a factor."
+    )
+  }
+  as_labels(seq(min(values), max(values)))
 }
 
 read_prob <- function(prob, levels, rows) {
@@ -140,7 +152,9 @@ pairwise_auc <- function(rows) {
 read_measure <- function(measure, ordinal) {
   if (is.function(measure)) {
     return(list(name = "loss", sign = 1, prob = TRUE, value = function(held) {
-      value <- measure(held$truth, held$predicted, held$prob)
+      value <- tryCatch(measure(held$truth, held$predicted, held$prob), error = function(error) {
+        abort("argument", "`measure(truth, predicted, prob)` failed: ", conditionMessage(error))
+      })
       if (!is_number(value)) refuse_argument("measure", "a function that returns one number", value)
       value
     }))

@@ -44,8 +44,12 @@ response_in <- function(fit, data) {
     return(NULL)
   }
   y <- plain_values(evaluate_response(fit$formula[[2]], data, environment(fit$formula)))
-  labels <- if (is.numeric(y)) format(y, scientific = FALSE, trim = TRUE) else as.character(y)
-  new_factor(match(labels, fit$response$levels), fit$response$levels, fit$response$ordered)
+  codes <- match(as_labels(y), fit$response$levels)
+  unknown <- unique(y[is.na(codes) & !is.na(y)])
+  if (length(unknown)) {
+    warn("labels", "Rows of the unknown class ", quoted(unknown), " are not drawn.")
+  }
+  new_factor(codes, fit$response$levels, fit$response$ordered)
 }
 
 map_regions <- function(points, rows) {

@@ -30,7 +30,7 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
                               transfer = "auto") {
   task <- task_of(environment(), grouping_of(transfer))
   check_has_privileged(task)
-  options <- check_known(list(...), setdiff(model_arguments, "start"))
+  options <- model_options(..., .others = names(formals()))
   settings <- model_settings(c(options, list(transfer = transfer)), task)
   if (!is_own_twin(settings) || identical(settings$transfer$use, "basis")) {
     abort(

@@ -45,6 +45,9 @@ metric_names <- function(fit) {
 #' \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns. `relevance_matrix()` gives
 #' \eqn{\Lambda}, and `relevances()` its diagonal, which sums to 1.
 #'
+#' One model is an exception: `"lgrlvq"` after a transfer has matrices whose diagonals sum to 1 only
+#' on average. Its relevances are still scaled to sum to 1.
+#'
 #' Relevances describe this model, not causes. Correlated columns share their relevance, and can
 #' trade it between fits: [lvq_resample()] shows how stable it is.
 #'

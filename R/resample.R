@@ -22,7 +22,7 @@
 #'   * `by_split`: a matrix of each split's measures.
 #'   * `predictions`: a data frame of the held-out rows, with their `split`, their `row` in the
 #'     data, `truth`, `predicted`, `weights` and the matrix `prob`.
-#'   * `confusion`: a table of truth against prediction.
+#'   * `confusion`: a table of truth against prediction, in weighted rows.
 #'   * `relevances`: a data frame with each column's `mean` and `sd` over the fits; `NULL` for
 #'     methods that learn none. Local metrics are averaged.
 #'   * `prototypes`: data frames `mean` and `sd`. Each prototype of the first fit is matched with
@@ -97,7 +97,7 @@ resample_result <- function(results, splits, task) {
       ),
       by_split = by_split,
       predictions = new_frame(c(list(split = rep(numbers, sizes)), held), nrow(held)),
-      confusion = table(truth = held$truth, predicted = held$predicted),
+      confusion = as.table(tapply(held$weights, held[c("truth", "predicted")], sum, default = 0)),
       relevances = relevance_spread(digests),
       prototypes = prototype_spread(digests, task$y),
       splits = lapply(splits, lapply, function(positions) task$row[positions]),

@@ -35,8 +35,7 @@ with_response <- function(task, y, name) {
   task
 }
 
-number_classes <- function(y, name) {
-  values <- sort(unique(as.vector(y)))
+check_whole_classes <- function(values, name) {
   odd <- values[!is.finite(values) | values != round(values)]
   if (length(odd)) {
     abort(
@@ -44,13 +43,30 @@ number_classes <- function(y, name) {
       "not classes. Make classes with `cut()`, with `ordered_result = TRUE` to keep their order."
     )
   }
+}
+
+number_classes <- function(y, name) {
+  values <- sort(unique(as.vector(y)))
+  check_whole_classes(values, name)
   check_class_count(length(values), name)
-  new_factor(match(y, values), format(values, scientific = FALSE, trim = TRUE))
+  new_factor(match(y, values), as_labels(values))
+}
+
+# as.character() would write 100000 as "1e+05".
+as_labels <- function(values) {
+  if (!is.numeric(values)) {
+    return(as.character(values))
+  }
+  replace(sprintf("%.15g", as.double(values) + 0), is.na(values), NA)
 }
 
 label_classes <- function(y, name) {
   if (!is.factor(y)) y <- as.character(y)
   labels <- label_set(y, name)
+  if (!is.factor(y) && length(labels) > 10) {
+    numbers <- suppressWarnings(as.numeric(chartr(",", ".", labels)))
+    if (mean(is.na(numbers)) < 0.5) check_whole_classes(numbers[!is.na(numbers)], name)
+  }
   check_class_count(length(labels), name)
   codes <- match_labels(y, labels)
   if (anyNA(codes)) warn_blank_response(which(is.na(codes) & !is.na(as.character(y))), name)

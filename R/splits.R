@@ -70,6 +70,7 @@ check_share <- function(value, name) {
 
 # Accepts a scheme, a number of folds, each row's fold, or a list of splits.
 read_splits <- function(splits, name) {
+  if (is.list(splits) && "test" %in% names(splits) && !is.object(splits)) splits <- list(splits)
   if (inherits(splits, "lvq_splits")) {
     splits
   } else if (is_number(splits)) {

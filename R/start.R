@@ -103,10 +103,9 @@ continued_control <- function(control, start) {
 
 # Puts the response in the levels of the fit that is continued.
 continue_task <- function(task, fit) {
-  differing <- setdiff(
-    union(side_variables(task$ordinary), fit$design$variables),
-    intersect(side_variables(task$ordinary), fit$design$variables)
-  )
+  now <- term_keys(task$ordinary$terms)
+  before <- term_keys(fit$design$terms)
+  differing <- gsub("\r", ":", c(setdiff(now, before), setdiff(before, now)))
   if (length(differing)) {
     abort(
       "argument", "`start` was fitted on other predictors. These differ: ", ticked(differing), "."
@@ -130,7 +129,9 @@ read_start <- function(start, design, y) {
     return(NULL)
   }
   if (inherits(start, "lvq")) {
-    fixed <- identical(start$privileged$use, "extended")
+    # A basis folded into a diagonal or Euclidean method left a metric that the method cannot train.
+    folded <- start$model$form == "matrix" && method_table[[start$settings$method]]$form != "matrix"
+    fixed <- folded || identical(start$privileged$use, "extended")
     return(list(model = start$model, scaler = start$scaler, fixed = fixed, link = start$link))
   }
   class <- start_classes(start, y)

@@ -15,12 +15,15 @@ target_rows <- function(task, rows) {
   task
 }
 
-evaluate_in <- function(quosure, data) {
+evaluate_in <- function(quosure, data, name) {
   if (rlang::quo_is_null(quosure)) {
     return(NULL)
   }
-  used <- intersect(all.vars(quosure), frame_names(data))
-  rlang::eval_tidy(quosure, frame_columns(data, used))
+  used <- all.vars(quosure)
+  used <- if (".data" %in% used) frame_names(data) else intersect(used, frame_names(data))
+  tryCatch(rlang::eval_tidy(quosure, frame_columns(data, used)), error = function(error) {
+    abort("argument", ticked(name), " could not be evaluated: ", conditionMessage(error))
+  })
 }
 
 read_weights <- function(weights, rows) {
@@ -42,7 +45,9 @@ read_weights <- function(weights, rows) {
 }
 
 read_groups <- function(quosures, data) {
-  groups <- unique(Filter(Negate(is.null), lapply(quosures, evaluate_in, data)))
+  # A symbol may be a wrapper's own `groups = NULL`; a `$` that gives NULL is a misspelt column.
+  groups <- lapply(quosures, evaluate_in, data, "groups")
+  groups <- unique(groups[lengths(groups) > 0 | vapply(quosures, rlang::quo_is_call, TRUE, "$")])
   if (!length(groups)) {
     return(NULL)
   }

@@ -17,17 +17,17 @@ task_of <- function(frame, groups = list()) {
 
 new_task <- function(inputs, privileged, weights, subset, na_action, groups) {
   inputs <- route_inputs(inputs)
-  reserved <- unlist(lapply(c(weights, groups), function(quosure) {
-    if (rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)
-  }))
+  grouping <- unlist(lapply(groups, all.vars))
+  reserved <- c(grouping, if (rlang::quo_is_symbol(weights)) rlang::as_name(weights))
   reader <- if (is.null(inputs$formula)) read_xy else read_formula
   task <- reader(inputs, privileged, reserved)
+  task$grouping <- intersect(grouping, frame_names(task$data))
   check_sides(task)
   task$size <- nrow(task$data)
   task$row <- seq_len(task$size)
-  task$weights <- read_weights(evaluate_in(weights, task$data), task$size)
+  task$weights <- read_weights(evaluate_in(weights, task$data, "weights"), task$size)
   task$groups <- read_groups(groups, task$data)
-  task <- task_rows(task, read_subset(evaluate_in(subset, task$data), task$size))
+  task <- task_rows(task, read_subset(evaluate_in(subset, task$data, "subset"), task$size))
   keep_usable_rows(task, na_action)
 }
 
@@ -61,25 +61,37 @@ read_formula <- function(inputs, privileged, reserved) {
   if (!is.null(parts$privileged)) hidden$pieces <- side_pieces(parts$privileged)
   taken <- c(all.vars(parts$response), reserved)
   task <- read_sides(side_pieces(parts$ordinary), hidden, data, taken)
-  task$data <- with_outside_columns(data, task, env)
-  calls <- c(task$ordinary$calls, task$privileged$calls)
-  task$env <- lean_environment(calls, env, frame_names(task$data))
-  task$formula <- `environment<-`(inputs$formula, task$env)
-  check_response_apart(task, intersect(all.vars(parts$response), frame_names(task$data)))
-  with_response(task, y, variable_name(parts$response))
+  task <- with_environments(task, data, env, hidden$env %||% env)
+  calls <- c(Filter(is.call, list(parts$response)), task$ordinary$calls, task$privileged$calls)
+  task$formula <- `environment<-`(
+    inputs$formula, lean_environment(calls, env, frame_names(task$data))
+  )
+  named <- intersect(all.vars(parts$response), frame_names(task$data))
+  task <- with_response(task, y, variable_name(parts$response))
+  check_response_apart(task, if (length(named)) named else copies_of_response(task))
+  task
 }
 
 read_xy <- function(inputs, privileged, reserved) {
   x <- inputs$x
   if (is.atomic(x) && is.null(dim(x))) x <- list(x = x)
   data <- as_frame(x, "x")
-  task <- read_sides(side_pieces(quote(.)), read_privileged(privileged, data), data, reserved)
+  hidden <- read_privileged(privileged, data)
+  task <- read_sides(side_pieces(quote(.)), hidden, data, reserved)
+  task <- with_environments(task, data, globalenv(), hidden$env %||% globalenv())
+  task <- with_response(task, inputs$y, "y")
+  check_response_apart(task, copies_of_response(task))
+  task
+}
+
+# Each side is evaluated where its formula was written.
+with_environments <- function(task, data, env, hidden_env) {
+  data <- with_outside_columns(data, task$ordinary, env)
+  if (is.null(task$hidden_data)) data <- with_outside_columns(data, task$privileged, hidden_env)
+  task$env <- lean_environment(task$ordinary$calls, env, frame_names(data))
+  task$hidden_env <- lean_environment(task$privileged$calls, hidden_env, frame_names(data))
   task$data <- data
-  task$env <- globalenv()
-  if (is.data.frame(data)) {
-    check_response_apart(task, names(data)[vapply(data, identical, TRUE, inputs$y)])
-  }
-  with_response(task, inputs$y, "y")
+  task
 }
 
 # Privileged columns are either `pieces` of the same data, or a `frame` of their own.
@@ -87,7 +99,7 @@ read_privileged <- function(privileged, data) {
   if (is.null(privileged)) {
     list()
   } else if (inherits(privileged, "formula") && length(privileged) == 2) {
-    list(pieces = side_pieces(privileged[[2]]))
+    list(pieces = side_pieces(privileged[[2]]), env = environment(privileged))
   } else if (is.character(privileged) && is.null(dim(privileged)) && length(privileged)) {
     check_columns(data, privileged, "data")
     list(pieces = named_pieces(privileged))
@@ -126,56 +138,13 @@ read_sides <- function(pieces, hidden, data, taken) {
   task
 }
 
-# A misspelt `- id` would otherwise leave the column in.
-check_removed <- function(pieces, data) {
-  if (any(pieces$signs < 0) && "." %in% piece_variables(pieces)) {
-    removed <- Filter(is.symbol, pieces$exprs[pieces$signs < 0])
-    check_columns(
-      data, setdiff(vapply(removed, as.character, ""), c(".", frame_names(data))), "data"
-    )
-  }
-}
-
 # As in lm(), a variable may live beside the formula. It becomes a column, so prediction needs it.
-with_outside_columns <- function(data, task, env) {
-  inputs <- c(
-    side_inputs(task$ordinary), if (is.null(task$hidden_data)) side_inputs(task$privileged)
-  )
-  absent <- setdiff(inputs, frame_names(data))
+with_outside_columns <- function(data, side, env) {
+  absent <- setdiff(side_inputs(side), frame_names(data))
   if (!length(absent)) {
     return(data)
   }
   found <- mget(absent, env, ifnotfound = list(NULL), inherits = TRUE)
-  found <- Filter(function(value) !is.function(value) && NROW(value) == nrow(data), found)
+  found <- Filter(function(value) is.atomic(value) && NROW(value) == nrow(data), found)
   if (length(found)) frame_with(data, found) else data
-}
-
-check_response_apart <- function(task, response) {
-  hidden <- if (is.null(task$hidden_data)) side_inputs(task$privileged)
-  both <- intersect(response, c(side_inputs(task$ordinary), hidden))
-  if (length(both)) {
-    abort(
-      "formula", "The response ", ticked(both), " is also among the predictors or the privileged ",
-      "columns. Remove it from them."
-    )
-  }
-}
-
-check_sides <- function(task) {
-  if (!nrow(task$data)) abort("data", "The data have no rows.")
-  if (!length(task$ordinary$terms)) abort("data", "There are no predictors to learn from.")
-  if (is.null(task$privileged)) {
-    return()
-  }
-  if (!length(task$privileged$terms)) abort("formula", "The privileged side has no columns.")
-  plain <- setdiff(side_variables(task$privileged), names(task$privileged$calls))
-  check_columns(task$hidden_data %||% task$data, plain, "data")
-  both <- intersect(side_inputs(task$ordinary), side_inputs(task$privileged))
-  both <- intersect(both, frame_names(task$data))
-  if (length(both) && is.null(task$hidden_data)) {
-    warn(
-      "privileged", ticked(both), " is both a predictor and privileged, so prediction will still ",
-      "need it. Remove it from the predictors if it will be absent."
-    )
-  }
 }

@@ -18,14 +18,12 @@ is_own_twin <- function(settings) settings$form == "matrix" && settings$local ==
 #' @return A teacher, or `NULL` with a warning if the privileged columns cannot teach.
 #' @noRd
 learn_teacher <- function(problem, sample, settings) {
-  rows <- setdiff(seq_along(problem$y), blank_rows(problem$privileged))
-  hidden <- problem_rows(problem, rows)
-  hidden$x <- hidden$privileged
-  obstacle <- teaching_obstacle(hidden)
-  if (!is.null(obstacle)) {
-    warn("privileged", "The model is fitted without the privileged columns: ", obstacle, ".")
+  rows <- teaching_rows(problem)
+  if (is.null(rows)) {
     return(NULL)
   }
+  hidden <- problem_rows(problem, rows)
+  hidden$x <- hidden$privileged
   twin <- matrix_twin(settings)
   hidden_settings <- replace(twin, c("scale", "exclude", "start"), list(TRUE, NULL, NULL))
   hidden_sample <- prepare_sample(hidden, hidden_settings)
@@ -42,14 +40,22 @@ learn_teacher <- function(problem, sample, settings) {
   teacher
 }
 
-teaching_obstacle <- function(hidden) {
-  if (length(hidden$y) < 6) {
-    paste("too few rows have them, only", length(hidden$y))
+# The rows that have privileged values, or NULL with a warning if they cannot teach.
+teaching_rows <- function(problem) {
+  rows <- setdiff(seq_along(problem$y), blank_rows(problem$privileged))
+  hidden <- problem_rows(problem, rows)
+  obstacle <- if (length(rows) < 6) {
+    paste("too few rows have them, only", length(rows))
   } else if (length(observed_classes(hidden$y)) < 2) {
     "only one class has them"
-  } else if (!any(core_summary(hidden$x, hidden$weights)$deviation > 0)) {
+  } else if (!any(core_summary(hidden$privileged, hidden$weights)$deviation > 0)) {
     "they are constant"
   }
+  if (is.null(obstacle)) {
+    return(rows)
+  }
+  warn("privileged", "The model is fitted without the privileged columns: ", obstacle, ".")
+  NULL
 }
 
 centred <- function(rows, weights) {

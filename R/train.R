@@ -45,7 +45,9 @@ training_job <- function(sample, settings, omega = NULL, fixed = FALSE) {
 to_axes <- function(model, basis, omega = NULL) {
   if (!is.null(basis)) {
     model$prototypes <- crossprod(basis, model$prototypes)
-    model$omega <- omega %||% lapply(model$omega, function(o) unit_trace(o %*% basis))
+    model$omega <- omega %||% lapply(model$omega, function(o) {
+      sqrt(sum(o^2)) * unit_trace(o %*% basis)
+    })
   }
   model
 }

@@ -32,7 +32,7 @@
 #' @param folds `NULL` for three repeats of five stratified folds, a whole number of folds, or
 #'   anything that `splits` of [lvq_resample()] takes, such as [splits_rolling()] for a time series.
 #'   Inside [lvq_resample()], the default follows the outer splits' time order, and groups named in
-#'   either place hold for both.
+#'   either place hold for the folds of both.
 #' @return A list of class `lvq_transfer`, for the `transfer` argument of [lvq()].
 #' @examples
 #' formula <- Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width

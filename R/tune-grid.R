@@ -1,7 +1,6 @@
 # The candidates of a search. Each is a named list of model arguments.
 
 tuning_candidates <- function(task, options, grid) {
-  if (inherits(options$start, "lvq")) abort("argument", "A fit in `start` cannot be tuned.")
   if (is.null(grid)) {
     return(default_candidates(task, options))
   }

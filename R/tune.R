@@ -22,8 +22,8 @@
 #'   [lvq_resample()].
 #' @param object A result of `lvq_tune()`.
 #' @inheritSection lvq_resample Parallel work
-#' @return A list of class `lvq_tune`, which [predict()], [prototypes()] and [relevances()] take
-#'   like a fit. It has
+#' @return A list of class `lvq_tune`, which [predict()], [summary()], [coef()], [prototypes()] and
+#'   [relevances()] take like a fit. It has
 #'   * `fit`: the best model, fitted to all the rows.
 #'   * `best`: a named list of its searched arguments.
 #'   * `results`: a data frame with each candidate's arguments, the number of `splits` that it ran
@@ -47,6 +47,13 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   tuned <- tune_task(ready_task(task, options, scheme), options, search)
   call <- tidy_call(match.call(), task, inherits(x, "formula"), inherits(y, "formula"))
   call <- c(as.list(call)[!names(call) %in% c("", names(search))], tuned$best)
+  # Without its splits, the call's dot would take in the groups.
+  if (length(task$grouping) && !is.null(task$formula)) {
+    tuned$fit$formula <- without_columns(
+      task$formula, setdiff(task$grouping, tuned$fit$design$needs)
+    )
+    call$formula <- lean_argument(tuned$fit$formula, "formula")
+  }
   tuned$fit$call <- as.call(c(quote(lvq::lvq), call))
   tuned
 }
@@ -135,6 +142,15 @@ standings <- function(results, measure) {
 #' @rdname lvq_tune
 #' @export
 predict.lvq_tune <- function(object, ...) predict(as_fit(object), ...)
+
+#' @export
+coef.lvq_tune <- function(object, ...) coef(as_fit(object))
+
+#' @export
+nobs.lvq_tune <- function(object, ...) nobs(as_fit(object))
+
+#' @export
+summary.lvq_tune <- function(object, ...) summary(as_fit(object), ...)
 
 #' @export
 print.lvq_tune <- function(x, ...) {

@@ -70,7 +70,8 @@ describe_categories <- function(values, name) {
   ranked <- is.ordered(values) || !length(labels)
   if (ranked) warn_alphabetical(labels, name)
   columns <- if (ranked) name else paste0(name, "=", labels)
-  list(type = "categories", columns = columns, levels = labels, ranked = ranked)
+  unused <- if (!ranked) which(tabulate(match_labels(values, labels), length(labels)) == 0)
+  list(type = "categories", columns = columns, levels = labels, ranked = ranked, unused = unused)
 }
 
 plain_description <- function(name) list(type = "numbers", columns = name)
@@ -147,8 +148,19 @@ encode_categories <- function(values, kind, name) {
   if (kind$ranked) {
     return(as.double(codes))
   }
+  warn_unused_levels(kind$levels[intersect(kind$unused, codes)], name)
   indicators <- matrix(0, length(codes), length(kind$levels))
   indicators[cbind(seq_along(codes), codes)] <- 1
   indicators[is.na(codes), ] <- NA
   indicators
+}
+
+# A declared level is no mistake, and a rare one is often missing from a training set.
+warn_unused_levels <- function(labels, name) {
+  if (length(labels)) {
+    warn(
+      "column", ticked(name), " has the level ", quoted(labels), ", which had no training rows. ",
+      "It counts as none of the other levels."
+    )
+  }
 }

@@ -35,8 +35,8 @@ places, a formula and its data in either order.}
 \item{...}{Must be empty: a misspelt argument is an error.}
 
 \item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere, including as \code{weights} or \code{groups}. Transformations,
-interactions and matrix columns work on both sides.}
+column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
+Transformations, interactions and matrix columns work on both sides.}
 
 \item{data}{A data frame or matrix with the formula's columns.}
 
@@ -71,7 +71,8 @@ insist on it, also for whole numbers. Or the rule: \code{"thresholds"} (the defa
 \code{"fusion"}, \code{"itml"}, \code{"regression"} or \code{"none"}. Or an object from \code{\link[=transfer_auto]{transfer_auto()}} and its
 kin.}
 
-\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class.}
+\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class. They shift the
+probabilities too, which then overstate the classes that were weighted up.}
 
 \item{scale}{\code{TRUE} to standardise each column, \code{"common"} for one scale over all columns, as
 spectra need, or \code{FALSE}. Privileged columns are always standardised.}

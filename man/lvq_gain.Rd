@@ -26,8 +26,8 @@ places, a formula and its data in either order.}
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
 \item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere, including as \code{weights} or \code{groups}. Transformations,
-interactions and matrix columns work on both sides.}
+column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
+Transformations, interactions and matrix columns work on both sides.}
 
 \item{data}{A data frame or matrix with the formula's columns.}
 

@@ -8,7 +8,7 @@ lvq_measures(truth, predicted, prob = NULL, weights = NULL)
 }
 \arguments{
 \item{truth}{A factor, or a vector of labels. An ordered factor, or whole numbers, adds the
-ordinal measures.}
+ordinal measures. Whole numbers are their own ranks.}
 
 \item{predicted}{A factor or a vector of labels, matched to \code{truth} by label.}
 

@@ -25,8 +25,8 @@ places, a formula and its data in either order.}
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
 \item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere, including as \code{weights} or \code{groups}. Transformations,
-interactions and matrix columns work on both sides.}
+column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
+Transformations, interactions and matrix columns work on both sides.}
 
 \item{data}{A data frame or matrix with the formula's columns.}
 
@@ -56,7 +56,7 @@ no standard error.
 \item \code{by_split}: a matrix of each split's measures.
 \item \code{predictions}: a data frame of the held-out rows, with their \code{split}, their \code{row} in the
 data, \code{truth}, \code{predicted}, \code{weights} and the matrix \code{prob}.
-\item \code{confusion}: a table of truth against prediction.
+\item \code{confusion}: a table of truth against prediction, in weighted rows.
 \item \code{relevances}: a data frame with each column's \code{mean} and \code{sd} over the fits; \code{NULL} for
 methods that learn none. Local metrics are averaged.
 \item \code{prototypes}: data frames \code{mean} and \code{sd}. Each prototype of the first fit is matched with

@@ -30,8 +30,8 @@ places, a formula and its data in either order.}
 \code{predict()}, the arguments of \code{\link[=predict.lvq]{predict.lvq()}}.}
 
 \item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere, including as \code{weights} or \code{groups}. Transformations,
-interactions and matrix columns work on both sides.}
+column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
+Transformations, interactions and matrix columns work on both sides.}
 
 \item{data}{A data frame or matrix with the formula's columns.}
 
@@ -58,8 +58,8 @@ where \code{NA} is the default; or a named list of values, to try in all combina
 \item{object}{A result of \code{lvq_tune()}.}
 }
 \value{
-A list of class \code{lvq_tune}, which \code{\link[=predict]{predict()}}, \code{\link[=prototypes]{prototypes()}} and \code{\link[=relevances]{relevances()}} take
-like a fit. It has
+A list of class \code{lvq_tune}, which \code{\link[=predict]{predict()}}, \code{\link[=summary]{summary()}}, \code{\link[=coef]{coef()}}, \code{\link[=prototypes]{prototypes()}} and
+\code{\link[=relevances]{relevances()}} take like a fit. It has
 \itemize{
 \item \code{fit}: the best model, fitted to all the rows.
 \item \code{best}: a named list of its searched arguments.

@@ -29,6 +29,9 @@ The squared distance from a row \eqn{x} to a prototype \eqn{w} is
 \eqn{\Lambda}, and \code{relevances()} its diagonal, which sums to 1.
 }
 \details{
+One model is an exception: \code{"lgrlvq"} after a transfer has matrices whose diagonals sum to 1 only
+on average. Its relevances are still scaled to sum to 1.
+
 Relevances describe this model, not causes. Correlated columns share their relevance, and can
 trade it between fits: \code{\link[=lvq_resample]{lvq_resample()}} shows how stable it is.
 }

@@ -29,7 +29,7 @@ transfer_regression(weight = 0.9, use = NULL)
 \item{folds}{\code{NULL} for three repeats of five stratified folds, a whole number of folds, or
 anything that \code{splits} of \code{\link[=lvq_resample]{lvq_resample()}} takes, such as \code{\link[=splits_rolling]{splits_rolling()}} for a time series.
 Inside \code{\link[=lvq_resample]{lvq_resample()}}, the default follows the outer splits' time order, and groups named in
-either place hold for both.}
+either place hold for the folds of both.}
 
 \item{weight}{A number from 0 to 1: the privileged side's share. 0 keeps the ordinary metric.}
 

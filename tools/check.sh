@@ -11,6 +11,10 @@ cd "$work"
 export MAKEFLAGS=-j2 _R_CHECK_FORCE_SUGGESTS_=false
 # These two need the web, and the PDF manual needs LaTeX.
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
+# So does the search for orphaned dependencies, which cannot be turned off: it gets an empty list.
+mkdir -p cran/web/packages
+Rscript -e 'saveRDS(cbind(Package = character(), Maintainer = character()), "cran/web/packages/packages.rds")'
+export R_CRAN_WEB=file://$work/cran
 R CMD build "$root"
 R CMD check --as-cran --no-manual lvq_*.tar.gz || { tail -n 60 lvq.Rcheck/tests/*.fail; exit 1; }
 

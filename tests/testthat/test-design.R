@@ -92,6 +92,11 @@ test_that("categories match by label, whatever the type, order, contrasts or loc
   expect_refusal(predict(fit, transform(data, x1 = Sys.Date())), "`x1`", "dates")
 })
 
+test_that("a declared level without training rows gets a warning", {
+  data$site <- factor(rep_len(c("a", "b"), 90), c("a", "b", "c"))
+  expect_warning(predict(lvq(y ~ ., data), transform(data, site = "c")), "`site`.*no training rows")
+})
+
 test_that("names and labels stay plain text", {
   odd <- c(
     "5a-THF (ug/24h)", "class", "weights", "gr\u00f6\u00dfe", "{x}", "`a`", "%s", "stop('x')"

@@ -92,6 +92,11 @@ test_that("bad formulas are refused with the cause", {
   expect_refusal(lvq(Species ~ . | ., iris), "dot")
   expect_refusal(lvq(Species ~ Species + Sepal.Width, iris), "`Species`", "among the predictors")
   expect_refusal(lvq(iris, iris$Species), "`Species`", "among the predictors")
+  expect_refusal(lvq(iris[, 5] ~ ., iris), "`Species`", "among the predictors")
+  expect_refusal(lvq(as.matrix(mtcars), factor(mtcars$am)), "`am`", "among the predictors")
+  expect_refusal(lvq(Species ~ (. - nowhere)^2, iris), "`nowhere`")
+  expect_refusal(lvq(Species ~ ., iris, weights = nowhere), "`weights`", "nowhere")
+  expect_refusal(lvq(iris[2:4], as.character(iris$Sepal.Length)), "`cut()`")
   expect_refusal(lvq(Species ~ 1, iris), "no predictors")
   expect_refusal(lvq(Species ~ ., iris[0, ]), "no rows")
   expect_refusal(lvq(Species ~ Sepal.Widht, iris), "`Sepal.Widht`", "`Sepal.Width`")
@@ -112,6 +117,7 @@ test_that("a column on both sides of the bar gets a warning", {
     "`Petal.Width`.*still need",
     class = "lvq_warning"
   )
+  expect_warning(lvq(Species ~ ., iris, privileged = iris[4], transfer = "fusion"), "still need")
 })
 
 test_that("update() changes each side of the bar, and any argument", {

@@ -43,4 +43,7 @@ test_that("missing rows are left out with a message, and bad input is refused", 
   expect_refusal(lvq_measures(c("a", "b"), 1:2), "not a level")
   expect_refusal(lvq_measures(1:2, 1:2, matrix(1, 2, 2)), "sum to 1")
   expect_refusal(lvq_measures(1:2, 1:2, diag(3)), "`prob`")
+  prefixed <- `colnames<-`(diag(2), c(".pred_a", ".pred_b"))
+  expect_refusal(lvq_measures(c("a", "b"), c("a", "b"), prefixed), ".pred_a")
+  expect_equal(lvq_measures(c(1e5, 1e5 + 4), factor(c("100004", "100004")))[["mae"]], 2)
 })

@@ -15,7 +15,7 @@ test_that("every plot draws for every kind of model", {
     lvq(y ~ x1, blobs(ordered = TRUE), prototypes = 2, control = list(epochs = 0))
   )
   for (fit in fits) {
-    expect_drawn(fit, data = many)
+    expect_drawn(fit, data = many[many$y %in% c("c1", "c2"), ])
     for (type in c("relevances", "matrix", "prototypes", "eigenvalues", "history")) {
       expect_drawn(fit, type)
     }

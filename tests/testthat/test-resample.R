@@ -69,6 +69,7 @@ test_that("the user's own splits are followed, and overlapping ones refused", {
   odd <- seq(1L, 149L, by = 2L)
   expect_equal(tests(rep(c("a", "b"), 75)), list(odd, odd + 1L))
   expect_equal(tests(list(odd, list(train = odd, test = c(2, 4)))), list(odd + 1L, c(2L, 4L)))
+  expect_equal(tests(list(train = odd, test = 2)), list(2L))
   expect_refusal(tests(list(list(train = 1:100, test = 100:150))), "100")
   expect_refusal(tests(list(1:151)), "150 rows")
   expect_refusal(tests(151), "`folds`")
@@ -83,6 +84,17 @@ test_that("a failed split is reported, and the others are kept", {
   expect_refusal(lvq_resample(Species ~ ., iris, splits = splits[2]), "Every split")
   expect_refusal(lvq_resample(Species ~ ., iris, rank = 0), "`rank`")
   expect_refusal(lvq_resample(Species ~ ., iris, split = 3), "`splits`")
+})
+
+test_that("nothing that knows the test rows gets into a fold", {
+  expect_refusal(lvq_resample(Species ~ ., iris, start = lvq(Species ~ ., iris)), "`start`")
+  data <- cbind(iris, id = rep(1:30, each = 5))
+  result <- lvq_resample(Species ~ ., data, splits = splits_kfold(3, groups = factor(id)))
+  expect_equal(result$relevances$column, names(iris)[1:4])
+  expect_refusal(lvq_resample(Species ~ ., data, splits = splits_loo(data$patient)), "`groups`")
+  tuned <- lvq_tune(Species ~ ., data, grid = list(rank = 1:2), splits = splits_kfold(3, 1, id))
+  expect_identical(coef(update(tuned$fit)), coef(tuned))
+  expect_warning(lvq_gain(Species ~ . | I(0 * id), data, splits = 2), "constant")
 })
 
 test_that("a rare label or class does not fail its fold", {

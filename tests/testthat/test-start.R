@@ -42,4 +42,7 @@ test_that("a continued fit keeps its transferred metric", {
   set.seed(1)
   first <- lvq(y ~ . | p, taught(), transfer = "regression")
   expect_equal(relevances(lvq(y ~ . | p, taught(), start = first)), relevances(first))
+  data <- taught()
+  folded <- lvq(y ~ . | p, data, method = "lgrlvq", transfer = "regression", penalty = 1)
+  expect_equal(relevance_matrix(lvq(y ~ . | p, data, start = folded)), relevance_matrix(folded))
 })
