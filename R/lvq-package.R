@@ -31,5 +31,6 @@
 #' @importFrom Rcpp evalCpp
 #' @importFrom rlang %||%
 #' @importFrom stats predict
+#' @aliases lvq-package NULL
 #' @keywords internal
 "_PACKAGE"

@@ -2,7 +2,6 @@
 % Please edit documentation in R/lvq-package.R
 \docType{package}
 \name{lvq-package}
-\alias{lvq}
 \alias{lvq-package}
 \title{lvq: Learning Vector Quantization with learnt metrics}
 \description{

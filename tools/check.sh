@@ -8,7 +8,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-export MAKEFLAGS=-j2 _R_CHECK_FORCE_SUGGESTS_=false
+# Without a time zone, loading caret asks systemd, whose absence would show as a note.
+export TZ=${TZ:-UTC} MAKEFLAGS=-j2 _R_CHECK_FORCE_SUGGESTS_=false
 # These two need the web, and the PDF manual needs LaTeX.
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 # So does the search for orphaned dependencies, which cannot be turned off: it gets an empty list.

@@ -11,7 +11,8 @@ build() {
   rm -rf "${work:?}"/*
   mkdir "$work/library" "$work/lvq"
   cp -r DESCRIPTION NAMESPACE R src "$work/lvq"
-  echo "CXX17FLAGS = -g1 -O1 -w -UNDEBUG -fno-omit-frame-pointer $1" > "$work/Makevars"
+  printf '%s\n' "CXX17FLAGS = -g1 -O1 -w -UNDEBUG -fno-omit-frame-pointer $1" "LDFLAGS += $1" \
+    > "$work/Makevars"
   R_MAKEVARS_USER="$work/Makevars" MAKEFLAGS=-j2 R CMD INSTALL --preclean --no-test-load \
     --no-byte-compile -l "$work/library" "$work/lvq" > "$work/log" 2>&1 || { cat "$work/log"; exit 1; }
   export R_LIBS="$work/library${R_LIBS:+:$R_LIBS}"
@@ -32,7 +33,7 @@ check_address() {
   # R itself keeps memory until it exits.
   export ASAN_OPTIONS=detect_leaks=0
   # Left out: tests that start other processes or load frameworks, and the plots.
-  local core='csv|design|formula|kernels|link|objective|online|ordinal|predict|properties|rules'
+  local core='calls|csv|design|formula|kernels|link|objective|online|ordinal|predict|properties|rules'
   core="$core|settings|start|threads|train|transfer"
   for path in vector128 avx2 avx512; do
     if [[ $path == vector128 ]] || grep -qw "${path/512/512f}" /proc/cpuinfo; then
