@@ -18,7 +18,7 @@ plot_relevances <- function(relevances, banded = FALSE) {
     relevances$low <- pmax(relevances$mean - relevances$sd, 0)
     relevances$high <- relevances$mean + relevances$sd
   }
-  title <- if (spread) "Relevance (mean and standard deviation)" else "Relevance"
+  title <- if (spread) "Relevance (mean and SD)" else "Relevance"
   relevances$at <- wavelengths(relevances$column, banded)
   if (!is.null(relevances$at)) {
     return(plot_relevance_curve(relevances, spread, title))

@@ -83,7 +83,7 @@ plot_confusion <- function(confusion) {
     ggplot2::scale_x_discrete("Predicted", labels = shortened) +
     ggplot2::scale_y_discrete("Truth", labels = shortened, limits = rev) +
     ggplot2::coord_equal() +
-    (if (sum(nchar(colnames(confusion))) > 30) upright_labels())
+    (if (ncol(confusion) * max(nchar(colnames(confusion))) > 30) upright_labels())
 }
 
 # One `curve` of x and y for each class against the rest, beside the diagonal.
