@@ -21,7 +21,8 @@ standardise <- function(x, scaler) {
 }
 
 fill_gaps <- function(x, model) {
-  loadings <- model$loadings %||% matrix(0, n_columns(x), 0)
+  # Without components, a gap gets the mean.
+  loadings <- if (length(model$loadings)) model$loadings else matrix(0, n_columns(x), 1)
   as_table(core_fill_gaps(x, loadings, model$noise %||% 1))
 }
 

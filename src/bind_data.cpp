@@ -79,7 +79,7 @@ Rcpp::NumericMatrix core_project(const Rcpp::List& x, SEXP directions) {
 Rcpp::NumericMatrix core_fill_gaps(const Rcpp::List& x, SEXP loadings, double noise) {
   Rcpp::NumericMatrix out = core_matrix(x);
   const lvq::Matrix factors = to_matrix(loadings).transpose();
-  require(factors.cols() == out.ncol(), "loadings");
+  require(factors.cols() == out.ncol() && factors.rows() > 0, "loadings");
   lvq::fill_gaps(matrix_view(out), factors, noise, host());
   return out;
 }
