@@ -34,6 +34,8 @@ blank_rows <- function(x, columns = seq_len(n_columns(x))) {
   which(rowSums(!is.na(core_matrix(rescale_table(x, x$center, x$scale, columns)))) == 0)
 }
 
+filled_rows <- function(x) which(!replace(logical(n_rows(x)), blank_rows(x), TRUE))
+
 # A low-rank covariance, LL' + noise I, under which a gap is filled with its conditional mean.
 gap_model <- function(spectrum, rows) {
   columns <- nrow(spectrum$vectors)

@@ -11,7 +11,7 @@ check_removed <- function(pieces, data) {
   if (length(named)) check_columns(data, setdiff(named, frame_names(data)), "data")
 }
 
-# The columns that hold the response under another name. On a few rows that could be chance.
+# The predictors that hold the response under another name. On a few rows that could be chance.
 copies_of_response <- function(task) {
   rows <- which(!is.na(task$y))
   if (length(rows) < 30) {
@@ -22,7 +22,7 @@ copies_of_response <- function(task) {
     labels <- if (is.numeric(values)) numbers else levels(task$y)
     is.atomic(values) && isTRUE(all(as.vector(values[rows]) == labels[task$y[rows]]))
   }
-  names <- frame_names(task$data)
+  names <- intersect(side_inputs(task$ordinary), frame_names(task$data))
   first <- utils::head(rows, 10)
   head <- frame_columns(frame_rows(task$data, seq_len(max(first))), names)
   suspects <- names[vapply(head, spells_response, TRUE, first)]

@@ -42,7 +42,7 @@ learn_teacher <- function(problem, sample, settings) {
 
 # The rows that have privileged values, or NULL with a warning if they cannot teach.
 teaching_rows <- function(problem) {
-  rows <- setdiff(seq_along(problem$y), blank_rows(problem$privileged))
+  rows <- filled_rows(problem$privileged)
   hidden <- problem_rows(problem, rows)
   obstacle <- if (length(rows) < 6) {
     paste("too few rows have them, only", length(rows))
@@ -59,13 +59,15 @@ teaching_rows <- function(problem) {
 }
 
 centred <- function(rows, weights) {
-  rows - rep(colSums(rows * weights) / sum(weights), each = nrow(rows))
+  means <- drop(crossprod(weights, rows)) / sum(weights)
+  core_matrix(rescale_table(as_table(rows), means, rep(1, ncol(rows))))
 }
 
 # The ordinary rows that have privileged data, centred, and their weights.
 taught_rows <- function(teacher) {
   weights <- teacher$weights[teacher$rows]
-  list(z = centred(teacher$z[teacher$rows, , drop = FALSE], weights), weights = weights)
+  z <- if (length(weights) < nrow(teacher$z)) teacher$z[teacher$rows, , drop = FALSE] else teacher$z
+  list(z = centred(z, weights), weights = weights)
 }
 
 mapped <- function(rows, omega) core_project(as_table(rows), t(omega))
@@ -73,8 +75,9 @@ mapped <- function(rows, omega) core_project(as_table(rows), t(omega))
 matched_scale <- function(coordinates, teacher) {
   taught <- taught_rows(teacher)
   coordinates <- centred(coordinates, taught$weights)
-  spread <- function(rows) sum(taught$weights * rows^2)
-  coordinates * sqrt(spread(mapped(taught$z, teacher$omega)) / max(spread(coordinates), 1e-300))
+  moment <- function(rows) core_second_moment(as_table(rows), taught$weights)
+  ordinary <- sum(moment(taught$z) * crossprod(teacher$omega))
+  coordinates * sqrt(ordinary / max(sum(diag(moment(coordinates))), 1e-300))
 }
 
 #' The map U of a transferred metric, on the standardised columns, at trace 1

@@ -42,7 +42,7 @@ choice_subsample <- function(problem) {
   }
   some <- function(rows, most) rows[sample.int(length(rows), min(length(rows), most))]
   blank <- blank_rows(problem$privileged)
-  taught <- some(setdiff(seq_len(count), blank), max(choice_rows - length(blank), choice_rows / 2))
+  taught <- some(filled_rows(problem$privileged), choice_rows - min(length(blank), choice_rows / 2))
   sort(c(taught, some(blank, choice_rows - length(taught))))
 }
 

@@ -13,7 +13,7 @@ fusion_terms <- function(teacher, weight) {
   taught <- taught_rows(teacher)
   z <- centred(teacher$z, teacher$weights)
   own <- mapped(z, teacher$omega)
-  unit <- (2 * sum(teacher$weights * own^2) / sum(teacher$weights))^2
+  unit <- (2 * sum(diag(core_second_moment(as_table(own), teacher$weights))))^2
   list(
     pair_term(taught$z, teacher$t, taught$weights, weight / unit),
     pair_term(z, own, teacher$weights, (1 - weight) / unit)

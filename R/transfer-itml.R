@@ -28,7 +28,7 @@ pair_differences <- function(rows, pairs) {
 itml_pairs <- function(teacher, transfer, root) {
   z <- teacher$z[teacher$rows, , drop = FALSE]
   pairs <- candidate_pairs(nrow(z), 20 * max(transfer$pairs, 250))
-  own <- rowSums(pair_differences(mapped(z, root), pairs)^2)
+  own <- rowSums(mapped(pair_differences(z, pairs), root)^2)
   hidden <- rowSums(pair_differences(teacher$t, pairs)^2)
   limits <- function(distances) {
     stats::quantile(distances, transfer$percentiles / 100, names = FALSE)

@@ -14,18 +14,21 @@ regression_omega <- function(teacher, transfer) {
 #' @param weights A numeric vector of frequencies: one copy of a row is left out at a time.
 #' @noRd
 ridge_regression <- function(z, target, weights) {
-  axes <- leading_eigen(weighted_products(list(z), weights))
+  moments <- weighted_products(list(z, target), weights)
+  own <- seq_len(ncol(z))
+  axes <- leading_eigen(moments[own, own, drop = FALSE])
   if (!length(axes$values)) {
     return(matrix(0, ncol(z), ncol(target)))
   }
-  scores <- core_project(as_table(z), axes$vectors)
-  products <- crossprod(scores, weights * target)
-  squares <- as_table(scores^2)
+  products <- crossprod(axes$vectors, moments[own, -own, drop = FALSE])
+  # Every row fits the coefficients, but a few thousand are enough to judge a ridge.
+  rows <- spread_over(nrow(z), 5000)
+  scores <- core_project(table_rows(as_table(z), rows), axes$vectors)
   error_at <- function(ridge) {
     shrinkage <- 1 / (axes$values + ridge)
-    leverage <- 1 / sum(weights) + core_project(squares, cbind(shrinkage))[, 1]
-    residuals <- target - core_project(as_table(scores), shrinkage * products)
-    sum(weights * rowSums(residuals^2) / (1 - pmin(weights, 1) * leverage)^2)
+    leverage <- 1 / sum(weights) + drop(scores^2 %*% shrinkage)
+    residuals <- target[rows, , drop = FALSE] - core_project(as_table(scores), shrinkage * products)
+    sum(weights[rows] * rowSums(residuals^2) / (1 - pmin(weights[rows], 1) * leverage)^2)
   }
   ridges <- mean(axes$values) * 10^seq(-6, 2, by = 0.5)
   ridge <- ridges[which.min(vapply(ridges, error_at, 1))]

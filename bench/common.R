@@ -1,13 +1,13 @@
 # Timing, tables and data that the parts share.
 
-#' The median time of one call, in seconds
+#' The least time of one call, in seconds: on a shared machine, noise only adds
 #' @param code An expression.
 #' @param runs A number: how many timings.
 #' @param calls A number: calls in each, for code too quick to time alone.
 seconds <- function(code, runs = 5, calls = 1) {
   code <- substitute(code)
   frame <- parent.frame()
-  stats::median(vapply(seq_len(runs), function(run) {
+  min(vapply(seq_len(runs), function(run) {
     invisible(gc())
     began <- Sys.time()
     for (call in seq_len(calls)) suppressMessages(eval(code, frame))

@@ -21,12 +21,13 @@ show_table("Seconds for a fit on satellite, by kernel path", fit_times(satellite
 
 x <- scale(letter[-1])
 train <- 1:16000
-online <- lvq_control(epochs = 10)
-ours <- function() {
-  lvq(x[train, ], letter$y[train], method = "lvq1", prototypes = 5, control = online)
+ours <- function(epochs = 10) {
+  lvq(x[train, ], letter$y[train], method = "lvq1", prototypes = 5, control = list(epochs = epochs))
 }
 book <- class::lvqinit(x[train, ], letter$y[train], size = 130, prior = rep(1 / 26, 26))
-theirs <- function() class::lvq1(x[train, ], letter$y[train], book, niter = 10 * 16000)
+theirs <- function(epochs = 10) {
+  class::lvq1(x[train, ], letter$y[train], book, niter = epochs * 16000)
+}
 fit <- ours()
 trained <- theirs()
 million <- x[sample(20000, 1e6, replace = TRUE), ]
@@ -37,6 +38,7 @@ iris_lm <- stats::lm(Sepal.Length ~ ., iris)
 flower <- iris[1, ]
 times <- rbind(
   `lvq1, 130 prototypes, 10 epochs (class::lvq1)` = c(seconds(ours()), seconds(theirs())),
+  `lvq1, 130 prototypes, 100 epochs (class::lvq1)` = c(seconds(ours(100)), seconds(theirs(100))),
   `predict 1e6 rows, lvq1, 130 prototypes (class::lvqtest)` =
     c(seconds(predict(fit, million), 3), seconds(class::lvqtest(trained, million), 3)),
   `predict 1e6 rows, gmlvq, 26 prototypes (class::lvqtest)` =
@@ -78,7 +80,7 @@ Rcpp::sourceCpp("bench/peak.cpp", env = peak)
 show_table("A pass on 100,000 x 64", t(sapply(internal$core_kernel_names(), function(path) {
   before <- internal$core_use_kernels(path)
   on.exit(internal$core_use_kernels(before))
-  pass <- (seconds(passes(41), 3) - seconds(passes(1), 3)) / 40
+  pass <- (seconds(passes(41)) - seconds(passes(1))) / 40
   best <- max(replicate(3, peak$peak_flops(path)))
   c(ms = 1000 * pass, gflops = flops / pass / 1e9, peak = best / 1e9, share = flops / pass / best)
 })))
@@ -87,7 +89,7 @@ larger <- simulated(2e5, 64)
 threaded <- function(threads) {
   lvq(larger$x, larger$y, prototypes = 3, control = list(threads = threads))
 }
-times <- c(one = seconds(one <- threaded(1), 3), two = seconds(two <- threaded(2), 3))
+times <- c(one = seconds(one <- threaded(1)), two = seconds(two <- threaded(2)))
 show_table(
   paste(
     "Seconds for 200,000 x 64 and 30 prototypes, by threads; identical:",

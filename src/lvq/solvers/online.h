@@ -45,6 +45,8 @@ class OnlineDescent {
   }
 
  private:
+  static constexpr Index kLookAhead = 6;
+
   double schedule(double epoch) const { return 1 - epoch / settings_.epochs; }
 
   // Between epochs the model stands still, so its cost is taken in blocks.
@@ -72,20 +74,25 @@ class OnlineDescent {
     rule_->anneal(1 - schedule(epoch));
     const double mean_weight = targets_.weights.mean();
     const double tick = 1 / static_cast<double>(order.size());
-    Matrix upcoming(points_.rows(), kLaneStep);
-    for (Index first = 0; first < points_.cols(); first += kLaneStep) {
-      host_.poll();
-      // Fetched together, the random rows wait for memory once and not once each.
-      const Index count = std::min(kLaneStep, points_.cols() - first);
-      for (Index i = 0; i < count; ++i) upcoming.col(i) = points_.col(order[first + i]);
-      for (Index i = 0; i < count; ++i) {
-        const int row = order[first + i];
-        const double decay = schedule(epoch + tick * static_cast<double>(first + i));
-        step(upcoming.col(i), targets_.labels[row], decay * targets_.weights[row] / mean_weight);
-      }
+    for (Index i = 0; i < points_.cols(); ++i) {
+      if (i % kLaneStep == 0) host_.poll();
+      prefetch(order[std::min(i + kLookAhead, points_.cols() - 1)]);
+      const int row = order[i];
+      const double decay = schedule(epoch + tick * static_cast<double>(i));
+      step(points_.col(row), targets_.labels[row], decay * targets_.weights[row] / mean_weight);
     }
     if (strengths_.metric > 0) shrink(schedule(epoch + 0.5) / mean_weight);
     online_.refresh();
+  }
+
+  // Rows come in random order, so each is fetched a few steps early. Unless this is inlined, GCC
+  // drops it as a function without effects.
+  __attribute__((always_inline)) void prefetch(Index row) const {
+    const double* point = points_.col(row).data();
+    for (Index j = 0; j < points_.rows(); j += 8) __builtin_prefetch(point + j);
+    __builtin_prefetch(point + points_.rows() - 1);
+    __builtin_prefetch(targets_.labels.data() + row);
+    __builtin_prefetch(targets_.weights.data() + row);
   }
 
   void step(const VectorIn& x, int label, double size) {
