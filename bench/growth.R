@@ -17,7 +17,7 @@ times <- sapply(c(`1e3` = 1e3, `1e4` = 1e4, `1e5` = 1e5), function(rows) {
   x <- data$x[seq_len(rows), ]
   vapply(cases, function(case) {
     y <- factor(data$y[seq_len(rows)], ordered = !is.null(case$ordinal))
-    seconds(do.call(lvq, c(list(x, y), case)), runs = 5)
+    seconds(do.call(lvq, c(list(x, y), case)), runs = 3)
   }, 1)
 })
 growth <- times[, -1] / times[, -3]
