@@ -71,6 +71,7 @@ label_classes <- function(y, name) {
   codes <- match_labels(y, labels)
   if (anyNA(codes)) warn_blank_response(which(is.na(codes) & !is.na(as.character(y))), name)
   warn_near_duplicates(labels, name)
+  if (!is.factor(y)) note_lone_labels(labels, tabulate(codes, length(labels)), name)
   if (is.ordered(y)) warn_alphabetical(labels, name)
   new_factor(codes, labels, is.ordered(y))
 }
@@ -80,6 +81,16 @@ warn_blank_response <- function(rows, name) {
     warn(
       "labels", "The response ", ticked(name), " is empty (\"\") in ", counted(length(rows), "row"),
       ", taken as missing and left out: ", listed(rows), "."
+    )
+  }
+}
+
+# In text from a file, a class of one row among large ones is most often a slip.
+note_lone_labels <- function(labels, counts, name) {
+  if (any(counts == 1) && sum(counts[counts >= 10]) > 0.9 * sum(counts)) {
+    inform(
+      "labels", "The response ", ticked(name), " has ", quoted(labels[counts == 1]), " in one row ",
+      "only. It is taken as a class: check that it is not a misspelling, or a row of totals."
     )
   }
 }

@@ -35,6 +35,11 @@ test_that("stray spaces give the clean model, or a warning about the labels", {
   expect_warning(fit_file(replace(lines, 2, sub(",", " ,", lines[2]))), "\"setosa \"")
 })
 
+test_that("a row of totals, or a misspelt label, is pointed out", {
+  expect_message(fit_file(c(lines, "Total,350,180,225,72")), "\"Total\" in one row")
+  expect_message(fit_file(replace(lines, 2, sub(",", ".,", lines[2]))), "\"setosa.\" in one row")
+})
+
 test_that("a byte-order mark gives the clean model, or is pointed out", {
   result <- tryCatch(
     coef(fit_file(lines, as.raw(c(0xef, 0xbb, 0xbf)))), lvq_error = conditionMessage
