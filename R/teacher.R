@@ -93,7 +93,7 @@ transferred_omega <- function(transfer, teacher) {
   )
   # Privileged rows that are all alike on the ordinary side leave nothing to transfer.
   if (!isTRUE(sum(omega^2) > 0)) omega <- teacher$omega
-  unit_trace(tcrossprod(omega, teacher$axes$vectors))
+  unit_trace(on_columns(omega, teacher$axes$vectors))
 }
 
 # The map of the nearest metric of this rank to a symmetric one.

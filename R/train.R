@@ -11,7 +11,12 @@ train_model <- function(sample, settings, omega = NULL, fixed = isTRUE(settings$
   rows <- if (settings$solver == "adam") sample.int(n_rows(sample$x))
   if (!is.null(rows)) sample <- shuffled_sample(sample, rows)
   report <- progress_reporter("Training", job$plan$epochs, settings$control$progress)
-  result <- core_train(job$inner, sample$x, sample$labels, sample$weights, job$plan, report)
+  result <- tryCatch(
+    core_train(job$inner, sample$x, sample$labels, sample$weights, job$plan, report),
+    `std::bad_alloc` = function(error) {
+      abort("memory", "The machine ran out of memory in training. Lower `rank` or `prototypes`.")
+    }
+  )
   check_divergence(result, settings)
   list(
     model = from_axes(result, job),
@@ -32,7 +37,7 @@ training_job <- function(sample, settings, omega = NULL, fixed = FALSE) {
     model$omega <- rep(list(column_start(settings, n_columns(sample$x))), max(model$metric))
   } else if (is.null(model$omega)) {
     inner <- rep(list(matrix_start(sample, axes, settings$rank)), max(model$metric))
-    model$omega <- rep(list(tcrossprod(inner[[1]], axes$vectors)), max(model$metric))
+    model$omega <- rep(list(on_columns(inner[[1]], axes$vectors)), max(model$metric))
   }
   if (!sample$whole_spectrum) axes <- NULL
   learn_metric <- !fixed && model$form != "euclidean"
@@ -60,9 +65,12 @@ from_axes <- function(result, job) {
     return(replace(model, c("prototypes", "omega"), result[c("prototypes", "omega")]))
   }
   model$prototypes <- model$prototypes + basis %*% (result$prototypes - job$inner$prototypes)
-  model$omega <- lapply(result$omega, tcrossprod, basis)
+  model$omega <- lapply(result$omega, on_columns, basis)
   model
 }
+
+# omega %*% t(basis). On wide tables, the reference BLAS would take most of the fit over it.
+on_columns <- function(omega, basis) t(core_project(as_table(basis), t(omega)))
 
 unit_trace <- function(omega) omega / sqrt(sum(omega^2))
 
