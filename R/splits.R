@@ -70,21 +70,24 @@ check_share <- function(value, name) {
 
 # Accepts a scheme, a number of folds, each row's fold, or a list of splits.
 read_splits <- function(splits, name) {
-  if (is.list(splits) && "test" %in% names(splits) && !is.object(splits)) splits <- list(splits)
   if (inherits(splits, "lvq_splits")) {
     splits
   } else if (is_number(splits)) {
     splits_kfold(splits)
-  } else if (is.atomic(splits) && length(splits) > 1 && !anyNA(splits)) {
-    parts <- split(seq_along(splits), splits, drop = TRUE)
-    new_splits(
-      "given", splits = lapply(parts, function(rows) list(test = rows)), size = length(splits)
-    )
-  } else if (is.list(splits) && length(splits) && !is.data.frame(splits)) {
+  } else if (rlang::is_bare_list(splits) && length(splits)) {
+    if ("test" %in% names(splits)) splits <- list(splits)
     new_splits("given", splits = lapply(splits, read_given_split, name))
   } else {
-    refuse_argument(name, "a scheme such as `splits_kfold()`, each row's fold, or a list", splits)
+    read_fold_labels(splits, name)
   }
+}
+
+read_fold_labels <- function(folds, name) {
+  if (!is.atomic(folds) || length(folds) < 2 || anyNA(folds)) {
+    refuse_argument(name, "a scheme such as `splits_kfold()`, each row's fold, or a list", folds)
+  }
+  parts <- lapply(split(seq_along(folds), folds, drop = TRUE), function(rows) list(test = rows))
+  new_splits("given", splits = parts, size = length(folds))
 }
 
 read_given_split <- function(split, name) {
