@@ -32,7 +32,8 @@ test_that("empty rows are left out", {
 
 test_that("stray spaces give the clean model, or a warning about the labels", {
   expect_identical(coef(fit_file(gsub(",", ", ", lines))), coef(clean))
-  expect_warning(fit_file(replace(lines, 2, sub(",", " ,", lines[2]))), "\"setosa \"")
+  padded <- replace(lines, 2:3, sub(",", " ,", lines[2:3]))
+  expect_warning(fit_file(padded), "\"setosa \"")
 })
 
 test_that("a row of totals, or a misspelt label, is pointed out", {

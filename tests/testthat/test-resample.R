@@ -101,7 +101,8 @@ test_that("a rare label or class does not fail its fold", {
   set.seed(6)
   data <- cbind(iris[1:101, ], site = c("rare", rep(c("a", "b"), 50)))
   data$Species <- as.character(data$Species)
-  expect_silent(result <- lvq_resample(Species ~ ., data))
+  expect_message(result <- lvq_resample(Species ~ ., data), "one row only")
+  expect_equal(nrow(result$failures), 0)
   expect_equal(nrow(result$predictions), 101)
 })
 
