@@ -7,6 +7,7 @@ suppressPackageStartupMessages(library(testthat))
 known[["%||%"]] <- rlang::`%||%`
 shared <- c(Sys.glob(c("R/*.R", "tests/testthat/helper-*.R")), "tools/setup.R", "bench/common.R")
 for (file in shared) sys.source(file, known)
+for (name in utils::globalVariables(package = known)) assign(name, NULL, known)
 
 files <- list.files(
   c("R", "tests", "tools", "bench", "vignettes"), "[.](R|Rmd)$", full.names = TRUE, recursive = TRUE
