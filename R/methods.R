@@ -49,7 +49,20 @@ update.lvq <- function(object, formula., ..., evaluate = TRUE) { # nolint: objec
   changes <- match.call(expand.dots = FALSE)$...
   check_known(changes, names(formals(lvq)))
   for (name in names(changes)) call[name] <- changes[name]
-  if (evaluate) eval(call, parent.frame()) else call
+  if (evaluate) eval(check_repeatable(call), parent.frame()) else call
+}
+
+# A call has no usable record of data that do.call() wrote into it, or of a wrapper's dots.
+check_repeatable <- function(call) {
+  is_lost <- function(value) is.symbol(value) && grepl("^(<.+>|\\.\\.[0-9]+)$", as.character(value))
+  lost <- names(Filter(is_lost, as.list(call)[-1]))
+  if (length(lost)) {
+    abort(
+      "argument", "The fit does not keep ", ticked(lost), ", which came through `do.call()` or ",
+      "`...`. Give it to `update()` again."
+    )
+  }
+  call
 }
 
 # update.formula() would wrap the bar in parentheses, so each side is updated alone.

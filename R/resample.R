@@ -2,7 +2,8 @@
 #'
 #' Fits the model on each split's training rows and predicts its test rows. Everything that is
 #' learnt from data is learnt inside the split: scaling, the filling of gaps, tuning, the transfer
-#' and the probabilities.
+#' and the probabilities. A test row without any value is judged as the mean row, where
+#' [predict.lvq()] would give `NA`.
 #'
 #' @inheritParams lvq
 #' @param ... Other named arguments of [lvq()], such as `method`.

@@ -147,6 +147,9 @@ predict.lvq_tune <- function(object, ...) predict(as_fit(object), ...)
 coef.lvq_tune <- function(object, ...) coef(as_fit(object))
 
 #' @export
+formula.lvq_tune <- function(x, ...) formula(as_fit(x))
+
+#' @export
 nobs.lvq_tune <- function(object, ...) nobs(as_fit(object))
 
 #' @export

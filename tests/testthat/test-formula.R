@@ -134,3 +134,11 @@ test_that("update() changes each side of the bar, and any argument", {
   expect_equal(nobs(update(iris |> lvq(Species ~ .), data = iris[-1, ])), 149)
   expect_refusal(formula(lvq(iris[1:4], iris$Species)), "`x` and `y`")
 })
+
+test_that("update() asks again for what the call could not keep", {
+  called <- do.call(lvq, list(Species ~ ., iris))
+  expect_refusal(update(called, rank = 1), "`data`")
+  expect_identical(coef(update(called, data = iris)), coef(called))
+  wrapper <- function(...) lvq(Species ~ ., ...)
+  expect_refusal(update(wrapper(data = iris[-1, ]), rank = 1), "`data`")
+})

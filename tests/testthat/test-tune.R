@@ -8,6 +8,7 @@ test_that("the default search finds what a problem needs, and drops poor candida
   expect_identical(coef(do.call(lvq, c(list(y ~ ., data), tuned$best))), coef(tuned$fit))
   expect_identical(coef(update(tuned$fit)), coef(tuned$fit))
   expect_identical(prototypes(tuned), prototypes(tuned$fit))
+  expect_identical(deparse1(formula(tuned)), "y ~ .")
   expect_output(print(tuned), "by accuracy")
 })
 
