@@ -9,12 +9,12 @@ core_flaws <- function(x) {
     .Call(`_lvq_core_flaws`, x)
 }
 
-core_summary <- function(x, weights) {
-    .Call(`_lvq_core_summary`, x, weights)
+core_summary <- function(x, weights, threads = 1L) {
+    .Call(`_lvq_core_summary`, x, weights, threads)
 }
 
-core_second_moment <- function(x, weights) {
-    .Call(`_lvq_core_second_moment`, x, weights)
+core_second_moment <- function(x, weights, threads = 1L) {
+    .Call(`_lvq_core_second_moment`, x, weights, threads)
 }
 
 core_project <- function(x, directions) {
@@ -25,8 +25,8 @@ core_fill_gaps <- function(x, loadings, noise) {
     .Call(`_lvq_core_fill_gaps`, x, loadings, noise)
 }
 
-core_class_means <- function(x, labels, weights, classes) {
-    .Call(`_lvq_core_class_means`, x, labels, weights, classes)
+core_class_means <- function(x, labels, weights, classes, threads) {
+    .Call(`_lvq_core_class_means`, x, labels, weights, classes, threads)
 }
 
 core_kmeans <- function(x, weights, count) {

@@ -75,7 +75,7 @@
 #'   it whole. Read it with [prototypes()], [relevances()] and [summary()][summary.lvq]. These
 #'   elements are public:
 #'   * `history`: the mean cost at the start and after each epoch; for a Hebbian method, the
-#'     training error.
+#'     training error. The online solver measures it on a fixed sample of at most 4,000 rows.
 #'   * `converged`: whether the cost had settled.
 #'   * `privileged$transfer`: the name of the transfer that was used, if there were privileged
 #'     columns.

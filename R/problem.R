@@ -23,7 +23,8 @@ problem_rows <- function(problem, rows) {
 #' @noRd
 prepare_sample <- function(problem, settings) {
   check_model_memory(problem$x, settings)
-  scaler <- settings$start$scaler %||% learn_scaler(problem$x, problem$weights, settings$scale)
+  scaler <- settings$start$scaler %||%
+    learn_scaler(problem$x, problem$weights, settings$scale, thread_count(settings$control))
   if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
   if (problem$x$gaps && is.null(scaler$gaps)) {
     scaler$gaps <- learn_gap_model(problem$x, scaler, problem$weights)
@@ -36,11 +37,12 @@ prepare_sample <- function(problem, settings) {
 new_sample <- function(x, y, case_weights, settings) {
   whole <- needs_whole_spectrum(x, settings)
   labels <- as.integer(y) - 1L
+  threads <- thread_count(settings$control)
   list(
     x = x, y = y, labels = labels, case_weights = case_weights,
     weights = training_weights(y, case_weights, settings$class_weights),
-    means = core_class_means(x, labels, case_weights, nlevels(y)),
-    spectrum = spectrum_of(x, case_weights, whole), whole_spectrum = whole
+    means = core_class_means(x, labels, case_weights, nlevels(y), threads),
+    spectrum = spectrum_of(x, case_weights, whole, threads), whole_spectrum = whole
   )
 }
 

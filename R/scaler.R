@@ -3,9 +3,10 @@
 #' @param x A table from `encode()`.
 #' @param weights A numeric vector: the case weights.
 #' @param scale `TRUE`, `FALSE` or `"common"`.
+#' @param threads A whole number.
 #' @noRd
-learn_scaler <- function(x, weights, scale) {
-  summary <- core_summary(x, weights)
+learn_scaler <- function(x, weights, scale, threads) {
+  summary <- core_summary(x, weights, threads)
   active <- which(summary$deviation > 0)
   common <- if (isFALSE(scale)) 1 else root_mean_square(summary$deviation[active])
   divisor <- if (isTRUE(scale)) summary$deviation else rep(common, n_columns(x))

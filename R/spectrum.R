@@ -15,15 +15,16 @@ needs_whole_spectrum <- function(x, settings) {
 #' @param x A standardised table.
 #' @param weights A numeric vector.
 #' @param whole A flag: must every row be used?
+#' @param threads A whole number.
 #' @noRd
-spectrum_of <- function(x, weights, whole = TRUE) {
+spectrum_of <- function(x, weights, whole, threads = 1L) {
   if (!whole && n_columns(x) > spectrum_rows) {
     rows <- spread_over(n_rows(x), spectrum_rows)
     x <- table_rows(x, rows)
     weights <- weights[rows]
   }
   if (n_rows(x) >= n_columns(x)) {
-    return(leading_eigen(core_second_moment(x, weights)))
+    return(leading_eigen(core_second_moment(x, weights, threads)))
   }
   factor_spectrum(t(core_matrix(x) * sqrt(weights / sum(weights))))
 }

@@ -93,7 +93,7 @@ it whole. Read it with \code{\link[=prototypes]{prototypes()}}, \code{\link[=rel
 elements are public:
 \itemize{
 \item \code{history}: the mean cost at the start and after each epoch; for a Hebbian method, the
-training error.
+training error. The online solver measures it on a fixed sample of at most 4,000 rows.
 \item \code{converged}: whether the cost had settled.
 \item \code{privileged$transfer}: the name of the transfer that was used, if there were privileged
 columns.

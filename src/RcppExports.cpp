@@ -32,24 +32,26 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_summary
-Rcpp::List core_summary(const Rcpp::List& x, SEXP weights);
-RcppExport SEXP _lvq_core_summary(SEXP xSEXP, SEXP weightsSEXP) {
+Rcpp::List core_summary(const Rcpp::List& x, SEXP weights, int threads);
+RcppExport SEXP _lvq_core_summary(SEXP xSEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_summary(x, weights));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summary(x, weights, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_second_moment
-Rcpp::NumericMatrix core_second_moment(const Rcpp::List& x, SEXP weights);
-RcppExport SEXP _lvq_core_second_moment(SEXP xSEXP, SEXP weightsSEXP) {
+Rcpp::NumericMatrix core_second_moment(const Rcpp::List& x, SEXP weights, int threads);
+RcppExport SEXP _lvq_core_second_moment(SEXP xSEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_second_moment(x, weights));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_second_moment(x, weights, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -77,15 +79,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_class_means
-Rcpp::NumericMatrix core_class_means(const Rcpp::List& x, SEXP labels, SEXP weights, int classes);
-RcppExport SEXP _lvq_core_class_means(SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP classesSEXP) {
+Rcpp::NumericMatrix core_class_means(const Rcpp::List& x, SEXP labels, SEXP weights, int classes, int threads);
+RcppExport SEXP _lvq_core_class_means(SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP classesSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_class_means(x, labels, weights, classes));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_class_means(x, labels, weights, classes, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -269,11 +272,11 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_matrix", (DL_FUNC) &_lvq_core_matrix, 1},
     {"_lvq_core_flaws", (DL_FUNC) &_lvq_core_flaws, 1},
-    {"_lvq_core_summary", (DL_FUNC) &_lvq_core_summary, 2},
-    {"_lvq_core_second_moment", (DL_FUNC) &_lvq_core_second_moment, 2},
+    {"_lvq_core_summary", (DL_FUNC) &_lvq_core_summary, 3},
+    {"_lvq_core_second_moment", (DL_FUNC) &_lvq_core_second_moment, 3},
     {"_lvq_core_project", (DL_FUNC) &_lvq_core_project, 2},
     {"_lvq_core_fill_gaps", (DL_FUNC) &_lvq_core_fill_gaps, 3},
-    {"_lvq_core_class_means", (DL_FUNC) &_lvq_core_class_means, 4},
+    {"_lvq_core_class_means", (DL_FUNC) &_lvq_core_class_means, 5},
     {"_lvq_core_kmeans", (DL_FUNC) &_lvq_core_kmeans, 3},
     {"_lvq_core_kernel_names", (DL_FUNC) &_lvq_core_kernel_names, 0},
     {"_lvq_core_use_kernels", (DL_FUNC) &_lvq_core_use_kernels, 1},

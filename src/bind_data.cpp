@@ -17,47 +17,40 @@ Rcpp::NumericMatrix core_matrix(const Rcpp::List& x) {
   return out;
 }
 
-// For each column: 0 if all is finite, 1 if it has gaps, 2 if it has an infinity.
+// For each column of a whole table: 0 if all is finite, 1 if it has gaps, 2 if it has an infinity.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_flaws(const Rcpp::List& x) {
   const lvq::Table table = to_table(x);
+  require(table.chosen == nullptr, "rows");
   Rcpp::IntegerVector flaws(table.columns());
-  table.each_block(host(), [&](Index, const lvq::Block& block) {
-    for (Index j = 0; j < block.lines(); ++j) {
-      const Eigen::Map<const Eigen::ArrayXd> values(block.line(j), block.count());
-      if (std::isfinite(values.sum())) continue;
-      const int flaw = values.isInf().any() ? 2 : static_cast<int>(values.isNaN().any());
-      flaws[j] = std::max(static_cast<int>(flaws[j]), flaw);
-    }
-  });
+  for (Index j = 0; j < table.columns(); ++j) {
+    if (table.rows > lvq::kBlockRows) Rcpp::checkUserInterrupt();
+    const Eigen::Map<const Eigen::ArrayXd> values(table.sources[j], table.rows);
+    if (std::isfinite(values.sum())) continue;
+    flaws[j] = values.isInf().any() ? 2 : static_cast<int>(values.isNaN().any());
+  }
   return flaws;
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_summary(const Rcpp::List& x, SEXP weights) {
+Rcpp::List core_summary(const Rcpp::List& x, SEXP weights, int threads = 1) {
   const lvq::Table table = to_table(x);
   require(Rf_xlength(weights) == table.rows, "weights");
   Rcpp::NumericVector mean(table.columns());
   Rcpp::NumericVector deviation(table.columns());
-  Rcpp::LogicalVector gaps(table.columns());
-  lvq::Vector values(table.rows);
+  const auto summaries = lvq::summarise(table, vector_view(weights), host(threads));
   for (Index j = 0; j < table.columns(); ++j) {
-    Rcpp::checkUserInterrupt();
-    table.read(j, 0, table.rows, values.data());
-    const lvq::ColumnSummary summary = lvq::summarise(values, vector_view(weights));
-    mean[j] = summary.mean;
-    deviation[j] = summary.deviation;
-    gaps[j] = summary.gaps;
+    mean[j] = summaries[j].mean;
+    deviation[j] = summaries[j].deviation;
   }
-  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("deviation") = deviation,
-                            Rcpp::Named("gaps") = gaps);
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("deviation") = deviation);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_second_moment(const Rcpp::List& x, SEXP weights) {
+Rcpp::NumericMatrix core_second_moment(const Rcpp::List& x, SEXP weights, int threads = 1) {
   const lvq::Table table = to_table(x);
   require(Rf_xlength(weights) == table.rows, "weights");
-  return from_matrix(lvq::second_moment(table, vector_view(weights), host()));
+  return from_matrix(lvq::second_moment(table, vector_view(weights), host(threads)));
 }
 
 // The table times a matrix.
@@ -85,18 +78,18 @@ Rcpp::NumericMatrix core_fill_gaps(const Rcpp::List& x, SEXP loadings, double no
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_class_means(const Rcpp::List& x, SEXP labels, SEXP weights, int classes) {
+Rcpp::NumericMatrix core_class_means(const Rcpp::List& x, SEXP labels, SEXP weights, int classes,
+                                     int threads) {
   const lvq::Table table = to_table(x);
   const lvq::Targets targets = to_targets(labels, weights, table.rows, classes);
-  return from_matrix(lvq::class_means(table, targets, classes, host()));
+  return from_matrix(lvq::class_means(table, targets, classes, host(threads)));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_kmeans(const Rcpp::List& x, SEXP weights, int count) {
-  const lvq::Host caller = host();
-  const lvq::Matrix points = lvq::points_of(to_table(x), lvq::Matrix(), caller);
-  require(points.cols() > 0 && Rf_xlength(weights) == points.cols(), "weights");
-  return from_matrix(lvq::KMeans(points, vector_view(weights), caller).centres(count));
+  const lvq::Table table = to_table(x);
+  require(table.rows > 0 && Rf_xlength(weights) == table.rows, "weights");
+  return from_matrix(lvq::KMeans(table, vector_view(weights), host()).centres(count));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -9,7 +9,7 @@ using Rcpp::Named;
 
 namespace {
 
-// See R/model.R. `rows` is as in make_metric().
+// See R/start.R. `rows` is as in make_metric().
 lvq::Model to_model(const Rcpp::List& model, Index inputs, Index rows = 0) {
   const auto omega = field<Rcpp::List>(model, "omega");
   const auto owner = field<std::vector<int>>(model, "metric");
@@ -45,7 +45,7 @@ lvq::RuleSettings to_rule(const Rcpp::List& rule) {
           field<double>(rule, "kernel_variance")};
 }
 
-// See R/train.R.
+// See R/plan.R.
 lvq::Training to_training(const Rcpp::List& plan) {
   const auto number = [&](const char* name) { return field<double>(plan, name); };
   const int batch_size = field<int>(plan, "batch_size");
@@ -168,8 +168,10 @@ Rcpp::IntegerVector core_winners(const Rcpp::List& fitted, const Rcpp::List& x, 
   int* winners = out.begin();
   const int missing = NA_INTEGER;
   lvq::each_distance_block(model, table, host(threads), [&](Index first, const lvq::Block& d) {
+    lvq::BlockNearest nearest;
+    nearest.search(d);
     for (Index i = 0; i < d.count(); ++i) {
-      const lvq::Neighbour winner = lvq::lane_of(d, i).winner(static_cast<int>(d.lines()));
+      const lvq::Neighbour winner = nearest.winner(i);
       winners[first + i] = winner.found() ? winner.prototype + 1 : missing;
     }
   });

@@ -78,6 +78,39 @@ test_that("the block search finds the winners of the row search on every path, t
   }
 })
 
+test_that("a row's winner is the first of its nearest prototypes on every path", {
+  set.seed(5)
+  rule <- job_for(blobs(), method = "lvq1")$plan$rule
+  for (path in core_kernel_names()) {
+    for (size in c(1:18, 33, 130)) {
+      model <- list(
+        prototypes = rbind(sample(6, size, TRUE) + 0), class = rep(1L, size), form = "euclidean",
+        omega = list(matrix(1)), metric = rep(1L, size)
+      )
+      x <- cbind(seq(0, 7, by = 0.5))
+      d <- reference_distances(model, x)
+      alone <- function(row) which(core_rule(rbind(row), model$class, 0L, rule)$pulls != 0)
+      with_kernels(path, {
+        expect_identical(core_winners(model, as_table(x), 1L), apply(d, 1, which.min))
+        expect_identical(apply(d, 1, alone), apply(d, 1, which.min))
+        expect_length(alone(rep_len(c(Inf, NaN), size)), 0)
+      })
+    }
+  }
+})
+
+test_that("moments and class means agree with R when they are summed in shares", {
+  set.seed(6)
+  x <- matrix(rnorm(3 * 7500), ncol = 3)
+  weights <- runif(7500)
+  labels <- sample(0:2, 7500, TRUE)
+  expect_equal(core_second_moment(as_table(x), weights), crossprod(x * weights, x) / sum(weights))
+  expect_equal(
+    core_class_means(as_table(x), labels, weights, 3L, 1L),
+    unname(t(rowsum(x * weights, labels) / drop(rowsum(weights, labels))))
+  )
+})
+
 test_that("a tiny distance is not lost to cancellation", {
   model <- list(
     prototypes = cbind(c(1e3, 1e3)), class = 1L, form = "matrix", omega = list(diag(2)), metric = 1L

@@ -85,6 +85,17 @@ test_that("a Hebbian fit keeps its best epoch, and says so if that is the start"
   expect_output(print(fit), "kept its start")
 })
 
+test_that("on many rows, the history estimates the weighted training error", {
+  set.seed(6)
+  data <- blobs(12000, 3, gap = 1)
+  data <- data[order(data$y), ]
+  weights <- ifelse(data$y == data$y[6000], 4, 1)
+  fit <- suppressMessages(lvq(y ~ ., data, weights = weights, method = "lvq1", prototypes = 2))
+  error <- weighted.mean(predict(fit, data) != data$y, weights)
+  # Four standard errors of a weighted share of 4,000 rows.
+  expect_lt(abs(min(fit$history) - error), 0.04)
+})
+
 test_that("an online penalty holds the model near its start", {
   set.seed(5)
   data <- blobs(150, 4)

@@ -8,6 +8,16 @@ test_that("starting prototypes are taken in the original units", {
   expect_refusal(lvq(Species ~ ., iris, start = start, prototypes = 2), "`prototypes`")
 })
 
+test_that("several prototypes start at the weighted means of a class's clusters", {
+  set.seed(2)
+  cluster <- sample(4, 600, TRUE)
+  x <- matrix(rnorm(1200, sd = 0.1), 600) + cbind(c(0, 3, 7, 12), c(0, 4, 0, 3))[cluster, ]
+  weights <- runif(600, 1, 3)
+  centres <- t(core_kmeans(as_table(x), weights, 4L))
+  expected <- rowsum(x * weights, cluster) / drop(rowsum(weights, cluster))
+  expect_equal(centres[order(centres[, 1]), ], unname(expected))
+})
+
 test_that("a fit continues from where it stopped, with its settings", {
   first <- lvq(Species ~ ., iris, method = "lgmlvq", rank = 2, control = list(epochs = 2))
   unchanged <- lvq(Species ~ ., iris, start = first, control = list(epochs = 0))

@@ -5,16 +5,19 @@
 
 #include <vector>
 
-#include "../algebra.h"
-#include "../host.h"
+#include "../rules/nearest.h"
+#include "sample.h"
 
 namespace lvq {
 
 class KMeans {
  public:
-  // One point a column.
-  KMeans(const Matrix& points, const VectorIn& weights, const Host& host)
-      : points_(points), weights_(weights), host_(host), cluster_(points.cols(), 0) {}
+  KMeans(const Table& table, const VectorIn& weights, const Host& host)
+      : points_(points_of(table, Matrix(), host)),
+        sample_(table, Matrix(), kBlockRows, host),
+        weights_(weights),
+        host_(host),
+        cluster_(table.rows, 0) {}
 
   // One centre a column: fewer than wanted if the distinct points run out.
   Matrix centres(Index wanted) {
@@ -85,19 +88,24 @@ class KMeans {
   }
 
   bool reassign() {
-    bool moved = false;
-    Vector gaps(centres_.cols());
-    for (Index i = 0; i < points_.cols(); ++i) {
-      if (i % kBlockRows == 0) host_.poll();
-      for (Index k = 0; k < centres_.cols(); ++k) gaps[k] = gap(i, k);
-      const Index before = cluster_[i];
-      gaps.minCoeff(&cluster_[i]);
-      moved = moved || cluster_[i] != before;
+    const std::vector<Index> before = cluster_;
+    Block gaps(centres_.cols(), sample_.block_rows);
+    BlockNearest nearest;
+    auto cluster = cluster_.begin();
+    for (const Block& block : sample_.blocks) {
+      host_.poll();
+      gaps.reshape(centres_.cols(), block.count());
+      kernels().distances(columns_of(centres_), block, 0, gaps);
+      nearest.search(gaps);
+      for (Index i = 0; i < block.count(); ++i, ++cluster) {
+        if (nearest.winner(i).found()) *cluster = nearest.winner(i).prototype;
+      }
     }
-    return moved;
+    return cluster_ != before;
   }
 
-  const Matrix& points_;
+  Matrix points_;  // one a column
+  Sample sample_;  // the same, for the kernels
   Vector weights_;
   const Host& host_;
   std::vector<Index> cluster_;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "../algebra.h"
-#include "../host.h"
+#include "../shares.h"
 
 namespace lvq {
 
@@ -38,15 +38,22 @@ struct Table {
     for (Index j = 0; j < columns(); ++j) read(j, first, block.count(), block.line(j));
   }
 
-  // Calls visit(first row, block) for every block, in order.
-  template <class Visit>
-  void each_block(const Host& host, Visit visit) const {
-    Block block(columns(), block_rows());
-    for (Index first = 0; first < rows; first += kBlockRows) {
-      host.poll();
-      load(first, kBlockRows, block);
-      visit(first, block);
-    }
+  // Sums a matrix with one row a column of the table, to which add(first row, block, sum) adds a
+  // block's part, on any of the host's threads.
+  template <class Add>
+  Matrix sum(Index width, const Host& host, Add add) const {
+    // Shares long enough that their sums together are much smaller than the table.
+    const Shares shares(divide_up(rows, kBlockRows), 8 * divide_up(width, kBlockRows));
+    std::vector<Matrix> sums(shares.size());
+    std::vector<Block> blocks(shares.members(host));
+    for (Matrix& part : sums) part.setZero(columns(), width);
+    for (Block& block : blocks) block = Block(columns(), block_rows());
+    shares.each_block(host, [&](Index block, Index share, Index member) {
+      load(block * kBlockRows, kBlockRows, blocks[member]);
+      add(block * kBlockRows, blocks[member], sums[share]);
+    });
+    for (Index share = 1; share < shares.size(); ++share) sums[0] += sums[share];
+    return std::move(sums[0]);
   }
 };
 

@@ -11,27 +11,28 @@
 
 // Defines path::kKernels, compiled with the given function attribute.
 // NOLINTBEGIN(bugprone-macro-parentheses): an attribute cannot stand in parentheses
-#define LVQ_PATH(path, width, attribute)                                                      \
-  namespace path {                                                                            \
-  using Tiles = tiles::Tiles<width>;                                                          \
-  attribute void multiply(Coefficients a, const Block& x, Shape shape, Block& out) {          \
-    out.reshape(a.rows, x.count());                                                           \
-    Tiles::combine<false>(a, x, shape, out.line(0), out.stride());                            \
-  }                                                                                           \
-  attribute void distances(Coefficients a, const Block& x, Index first, Block& out) {         \
-    Tiles::combine<true>(a, x, Shape::full, out.line(first), out.stride());                   \
-  }                                                                                           \
-  attribute void weigh(const double* weights, const Block& x, Block& out) {                   \
-    out.reshape(x.lines(), x.count());                                                        \
-    Tiles::weigh(weights, x, out);                                                            \
-  }                                                                                           \
-  attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) {    \
-    Tiles::add_products(a, b, shape, sums);                                                   \
-  }                                                                                           \
-  attribute void nearest(const Block& d, const int* lines, const double* lanes, Block& out) { \
-    Tiles::nearest(d, lines, lanes, out);                                                     \
-  }                                                                                           \
-  constexpr Kernels kKernels{#path, multiply, distances, weigh, add_products, nearest};       \
+#define LVQ_PATH(path, width, attribute)                                                       \
+  namespace path {                                                                             \
+  using Tiles = tiles::Tiles<width>;                                                           \
+  attribute void multiply(Coefficients a, const Block& x, Shape shape, Block& out) {           \
+    out.reshape(a.rows, x.count());                                                            \
+    Tiles::combine<false>(a, x, shape, out.line(0), out.stride());                             \
+  }                                                                                            \
+  attribute void distances(Coefficients a, const Block& x, Index first, Block& out) {          \
+    Tiles::combine<true>(a, x, Shape::full, out.line(first), out.stride());                    \
+  }                                                                                            \
+  attribute void weigh(const double* weights, const Block& x, Block& out) {                    \
+    out.reshape(x.lines(), x.count());                                                         \
+    Tiles::weigh(weights, x, out);                                                             \
+  }                                                                                            \
+  attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) {     \
+    Tiles::add_products(a, b, shape, sums);                                                    \
+  }                                                                                            \
+  attribute void nearest(const Block& d, const int* lines, const double* lanes, Block& out) {  \
+    Tiles::nearest(d, lines, lanes, out);                                                      \
+  }                                                                                            \
+  attribute int least(const double* values, int count) { return Tiles::least(values, count); } \
+  constexpr Kernels kKernels{#path, multiply, distances, weigh, add_products, nearest, least}; \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

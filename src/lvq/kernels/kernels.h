@@ -42,6 +42,9 @@ struct Kernels {
   // rest. `out` gets four lines: each distance, and then its line, or -1 if none is finite.
   void (*nearest)(const Block& distances, const int* line_classes, const double* lane_classes,
                   Block& out);
+
+  // The place of the first least of some values, aligned or not, or -1 if none is finite.
+  int (*least)(const double* values, int count);
 };
 
 // The kernels in use: the widest that this CPU has, unless use_kernels() chose others.

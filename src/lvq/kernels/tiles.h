@@ -180,6 +180,32 @@ struct Tiles {
       }
     }
   }
+
+  LVQ_INLINE double smallest(const Vector& v) {
+    if constexpr (W == 2) {
+      return v[1] < v[0] ? v[1] : v[0];
+    } else {
+      typename Tiles<W / 2>::Vector halves[2];
+      __builtin_memcpy(halves, &v, sizeof v);
+      return Tiles<W / 2>::smallest(halves[1] < halves[0] ? halves[1] : halves[0]);
+    }
+  }
+
+  LVQ_INLINE int least(const double* values, int count) {
+    constexpr double kPlaces[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const Vector none = Vector{} + __builtin_inf();
+    Vector best[2] = {none, Vector{} - 1.0};
+    Vector places;
+    __builtin_memcpy(&places, kPlaces, sizeof places);
+    int k = 0;
+    for (Vector some; k + W <= count; k += W, places += double{W}) {
+      __builtin_memcpy(&some, values + k, sizeof some);
+      keep_nearer(some, places, best);
+    }
+    for (; k < count; ++k)
+      keep_nearer(Vector{} + values[k], Vector{} + static_cast<double>(k), best);
+    return static_cast<int>(smallest(best[0] == smallest(best[0]) ? best[1] : none));
+  }
 };
 
 }  // namespace lvq::tiles

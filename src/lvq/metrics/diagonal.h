@@ -15,6 +15,11 @@ class DiagonalMetric : public BandMetric {
 
   void apply_transposed(const VectorIn& z, VectorOut out) const override { apply(z, out); }
 
+  void embed(const Block& x, Block& z) const override {
+    z.reshape(outputs(), x.count());
+    view(z) = view(x) * roots().asDiagonal();
+  }
+
   // The published online step moves the relevances themselves, and clips them at zero.
   void descend(const OnlineStep& step, const MatrixIn& prototypes, MatrixOut images) override {
     relevances_ = roots().cwiseAbs2();

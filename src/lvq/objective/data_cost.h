@@ -3,12 +3,12 @@
 
 #include "../data/sample.h"
 #include "../rules/make.h"
+#include "../shares.h"
 #include "block_pass.h"
 
 namespace lvq {
 
-// The weighted sum of the rows' costs, and its gradient. Blocks are summed in fixed shares and in
-// a fixed order, so the number of threads cannot change a bit of the result.
+// The weighted sum of the rows' costs, and its gradient.
 class DataCost {
  public:
   DataCost(const Model& model, const Sample& sample, const Targets& targets,
@@ -18,8 +18,9 @@ class DataCost {
         targets_(targets),
         learn_metric_(learn_metric),
         host_(host) {
-    shares_.assign(share_count(sample.size()), Sums(model));
-    for (Index member = 0; member < Team(host, share_count(sample.size())).size(); ++member) {
+    const Shares shares(sample.size());
+    sums_.assign(shares.size(), Sums(model));
+    for (Index member = 0; member < shares.members(host); ++member) {
       passes_.emplace_back(model, make_rule(rule, model.labels), sample.block_rows, learn_metric);
     }
   }
@@ -30,31 +31,19 @@ class DataCost {
 
   // Over the blocks in [begin, end), at the model's current parameters.
   double evaluate(Index begin, Index end, Vector& gradient) {
-    const Index shares = share_count(end - begin);
-    const auto edge = [&](Index share) { return begin + (end - begin) * share / shares; };
-    Team team(host_, shares);
-    team.run([&](Index share, Index member) {
-      shares_[share].clear();
-      for (Index b = edge(share); b < edge(share + 1); ++b) {
-        team.checkpoint(member);
-        const Index first = b * sample_.block_rows;
-        passes_[member].add(sample_.blocks[b], targets_.labels.data() + first,
-                            targets_.weights.data() + first, shares_[share]);
-      }
+    const Shares shares(end - begin);
+    shares.each_block(host_, [&](Index block, Index share, Index member) {
+      if (block == shares.first(share)) sums_[share].clear();
+      const Index first = (begin + block) * sample_.block_rows;
+      passes_[member].add(sample_.blocks[begin + block], targets_.labels.data() + first,
+                          targets_.weights.data() + first, sums_[share]);
     });
-    for (Index share = 1; share < shares; ++share) shares_[0].add(shares_[share]);
-    for (Index g = 0; g < model_.metrics(); ++g) finish(g, shares_[0].groups[g], gradient);
-    return shares_[0].cost;
+    for (Index share = 1; share < shares.size(); ++share) sums_[0].add(sums_[share]);
+    for (Index g = 0; g < model_.metrics(); ++g) finish(g, sums_[0].groups[g], gradient);
+    return sums_[0].cost;
   }
 
  private:
-  // A power of two, which divides evenly among threads, with at least eight blocks in each.
-  static Index share_count(Index blocks) {
-    Index count = 1;
-    while (count < 32 && 16 * count <= blocks) count *= 2;
-    return count;
-  }
-
   // With s = sum c x and r = sum c e for each prototype, sum c e e' = sum c x x' - w s' - r w'.
   void finish(Index g, GroupSums& sums, Vector& gradient) const {
     const Group& group = model_.groups[g];
@@ -81,7 +70,7 @@ class DataCost {
   Targets targets_;
   bool learn_metric_;
   const Host& host_;
-  std::vector<Sums> shares_;
+  std::vector<Sums> sums_;  // one for each share
   std::vector<BlockPass> passes_;
 };
 

@@ -41,19 +41,11 @@ struct Distances {
     return best;
   }
 
-  // The nearest of all `count`. Four running minima and a scan beat one chain of comparisons.
+  // The nearest of all `count`.
   Neighbour winner(int count) const {
-    Neighbour best = nearest(count - count % 4, count);
-    double least[4] = {best.distance, best.distance, best.distance, best.distance};
-    for (int k = 0; k + 4 <= count; k += 4) {
-#pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i) least[i] = std::min(least[i], (*this)[k + i]);
-    }
-    best.distance = std::min(std::min(least[0], least[1]), std::min(least[2], least[3]));
-    if (best.distance == Neighbour().distance) return {};
-    best.prototype = 0;
-    while ((*this)[best.prototype] != best.distance) ++best.prototype;
-    return best;
+    if (stride != 1) return nearest(0, count);
+    const int k = kernels().least(data, count);
+    return k < 0 ? Neighbour() : Neighbour{k, data[k]};
   }
 };
 
@@ -89,17 +81,25 @@ class Classes {
   std::vector<int> starts_;
 };
 
-// Classes::nearest_in() and nearest_outside() for a whole block, on the vector kernels.
+// The searches of Distances and Classes for a whole block, on the vector kernels.
 class BlockNearest {
  public:
-  void search(const Block& distances, const Classes& classes, const int* labels) {
+  // `line_classes` has a class for each prototype, and `labels` one for each row.
+  void search(const Block& distances, const int* line_classes, const int* labels) {
     if (found_.stride() < distances.count()) found_ = Block(5, distances.count());
     std::copy_n(labels, distances.count(), found_.line(4));
-    kernels().nearest(distances, classes.labels(), found_.line(4), found_);
+    kernels().nearest(distances, line_classes, found_.line(4), found_);
+  }
+
+  // For rows without labels, which have only a winner.
+  void search(const Block& distances) {
+    const std::vector<int> one_class(std::max(distances.lines(), distances.count()));
+    search(distances, one_class.data(), one_class.data());
   }
 
   Neighbour inside(Index lane) const { return at(0, lane); }
   Neighbour outside(Index lane) const { return at(2, lane); }
+  Neighbour winner(Index lane) const { return std::min(inside(lane), outside(lane)); }
 
  private:
   Neighbour at(Index line, Index lane) const {

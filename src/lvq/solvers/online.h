@@ -24,7 +24,8 @@ class OnlineDescent {
         penalty_(model, objective.penalty),
         strengths_(objective.penalty),
         settings_(settings),
-        host_(host) {
+        host_(host),
+        watched_(watched_rows(points.cols(), settings.seed)) {
     if (!objective.learn_metric) settings_.metric_rate = 0;
   }
 
@@ -46,28 +47,49 @@ class OnlineDescent {
 
  private:
   static constexpr Index kLookAhead = 6;
+  static constexpr Index kWatchedRows = 4000;
+
+  // Measuring the cost on every row would add a third or more to an epoch.
+  static std::vector<int> watched_rows(Index rows, unsigned seed) {
+    std::vector<int> chosen = Shuffler(rows, ~seed).next();
+    chosen.resize(std::min(rows, kWatchedRows));
+    std::sort(chosen.begin(), chosen.end());
+    return chosen;
+  }
 
   double schedule(double epoch) const { return 1 - epoch / settings_.epochs; }
 
-  // Between epochs the model stands still, so its cost is taken in blocks.
   double cost() {
     model_.embed_prototypes();
     Vector unused = Vector::Zero(model_.parameter_count());
-    double sum = penalty_.add(unused);
-    const Index size = std::min(points_.cols(), kBlockRows);
+    return penalty_.add(unused) / targets_.weights.sum() + watched_cost();
+  }
+
+  // Between epochs the model stands still, so its cost is taken in blocks.
+  double watched_cost() {
+    const auto rows = static_cast<Index>(watched_.size());
+    const Index size = std::min(rows, kBlockRows);
     Block x(model_.inputs(), size);
     Block z(model_.outputs(), size);
     Block distances(model_.size(), size);
-    for (Index first = 0; first < points_.cols(); first += size) {
+    std::vector<int> labels(size);
+    std::vector<double> weights(size);
+    double sum = 0;
+    double total = 0;
+    for (Index first = 0; first < rows; first += size) {
       host_.poll();
-      x.reshape(model_.inputs(), std::min(size, points_.cols() - first));
-      view(x) = points_.middleCols(first, x.count()).transpose();
+      x.reshape(model_.inputs(), std::min(size, rows - first));
+      for (Index i = 0; i < x.count(); ++i) {
+        const int row = watched_[first + i];
+        view(x).row(i) = points_.col(row).transpose();
+        labels[i] = targets_.labels[row];
+        total += weights[i] = targets_.weights[row];
+      }
       model_.distances(x, z, distances);
       pulls_.clear();
-      sum += rule_->pull_block(
-          {distances, targets_.labels.data() + first, targets_.weights.data() + first}, pulls_);
+      sum += rule_->pull_block({distances, labels.data(), weights.data()}, pulls_);
     }
-    return sum / targets_.weights.sum();
+    return sum / total;
   }
 
   void sweep(int epoch, const std::vector<int>& order) {
@@ -131,6 +153,7 @@ class OnlineDescent {
   PenaltySettings strengths_;
   SolverSettings settings_;
   const Host& host_;
+  std::vector<int> watched_;
   Pulls pulls_;
 };
 
