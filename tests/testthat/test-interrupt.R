@@ -8,6 +8,22 @@ long_calls <- list(
   resample = quote(lvq_resample(x, y, splits = splits_loo(groups = 1:20000 %% 500)))
 )
 
+# Returns once the child is at work, since an idle R ignores a signal.
+start_repeating <- function(child, call) {
+  begun <- tempfile()
+  work <- function(text, begun) {
+    tryCatch(
+      {
+        file.create(begun)
+        repeat eval(str2lang(text), globalenv())
+      },
+      interrupt = function(condition) "stopped"
+    )
+  }
+  child$call(work, list(deparse1(call), begun))
+  while (!file.exists(begun) && child$poll_process(20) == "timeout") next
+}
+
 test_that("a real signal stops each long call, joins its threads and leaves R usable", {
   skip_on_cran()
   skip_on_os("windows")
@@ -28,9 +44,7 @@ test_that("a real signal stops each long call, joins its threads and leaves R us
   threads <- function() length(list.files(file.path("/proc", child$get_pid(), "task")))
   idle <- threads()
   for (name in names(long_calls)) {
-    child$call(function(call) {
-      tryCatch(repeat eval(str2lang(call), globalenv()), interrupt = function(condition) "stopped")
-    }, list(deparse1(long_calls[[name]])))
+    start_repeating(child, long_calls[[name]])
     Sys.sleep(1)
     child$interrupt()
     # The wait is generous, so that a busy machine cannot fail it. bench/ measures the delay.
