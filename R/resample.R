@@ -2,8 +2,11 @@
 #'
 #' Fits the model on each split's training rows and predicts its test rows. Everything that is
 #' learnt from data is learnt inside the split: scaling, the filling of gaps, tuning, the transfer
-#' and the probabilities. A test row without any value is judged as the mean row, where
-#' [predict.lvq()] would give `NA`.
+#' and the probabilities.
+#'
+#' A row is held out whole, whatever its weight, so expand a table of counts to one row a case
+#' first. A test row without any value is judged as the mean row, where [predict.lvq()] would give
+#' `NA`.
 #'
 #' @inheritParams lvq
 #' @param ... Other named arguments of [lvq()], such as `method`.

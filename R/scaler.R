@@ -61,5 +61,7 @@ learn_gap_model <- function(x, scaler, weights) {
 original_units <- function(points, scaler) {
   all <- matrix(0, length(scaler$center), ncol(points))
   all[scaler$active, ] <- points
-  t(all * scaler$scale + scaler$center)
+  values <- all * scaler$scale + scaler$center
+  # What rounding leaves of a zero would put a whole printed column into scientific notation.
+  t(replace(values, which(abs(values) < 1e-12 * abs(scaler$center)), 0))
 }

@@ -92,5 +92,10 @@ passes_na_action <- function(task, na_action) {
   }
   used <- intersect(side_inputs(task$ordinary), frame_names(task$data))
   frame <- new_frame(c(frame_columns(task$data, used), list(.y = task$y)), length(task$y))
-  seq_along(task$y) %in% as.integer(row.names(action(frame)))
+  kept <- tryCatch(action(frame), error = function(error) {
+    gappy <- c(used, task$response)[vapply(frame, anyNA, TRUE)]
+    where <- if (length(gappy)) paste0(" Values are missing in ", ticked(gappy), ".")
+    abort("data", "`na.action` stopped: ", conditionMessage(error), ".", where)
+  })
+  seq_along(task$y) %in% as.integer(row.names(kept))
 }

@@ -68,8 +68,12 @@ the nearest of its class in each other fit.
 \description{
 Fits the model on each split's training rows and predicts its test rows. Everything that is
 learnt from data is learnt inside the split: scaling, the filling of gaps, tuning, the transfer
-and the probabilities. A test row without any value is judged as the mean row, where
-\code{\link[=predict.lvq]{predict.lvq()}} would give \code{NA}.
+and the probabilities.
+}
+\details{
+A row is held out whole, whatever its weight, so expand a table of counts to one row a case
+first. A test row without any value is judged as the mean row, where \code{\link[=predict.lvq]{predict.lvq()}} would give
+\code{NA}.
 }
 \section{Parallel work}{
 
