@@ -23,8 +23,10 @@ check_frameworks() {
 
 check_gcc() { tools/check.sh; }
 
+# conda's own CPPFLAGS hold a linker flag, which clang would warn of.
 check_clang() {
-  printf '%s\n' 'CXX17 = clang++' 'CXX17FLAGS = -O2 -Wall -pedantic' > "$prefix/Makevars.clang"
+  printf '%s\n' 'CXX17 = clang++' 'CXX17FLAGS = -O2 -Wall -pedantic' 'CPPFLAGS =' \
+    > "$prefix/Makevars.clang"
   R_MAKEVARS_USER=$prefix/Makevars.clang tools/check.sh
 }
 
