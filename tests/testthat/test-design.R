@@ -167,3 +167,23 @@ test_that("columns that cannot be used are refused by name", {
   expect_refusal(lvq(y ~ ., data[data$y == "c1", ]), "one class")
   expect_refusal(lvq(y ~ ., "file.csv"), "`data`")
 })
+
+test_that("a bare vector, a text matrix and broken-down times give their plain form's fit", {
+  clean <- unname(coef(lvq(Species ~ Petal.Width, iris)))
+  expect_equal(unname(coef(lvq(iris$Petal.Width, iris$Species))), clean)
+  text <- cbind(size = ifelse(iris$Petal.Width > 1, "wide", "narrow"))
+  expect_equal(coef(lvq(text, iris$Species)), coef(lvq(as.data.frame(text), iris$Species)))
+  times <- data.frame(when = .POSIXct(1e4 * iris$Petal.Width, "UTC"), y = iris$Species)
+  fit <- lvq(y ~ when, times)
+  broken_down <- times
+  broken_down$when <- as.POSIXlt(times$when)
+  expect_identical(predict(fit, broken_down, "distance"), predict(fit, times, "distance"))
+})
+
+test_that("a matrix column of another width, and values too large to square, are refused", {
+  data <- data.frame(y = iris$Species, m = I(unname(as.matrix(iris[1:4]))))
+  fit <- lvq(y ~ m, data)
+  data$m <- data$m[, 1:3]
+  expect_refusal(predict(fit, data), "`m`", "4 columns")
+  expect_refusal(lvq(1e200 * iris[1:4], iris$Species, scale = FALSE), "`scale = TRUE`")
+})

@@ -142,3 +142,21 @@ test_that("update() asks again for what the call could not keep", {
   wrapper <- function(...) lvq(Species ~ ., ...)
   expect_refusal(update(wrapper(data = iris[-1, ]), rank = 1), "`data`")
 })
+
+test_that("update() joins changes to a privileged formula, and refuses those to a table", {
+  fit <- lvq(Species ~ Sepal.Width, iris, privileged = ~Petal.Width, transfer = "fusion")
+  expect_equal(
+    deparse1(formula(update(fit, . ~ . | . + Petal.Length))),
+    "Species ~ Sepal.Width | Petal.Width + Petal.Length"
+  )
+  expect_refusal(update(update(fit, privileged = iris[3]), . ~ . | . + a), "`privileged`")
+})
+
+test_that("requests that make no model are refused with their cause", {
+  expect_refusal(lvq(Species ~ Sepal.Width + 3, iris), "constant 3")
+  expect_refusal(lvq(Species ~ . + offset(Sepal.Width), iris), "offset")
+  expect_refusal(lvq(Species ~ Sepal.Width | 1, iris), "privileged side")
+  expect_refusal(lvq(cbind(Species, Species) ~ ., iris), "one column")
+  expect_refusal(lvq(Species ~ ., iris, data = iris), "mixture")
+  expect_refusal(lvq(Species ~ ., iris, weights = numeric(150)), "No rows")
+})

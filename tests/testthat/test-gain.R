@@ -38,3 +38,10 @@ test_that("each outcome has its verdict", {
   expect_match(verdict(c(-1, 1), 2), "no clear gain")
   expect_refusal(lvq_gain(Species ~ ., iris), "no privileged")
 })
+
+test_that("a gain is not tested without a transfer or without an interval", {
+  set.seed(9)
+  gain <- function(...) lvq_gain(y ~ . | p, taught(), ...)
+  expect_refusal(gain(transfer = "none"), "no gain")
+  expect_refusal(gain(splits = list(1:40)), "at least two")
+})

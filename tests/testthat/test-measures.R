@@ -47,3 +47,13 @@ test_that("missing rows are left out with a message, and bad input is refused", 
   expect_refusal(lvq_measures(c("a", "b"), c("a", "b"), prefixed), ".pred_a")
   expect_equal(lvq_measures(c(1e5, 1e5 + 4), factor(c("100004", "100004")))[["mae"]], 2)
 })
+
+test_that("probabilities may be a data frame, and a truth that is no class is refused", {
+  truth <- factor(c("a", "b", "a"))
+  prob <- cbind(a = c(0.9, 0.2, 0.4), b = c(0.1, 0.8, 0.6))
+  expect_identical(
+    lvq_measures(truth, truth, as.data.frame(prob)), lvq_measures(truth, truth, prob)
+  )
+  expect_refusal(lvq_measures(c(0.5, 1), c(1, 1)), "whole numbers")
+  expect_refusal(lvq_measures(truth, truth[rep(NA_integer_, 3)]), "No row")
+})

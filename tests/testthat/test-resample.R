@@ -118,3 +118,15 @@ test_that("a shuffled response scores at chance, also when wide and when tuned",
   skip_on_cran()
   expect_lt(abs(accuracy(2000, splits = 3, tune = search) - 0.5), 0.12)
 })
+
+test_that("splits that cannot be made are refused", {
+  resample <- function(...) lvq_resample(Species ~ ., iris, ...)
+  expect_refusal(splits_holdout(test = 1), "`test`")
+  expect_refusal(resample(splits = c(NA, rep(1:2, length.out = 149))), "`splits`")
+  expect_refusal(resample(splits = list(c(0, 1.5))), "`splits`")
+  expect_refusal(resample(splits = list(1:150)), "No split")
+  expect_refusal(
+    resample(splits = splits_kfold(groups = 1:150), transfer = transfer_auto(groups = 150:1)),
+    "twice"
+  )
+})

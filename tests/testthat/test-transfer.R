@@ -191,3 +191,19 @@ test_that("transfers that a model cannot take are refused", {
   expect_refusal(transfer_fusion(2), "`weight`")
   expect_refusal(transfer_itml(percentiles = c(90, 10)), "`percentiles`")
 })
+
+test_that("a privileged table of its own stays aligned when rows are dropped", {
+  set.seed(20)
+  data <- taught()
+  data$y[c(2, 9)] <- NA
+  apart <- lvq(data[1:12], data$y, privileged = data["p"], subset = -(30:35), transfer = "fusion")
+  together <- lvq(y ~ . | p, data[-c(2, 9, 30:35), ], transfer = "fusion")
+  expect_equal(relevance_matrix(apart), relevance_matrix(together))
+})
+
+test_that("print() says why privileged columns were not used", {
+  set.seed(21)
+  expect_output(print(lvq(y ~ . | p, taught(), transfer = "none")), "Not used, as")
+  expect_warning(fit <- lvq(y ~ . | p, transform(taught(), p = 1)), "constant")
+  expect_output(print(fit), "Not used: too few rows")
+})

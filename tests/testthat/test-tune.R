@@ -49,4 +49,6 @@ test_that("bad grids and measures are refused", {
   expect_refusal(tune(grid = list(rank = 1:2), rank = 1), "both")
   expect_refusal(tune(measure = "mae"), "`measure`")
   expect_refusal(tune(grid = 3), "`grid`")
+  expect_refusal(tune(measure = function(...) stop("oops"), splits = 2), "oops")
+  expect_refusal(tune(measure = function(...) 1:2, splits = 2), "one number")
 })
