@@ -140,19 +140,22 @@ struct Tiles {
     }
   }
 
+  // The columns from j on: C at a time, and what is left in narrower tiles.
   template <int C>
   LVQ_INLINE void product_columns(const Block& a, const Block& b, Index j, Shape shape,
                                   double* out) {
-    const Index end = shape == Shape::upper ? j + C : a.lines();
-    Index i = 0;
-    for (; i < end && i + kRows <= a.lines(); i += kRows) product_tile<kRows, C>(a, i, b, j, out);
-    for (; i < end; ++i) product_tile<1, C>(a, i, b, j, out);
+    for (; j + C <= b.lines(); j += C) {
+      const Index end = shape == Shape::upper ? j + C : a.lines();
+      Index i = 0;
+      for (; i < end && i + kRows <= a.lines(); i += kRows) product_tile<kRows, C>(a, i, b, j, out);
+      for (; i < end; ++i) product_tile<1, C>(a, i, b, j, out);
+    }
+    if constexpr (C > 1) product_columns<(C + 1) / 2>(a, b, j, shape, out);
   }
 
+  // AVX2 has just the registers for three columns, which take a quarter less time than two.
   LVQ_INLINE void add_products(const Block& a, const Block& b, Shape shape, double* out) {
-    Index j = 0;
-    for (; j + kVectors <= b.lines(); j += kVectors) product_columns<kVectors>(a, b, j, shape, out);
-    for (; j < b.lines(); ++j) product_columns<1>(a, b, j, shape, out);
+    product_columns<W == 4 ? 3 : kVectors>(a, b, 0, shape, out);
   }
 
   LVQ_INLINE void keep_nearer(const Vector& distance, const Vector& line, Vector (&best)[2]) {
