@@ -50,7 +50,7 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
 }
 
 gain_work <- function(task, options, link) {
-  list(task, options, link)
+  pack_for_workers(task, options, link)
   learners <- list(
     with = function(part) fit_task(part, options, link),
     without = function(part) fit_task(part, replace(options, "transfer", "none"), link),

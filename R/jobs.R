@@ -21,6 +21,10 @@ map_jobs <- function(jobs, work, label, progress = NULL, remote = TRUE) {
   })
 }
 
+# `work` travels with its environment. So it is made in a small function, which evaluates its
+# arguments here: a promise would bring the caller's whole frame along.
+pack_for_workers <- function(...) invisible(list(...))
+
 # A plan can only have been set if future is loaded.
 has_workers <- function() isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
 

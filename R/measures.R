@@ -52,9 +52,7 @@ measure_levels <- function(truth, predicted, columns) {
   }
   own <- levels(as.factor(truth))
   unknown <- setdiff(c(labels, columns), own)
-  related <- any(c(labels, levels(predicted)) %in% own) && (
-    is.null(columns) || any(columns %in% own)
-  )
+  related <- any(c(labels, levels(predicted)) %in% own) && any((columns %||% own) %in% own)
   if (length(unknown) && (is.ordered(truth) || !related)) {
     abort(
       "argument", "`predicted` or the column names of `prob` have ", quoted(unknown),

@@ -68,9 +68,8 @@ read_tune <- function(tune) {
   check_known(tune, c("grid", "measure", "splits"))
 }
 
-# A function of its own, so that workers are sent these three objects and no others.
 resampling_work <- function(task, options, search) {
-  list(task, options, search)
+  pack_for_workers(task, options, search)
   learner <- function(part) {
     if (is.null(search)) fit_task(part, options) else tune_task(part, options, search)$fit
   }

@@ -113,7 +113,7 @@ race <- function(task, racers, splits, measure, progress) {
 }
 
 racing_work <- function(task, racers, splits, link) {
-  list(task, racers, splits, link)
+  pack_for_workers(task, racers, splits, link)
   function(job) {
     hold_out(task, splits[[job[2]]], function(part) fit_task(part, racers[[job[1]]], link))
   }

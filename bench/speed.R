@@ -47,11 +47,10 @@ times <- rbind(
     seconds(lvq(Species ~ ., iris), calls = 200),
     seconds(stats::lm(Sepal.Length ~ ., iris), calls = 200)
   ),
-  `predict one row (predict.lm)` =
-    c(
-      seconds(predict(iris_fit, flower), calls = 500),
-      seconds(predict(iris_lm, flower), calls = 500)
-    )
+  `predict one row (predict.lm)` = c(
+    seconds(predict(iris_fit, flower), calls = 500),
+    seconds(predict(iris_lm, flower), calls = 500)
+  )
 )
 show_table(
   "Seconds against R's own",

@@ -75,11 +75,8 @@ tuned_error <- function(learner, train, test, folds) {
     )
   }
   errors <- vapply(seq_len(nrow(learner$grid)), function(i) {
-    sum(
-      vapply(
-        1:5, function(k) sum(fit_to(i, folds != k)(train$x[folds == k, ]) != train$y[folds == k]), 1
-      )
-    )
+    missed <- function(k) sum(fit_to(i, folds != k)(train$x[folds == k, ]) != train$y[folds == k])
+    sum(vapply(1:5, missed, 1))
   }, 1)
   mean(fit_to(which.min(errors), TRUE)(test$x) != test$y)
 }
