@@ -13,13 +13,17 @@ cases <- c(
 )
 
 data <- simulated(1e5, 20, classes = 5)
-times <- sapply(c(`1e3` = 1e3, `1e4` = 1e4, `1e5` = 1e5), function(rows) {
+# A case's sizes are timed side by side, and the short ones ten calls at a time, so that a slow
+# spell of the machine falls on all of them.
+time_case <- function(case, rows) {
   x <- data$x[seq_len(rows), ]
-  vapply(cases, function(case) {
-    y <- factor(data$y[seq_len(rows)], ordered = !is.null(case$ordinal))
-    seconds(do.call(lvq, c(list(x, y), case)), runs = 3)
-  }, 1)
-})
+  y <- factor(data$y[seq_len(rows)], ordered = !is.null(case$ordinal))
+  seconds(do.call(lvq, c(list(x, y), case)), runs = 1, calls = min(10, 1e5 / rows))
+}
+times <- t(sapply(cases, function(case) {
+  runs <- replicate(3, sapply(c(`1e3` = 1e3, `1e4` = 1e4, `1e5` = 1e5), time_case, case = case))
+  apply(runs, 1, min)
+}))
 growth <- times[, -1] / times[, -3]
 colnames(growth) <- paste("growth to", colnames(growth))
 show_table("Seconds by rows, with 20 columns and 5 classes", cbind(times, growth), digits = 2)

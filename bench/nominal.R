@@ -8,6 +8,8 @@ tasks <- list(
   vehicle = with_y(package_data("Vehicle", "mlbench"), "Class"),
   vowel = with_y(package_data("Vowel", "mlbench")[-1], "Class")
 )
+# Its vowels differ only by case, as in "hid" and "hId", which lvq would warn of.
+levels(tasks$vowel$y) <- seq_len(nlevels(tasks$vowel$y))
 
 scores <- function(train, test) {
   columns <- setdiff(names(train), "y")
