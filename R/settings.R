@@ -130,8 +130,10 @@ read_scale <- function(scale) {
 # The checks that need the design's columns.
 settle_columns <- function(settings, columns) {
   too_large <- function(name, most) {
-    wanted <- paste("at most", most, "for", counted(length(columns), "column"))
-    if (isTRUE(settings[[name]] > most)) refuse_argument(name, wanted, settings[[name]])
+    if (isTRUE(settings[[name]] > most)) {
+      wanted <- paste("at most", most, "for", counted(length(columns), "column"))
+      refuse_argument(name, wanted, settings[[name]])
+    }
   }
   too_large("rank", length(columns))
   too_large("band", length(columns) - 1)
