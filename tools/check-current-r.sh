@@ -18,7 +18,8 @@ export PATH=$prefix/bin:$PATH R_LIBS='' R_LIBS_USER=$prefix/no-user-library
 
 check_frameworks() {
   Rscript -e 'for (p in c("parsnip", "tune", "mlr3", "caret", "future")) loadNamespace(p)'
-  Rscript tools/test.R
+  # In a background job, the test of interrupts would otherwise be skipped.
+  env --default-signal=INT Rscript tools/test.R
 }
 
 check_gcc() { tools/check.sh; }

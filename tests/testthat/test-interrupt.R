@@ -24,6 +24,12 @@ start_repeating <- function(child, call) {
   while (!file.exists(begun) && child$poll_process(20) == "timeout") next
 }
 
+# A shell's background jobs start with SIGINT ignored, and recent versions of R leave it so.
+ignores_interrupts <- function(child) {
+  status <- file.path("/proc", child$get_pid(), "status")
+  file.exists(status) && any(grepl("^SigIgn:.*[2367abef]$", readLines(status)))
+}
+
 test_that("a real signal stops each long call, joins its threads and leaves R usable", {
   skip_on_cran()
   skip_on_os("windows")
@@ -41,6 +47,7 @@ test_that("a real signal stops each long call, joins its threads and leaves R us
     list2env(data, globalenv())
     NULL
   })
+  skip_if(ignores_interrupts(child), "R was started with SIGINT ignored")
   threads <- function() length(list.files(file.path("/proc", child$get_pid(), "task")))
   idle <- threads()
   for (name in names(long_calls)) {
