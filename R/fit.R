@@ -86,13 +86,13 @@ training_record <- function(learnt, task, settings) {
   winners <- core_winners(learnt$model, sample$x, thread_count(settings$control))
   gaps <- abs(learnt$model$class[winners] - 1L - sample$labels)
   size <- length(learnt$model$class)
-  shares <- sample$case_weights / sum(sample$case_weights)
   list(
     rows = length(winners), dropped = task$dropped, kept = learnt$run$kept,
     counts = tabulate(sample$y, nlevels(sample$y)), means = sample$means,
     fewer = any(short_classes(learnt$model, settings)),
     wins = tabulate(winners, size), right_wins = tabulate(winners[gaps == 0], size),
-    error = sum(shares[gaps > 0]), mae = sum(shares * gaps)
+    error = stats::weighted.mean(gaps > 0, sample$case_weights),
+    mae = stats::weighted.mean(gaps, sample$case_weights)
   )
 }
 

@@ -52,7 +52,8 @@ measure_levels <- function(truth, predicted, columns) {
   }
   own <- levels(as.factor(truth))
   unknown <- setdiff(c(labels, columns), own)
-  related <- any(c(labels, levels(predicted)) %in% own) && any((columns %||% own) %in% own)
+  columns_related <- is.null(columns) || any(columns %in% own)
+  related <- any(c(labels, levels(predicted)) %in% own) && columns_related
   if (length(unknown) && (is.ordered(truth) || !related)) {
     abort(
       "argument", "`predicted` or the column names of `prob` have ", quoted(unknown),

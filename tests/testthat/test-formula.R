@@ -76,7 +76,9 @@ test_that("na.action is honoured", {
   expect_identical(
     coef(lvq(Species ~ ., data, na.action = na.omit)), coef(lvq(Species ~ ., iris[-(1:4), ]))
   )
-  expect_refusal(lvq(Species ~ ., data, na.action = "na.fail"), "`Sepal.Length`, `Species`")
+  expect_refusal(
+    lvq(Species ~ ., data, na.action = "na.fail"), "missing values", "`Sepal.Length`, `Species`"
+  )
 })
 
 test_that("a formula with thousands of terms does not overflow the stack", {
