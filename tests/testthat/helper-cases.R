@@ -1,0 +1,49 @@
+# The fits that the fixtures pin. test-refits.R trains them again.
+
+flowers <- transform(
+  iris, site = rep(c("north", "south", "west"), 50), Sepal.Width = replace(Sepal.Width, 3, NA)
+)
+flowers$size <- cut(flowers$Petal.Length, c(0, 2, 4, 5, 7), ordered_result = TRUE)
+flowers$seen <- as.Date("2020-01-01") + seq_len(150) %% 7
+# Without ties, at which rounding would decide which pairs ITML takes.
+flowers$assay <- flowers$Petal.Width + sin(seq_len(150)) / 10
+
+pinned_cases <- function() {
+  plain <- Species ~ Sepal.Length + Sepal.Width + Petal.Length + Petal.Width
+  graded <- size ~ Sepal.Length + Sepal.Width + Petal.Width
+  taught <- size ~ Sepal.Length + Sepal.Width + site | assay
+  methods <- c("gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1")
+  c(sapply(methods, function(method) list(plain, method = method), simplify = FALSE), list(
+    terms = list(Species ~ poly(Petal.Length, 2) + log(Petal.Width) * site + size + seen),
+    rank = list(plain, rank = 2, prototypes = 2, scale = "common"),
+    band = list(plain, band = 1, method = "lgmlvq", control = list(local = "class")),
+    exclude = list(plain, exclude = c(1, 0, -1, 0), class_weights = "balanced", subset = 30:150),
+    online = list(plain, penalty = 5, control = list(solver = "online", learn_rate = 0.02)),
+    adam = list(plain, control = list(solver = "adam", batch_size = 20, epochs = 20)),
+    waypoint = list(plain, control = list(solver = "waypoint", log_det = 0.01, epochs = 30)),
+    gas = list(plain, prototypes = 2, control = list(neural_gas = TRUE, epochs = 15)),
+    kernel = list(plain, method = "grlvq", control = list(kernel = TRUE, activation = "swish")),
+    few_rows = list(plain, subset = seq(1, 150, 5)),
+    thresholds = list(graded),
+    pairs = list(graded, ordinal = "pairs"),
+    sums = list(graded, ordinal = ordinal_sums(1)),
+    ordinal_hebbian = list(graded, method = "mlvq"),
+    fusion = list(taught, transfer = "fusion"),
+    regression = list(taught, method = "lgmlvq", transfer = "regression"),
+    basis = list(taught, method = "grlvq", transfer = "itml")
+  ))
+}
+
+fit_pinned <- function(case) {
+  set.seed(1)
+  suppressMessages(do.call(lvq, c(case, list(data = flowers))))
+}
+
+# What a refit must give again.
+training_outcome <- function(fit) {
+  rows <- flowers[seq(3, 150, 12), ]
+  list(
+    prototypes = coef(fit), distances = predict(fit, rows, "distance"),
+    probabilities = predict(fit, rows, "prob"), cost = min(fit$history)
+  )
+}
