@@ -53,12 +53,16 @@ core_probabilities <- function(distances, ranks, parameters) {
     .Call(`_lvq_core_probabilities`, distances, ranks, parameters)
 }
 
-core_train <- function(start, x, labels, weights, plan, report) {
-    .Call(`_lvq_core_train`, start, x, labels, weights, plan, report)
+core_train <- function(start, x, labels, weights, options, report) {
+    .Call(`_lvq_core_train`, start, x, labels, weights, options, report)
 }
 
-core_objective <- function(start, x, labels, weights, plan, position, times = 1L) {
-    .Call(`_lvq_core_objective`, start, x, labels, weights, plan, position, times)
+core_objective <- function(start, x, labels, weights, options, position, times = 1L) {
+    .Call(`_lvq_core_objective`, start, x, labels, weights, options, position, times)
+}
+
+core_row_order <- function(rows, seed) {
+    .Call(`_lvq_core_row_order`, rows, seed)
 }
 
 core_rule <- function(distances, classes, labels, rule) {

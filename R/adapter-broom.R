@@ -31,7 +31,7 @@ tidy.lvq <- function(x, ...) {
   fit <- validate_fit(x)
   values <- t(coef(fit))
   class <- new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
-  relevance <- if (fit$model$form != "euclidean") model_relevances(fit)$values[, fit$model$metric]
+  relevance <- if (learns_metric(fit)) model_relevances(fit)$values[, fit$model$metric]
   data.frame(
     prototype = colnames(values)[col(values)], class = class[col(values)],
     term = rownames(values)[row(values)], estimate = as.vector(values),
@@ -44,7 +44,7 @@ tidy.lvq <- function(x, ...) {
 glance.lvq <- function(x, ...) {
   fit <- validate_fit(x)
   data.frame(
-    method = fit$settings$method, rule = fit$settings$rule$name,
+    method = fit$spec$method, rule = fit$spec$rule,
     transfer = fit$privileged$transfer %||% "none", prototypes = length(fit$model$class),
     epochs = length(fit$history) - 1L, converged = fit$converged,
     cost = fit$history[fit$training$kept + 1], training_error = fit$training$error,

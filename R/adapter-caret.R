@@ -14,8 +14,7 @@
 #' }
 #' @export
 lvq_caret <- function(method = "gmlvq") {
-  hebbian <- method_table[[check_choice(method, "method", names(method_table))]]$hebbian
-  tuned <- c("prototypes", if (!hebbian) "penalty")
+  tuned <- c("prototypes", intersect("penalty", parts$rule[[read_method(method)$rule]]$honours))
   # caret calls these by its own argument names, and fills the rest of the dots with the user's.
   # nolint start: object_name_linter.
   list(

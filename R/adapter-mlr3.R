@@ -47,7 +47,7 @@ register_mlr3 <- function() {
 
 mlr3_parameters <- function() {
   paradox::ps(
-    method = paradox::p_fct(names(method_table), default = "gmlvq", tags = "train"),
+    method = paradox::p_fct(names(parts$method), default = "gmlvq", tags = "train"),
     prototypes = paradox::p_int(1, default = 1, tags = "train"),
     rank = paradox::p_int(1, tags = "train"),
     band = paradox::p_int(0, tags = "train"),
@@ -69,8 +69,9 @@ mlr3_train <- function(task, values, weights) {
 }
 
 mlr3_predict <- function(fit, task, type) {
+  fit <- validate_fit(fit)
   x <- task$data(cols = fit$design$needs)
-  rows <- prediction_rows(validate_fit(fit), x)$x
+  rows <- prediction_rows(fit, x)$x
   # mlr3 cannot score a missing prediction, so a row without values is predicted as the mean row.
   list(
     response = as.character(predict_class(fit, rows, "nearest")),

@@ -38,11 +38,11 @@ prep.lvq_recipe <- function(x, ...) {
   class(x) <- c("lvq_recipe", class(x))
   steps <- Filter(function(step) inherits(step, "step_privileged"), x$steps)
   columns <- unlist(lapply(steps, function(step) names(step$blanks)))
-  hidden <- x$var_info$variable %in% columns & x$var_info$role %in% "predictor"
-  if (!any(hidden)) {
+  privileged <- x$var_info$variable %in% columns & x$var_info$role %in% "predictor"
+  if (!any(privileged)) {
     return(x)
   }
-  x$var_info$role[hidden] <- "lvq_privileged"
+  x$var_info$role[privileged] <- "lvq_privileged"
   recipes::update_role_requirements(x, "lvq_privileged", bake = FALSE)
 }
 

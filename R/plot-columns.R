@@ -2,7 +2,7 @@
 
 plot_fit_relevances <- function(fit) {
   values <- model_relevances(fit)$values
-  banded <- fit$model$form == "band"
+  banded <- has_band(fit)
   if (ncol(values) > 1) {
     return(plot_local_relevances(`colnames<-`(values, metric_names(fit)), banded))
   }
@@ -76,7 +76,7 @@ column_axis <- function(at) {
 
 plot_relevance_matrix <- function(fit) {
   check_learns_metric(fit)
-  spectrum <- !is.null(wavelengths(fit$design$columns, fit$model$form == "band"))
+  spectrum <- !is.null(wavelengths(fit$design$columns, has_band(fit)))
   shown <- sort(leading_columns(fit, if (spectrum) 500 else 30))
   active <- match(shown, fit$scaler$active)
   picks <- matrix(0, length(fit$scaler$active), length(shown))
@@ -97,7 +97,7 @@ plot_relevance_matrix <- function(fit) {
 
 plot_profiles <- function(fit) {
   columns <- fit$design$columns[fit$scaler$active]
-  at <- wavelengths(columns, fit$model$form == "band")
+  at <- wavelengths(columns, has_band(fit))
   y <- new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
   many <- nlevels(y) > 8
   shown <- if (is.null(at)) sort(leading_columns(fit, if (many) 8 else 20)) else fit$scaler$active

@@ -58,9 +58,8 @@ map_regions <- function(points, rows) {
     seq(min(values) - margin, max(values) + margin, length.out = 200)
   }
   grid <- expand.grid(x = across(c(points$x, rows$x)), y = across(c(points$y, rows$y)))
-  plane <- list(
-    prototypes = rbind(points$x, points$y), class = as.integer(points$class), form = "euclidean",
-    omega = list(matrix(1, 1, 2)), metric = rep(1L, nrow(points))
+  plane <- new_model(
+    rbind(points$x, points$y), as.integer(points$class), "euclidean", list(matrix(1, 1, 2))
   )
   grid$class <- points$class[core_winners(plane, new_table(list(grid$x, grid$y)), 1L)]
   grid

@@ -73,3 +73,5 @@ wavelengths <- function(columns, banded = FALSE) {
 leading_note <- function(shown, all) {
   if (shown < all) paste0("The ", shown, " most relevant of ", counted(all, "column"), ".")
 }
+
+has_band <- function(fit) !is.null(fit$spec$band)

@@ -29,21 +29,22 @@ itml_pairs <- function(teacher, transfer, root) {
   z <- teacher$z[teacher$rows, , drop = FALSE]
   pairs <- candidate_pairs(nrow(z), 20 * max(transfer$pairs, 250))
   own <- rowSums(mapped(pair_differences(z, pairs), root)^2)
-  hidden <- rowSums(pair_differences(teacher$t, pairs)^2)
+  privileged <- rowSums(pair_differences(teacher$t, pairs)^2)
   limits <- function(distances) {
     stats::quantile(distances, transfer$percentiles / 100, names = FALSE)
   }
   ranks <- as.integer(teacher$y)[teacher$rows]
-  gaps <- abs(ranks[pairs[, 1]] - ranks[pairs[, 2]])
-  alike <- gaps <= itml_tolerance(teacher, transfer)
+  ranks_apart <- abs(ranks[pairs[, 1]] - ranks[pairs[, 2]])
+  alike <- ranks_apart <= itml_tolerance(teacher, transfer)
   apart <- own > 1e-12 * mean(own)
   pick <- function(wanted) {
     found <- which(wanted & apart)
     found[sample.int(length(found), min(length(found), transfer$pairs))]
   }
-  near <- pick(alike & hidden <= limits(hidden)[1])
-  far <- pick(!alike & hidden >= limits(hidden)[2])
-  bounds <- pair_bounds(limits(own[apart]), gaps[near], gaps[far], transfer$widths %||% c(Inf, Inf))
+  near <- pick(alike & privileged <= limits(privileged)[1])
+  far <- pick(!alike & privileged >= limits(privileged)[2])
+  widths <- transfer$widths %||% c(Inf, Inf)
+  bounds <- pair_bounds(limits(own[apart]), ranks_apart[near], ranks_apart[far], widths)
   order <- sample.int(length(bounds))
   list(
     differences = t(pair_differences(z, pairs[c(near, far)[order], , drop = FALSE])),
@@ -57,9 +58,10 @@ itml_tolerance <- function(teacher, transfer) {
 }
 
 # Nearer ranks are held closer, and further ranks pushed further.
-pair_bounds <- function(limits, near_gaps, far_gaps, widths) {
-  bell <- function(gaps, width) pmax(exp(-gaps^2 / (2 * width^2)), 1e-12)
+pair_bounds <- function(limits, near_ranks, far_ranks, widths) {
+  bell <- function(ranks, width) pmax(exp(-ranks^2 / (2 * width^2)), 1e-12)
   c(
-    limits[1] / bell(near_gaps, widths[1]), limits[2] * bell(max(far_gaps, 0) - far_gaps, widths[2])
+    limits[1] / bell(near_ranks, widths[1]),
+    limits[2] * bell(max(far_ranks, 0) - far_ranks, widths[2])
   )
 }

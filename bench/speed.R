@@ -63,13 +63,14 @@ show_table("Test error of lvq1", c(
 
 # A pass is timed as the difference between 41 evaluations of the objective and one.
 large <- simulated(1e5, 64)
-task <- internal$new_task(large, NULL, rlang::quo(NULL), rlang::quo(NULL), stats::na.pass, list())
-job <- internal$fitting_job(task, list())
-ready <- internal$prepare_sample(job$problem, job$settings)
-run <- internal$training_job(ready, job$settings)
+none <- rlang::quo(NULL)
+raw <- internal$read_raw_data(large, NULL, none, none, stats::na.pass, list())
+request <- internal$read_request(raw, list())
+ready <- internal$prepare_training(request$encoded, request$spec)
+run <- internal$prepare_run(ready, request$spec)
 passes <- function(times) {
   internal$core_objective(
-    run$inner, ready$x, ready$labels, ready$weights, run$plan, numeric(74 * 64), times
+    run$inner, ready$x, ready$labels, ready$weights, run$options, numeric(74 * 64), times
   )
 }
 # Only the work that is needed counts: two triangles, the distances and the pulls.

@@ -163,33 +163,44 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_train
-Rcpp::List core_train(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights, const Rcpp::List& plan, SEXP report);
-RcppExport SEXP _lvq_core_train(SEXP startSEXP, SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP planSEXP, SEXP reportSEXP) {
+Rcpp::List core_train(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights, const Rcpp::List& options, SEXP report);
+RcppExport SEXP _lvq_core_train(SEXP startSEXP, SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP optionsSEXP, SEXP reportSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type report(reportSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_train(start, x, labels, weights, plan, report));
+    rcpp_result_gen = Rcpp::wrap(core_train(start, x, labels, weights, options, report));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_objective
-Rcpp::List core_objective(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights, const Rcpp::List& plan, SEXP position, int times);
-RcppExport SEXP _lvq_core_objective(SEXP startSEXP, SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP planSEXP, SEXP positionSEXP, SEXP timesSEXP) {
+Rcpp::List core_objective(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights, const Rcpp::List& options, SEXP position, int times);
+RcppExport SEXP _lvq_core_objective(SEXP startSEXP, SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP optionsSEXP, SEXP positionSEXP, SEXP timesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type position(positionSEXP);
     Rcpp::traits::input_parameter< int >::type times(timesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_objective(start, x, labels, weights, plan, position, times));
+    rcpp_result_gen = Rcpp::wrap(core_objective(start, x, labels, weights, options, position, times));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_row_order
+std::vector<int> core_row_order(int rows, unsigned seed);
+RcppExport SEXP _lvq_core_row_order(SEXP rowsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< unsigned >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_row_order(rows, seed));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -285,6 +296,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_probabilities", (DL_FUNC) &_lvq_core_probabilities, 3},
     {"_lvq_core_train", (DL_FUNC) &_lvq_core_train, 6},
     {"_lvq_core_objective", (DL_FUNC) &_lvq_core_objective, 7},
+    {"_lvq_core_row_order", (DL_FUNC) &_lvq_core_row_order, 2},
     {"_lvq_core_rule", (DL_FUNC) &_lvq_core_rule, 4},
     {"_lvq_core_distances", (DL_FUNC) &_lvq_core_distances, 3},
     {"_lvq_core_winners", (DL_FUNC) &_lvq_core_winners, 3},

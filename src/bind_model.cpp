@@ -9,7 +9,7 @@ using Rcpp::Named;
 
 namespace {
 
-// See R/start.R. `rows` is as in make_metric().
+// See R/core-model.R. `rows` is as in make_metric().
 lvq::Model to_model(const Rcpp::List& model, Index inputs, Index rows = 0) {
   const auto omega = field<Rcpp::List>(model, "omega");
   const auto owner = field<std::vector<int>>(model, "metric");
@@ -33,50 +33,64 @@ lvq::Model to_model(const Rcpp::List& model, Index inputs, Index rows = 0) {
   return {std::move(prototypes), std::move(labels), std::move(groups)};
 }
 
-lvq::RuleSettings to_rule(const Rcpp::List& rule) {
-  const lvq::Vector widths = to_vector(rule["widths"]);
-  require(widths.size() == 3, "widths");
-  return {field<std::string>(rule, "name"),
-          field<int>(rule, "classes"),
-          {lvq::activation_named(field<std::string>(rule, "activation")),
-           field<double>(rule, "slope"), field<double>(rule, "negligible")},
-          {field<int>(rule, "tolerance"), widths[0], widths[1], widths[2]},
-          field<double>(rule, "gas_range"),
-          field<double>(rule, "kernel_variance")};
+lvq::Settings to_settings(const Rcpp::List& list) {
+  lvq::Settings settings;
+  for (const auto& name : Rcpp::as<std::vector<std::string>>(list.names())) {
+    SEXP value = list[name];
+    if (Rf_isString(value)) {
+      settings.words[name] = Rcpp::as<std::string>(value);
+    } else if (!Rf_isNull(value)) {
+      settings.numbers[name] = Rcpp::as<double>(value);
+    }
+  }
+  return settings;
 }
 
-// See R/plan.R.
-lvq::Training to_training(const Rcpp::List& plan) {
-  const auto number = [&](const char* name) { return field<double>(plan, name); };
-  const int batch_size = field<int>(plan, "batch_size");
-  return {{to_rule(plan["rule"]),
-           {number("metric_penalty"), number("prototype_penalty"), number("log_det")},
-           field<bool>(plan, "learn_metric"),
-           to_vector(plan["prototype_steps"]),
-           to_vector(plan["metric_steps"])},
-          field<std::string>(plan, "solver"),
-          {field<int>(plan, "epochs"), number("tolerance"), number("prototype_rate"),
-           number("metric_rate"), field<unsigned>(plan, "seed")},
-          to_matrix(plan["basis"]),
+int class_count(const lvq::Settings& rule) { return static_cast<int>(rule.number("classes")); }
+
+// See R/train-options.R.
+lvq::Training to_training(const Rcpp::List& options) {
+  const auto number = [&](const char* name) { return field<double>(options, name); };
+  const auto anchor = field<Rcpp::List>(options, "anchor");
+  const int batch_size = field<int>(options, "batch_size");
+  return {{to_settings(options["rule"]),
+           {number("metric_penalty"), number("prototype_penalty"), number("log_det"),
+            to_matrix(anchor["prototypes"]), to_matrix(anchor["omega"])},
+           field<bool>(options, "learn_metric"),
+           to_vector(options["prototype_steps"]),
+           to_vector(options["metric_steps"])},
+          field<std::string>(options, "solver"),
+          {field<int>(options, "epochs"), number("tolerance"), number("prototype_rate"),
+           number("metric_rate"), field<unsigned>(options, "seed"),
+           field<bool>(options, "falling_rates")},
+          to_matrix(options["basis"]),
           batch_size > 0 ? batch_size : lvq::kBlockRows,
-          field<bool>(plan, "keep_best"),
+          field<bool>(options, "keep_best"),
           number("runaway")};
 }
 
+bool same_shape(const lvq::Matrix& a, const lvq::Matrix& b) {
+  return a.rows() == b.rows() && a.cols() == b.cols();
+}
+
 // Everything that one training run needs.
-struct Job {
-  Job(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
-      const Rcpp::List& plan)
-      : training(to_training(plan)),
+struct Run {
+  Run(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
+      const Rcpp::List& options)
+      : training(to_training(options)),
         table(to_table(x)),
-        targets(to_targets(labels, weights, table.rows, training.objective.rule.classes)),
+        targets(to_targets(labels, weights, table.rows, class_count(training.objective.rule))),
         model(to_model(start, rotated() ? training.basis.cols() : table.columns(),
                        training.solver == "online" || training.solver == "adam" ? 0 : table.rows)),
-        caller(host(field<int>(plan, "threads"))) {
+        caller(host(field<int>(options, "threads"))) {
     require(!rotated() || training.basis.rows() == table.columns(), "bases");
     require(training.objective.prototype_steps.size() == model.inputs() &&
                 training.objective.metric_steps.size() == model.inputs(),
             "steps");
+    const lvq::PenaltySettings& penalty = training.objective.penalty;
+    require(same_shape(penalty.anchor_prototypes, model.prototypes) &&
+                same_shape(penalty.anchor_omega, model.groups[0].metric->parameters()),
+            "anchors");
   }
 
   bool rotated() const { return training.basis.size() > 0; }
@@ -93,18 +107,18 @@ struct Job {
 // `report` is NULL, or a function of the epoch.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_train(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
-                      const Rcpp::List& plan, SEXP report) {
-  Job job(start, x, labels, weights, plan);
+                      const Rcpp::List& options, SEXP report) {
+  Run run(start, x, labels, weights, options);
   if (!Rf_isNull(report)) {
-    job.caller.report_epoch = [report](int epoch) { Rcpp::Function{report}(epoch); };
+    run.caller.report_epoch = [report](int epoch) { Rcpp::Function{report}(epoch); };
   }
   const lvq::History history =
-      lvq::train(job.model, job.table, job.targets, job.training, job.caller);
-  Rcpp::List omega(job.model.metrics());
-  for (Index g = 0; g < job.model.metrics(); ++g) {
-    omega[g] = from_matrix(job.model.groups[g].metric->parameters());
+      lvq::train(run.model, run.table, run.targets, run.training, run.caller);
+  Rcpp::List omega(run.model.metrics());
+  for (Index g = 0; g < run.model.metrics(); ++g) {
+    omega[g] = from_matrix(run.model.groups[g].metric->parameters());
   }
-  return Rcpp::List::create(Named("prototypes") = from_matrix(job.model.prototypes),
+  return Rcpp::List::create(Named("prototypes") = from_matrix(run.model.prototypes),
                             Named("omega") = omega, Named("history") = history.costs,
                             Named("converged") = history.converged,
                             Named("diverged") = history.diverged,
@@ -114,10 +128,10 @@ Rcpp::List core_train(const Rcpp::List& start, const Rcpp::List& x, SEXP labels,
 // The objective and its gradient at a search position, `times` over. For tests and benchmarks.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_objective(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
-                          const Rcpp::List& plan, SEXP position, int times = 1) {
-  Job job(start, x, labels, weights, plan);
-  const lvq::Sample sample(job.table, job.training.basis, job.training.batch_rows, job.caller);
-  lvq::Objective objective(job.model, sample, job.targets, job.training.objective, job.caller);
+                          const Rcpp::List& options, SEXP position, int times = 1) {
+  Run run(start, x, labels, weights, options);
+  const lvq::Sample sample(run.table, run.training.basis, run.training.batch_rows, run.caller);
+  lvq::Objective objective(run.model, sample, run.targets, run.training.objective, run.caller);
   require(Rf_xlength(position) == objective.size(), "positions");
   lvq::Vector gradient;
   double cost = 0;
@@ -125,14 +139,22 @@ Rcpp::List core_objective(const Rcpp::List& start, const Rcpp::List& x, SEXP lab
   return Rcpp::List::create(Named("cost") = cost, Named("gradient") = from_vector(gradient));
 }
 
+// The rows, counted from 1, in the order of an online solver's first epoch. For tests.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> core_row_order(int rows, unsigned seed) {
+  std::vector<int> order = lvq::Shuffler(rows, seed).next();
+  for (int& row : order) ++row;
+  return order;
+}
+
 // Each row's cost and pulls under a rule, from its distances to prototypes of the given classes.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_rule(const Rcpp::NumericMatrix& distances, std::vector<int> classes, SEXP labels,
                      const Rcpp::List& rule) {
-  const lvq::RuleSettings settings = to_rule(rule);
+  const lvq::Settings settings = to_settings(rule);
   const Index rows = distances.nrow();
   const Rcpp::NumericVector weights(rows, 1.0);
-  const lvq::Targets targets = to_targets(labels, weights, rows, settings.classes);
+  const lvq::Targets targets = to_targets(labels, weights, rows, class_count(settings));
   require(static_cast<Index>(classes.size()) == distances.ncol(), "classes");
   for (int& label : classes) --label;
   const auto judge = lvq::make_rule(settings, classes);

@@ -57,7 +57,7 @@ inline Rcpp::NumericVector from_vector(const lvq::Vector& x) {
   return {x.data(), x.data() + x.size()};
 }
 
-// See R/table.R.
+// See R/core-table.R.
 inline lvq::Table to_table(const Rcpp::List& x) {
   const auto height = field<Index>(x, "height");
   std::vector<const double*> all;

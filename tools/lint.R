@@ -5,7 +5,8 @@
 known <- attach(NULL, name = "lvq sources")
 suppressPackageStartupMessages(library(testthat))
 known[["%||%"]] <- rlang::`%||%`
-shared <- c(Sys.glob(c("R/*.R", "tests/testthat/helper-*.R")), "tools/setup.R", "bench/common.R")
+shared <- sort(Sys.glob(c("R/*.R", "tests/testthat/helper-*.R")), method = "radix")
+shared <- c(shared, "tools/setup.R", "bench/common.R")
 for (file in shared) sys.source(file, known)
 for (name in utils::globalVariables(package = known)) assign(name, NULL, known)
 

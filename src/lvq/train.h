@@ -23,7 +23,7 @@ struct Training {
 
 // A run of L-BFGS needs one fixed objective, so a rule that changes does so between restarts.
 inline Vector lbfgs_in_stages(Objective& objective, const Training& training, History& history) {
-  const int stages = training.objective.rule.gas_range > 0 ? 5 : 1;
+  const int stages = objective.anneals() ? 5 : 1;
   Vector position = Vector::Zero(objective.size());
   SolverSettings schedule = training.schedule;
   for (int stage = 0; stage < stages && !history.diverged; ++stage) {

@@ -48,26 +48,27 @@ with_kernels <- function(name, code) {
   code
 }
 
-task_for <- function(formula, data, weights = NULL) {
-  new_task(
+raw_for <- function(formula, data, weights = NULL) {
+  read_raw_data(
     list(x = formula, y = data), NULL, rlang::quo(!!weights), rlang::quo(NULL), na.pass, list()
   )
 }
 
 # The internal objects of a fit, before training.
-job_for <- function(data, ..., weights = NULL) {
-  job <- fitting_job(task_for(y ~ ., data, weights), list(...))
-  sample <- prepare_sample(job$problem, job$settings)
-  c(training_job(sample, job$settings), list(sample = sample))
+run_for <- function(data, ..., weights = NULL) {
+  request <- read_request(raw_for(y ~ ., data, weights), list(...))
+  training <- prepare_training(request$encoded, request$spec)
+  c(prepare_run(training, request$spec), list(training = training))
 }
 
-objective_at <- function(job, position) {
-  core_objective(job$inner, job$sample$x, job$sample$labels, job$sample$weights, job$plan, position)
+objective_at <- function(run, position) {
+  training <- run$training
+  core_objective(run$inner, training$x, training$labels, training$weights, run$options, position)
 }
 
 teacher_for <- function(data, ...) {
-  job <- fitting_job(task_for(y ~ . | p, data), list(...))
-  learn_teacher(job$problem, prepare_sample(job$problem, job$settings), job$settings)
+  request <- read_request(raw_for(y ~ . | p, data), list(...))
+  learn_teacher(request$encoded, prepare_training(request$encoded, request$spec), request$spec)
 }
 
 # Child processes load the installed package, which is not the one that load_all() made.

@@ -62,3 +62,61 @@ test_that("a damaged fit, or one of a later format, is refused", {
     }
   }
 })
+
+# Every path into a list, but not into data frames' rows, calls or environments.
+paths_in <- function(value, path = integer()) {
+  inner <- if (is.list(value)) {
+    unlist(lapply(seq_along(value), function(i) paths_in(value[[i]], c(path, i))), FALSE)
+  }
+  c(list(path)[length(path) > 0], inner)
+}
+
+spoilers <- list(
+  deleted = function(x) NULL, shortened = function(x) x[-1], text = function(x) "text",
+  missing = function(x) replace(x, 1, NA), listed = function(x) list(1)
+)
+
+# "refused", "unharmed", or what else happened.
+outcome_of_damage <- function(damaged, expected) {
+  tryCatch(
+    {
+      found <- predict(damaged, flowers, "prob")
+      utils::capture.output(print(damaged), print(summary(damaged)))
+      if (identical(found, expected)) "unharmed" else "changed silently"
+    },
+    lvq_error = function(error) "refused", condition = conditionMessage
+  )
+}
+
+test_that("no single damage gives R's own error or another prediction", {
+  skip_on_cran()
+  set.seed(1)
+  formula <- Species ~ log(Petal.Length) + Sepal.Width + site + size + seen | assay
+  fits <- list(
+    lvq(formula, flowers, transfer = transfer_auto(folds = 2), rank = 2),
+    fit_pinned(pinned_cases()$band), fit_pinned(pinned_cases()$thresholds),
+    readRDS(test_path("fixtures", "format-1.rds"))$auto$fit
+  )
+  for (fit in fits) {
+    expected <- predict(fit, flowers, "prob")
+    outcomes <- unlist(lapply(paths_in(unclass(fit)), function(path) {
+      vapply(spoilers, function(spoil) {
+        damaged <- unclass(fit)
+        try(damaged[[path]] <- suppressWarnings(spoil(damaged[[path]])), silent = TRUE)
+        paste(outcome_of_damage(structure(damaged, class = "lvq"), expected), toString(path))
+      }, "")
+    }))
+    expect_equal(grep("^(refused|unharmed)", outcomes, invert = TRUE, value = TRUE), outcomes[0])
+  }
+})
+
+test_that("a factor that has lost its levels, or one of them, is refused", {
+  fit <- lvq(Species ~ Sepal.Length + site + size, flowers)
+  for (name in c("site", "size")) {
+    for (spoil in spoilers[1:2]) {
+      damaged <- fit
+      damaged$design$kinds[[name]]$levels <- spoil(fit$design$kinds[[name]]$levels)
+      expect_refusal(print(damaged), "damaged", "`design`")
+    }
+  }
+})

@@ -162,3 +162,30 @@ test_that("requests that make no model are refused with their cause", {
   expect_refusal(lvq(Species ~ ., iris, data = iris), "mixture")
   expect_refusal(lvq(Species ~ ., iris, weights = numeric(150)), "No rows")
 })
+
+random_side <- function(depth) {
+  if (depth == 0) {
+    return(str2lang(sample(c("a", "b", "c", "d", ".", "log(a)", "I(b^2)", "`e f`"), 1)))
+  }
+  operator <- sample(c("+", "+", "+", "-", ":", "*", "/", "%in%", "^"), 1)
+  left <- random_side(depth - 1)
+  if (operator == "^") {
+    return(call("^", call("(", left), 2))
+  }
+  right <- random_side(sample(depth, 1) - 1)
+  str2lang(deparse1(call(operator, left, if (runif(1) < 0.3) call("(", right) else right)))
+}
+
+test_that("the parser finds the terms that terms() finds", {
+  set.seed(1)
+  data <- data.frame(a = 1, b = 1, c = 1, d = 1, `e f` = 1, y = 1, check.names = FALSE)
+  keys <- function(terms) sort(vapply(terms, function(term) toString(sort(term)), ""))
+  for (i in 1:500) {
+    side <- random_side(sample(4, 1))
+    uses <- attr(terms(as.formula(call("~", quote(y), side)), data = data), "factors")
+    variables <- gsub("^`|`$", "", rownames(uses))
+    expected <- lapply(seq_along(colnames(uses)), function(j) variables[uses[, j] > 0])
+    found <- read_side(side_pieces(side), names(data)[1:5])$terms
+    expect_identical(keys(found), keys(expected), label = deparse1(side))
+  }
+})

@@ -21,10 +21,10 @@ test_that("the control shuffles whole privileged rows within classes, and nothin
   set.seed(3)
   data <- transform(taught(), q = -p)
   data[1:5, c("p", "q")] <- NA
-  task <- task_for(y ~ . | p + q, data)
-  shuffled <- shuffle_within_classes(task)
-  hidden <- shuffled$hidden_data
-  expect_identical(shuffled$data, task$data)
+  raw <- raw_for(y ~ . | p + q, data)
+  shuffled <- shuffle_within_classes(raw)
+  hidden <- shuffled$privileged_frame
+  expect_identical(shuffled$frame, raw$frame)
   expect_equal(hidden$q, -hidden$p)
   expect_equal(tapply(hidden$p, data$y, sort), tapply(data$p, data$y, sort))
   expect_equal(which(is.na(hidden$p)), 1:5)

@@ -50,11 +50,11 @@ for (path in core_kernel_names()) {
     set.seed(3)
     for (rows in c(31, 33, 223, 225, 449)) {
       for (method in c("gmlvq", "lgmlvq", "grlvq")) {
-        job <- job_for(blobs(rows, sample(7:10, 1), sample(2:5, 1), gap = 1), method = method)
-        position <- rnorm(length(job$inner$prototypes) + length(unlist(job$inner$omega)), sd = 0.1)
+        run <- run_for(blobs(rows, sample(7:10, 1), sample(2:5, 1), gap = 1), method = method)
+        position <- rnorm(length(run$inner$prototypes) + length(unlist(run$inner$omega)), sd = 0.1)
         expect_equal(
-          with_kernels(path, objective_at(job, position)),
-          with_kernels("vector128", objective_at(job, position)),
+          with_kernels(path, objective_at(run, position)),
+          with_kernels("vector128", objective_at(run, position)),
           tolerance = 1e-10
         )
       }
@@ -66,21 +66,22 @@ test_that("the block search finds the winners of the row search on every path, t
   set.seed(4)
   data <- data.frame(x1 = sample(4, 230, TRUE), x2 = sample(4, 230, TRUE), y = gl(3, 1, 230))
   start <- data.frame(.class = rep(1:3, 2), x1 = c(1, 3, 1, 3, 2, 2), x2 = c(1, 1, 3, 3, 2, 2))
-  job <- job_for(data, method = "glvq", start = start, scale = FALSE)
-  job$inner$prototypes <- t(start[order(start$.class), -1])
-  job$sample$x <- as_table(as.matrix(data[1:2]) + 0)
-  d <- reference_distances(job$inner, data[1:2])
-  pulls <- core_rule(d, job$inner$class, job$sample$labels, job$plan$rule)$pulls
-  gradient <- -2 * (t(data[1:2]) %*% pulls - job$inner$prototypes %*% diag(colSums(pulls))) / 230
+  run <- run_for(data, method = "glvq", start = start, scale = FALSE)
+  run$inner$prototypes <- t(start[order(start$.class), -1])
+  run$options$anchor$prototypes <- run$inner$prototypes
+  run$training$x <- as_table(as.matrix(data[1:2]) + 0)
+  d <- reference_distances(run$inner, data[1:2])
+  pulls <- core_rule(d, run$inner$class, run$training$labels, run$options$rule)$pulls
+  gradient <- -2 * (t(data[1:2]) %*% pulls - run$inner$prototypes %*% diag(colSums(pulls))) / 230
   for (path in core_kernel_names()) {
-    found <- with_kernels(path, objective_at(job, numeric(12)))$gradient
-    expect_equal(found, as.vector(gradient * job$plan$prototype_steps))
+    found <- with_kernels(path, objective_at(run, numeric(12)))$gradient
+    expect_equal(found, as.vector(gradient * run$options$prototype_steps))
   }
 })
 
 test_that("a row's winner is the first of its nearest prototypes on every path", {
   set.seed(5)
-  rule <- job_for(blobs(), method = "lvq1")$plan$rule
+  rule <- run_for(blobs(), method = "lvq1")$options$rule
   for (path in core_kernel_names()) {
     for (size in c(1:18, 33, 130)) {
       model <- list(

@@ -21,21 +21,21 @@ rules <- list(
 )
 
 # A band's corners are no parameters, and stay at zero.
-random_position <- function(job) {
-  free <- lapply(job$inner$omega, function(omega) {
+random_position <- function(run) {
+  free <- lapply(run$inner$omega, function(omega) {
     below <- row(omega) + col(omega) - (nrow(omega) + 1) / 2
-    job$inner$form != "band" | (below >= 1 & below <= ncol(omega))
+    run$inner$form != "band" | (below >= 1 & below <= ncol(omega))
   })
-  free <- c(rep(TRUE, length(job$inner$prototypes)), if (job$plan$learn_metric) unlist(free))
+  free <- c(rep(TRUE, length(run$inner$prototypes)), if (run$options$learn_metric) unlist(free))
   free * rnorm(length(free), sd = 0.1)
 }
 
-expect_gradient <- function(job, label) {
-  position <- random_position(job)
+expect_gradient <- function(run, label) {
+  position <- random_position(run)
   free <- position != 0
-  cost <- function(values) objective_at(job, replace(position, free, values))$cost
+  cost <- function(values) objective_at(run, replace(position, free, values))$cost
   expect_equal(
-    objective_at(job, position)$gradient[free], finite_difference(cost, position[free]),
+    objective_at(run, position)$gradient[free], finite_difference(cost, position[free]),
     tolerance = 1e-6, label = label
   )
 }
@@ -46,16 +46,16 @@ test_that("gradients agree with finite differences for every metric and rule", {
   for (metric in names(metrics)) {
     for (rule in names(rules)) {
       options <- utils::modifyList(metrics[[metric]], rules[[rule]])
-      job <- do.call(job_for, c(list(data, prototypes = 2, weights = runif(40, 1, 2)), options))
-      expect_gradient(job, paste(metric, rule))
+      run <- do.call(run_for, c(list(data, prototypes = 2, weights = runif(40, 1, 2)), options))
+      expect_gradient(run, paste(metric, rule))
     }
   }
 })
 
 test_that("gradients agree on the triangular path and over several shares", {
   set.seed(2)
-  expect_gradient(job_for(blobs(3700, 8, gap = 1)), "global")
-  expect_gradient(job_for(blobs(500, 9, 2, gap = 1), method = "lgmlvq"), "local")
+  expect_gradient(run_for(blobs(3700, 8, gap = 1)), "global")
+  expect_gradient(run_for(blobs(500, 9, 2, gap = 1), method = "lgmlvq"), "local")
 })
 
 test_that("the objective is the weighted cost plus the penalties", {
@@ -63,22 +63,22 @@ test_that("the objective is the weighted cost plus the penalties", {
   data <- blobs(300, 8, gap = 1)
   weights <- sample(3, 300, replace = TRUE)
   class_weights <- c(c1 = 1, c2 = 2, c3 = 0.5)
-  job <- job_for(
+  run <- run_for(
     data,
     method = "lgmlvq", penalty = 7, weights = weights, class_weights = class_weights,
     control = list(log_det = 0.02)
   )
-  position <- random_position(job)
-  start <- job$inner
+  position <- random_position(run)
+  start <- run$inner
   model <- start
-  model$prototypes <- start$prototypes + job$plan$prototype_steps * position[1:24]
+  model$prototypes <- start$prototypes + run$options$prototype_steps * position[1:24]
   model$omega <- lapply(1:3, function(g) {
     u <- start$omega[[g]] + matrix(
       position[24 + 64 * (g - 1) + 1:64], 8
-    ) %*% diag(job$plan$metric_steps)
+    ) %*% diag(run$options$metric_steps)
     u / sqrt(sum(u^2))
   })
-  d <- reference_distances(model, core_matrix(job$sample$x) %*% job$plan$basis)
+  d <- reference_distances(model, core_matrix(run$training$x) %*% run$options$basis)
   phi <- reference_phi("logistic", 10)
   costs <- vapply(
     1:300, function(i) reference_margin(d[i, ], 1:3, as.integer(data$y[i]), phi)$cost, 1
@@ -91,5 +91,15 @@ test_that("the objective is the weighted cost plus the penalties", {
   drift <- mean(colSums((model$prototypes - start$prototypes)^2)) / (8 * (1 - 1 / sum(weights)))
   log_det <- sum(vapply(model$omega, function(o) log(det(tcrossprod(o))), 1))
   expected <- sum(v * costs) + 7 * (shrinkage + drift) - 0.01 * sum(v) * log_det
-  expect_equal(objective_at(job, position)$cost, expected / sum(v))
+  expect_equal(objective_at(run, position)$cost, expected / sum(v))
+})
+
+test_that("blocks that are read on demand give the objective of kept ones", {
+  set.seed(4)
+  data <- blobs(100, 5, gap = 1)
+  run <- function(size) run_for(data, control = list(solver = "adam", batch_size = size))
+  position <- random_position(run(32))
+  for (size in c(1, 33)) {
+    expect_equal(objective_at(run(size), position), objective_at(run(32), position))
+  }
 })

@@ -2,19 +2,19 @@
 expect_published_step <- function(rule, ..., ordered = FALSE) {
   data <- blobs(60, 4, classes = 4, gap = 1, ordered = ordered)
   control <- lvq_control(solver = "online", epochs = 1)
-  job <- job_for(data, ..., prototypes = 2, control = control)
-  model <- job$inner
+  run <- run_for(data, ..., prototypes = 2, control = control)
+  model <- run$inner
   if (model$form != "euclidean") {
     model$omega <- lapply(model$omega, function(o) {
       unit_trace(o + 0.1 * (o != 0) * runif(length(o)))
     })
   }
   x <- rnorm(4)
-  plan <- utils::modifyList(
-    job$plan, list(prototype_rate = 0.05, metric_rate = 0.02, keep_best = FALSE)
+  options <- utils::modifyList(
+    run$options, list(prototype_rate = 0.05, metric_rate = 0.02, keep_best = FALSE)
   )
-  plan["basis"] <- list(NULL)
-  after <- core_train(model, as_table(rbind(x)), 1L, 1, plan, NULL)
+  options["basis"] <- list(NULL)
+  after <- core_train(model, as_table(rbind(x)), 1L, 1, options, NULL)
   pulls <- rule(reference_distances(model, rbind(x))[1, ], model$class, 2)$pulls
   expected <- reference_step(model, x, pulls, c(0.05, 0.02))
   expect_equal(after$prototypes, expected$prototypes, tolerance = 1e-7)
@@ -56,17 +56,17 @@ test_that("one step of each ordinal method is its update", {
 
 test_that("the cached projections stay right over many steps", {
   set.seed(3)
-  job <- job_for(
+  run <- run_for(
     blobs(60, 4, gap = 1), prototypes = 2, control = list(solver = "online", epochs = 1)
   )
-  plan <- utils::modifyList(job$plan, list(prototype_rate = 0.05, metric_rate = 0.05))
-  plan["basis"] <- list(NULL)
+  options <- utils::modifyList(run$options, list(prototype_rate = 0.05, metric_rate = 0.05))
+  options["basis"] <- list(NULL)
   # Identical rows make the random order irrelevant.
   x <- rnorm(4)
   after <- core_train(
-    job$inner, as_table(matrix(x, 12, 4, TRUE)), rep(0L, 12), rep(1, 12), plan, NULL
+    run$inner, as_table(matrix(x, 12, 4, TRUE)), rep(0L, 12), rep(1, 12), options, NULL
   )
-  model <- job$inner
+  model <- run$inner
   for (step in 0:11) {
     d <- reference_distances(model, rbind(x))[1, ]
     pulls <- reference_margin(d, model$class, 1, reference_phi("logistic", 10))$pulls

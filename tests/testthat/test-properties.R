@@ -7,17 +7,17 @@ random_case <- function() {
   )
   if (pick(c(TRUE, FALSE))) data[1, columns] <- NA
   if (pick(c(TRUE, FALSE))) data$site <- rep_len(c("a", "a", "b"), nrow(data))
-  method <- pick(names(method_table))
-  kind <- method_table[[method]]
+  method <- pick(names(parts$method))
+  kind <- parts$method[[method]]
   options <- list(
     method = method, prototypes = pick(1:3), scale = pick(list(TRUE, TRUE, "common", FALSE))
   )
-  if (kind$form == "matrix") {
+  if (kind$metric == "matrix") {
     options <- c(
       options, pick(list(list(), list(rank = pick(1:columns)), list(band = pick(1:columns) - 1)))
     )
   }
-  solver <- if (!kind$hebbian) pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
+  solver <- if (kind$rule == "margin") pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
   options$control <- list(solver = solver, epochs = 8)
   if (is.null(options$band) && pick(c(TRUE, FALSE, FALSE))) {
     options$privileged <- named_matrix(nrow(data), 2) + as.integer(data$y)

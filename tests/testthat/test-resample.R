@@ -29,12 +29,12 @@ test_that("several prototypes of a class are matched before they are averaged", 
 
 test_that("folds and hold-outs are stratified", {
   set.seed(3)
-  task <- task_for(Species ~ ., iris[-(1:30), ])
-  counts <- function(scheme) sapply(make_splits(scheme, task), function(s) tabulate(task$y[s$test]))
+  raw <- raw_for(Species ~ ., iris[-(1:30), ])
+  counts <- function(scheme) sapply(make_splits(scheme, raw), function(s) tabulate(raw$y[s$test]))
   expect_true(all(counts(splits_kfold(5, repeats = 2)) == c(4, 10, 10)))
   expect_true(all(counts(splits_holdout(0.3, repeats = 4)) == c(6, 15, 15)))
   expect_false(all(counts(splits_kfold(5, stratify = FALSE)) == c(4, 10, 10)))
-  expect_equal(unlist(lapply(make_splits(splits_loo(), task), `[[`, "test")), 1:120)
+  expect_equal(unlist(lapply(make_splits(splits_loo(), raw), `[[`, "test")), 1:120)
 })
 
 test_that("groups never straddle a split", {
@@ -57,8 +57,8 @@ test_that("rolling splits never see the future, nor do the folds within them", {
   result <- lvq_resample(y ~ ., blobs(100), splits = splits_rolling(5, gap = 3, window = 40))
   for (split in result$splits) expect_equal(split$train, min(split$test) - 3 - 40:1)
   expect_equal(result$predictions$row, 51:100)
-  task <- ready_task(task_for(y ~ ., blobs(100)), list(), splits_rolling(gap = 3))
-  inner <- make_splits(inner_splits(task, 3), task)
+  raw <- ready_for_splits(raw_for(y ~ ., blobs(100)), list(), splits_rolling(gap = 3))
+  inner <- make_splits(inner_splits(raw, 3), raw)
   expect_true(all(vapply(inner, function(s) min(s$test) - max(s$train), 1) == 4))
 })
 

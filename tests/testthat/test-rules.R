@@ -1,7 +1,7 @@
-rule_settings <- function(name, classes, ...) {
+rule_settings <- function(name, classes, widths = c(1, 5, 3), ...) {
   utils::modifyList(list(
     name = name, classes = classes, activation = "identity", slope = 1, negligible = 0,
-    tolerance = 0L, widths = c(1, 5, 3), gas_range = 0, kernel_variance = 0
+    tolerance = 0L, right_width = widths[1], wrong_width = widths[2], distance_width = widths[3]
   ), list(...))
 }
 
@@ -40,12 +40,14 @@ test_that("the margin and threshold rules follow their equations under each acti
 
 test_that("neural gas and the kernel follow their equations", {
   set.seed(2)
-  expect_rule("margin", function(...) reference_gas(..., identity, 1.5), gas_range = 1.5)
+  expect_rule(
+    "gas", function(...) reference_gas(..., identity, 1.5), gas_range = 1.5, last_gas_range = 0.05
+  )
   through_kernel <- function(d, ranks, rank) {
     inner <- reference_margin(2 - 2 * exp(-d / 1.4), ranks, rank, identity)
     list(cost = inner$cost, pulls = inner$pulls * exp(-d / 1.4) / 0.7)
   }
-  expect_rule("margin", through_kernel, kernel_variance = 0.7)
+  expect_rule("margin", through_kernel, gaussian_variance = 0.7)
 })
 
 test_that("the set rules and the Hebbian rules follow their equations", {

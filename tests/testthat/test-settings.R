@@ -19,7 +19,7 @@ test_that("every method, rule and solver either learns or is refused with the re
   for (case in split(cases, seq_len(nrow(cases)))) {
     ordinal <- list(FALSE, TRUE, "pairs", "sums")[[case$rule]]
     # The ordinal Hebbian rule repels a middle class from several sides, and does not settle on it.
-    classes <- if (method_table[[case$method]]$hebbian && isTRUE(ordinal)) 2 else 4
+    classes <- if (parts$method[[case$method]]$rule == "hebbian" && isTRUE(ordinal)) 2 else 4
     data <- blobs(120, 3, classes, gap = 16, ordered = TRUE)
     # Each prototype starts nearer to the next class than to its own, so it must train to pass.
     start <- data.frame(.class = levels(data$y), x1 = 16 * seq_len(classes) + 9, x2 = 0, x3 = 0)
@@ -126,4 +126,24 @@ test_that("a size past 2^31 cells is estimated without overflow", {
   skip_if_not_installed("Matrix")
   huge <- Matrix::sparseMatrix(1, 1, x = 1, dims = c(70000, 70000))
   expect_refusal(lvq(huge, gl(2, 35000)), "36.5 GiB")
+})
+
+test_that("settings that were edited after they were made are checked again", {
+  edit <- function(object, name, value) `[[<-`(object, name, value)
+  fit <- function(...) lvq(y ~ . | p, withr::with_seed(1, taught(ordered = TRUE)), ...)
+  expect_refusal(fit(control = edit(lvq_control(), "slope", -10)), "`slope`")
+  expect_refusal(fit(control = edit(lvq_control(), "epoch", 3)), "`epochs`")
+  expect_refusal(fit(transfer = edit(transfer_fusion(), "weight", 7)), "`weight`")
+  expect_refusal(fit(ordinal = edit(ordinal_pairs(), "widths", 1)), "`widths`")
+  splits <- edit(splits_kfold(), "folds", 0)
+  expect_refusal(lvq_resample(Species ~ ., iris, splits = splits), "`folds`")
+})
+
+test_that("the memory estimate counts the workspace of a large batch", {
+  withr::local_options(lvq.memory_limit = 3e6)
+  set.seed(4)
+  adam <- function(size) list(solver = "adam", batch_size = size, epochs = 1)
+  data <- blobs(5000, 4)
+  expect_s3_class(lvq(y ~ ., data, prototypes = 20, control = adam(1)), "lvq")
+  expect_refusal(lvq(y ~ ., data, prototypes = 20, control = adam(5000)), "`batch_size`")
 })

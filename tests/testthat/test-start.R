@@ -56,3 +56,60 @@ test_that("a continued fit keeps its transferred metric", {
   folded <- lvq(y ~ . | p, data, method = "lgrlvq", transfer = "regression", penalty = 1)
   expect_equal(relevance_matrix(lvq(y ~ . | p, data, start = folded)), relevance_matrix(folded))
 })
+
+test_that("a converged fit stays where it is, however often it is continued", {
+  tight <- list(tolerance = 1e-10, epochs = 1000)
+  cases <- list(
+    list(), list(rank = 2), list(method = "lgmlvq"), list(method = "grlvq"), list(band = 1),
+    list(prototypes = 2), list(exclude = c(1, 0, 0, 1)), list(class_weights = "balanced"),
+    list(control = c(tight, kernel = TRUE)),
+    list(prototypes = 2, control = c(tight, neural_gas = TRUE))
+  )
+  for (case in cases) {
+    arguments <- utils::modifyList(list(control = tight), case)
+    first <- do.call(lvq, c(list(Species ~ ., iris), arguments))
+    again <- lvq(Species ~ ., iris, start = lvq(Species ~ ., iris[150:1, ], start = first))
+    expect_equal(again$history[1], first$history[length(first$history)], tolerance = 1e-4)
+    expect_same_fit(again, iris, first, iris, tolerance = 5e-3)
+  }
+})
+
+test_that("training in two parts ends where training at once does", {
+  tight <- list(tolerance = 1e-10, epochs = 1000)
+  part <- lvq(Species ~ ., iris, control = list(epochs = 2))
+  whole <- lvq(Species ~ ., iris, control = tight)
+  expect_same_fit(lvq(Species ~ ., iris, start = part, control = tight), iris, whole, iris, 1e-3)
+})
+
+test_that("a small chunk does not undo what many rows taught", {
+  set.seed(3)
+  first <- lvq(y ~ ., blobs(900, 4, gap = 3))
+  after <- lvq(y ~ ., blobs(9, 4, gap = 3), start = first)
+  expect_gt(relevances(first)[["x1"]], 0.6)
+  expect_lt(max(abs(relevances(after) - relevances(first))), 0.05)
+})
+
+test_that("a fit of format 1 continues without drifting", {
+  cases <- readRDS(test_path("fixtures", "format-1.rds"))
+  for (case in cases[c("gmlvq", "lgmlvq", "grlvq", "band", "thresholds")]) {
+    again <- lvq(formula(case$fit), flowers, start = case$fit)
+    expect_lt(max(abs(relevances(again) - relevances(case$fit))), 0.02)
+  }
+})
+
+test_that("a continued fit keeps what a new control does not name", {
+  set.seed(4)
+  continue <- function(fit, ...) lvq(Species ~ ., iris, start = fit, control = list(...))
+  first <- lvq(Species ~ ., iris, control = list(solver = "adam", batch_size = 16, kernel = TRUE))
+  expect_output(print(continue(first, epochs = 1)), "Adam")
+  expect_equal(continue(first, epochs = 1)$spec$control$batch_size, 16)
+  expect_output(print(continue(first, solver = "lbfgs")), "L-BFGS")
+  plain <- lvq(Species ~ ., iris)
+  expect_equal(
+    min(continue(first, solver = "lbfgs", kernel = FALSE)$history), min(plain$history),
+    tolerance = 0.01
+  )
+  second <- continue(lvq(Species ~ ., iris, prototypes = 2))
+  expect_equal(nrow(coef(lvq(Species ~ ., iris, start = second, prototypes = 2))), 6)
+  expect_refusal(lvq(Species ~ ., iris, start = second, prototypes = 1), "`prototypes`")
+})

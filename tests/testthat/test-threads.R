@@ -13,9 +13,9 @@ test_that("one thread and two give the same bits", {
 
 test_that("an error on the calling thread joins the others and leaves R usable", {
   set.seed(2)
-  job <- job_for(blobs(8000, 3), control = list(threads = 2))
+  run <- run_for(blobs(8000, 3), control = list(threads = 2))
   train <- function(report) {
-    core_train(job$inner, job$sample$x, job$sample$labels, job$sample$weights, job$plan, report)
+    with(run$training, core_train(run$inner, x, labels, weights, run$options, report))
   }
   expect_error(train(function(epoch) if (epoch == 2) stop("halt")), "halt")
   expect_true(train(NULL)$converged)

@@ -25,9 +25,9 @@ test_that("nothing of a test row reaches its fold's training", {
   data <- taught(60, 4)
   data$x2[c(3, 55)] <- NA
   costs <- function(data) {
-    job <- fitting_job(task_for(y ~ . | p, data), list())
+    request <- read_request(raw_for(y ~ . | p, data), list())
     split <- list(train = 1:50, test = 51:60)
-    withr::with_seed(1, fold_costs(job$problem, split, job$settings, transfer_candidates()))
+    withr::with_seed(1, fold_costs(request$encoded, split, request$spec, transfer_candidates()))
   }
   spoiled <- data
   spoiled[56:60, 1:4] <- 1e3
@@ -51,7 +51,7 @@ test_that("a large table is subsampled with its privileged rows first", {
   set.seed(5)
   data <- taught(5000, 4)
   data$p[-(1:300)] <- NA
-  rows <- choice_subsample(fitting_job(task_for(y ~ . | p, data), list())$problem)
+  rows <- choice_subsample(read_request(raw_for(y ~ . | p, data), list())$encoded)
   expect_length(unique(rows), 2000)
   expect_true(all(1:300 %in% rows))
 })

@@ -52,3 +52,12 @@ test_that("bad grids and measures are refused", {
   expect_refusal(tune(measure = function(...) stop("oops"), splits = 2), "oops")
   expect_refusal(tune(measure = function(...) 1:2, splits = 2), "one number")
 })
+
+test_that("groups that a grid's transfer names are no predictor", {
+  set.seed(4)
+  data <- cbind(taught(60, 4), id = rep(1:12, each = 5))
+  grid <- list(transfer = list("none", transfer_auto(groups = id, folds = 2)))
+  expect_named(relevances(lvq_tune(y ~ . | p, data, grid = grid, splits = 2)), paste0("x", 1:4))
+  nested <- lvq_resample(y ~ . | p, data, tune = list(grid = grid, splits = 2), splits = 2)
+  expect_equal(nested$relevances$column, paste0("x", 1:4))
+})

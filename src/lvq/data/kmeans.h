@@ -31,7 +31,9 @@ class KMeans {
   static constexpr int kSweeps = 10;
   static constexpr int kPowerSteps = 8;
 
-  double gap(Index i, Index k) const { return (points_.col(i) - centres_.col(k)).squaredNorm(); }
+  double distance(Index i, Index k) const {
+    return (points_.col(i) - centres_.col(k)).squaredNorm();
+  }
 
   // A cluster that has lost all its points keeps its centre.
   void recentre(Index count) {
@@ -50,7 +52,7 @@ class KMeans {
   bool split_widest() {
     Vector scatter = Vector::Zero(centres_.cols());
     for (Index i = 0; i < points_.cols(); ++i) {
-      scatter[cluster_[i]] += weights_[i] * gap(i, cluster_[i]);
+      scatter[cluster_[i]] += weights_[i] * distance(i, cluster_[i]);
     }
     Index widest = 0;
     if (!(scatter.maxCoeff(&widest) > 0)) return false;
@@ -89,14 +91,16 @@ class KMeans {
 
   bool reassign() {
     const std::vector<Index> before = cluster_;
-    Block gaps(centres_.cols(), sample_.block_rows);
+    Block distances(centres_.cols(), sample_.block_rows());
     BlockNearest nearest;
     auto cluster = cluster_.begin();
-    for (const Block& block : sample_.blocks) {
+    Sample::Cursor cursor = sample_.cursor();
+    for (Index number = 0; number < sample_.size(); ++number) {
       host_.poll();
-      gaps.reshape(centres_.cols(), block.count());
-      kernels().distances(columns_of(centres_), block, 0, gaps);
-      nearest.search(gaps);
+      const Block& block = sample_.block(number, cursor);
+      distances.reshape(centres_.cols(), block.count());
+      kernels().distances(columns_of(centres_), block, 0, distances);
+      nearest.search(distances);
       for (Index i = 0; i < block.count(); ++i, ++cluster) {
         if (nearest.winner(i).found()) *cluster = nearest.winner(i).prototype;
       }

@@ -7,38 +7,86 @@
 
 namespace lvq {
 
+// Reads blocks of a table, in the coordinates that the columns of `basis` give. An empty basis
+// keeps the table's. Each thread has its own reader.
+class BlockReader {
+ public:
+  BlockReader(const Table& table, const Matrix& basis, Index size)
+      : table_(table),
+        basis_(basis),
+        size_(std::min(size, table.rows)),
+        plain_(rotates() ? table.columns() : 0, size_) {}
+
+  Block new_block() const { return {rotates() ? basis_.cols() : table_.columns(), size_}; }
+
+  void read(Index number, Block& block) {
+    table_.load(number * size_, size_, rotates() ? plain_ : block);
+    if (rotates()) kernels().multiply(columns_of(basis_), plain_, Shape::full, block);
+  }
+
+ private:
+  bool rotates() const { return basis_.size() > 0; }
+
+  const Table& table_;
+  const Matrix& basis_;
+  Index size_;
+  Block plain_;
+};
+
 // Calls visit(first row, block) for the table in blocks of `size` rows, on any of the host's
-// threads, in the coordinates that the columns of `basis` give. An empty basis keeps the table's.
+// threads.
 template <class Visit>
 void each_rotated_block(const Table& table, const Matrix& basis, Index size, const Host& host,
                         Visit visit) {
-  const bool rotate = basis.size() > 0;
   Team team(host, divide_up(table.rows, size));
-  std::vector<Block> plain;
-  for (Index member = 0; rotate && member < team.size(); ++member) {
-    plain.emplace_back(table.columns(), std::min(size, table.rows));
-  }
+  std::vector<BlockReader> readers;
+  for (Index member = 0; member < team.size(); ++member) readers.emplace_back(table, basis, size);
   team.run([&](Index task, Index member) {
     team.checkpoint(member);
-    Block block(rotate ? basis.cols() : table.columns(), std::min(size, table.rows));
-    table.load(task * size, size, rotate ? plain[member] : block);
-    if (rotate) kernels().multiply(columns_of(basis), plain[member], Shape::full, block);
+    Block block = readers[member].new_block();
+    readers[member].read(task, block);
     visit(task * size, block);
   });
 }
 
-// The training rows as the kernels want them: the only copy that batch training makes.
-struct Sample {
-  Sample(const Table& table, const Matrix& basis, Index size, const Host& host)
-      : block_rows(std::min(size, table.rows)), blocks(divide_up(table.rows, size)) {
-    each_rotated_block(table, basis, size, host,
-                       [&](Index first, Block& block) { blocks[first / size] = std::move(block); });
+// The source of the training rows' blocks. It keeps them, which is the one copy that batch training
+// makes, unless they would be padded to whole registers: then it reads each when it is needed.
+class Sample {
+ public:
+  // Where one thread has its blocks read.
+  struct Cursor {
+    BlockReader reader;
+    Block block;
+  };
+
+  Sample(const Table& table, Matrix basis, Index size, const Host& host)
+      : table_(table), basis_(std::move(basis)), block_rows_(std::min(size, table.rows)) {
+    if (size < table.rows && size % kLaneStep != 0) return;
+    kept_.resize(this->size());
+    each_rotated_block(table, basis_, size, host,
+                       [&](Index first, Block& block) { kept_[first / size] = std::move(block); });
   }
 
-  Index size() const { return static_cast<Index>(blocks.size()); }
+  Index size() const { return divide_up(table_.rows, block_rows_); }
+  Index block_rows() const { return block_rows_; }
 
-  Index block_rows;
-  std::vector<Block> blocks;
+  Cursor cursor() const {
+    BlockReader reader(table_, basis_, kept_.empty() ? block_rows_ : 0);
+    Block block = reader.new_block();
+    return {std::move(reader), std::move(block)};
+  }
+
+  const Block& block(Index number, Cursor& cursor) const {
+    if (!kept_.empty()) return kept_[number];
+    cursor.reader.read(number, cursor.block);
+    return cursor.block;
+  }
+
+ private:
+  Table table_;
+  Matrix basis_;
+  Index block_rows_;
+  std::vector<Block> kept_;
 };
 
 // The training rows as the columns of a matrix, for those who visit them one at a time.

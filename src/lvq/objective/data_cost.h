@@ -11,8 +11,8 @@ namespace lvq {
 // The weighted sum of the rows' costs, and its gradient.
 class DataCost {
  public:
-  DataCost(const Model& model, const Sample& sample, const Targets& targets,
-           const RuleSettings& rule, bool learn_metric, const Host& host)
+  DataCost(const Model& model, const Sample& sample, const Targets& targets, const Settings& rule,
+           bool learn_metric, const Host& host)
       : model_(model),
         sample_(sample),
         targets_(targets),
@@ -21,9 +21,12 @@ class DataCost {
     const Shares shares(sample.size());
     sums_.assign(shares.size(), Sums(model));
     for (Index member = 0; member < shares.members(host); ++member) {
-      passes_.emplace_back(model, make_rule(rule, model.labels), sample.block_rows, learn_metric);
+      passes_.emplace_back(model, make_rule(rule, model.labels), sample.block_rows(), learn_metric);
+      cursors_.push_back(sample.cursor());
     }
   }
+
+  bool anneals() { return passes_.front().rule().anneals(); }
 
   void anneal(double progress) {
     for (BlockPass& pass : passes_) pass.rule().anneal(progress);
@@ -34,9 +37,10 @@ class DataCost {
     const Shares shares(end - begin);
     shares.each_block(host_, [&](Index block, Index share, Index member) {
       if (block == shares.first(share)) sums_[share].clear();
-      const Index first = (begin + block) * sample_.block_rows;
-      passes_[member].add(sample_.blocks[begin + block], targets_.labels.data() + first,
-                          targets_.weights.data() + first, sums_[share]);
+      const Index first = (begin + block) * sample_.block_rows();
+      passes_[member].add(sample_.block(begin + block, cursors_[member]),
+                          targets_.labels.data() + first, targets_.weights.data() + first,
+                          sums_[share]);
     });
     for (Index share = 1; share < shares.size(); ++share) sums_[0].add(sums_[share]);
     for (Index g = 0; g < model_.metrics(); ++g) finish(g, sums_[0].groups[g], gradient);
@@ -70,8 +74,9 @@ class DataCost {
   Targets targets_;
   bool learn_metric_;
   const Host& host_;
-  std::vector<Sums> sums_;  // one for each share
-  std::vector<BlockPass> passes_;
+  std::vector<Sums> sums_;         // one for each share
+  std::vector<BlockPass> passes_;  // one for each thread
+  std::vector<Sample::Cursor> cursors_;
 };
 
 }  // namespace lvq

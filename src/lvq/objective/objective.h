@@ -7,7 +7,7 @@
 namespace lvq {
 
 struct ObjectiveSettings {
-  RuleSettings rule;
+  Settings rule;
   PenaltySettings penalty;
   bool learn_metric;
   Vector prototype_steps;  // the preconditioner: how far a unit of search moves each variable
@@ -38,6 +38,7 @@ class Objective {
   Index size() const { return origin_.size(); }
   Index prototype_size() const { return model_.prototypes.size(); }
   Index batches() const { return batches_; }
+  bool anneals() { return data_.anneals(); }
   void anneal(double progress) { data_.anneal(progress); }
 
   double operator()(const Vector& position, Vector& gradient) {

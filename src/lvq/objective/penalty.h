@@ -9,24 +9,26 @@
 namespace lvq {
 
 struct PenaltySettings {
-  double metric;      // on the squared distance of Omega from its start
-  double prototypes;  // on the summed squared distances of the prototypes from theirs
+  double metric;      // on the squared distance of Omega from the anchor's
+  double prototypes;  // on the summed squared distances of the prototypes from the anchor's
   double log_det;     // on -log det(Omega Omega') / 2
+  Matrix anchor_prototypes;
+  Matrix anchor_omega;
 };
 
-// Holds a model near the parameters that it has now. Local metrics are held near their mean.
+// Holds a model near its anchor. Local metrics are held near their mean, and that near the anchor.
 class Penalty {
  public:
-  Penalty(const Model& model, PenaltySettings settings)
-      : model_(model), settings_(settings), start_(model.prototypes), centre_(mean_metric()) {}
+  Penalty(const Model& model, const PenaltySettings& settings)
+      : model_(model), settings_(settings) {}
 
   // Returns the penalty at the model's parameters, and adds its gradient. A gradient without room
   // for the metrics means that they are fixed.
   double add(Vector& gradient) const {
-    const auto shift = model_.prototypes - start_;
+    const auto shift = model_.prototypes - settings_.anchor_prototypes;
     model_.prototype_part(gradient) += 2 * settings_.prototypes * shift;
     const double value = settings_.prototypes * shift.squaredNorm();
-    if (gradient.size() == start_.size()) return value;
+    if (gradient.size() == shift.size()) return value;
     return value + add_shrinkage(gradient) + (settings_.log_det > 0 ? add_log_det(gradient) : 0);
   }
 
@@ -42,11 +44,11 @@ class Penalty {
   double add_shrinkage(Vector& gradient) const {
     const Matrix mean = mean_metric();
     const double share = 1 / static_cast<double>(model_.metrics());
-    double value = (mean - centre_).squaredNorm();
+    double value = (mean - settings_.anchor_omega).squaredNorm();
     for (Index g = 0; g < model_.metrics(); ++g) {
       value += (omega(g) - mean).squaredNorm();
       model_.metric_part(gradient, g) +=
-          2 * settings_.metric * (omega(g) - mean + share * (mean - centre_));
+          2 * settings_.metric * (omega(g) - mean + share * (mean - settings_.anchor_omega));
     }
     return settings_.metric * value;
   }
@@ -63,9 +65,7 @@ class Penalty {
   }
 
   const Model& model_;
-  PenaltySettings settings_;
-  Matrix start_;
-  Matrix centre_;
+  const PenaltySettings& settings_;
 };
 
 }  // namespace lvq

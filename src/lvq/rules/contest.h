@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "../settings.h"
+
 namespace lvq {
 
 enum class Activation { identity, logistic, softplus, swish };
@@ -16,6 +18,15 @@ struct Outcome {
 };
 
 struct Contest {
+  explicit Contest(const Settings& settings)
+      : activation(named<Activation>({{"identity", Activation::identity},
+                                      {"logistic", Activation::logistic},
+                                      {"softplus", Activation::softplus},
+                                      {"swish", Activation::swish}},
+                                     settings.word("activation"))),
+        slope(settings.number("slope")),
+        negligible(settings.number("negligible")) {}
+
   Activation activation;
   double slope;
   double negligible;  // a sum of distances up to this is rounding error, and counts as zero

@@ -10,12 +10,17 @@ namespace lvq {
 // turn, with a weight that falls with its order of distance. The range shrinks geometrically.
 class GasRule : public Rule {
  public:
-  GasRule(Classes classes, Contest contest, double range)
-      : Rule(std::move(classes)), contest_(contest), range_(range), decay_(std::exp(-1 / range)) {}
+  GasRule(const Classes& classes, const Settings& settings)
+      : Rule(classes),
+        contest_(settings),
+        range_(settings.number("gas_range")),
+        last_range_(std::min(range_, settings.number("last_gas_range"))),
+        decay_(std::exp(-1 / range_)) {}
+
+  bool anneals() const override { return true; }
 
   void anneal(double progress) override {
-    const double last = std::min(range_, kLastRange);
-    decay_ = std::exp(-1 / (range_ * std::pow(last / range_, progress)));
+    decay_ = std::exp(-1 / (range_ * std::pow(last_range_ / range_, progress)));
   }
 
   double pull(Distances d, int label, Pulls& pulls) override {
@@ -43,9 +48,9 @@ class GasRule : public Rule {
   }
 
  private:
-  static constexpr double kLastRange = 0.05;
   Contest contest_;
   double range_;
+  double last_range_;
   double decay_;
   std::vector<Neighbour> right_;
 };

@@ -17,6 +17,7 @@ class GaussianRule : public Rule {
         variance_(variance),
         seen_(classes_.prototypes()) {}
 
+  bool anneals() const override { return inner_->anneals(); }
   void anneal(double progress) override { inner_->anneal(progress); }
 
   double pull(Distances d, int label, Pulls& pulls) override {

@@ -9,7 +9,8 @@ namespace lvq {
 // The nearest right prototype against the nearest wrong one.
 class MarginRule : public Rule {
  public:
-  MarginRule(Classes classes, Contest contest) : Rule(std::move(classes)), contest_(contest) {}
+  MarginRule(const Classes& classes, const Settings& settings)
+      : Rule(classes), contest_(settings) {}
 
   double pull(Distances d, int label, Pulls& pulls) override {
     return decide(classes_.nearest_in(d, label), classes_.nearest_outside(d, label), pulls);

@@ -8,13 +8,6 @@
 
 namespace lvq {
 
-struct OrdinalSettings {
-  int tolerance;  // classes within this many ranks are right
-  double right_width;
-  double wrong_width;
-  double distance_width;
-};
-
 // The right and wrong prototypes of one row with their weights, after Fouad and Tino. Each set is
 // in order of distance.
 class OrdinalSets {
@@ -23,18 +16,22 @@ class OrdinalSets {
     double weight;
   };
 
-  explicit OrdinalSets(OrdinalSettings settings) : settings_(settings) {}
+  explicit OrdinalSets(const Settings& settings)
+      : tolerance_(settings.number("tolerance")),
+        right_width_(settings.number("right_width")),
+        wrong_width_(settings.number("wrong_width")),
+        distance_width_(settings.number("distance_width")) {}
 
   // Returns false if either set is empty.
   bool select(const Classes& classes, Distances d, int label) {
     right.clear();
     wrong.clear();
     for (int c = 0; c < classes.count(); ++c) {
-      const int gap = std::abs(c - label);
-      if (gap > settings_.tolerance) {
+      const int apart = std::abs(c - label);
+      if (apart > tolerance_) {
         for (int k = classes.begin(c); k < classes.end(c); ++k) wrong.push_back({{k, d[k]}, 1});
       } else if (const Neighbour nearest = classes.nearest_in(d, c); nearest.found()) {
-        right.push_back({nearest, bell(gap, settings_.right_width)});
+        right.push_back({nearest, bell(apart, right_width_)});
       }
     }
     const auto unordered = [](const Member& member) { return std::isnan(member.distance); };
@@ -53,8 +50,8 @@ class OrdinalSets {
   std::vector<Member> wrong;
 
  private:
-  static double bell(double gap, double width) {
-    return gap == 0 ? 1 : std::exp(-gap * gap / (2 * width * width));
+  static double bell(double apart, double width) {
+    return apart == 0 ? 1 : std::exp(-apart * apart / (2 * width * width));
   }
 
   // Keeps the wrong prototypes up to the median distance.
@@ -62,17 +59,17 @@ class OrdinalSets {
     const double median =
         (wrong[(wrong.size() - 1) / 2].distance + wrong[wrong.size() / 2].distance) / 2;
     while (wrong.back().distance > median) wrong.pop_back();
-    const auto gap = [&](const Member& m) { return std::abs(classes.of(m.prototype) - label); };
+    const auto apart = [&](const Member& m) { return std::abs(classes.of(m.prototype) - label); };
     int widest = 0;
-    for (const Member& member : wrong) widest = std::max(widest, gap(member));
+    for (const Member& member : wrong) widest = std::max(widest, apart(member));
     for (Member& member : wrong) {
       const double reach = median > 0 ? std::sqrt(member.distance / median) : 0;
-      member.weight =
-          bell(widest - gap(member), settings_.wrong_width) * bell(reach, settings_.distance_width);
+      member.weight = bell(widest - apart(member), wrong_width_) * bell(reach, distance_width_);
     }
   }
 
-  OrdinalSettings settings_;
+  double tolerance_;  // classes within this many ranks are right
+  double right_width_, wrong_width_, distance_width_;
 };
 
 }  // namespace lvq

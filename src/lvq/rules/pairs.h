@@ -6,18 +6,19 @@
 
 namespace lvq {
 
+enum class Contests { each_pair, summed };
+
 // Weighted contests between the ordinal sets: one for each pair (Fouad and Tino), or one between
 // the sums over all pairs (Tang and Tino). The sets and weights count as constants.
+template <Contests kContests>
 class PairRule : public Rule {
  public:
-  enum class Contests { each_pair, summed };
-
-  PairRule(Classes classes, Contest contest, OrdinalSettings settings, Contests contests)
-      : Rule(std::move(classes)), contest_(contest), sets_(settings), contests_(contests) {}
+  PairRule(const Classes& classes, const Settings& settings)
+      : Rule(classes), contest_(settings), sets_(settings) {}
 
   double pull(Distances d, int label, Pulls& pulls) override {
     if (!sets_.select(classes_, d, label)) return 0;
-    if (contests_ == Contests::summed) return decide(0, sets_.pairs(), pulls);
+    if (kContests == Contests::summed) return decide(0, sets_.pairs(), pulls);
     double cost = 0;
     for (std::size_t pair = 0; pair < sets_.pairs(); ++pair) cost += decide(pair, pair + 1, pulls);
     return cost;
@@ -41,7 +42,6 @@ class PairRule : public Rule {
 
   Contest contest_;
   OrdinalSets sets_;
-  Contests contests_;
 };
 
 }  // namespace lvq

@@ -1,6 +1,7 @@
 #ifndef LVQ_RULES_RULE_H
 #define LVQ_RULES_RULE_H
 
+#include "../settings.h"
 #include "nearest.h"
 
 namespace lvq {
@@ -38,7 +39,15 @@ class Rule {
     });
   }
 
-  // Tells a rule that changes during training how far along it is, from 0 to 1.
+  // The pulls of one online step on a row of this weight. Returns the factor to apply them with.
+  // A rule overrides this if it remembers its steps.
+  virtual double step(Distances d, int label, double weight, Pulls& pulls) {
+    pull(d, label, pulls);
+    return weight;
+  }
+
+  // A rule that changes during training is told how far along it is, from 0 to 1.
+  virtual bool anneals() const { return false; }
   virtual void anneal(double /*progress*/) {}
 
  protected:

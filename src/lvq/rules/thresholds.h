@@ -10,9 +10,9 @@ namespace lvq {
 // the nearest on the other. The cuts that are lost number the rank error.
 class ThresholdRule : public Rule {
  public:
-  ThresholdRule(Classes classes, Contest contest)
-      : Rule(std::move(classes)),
-        contest_(contest),
+  ThresholdRule(const Classes& classes, const Settings& settings)
+      : Rule(classes),
+        contest_(settings),
         from_(classes_.count() + 1),
         strengths_(classes_.prototypes()) {}
 

@@ -14,6 +14,7 @@ struct SolverSettings {
   double prototype_rate = 0;
   double metric_rate = 0;
   unsigned seed = 0;
+  bool falling_rates = true;  // for online descent
 };
 
 // The cost at the start and after each epoch, and how training ended.

@@ -57,7 +57,9 @@ class OnlineDescent {
     return chosen;
   }
 
-  double schedule(double epoch) const { return 1 - epoch / settings_.epochs; }
+  double schedule(double epoch) const {
+    return settings_.falling_rates ? 1 - epoch / settings_.epochs : 1;
+  }
 
   double cost() {
     model_.embed_prototypes();
@@ -101,7 +103,7 @@ class OnlineDescent {
       prefetch(order[std::min(i + kLookAhead, points_.cols() - 1)]);
       const int row = order[i];
       const double decay = schedule(epoch + tick * static_cast<double>(i));
-      step(points_.col(row), targets_.labels[row], decay * targets_.weights[row] / mean_weight);
+      step(points_.col(row), targets_.labels[row], targets_.weights[row] / mean_weight, decay);
     }
     if (strengths_.metric > 0) shrink(schedule(epoch + 0.5) / mean_weight);
     online_.refresh();
@@ -117,9 +119,9 @@ class OnlineDescent {
     __builtin_prefetch(targets_.weights.data() + row);
   }
 
-  void step(const VectorIn& x, int label, double size) {
+  void step(const VectorIn& x, int label, double weight, double decay) {
     pulls_.clear();
-    rule_->pull(online_.distances(x), label, pulls_);
+    const double size = decay * rule_->step(online_.distances(x), label, weight, pulls_);
     online_.update(x, pulls_, size * settings_.prototype_rate, size * settings_.metric_rate);
   }
 
@@ -150,7 +152,7 @@ class OnlineDescent {
   Targets targets_;
   std::unique_ptr<Rule> rule_;
   Penalty penalty_;
-  PenaltySettings strengths_;
+  const PenaltySettings& strengths_;
   SolverSettings settings_;
   const Host& host_;
   std::vector<int> watched_;

@@ -47,12 +47,14 @@ class PairMismatch {
   double add_deltas(const Matrix& u, Matrix& moment) const {
     const DenseMetric metric(u);
     const Matrix origin = Matrix::Zero(u.rows(), 1);
-    Block z(u.rows(), sample_.block_rows);
-    Block scratch(u.rows(), sample_.block_rows);
-    Block deltas(1, sample_.block_rows);
+    Block z(u.rows(), sample_.block_rows());
+    Block scratch(u.rows(), sample_.block_rows());
+    Block deltas(1, sample_.block_rows());
     double squares = 0;
     Index row = 0;
-    for (const Block& x : sample_.blocks) {
+    Sample::Cursor cursor = sample_.cursor();
+    for (Index number = 0; number < sample_.size(); ++number) {
+      const Block& x = sample_.block(number, cursor);
       host_.poll();
       metric.embed(x, z);
       kernels().distances(columns_of(origin), z, 0, deltas);

@@ -1,0 +1,109 @@
+#' Fit a Learning Vector Quantization model
+#'
+#' Learns a few prototypes for each class, and a metric that says which columns matter. A row gets
+#' the class of its nearest prototype. An ordered response selects an ordinal rule by itself.
+#' Privileged columns shape the metric in training, and are never needed at prediction.
+#'
+#' @param x,y A data frame or matrix of predictors, and a vector of classes. Or, in these first two
+#'   places, a formula and its data in either order.
+#' @param formula A formula: `y ~ ordinary`, or `y ~ ordinary | privileged`. A dot stands for every
+#'   column that is not used elsewhere in it, as `groups`, or by its bare name as `weights`.
+#'   Transformations, interactions and matrix columns work on both sides.
+#' @param data A data frame or matrix with the formula's columns.
+#' @param privileged A one-sided formula, a character vector of column names, or a data frame or
+#'   matrix with as many rows as the predictors. Rows may lack some or all of its values.
+#' @param weights A numeric vector or a column: how many times each row counts. Weights that
+#'   average below 1 are scaled up to average 1.
+#' @param subset A logical or integer vector, which may use the columns: the rows to learn from.
+#' @param na.action A function, applied to the response and the ordinary predictors. By default
+#'   rows with missing predictors are used, and rows with a missing response are dropped.
+#' @param method A string: see the table below.
+#' @param prototypes A whole number for every class, or whole numbers named by class.
+#' @param rank `NULL` or a whole number: the most directions that a matrix metric may use.
+#' @param band `NULL` or a whole number: a matrix metric's map mixes only columns at most this far
+#'   apart. For ordered columns, such as spectra.
+#' @param penalty `NULL` or a number: how firmly the model is held near its start, in units of one
+#'   row's cost. Raise it when there are few rows for each column.
+#' @param ordinal `NULL` to use the order of an ordered factor; `FALSE` to ignore it; `TRUE` to
+#'   insist on it, also for whole numbers. Or the rule: `"thresholds"` (the default), `"pairs"`,
+#'   `"sums"`, or an object from [ordinal_pairs()] or [ordinal_sums()].
+#' @param transfer A string that says how privileged columns reach the metric: `"auto"`,
+#'   `"fusion"`, `"itml"`, `"regression"` or `"none"`. Or an object from [transfer_auto()] and its
+#'   kin.
+#' @param class_weights `NULL`, `"balanced"`, or positive numbers named by class. They shift the
+#'   probabilities too, which then overstate the classes that were weighted up.
+#' @param scale `TRUE` to standardise each column, `"common"` for one scale over all columns, as
+#'   spectra need, or `FALSE`. Privileged columns are always standardised.
+#' @param exclude `NULL`, or a numeric vector or matrix: directions, one a column, that a matrix
+#'   metric must ignore. Like [relevance_matrix()], they are on the standardised columns: divide a
+#'   shift in the original units by the columns' standard deviations. Rows are matched by name if
+#'   they have names.
+#' @param start `NULL`; starting prototypes, as a data frame like that of [prototypes()]; or a fit
+#'   to continue on the same or new rows. That lends its standardisation, every setting that is not
+#'   given again, and the point that its penalty holds it near, so a converged fit stays as it is.
+#' @param control A list from [lvq_control()].
+#' @param ... Must be empty: a misspelt argument is an error.
+#'
+#' @section Methods:
+#' | `method` | Metric | Rule |
+#' |---|---|---|
+#' | `"gmlvq"` | matrix | margin |
+#' | `"lgmlvq"` | a matrix for each prototype | margin |
+#' | `"grlvq"` | diagonal | margin |
+#' | `"lgrlvq"` | a diagonal for each prototype | margin |
+#' | `"glvq"` | Euclidean | margin |
+#' | `"mlvq"` | matrix | Hebbian |
+#' | `"rlvq"` | diagonal | Hebbian |
+#' | `"lvq1"` | Euclidean | Hebbian |
+#'
+#' One metric gives piecewise linear boundaries, and local metrics give piecewise quadratic ones.
+#' No method is sure to find a global optimum. `vignette("methods")` has the equations.
+#'
+#' @section Columns:
+#' Numbers, logicals, dates, times and durations are used as numbers. A factor or text gets one
+#' indicator for each level, and an ordered factor gets its rank; `options(contrasts)` plays no
+#' part. Text that looks like numbers, dates or identifiers is refused once it has more than ten
+#' distinct values. Constant columns get a relevance of 0.
+#'
+#' A missing value, or empty text, is filled with its mean given the rest of its row, under a
+#' low-rank covariance that is stored in the fit.
+#'
+#' @section Random numbers:
+#' The default fit uses none. The online and Adam solvers and the `"auto"` and `"itml"` transfers
+#' do, and [set.seed()] fixes their result whatever the number of threads.
+#'
+#' @return A list of class `lvq`. It is plain data without the training rows, so [saveRDS()] keeps
+#'   it whole. Read it with [prototypes()], [relevances()] and [summary()][summary.lvq]. These
+#'   elements are public:
+#'   * `history`: the mean cost at the start and after each epoch; for a Hebbian method, the
+#'     training error. The online solver measures it on a fixed sample of at most 4,000 rows.
+#'   * `converged`: whether the cost had settled.
+#'   * `privileged$transfer`: the name of the transfer that was used, if there were privileged
+#'     columns.
+#'   * `call`, and `format`, the version of this layout.
+#' @seealso [predict.lvq()], [plot.lvq()], [lvq_resample()], [lvq_tune()], [lvq_gain()]
+#' @examples
+#' fit <- lvq(Species ~ ., iris)
+#' fit
+#' predict(fit, iris[c(1, 51, 101), ], type = "prob")
+#'
+#' @examplesIf requireNamespace("survival", quietly = TRUE)
+#' # An ordered response, with laboratory values that prediction never asks for
+#' pbc <- transform(survival::pbc, stage = ordered(stage))
+#' fit <- lvq(stage ~ age + ascites + hepato + spiders + edema | log(bili) + albumin + copper, pbc)
+#' predict(fit, data.frame(age = 55, ascites = 0, hepato = 1, spiders = 1, edema = 0))
+#' @export
+lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
+                weights = NULL, subset = NULL,
+                na.action = stats::na.pass, # nolint: object_name_linter. As in lm().
+                method = "gmlvq", prototypes = 1, rank = NULL, band = NULL, penalty = NULL,
+                ordinal = NULL, transfer = "auto", class_weights = NULL, scale = TRUE,
+                exclude = NULL, start = NULL, control = lvq_control()) {
+  check_no_dots(..., .others = names(formals()))
+  call <- match.call()
+  arguments <- mget(intersect(model_arguments, names(call)), environment())
+  raw <- raw_data_of(environment(), grouping_of(transfer))
+  fit <- fit_model(raw, arguments)
+  fit$call <- tidy_call(call, raw, inherits(x, "formula"), inherits(y, "formula"))
+  fit
+}

@@ -1,0 +1,96 @@
+#' The usual methods of a model
+#'
+#' @param object,x A fit from [lvq()].
+#' @param formula. A formula of changes. A dot stands for what was on that side of the tilde or the
+#'   bar, as in `. ~ . - a | . + b`. Without a bar, the privileged side stays as it was.
+#' @param evaluate A flag: fit the model, or return its call?
+#' @param ... For `update()`, named arguments of [lvq()] to change. Otherwise unused.
+#' @return `coef()`: the prototypes as a numeric matrix in the original units. `nobs()`: the number
+#'   of training rows. `formula()`: the formula. `update()`: a new fit, or its call.
+#' @examples
+#' fit <- lvq(Species ~ Sepal.Length + Sepal.Width | Petal.Length, iris, transfer = "fusion")
+#' coef(fit)
+#' nobs(fit)
+#' formula(update(fit, . ~ . - Sepal.Width | . + Petal.Width, prototypes = 2))
+#' @name lvq-methods
+NULL
+
+#' @rdname lvq-methods
+#' @importFrom stats coef
+#' @export
+coef.lvq <- function(object, ...) prototype_matrix(validate_fit(object))
+
+#' @rdname lvq-methods
+#' @importFrom stats nobs
+#' @export
+nobs.lvq <- function(object, ...) validate_fit(object)$training$rows
+
+#' @rdname lvq-methods
+#' @importFrom stats formula
+#' @export
+formula.lvq <- function(x, ...) {
+  validate_fit(x)$formula %||% abort(
+    "formula", "This model was fitted from `x` and `y`, not a formula."
+  )
+}
+
+#' @rdname lvq-methods
+#' @importFrom stats update
+#' @export
+update.lvq <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
+  call <- validate_fit(object)$call
+  if (!missing(formula.)) {
+    call <- with_formula_changes(call, formula(object), formula., parent.frame())
+  }
+  changes <- match.call(expand.dots = FALSE)$...
+  check_known(changes, names(formals(lvq)))
+  for (name in names(changes)) call[name] <- changes[name]
+  if (evaluate) eval(check_repeatable(call), parent.frame()) else call
+}
+
+# A call has no usable record of data that do.call() wrote into it, or of a wrapper's dots.
+check_repeatable <- function(call) {
+  is_lost <- function(value) is.symbol(value) && grepl("^(<.+>|\\.\\.[0-9]+)$", as.character(value))
+  lost <- names(Filter(is_lost, as.list(call)[-1]))
+  if (length(lost)) {
+    abort(
+      "argument", "The fit does not keep ", ticked(lost), ", which came through `do.call()` or ",
+      "`...`. Give it to `update()` again."
+    )
+  }
+  call
+}
+
+# update.formula() would wrap the bar in parentheses, so each side is updated alone.
+with_formula_changes <- function(call, formula, changes, env) {
+  if (!inherits(changes, "formula")) refuse_argument("formula.", "a formula", changes)
+  old <- formula_parts(formula)
+  new <- formula_parts(if (length(changes) == 2) call("~", quote(.), changes[[2]]) else changes)
+  if (!is.null(new$privileged) && !is.null(call$privileged)) {
+    old$privileged <- privileged_side(eval(call$privileged, env))
+    call$privileged <- NULL
+  }
+  right <- updated_side(old$ordinary, new$ordinary)
+  privileged <- updated_side(old$privileged %||% 1, new$privileged %||% quote(.))
+  if (!identical(privileged, 1)) right <- call("|", right, privileged)
+  call$formula <- call("~", replace_dot(new$response, old$response), right)
+  call
+}
+
+privileged_side <- function(privileged) {
+  if (inherits(privileged, "formula")) {
+    return(privileged[[2]])
+  }
+  if (!is.character(privileged)) {
+    abort("formula", "The privileged columns are a table of their own: change `privileged`.")
+  }
+  sum_of(privileged)
+}
+
+# A side that has a dot of its own cannot be simplified without the data.
+updated_side <- function(old, new) {
+  if ("." %in% all.vars(old) || identical(new, quote(.))) {
+    return(replace_dot(new, old))
+  }
+  stats::update.formula(call("~", old), call("~", new))[[2]]
+}

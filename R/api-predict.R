@@ -1,0 +1,87 @@
+#' Predict from an LVQ model
+#'
+#' @param object A fit from [lvq()].
+#' @param newdata A data frame or matrix. Columns are matched by name, and others are ignored. A
+#'   matrix without names is matched by position. Privileged columns are never needed.
+#' @param type A string: what to return. See Value.
+#' @param decision A string: the class is that of the `"nearest"` prototype, or the `"median"` or
+#'   the `"mode"` of the probabilities. For unordered classes the mode is the nearest prototype's
+#'   class. For ordered ones the three can differ, and the median suits the mean absolute error.
+#' @param min_margin,max_distance `NULL` or a number. A row is rejected, as `NA`, if its margin is
+#'   smaller or if its squared distance to the nearest prototype is larger.
+#' @param axis For `type = "score"`, two classes as a character vector, or two row numbers of
+#'   [prototypes()]. A class with several prototypes stands for their mean. By default the first
+#'   and the last class.
+#' @param ... Must be empty.
+#'
+#' @details A local model has no single metric, so `"projection"` and `"score"` use the mean of its
+#'   metrics.
+#'
+#' @return One element or row for each row of `newdata`, in order. A row without any value gets
+#'   `NA`.
+#'   * `"class"`: a factor with all the training levels, ordered if the response was.
+#'   * `"prob"`: a matrix of calibrated probabilities, one column a level.
+#'   * `"distance"`: a matrix of squared distances, one column a prototype.
+#'   * `"margin"`: how clearly the winner beats the nearest other class, from 0 to 1.
+#'   * `"projection"`: a matrix of coordinates along the metric's eigenvectors, most relevant first,
+#'     scaled so that Euclidean distances between rows are the metric's.
+#'   * `"score"`: the position on the axis from one prototype (0) to another (1).
+#' @examples
+#' fit <- lvq(Species ~ ., iris)
+#' flowers <- iris[c(1, 71, 120), ]
+#' predict(fit, flowers)
+#' predict(fit, flowers, type = "prob")
+#' predict(fit, flowers, min_margin = 0.5)
+#' predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
+#' @export
+predict.lvq <- function(object, newdata, type = "class", ..., decision = "nearest",
+                        min_margin = NULL, max_distance = NULL, axis = NULL) {
+  check_no_dots(..., .others = names(formals()))
+  fit <- validate_fit(object)
+  check_prediction(fit, type, decision, axis)
+  if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")
+  rows <- prediction_rows(fit, newdata)
+  result <- switch(type,
+    class = predict_class(fit, rows$x, decision),
+    prob = predict_probabilities(fit, rows$x),
+    distance = `colnames<-`(prototype_distances(fit, rows$x), prototype_names(fit)),
+    margin = predict_margin(fit, rows$x),
+    projection = project(fit$model, rows$x),
+    score = predict_score(fit, rows$x, axis)
+  )
+  if (type %in% c("projection", "score")) note_mean_metric(fit)
+  without_rows(result, c(rows$blank, rejected_rows(fit, rows$x, min_margin, max_distance)))
+}
+
+check_prediction <- function(fit, type, decision, axis) {
+  check_choice(type, "type", c("class", "prob", "distance", "margin", "projection", "score"))
+  check_choice(decision, "decision", c("nearest", "median", "mode"))
+  if (decision != "nearest" && type != "class") {
+    abort("argument", "`decision` is only for `type = \"class\"`.")
+  }
+  if (decision == "median" && !fit$response$ordered) {
+    abort("argument", "`decision = \"median\"` needs an ordered response.")
+  }
+  if (!is.null(axis) && type != "score") abort("argument", "`axis` is only for `type = \"score\"`.")
+}
+
+without_rows <- function(result, rows) {
+  if (is.matrix(result)) result[rows, ] <- NA else if (length(rows)) result[rows] <- NA
+  result
+}
+
+rejected_rows <- function(fit, x, min_margin, max_distance) {
+  ambiguous <- if (!is.null(min_margin)) {
+    which(predict_margin(fit, x) < check_number(min_margin, "min_margin", most = 1))
+  }
+  far <- if (!is.null(max_distance) && !identical(max_distance, Inf)) {
+    which(row_minima(prototype_distances(fit, x)) > check_number(max_distance, "max_distance"))
+  }
+  c(ambiguous, far)
+}
+
+note_mean_metric <- function(fit) {
+  if (length(fit$model$omega) > 1) {
+    inform("prototypes", "This model has local metrics, so their mean is used.")
+  }
+}

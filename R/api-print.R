@@ -1,0 +1,120 @@
+#' @export
+print.lvq <- function(x, ...) {
+  fit <- validate_fit(x)
+  cat("Learning Vector Quantization: ", fit$spec$method, "\n", sep = "")
+  print_fields(c(
+    Data = data_sentence(fit),
+    Model = model_sentence(fit),
+    Rule = rule_sentence(fit),
+    Training = training_sentence(fit),
+    Privileged = privileged_sentence(fit$privileged),
+    Relevant = relevance_sentence(fit)
+  ))
+  invisible(x)
+}
+
+print_fields <- function(fields) {
+  labels <- format(paste0(names(fields), ":"))
+  for (i in seq_along(fields)) {
+    lines <- strwrap(fields[[i]], width = max(30, getOption("width") - nchar(labels[1]) - 1))
+    lead <- c(labels[i], rep(strrep(" ", nchar(labels[i])), length(lines) - 1))
+    cat(paste(lead, lines), sep = "\n")
+  }
+}
+
+figure <- function(value) format(round(value, 3), nsmall = 3)
+
+data_sentence <- function(fit) {
+  constant <- length(fit$design$columns) - length(fit$scaler$active)
+  paste0(
+    counted(fit$training$rows, "row"), ", ", counted(length(fit$design$columns), "column"),
+    if (constant) paste0(" (", constant, " constant)"), ", ",
+    counted(length(fit$response$levels), "class", "classes"), " of ", ticked(fit$response$name),
+    if (fit$training$dropped) {
+      paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
+    }
+  )
+}
+
+model_sentence <- function(fit) {
+  spec <- fit$spec
+  form <- metric_of(fit$model)$label(spec, fit$model)
+  paste0(
+    counted(length(fit$model$class), "prototype"), if (fit$training$fewer) " (fewer than asked)",
+    ", one ", form, " metric", if (spec$local != "none") paste(" for each", spec$local)
+  )
+}
+
+rule_sentence <- function(fit) {
+  rule <- rule_of(fit)
+  reason <- if (!is.null(fit$spec$arguments$ordinal)) {
+    if (rule$ordinal) ", as `ordinal` asked" else ", because `ordinal = FALSE`"
+  } else if (rule$ordinal) {
+    paste0(", because ", ticked(fit$response$name), " is an ordered factor")
+  } else if (fit$response$ordered) {
+    ", which ignores the order of the classes"
+  }
+  paste0(rule$label, reason)
+}
+
+training_sentence <- function(fit) {
+  epochs <- counted(length(fit$history) - 1, "epoch")
+  kept <- fit$training$kept
+  paste0(
+    parts$solver[[fit$spec$solver]]$label,
+    if (fit$converged) " converged in " else " had not converged after ", epochs,
+    if (kept < length(fit$history) - 1) {
+      paste(", and kept", if (kept == 0) "its start, which none improved" else paste("epoch", kept))
+    },
+    "; training error ", figure(fit$training$error),
+    if (fit$response$ordered) paste0(", MAE ", figure(fit$training$mae))
+  )
+}
+
+# It never credits the privileged columns: that takes the control of lvq_gain().
+privileged_sentence <- function(record) {
+  if (is.null(record)) {
+    return(NULL)
+  }
+  outcome <- if (record$asked == "none") {
+    "Not used, as `transfer = \"none\"` asked."
+  } else if (record$rows == 0) {
+    "Not used: too few rows have them, or they do not vary."
+  } else if (record$asked != "auto") {
+    paste0(
+      "Transfer \"", record$transfer, "\" from ", counted(record$rows, "row"), ", ",
+      use_phrase(record$use), "."
+    )
+  } else {
+    choice_sentence(record)
+  }
+  paste0(listed(record$terms, 5), ". ", outcome)
+}
+
+use_phrase <- function(use) {
+  switch(use,
+    extended = "as the fixed metric of an extended model",
+    basis = "as a transformed basis",
+    start = "as the start of the local metrics"
+  )
+}
+
+choice_sentence <- function(record) {
+  if (record$transfer == "none") {
+    return("Cross-validation kept \"none\": no transfer lowered the held-out cost clearly.")
+  }
+  row <- record$choice[record$choice$transfer == record$chosen, ]
+  paste0(
+    "Cross-validation chose the transfer \"", record$chosen, "\", which lowered the held-out cost ",
+    "by ", signif(row$gain, 2), " (standard error ", signif(row$se, 2), "). ",
+    "lvq_gain() tests whether that is due to these columns."
+  )
+}
+
+relevance_sentence <- function(fit) {
+  if (!learns_metric(fit)) {
+    return(NULL)
+  }
+  values <- sort(mean_relevances(fit), decreasing = TRUE)
+  listed(paste(names(values), format(round(values, 2), nsmall = 2)), 5)
+}

@@ -1,0 +1,72 @@
+#' Summarise an LVQ model
+#'
+#' @param object A fit from [lvq()].
+#' @param ... Must be empty.
+#' @return A list of class `summary.lvq`, with
+#'   * `prototypes` and `class_means`: data frames in the original units. Training can push a
+#'     prototype outside the data, so read the two together.
+#'   * `wins`: for each prototype, the training rows that it is nearest to, and how many of those
+#'     have its class.
+#'   * `never_predicted`: the classes that no training row is assigned to.
+#'   * `in_order`: for an ordered response, whether the classes' prototypes lie in their order
+#'     along the score axis of [predict.lvq()]; otherwise `NA`.
+#'   * `transfers`: under `transfer = "auto"`, each candidate's held-out cost, and its gain over no
+#'     transfer with a standard error.
+#' @examples
+#' summary(lvq(Species ~ ., iris, prototypes = 2))
+#' @export
+summary.lvq <- function(object, ...) {
+  check_no_dots(...)
+  fit <- validate_fit(object)
+  seen <- which(fit$training$counts > 0)
+  winning <- fit$model$class[fit$training$wins > 0]
+  structure(
+    list(
+      fit = fit,
+      prototypes = prototypes(fit),
+      class_means = points_frame(fit, fit$training$means[, seen, drop = FALSE], seen),
+      wins = data.frame(
+        prototype = prototype_names(fit), rows = fit$training$wins, right = fit$training$right_wins
+      ),
+      never_predicted = fit$response$levels[setdiff(seq_along(fit$response$levels), winning)],
+      in_order = if (fit$response$ordered) lie_in_order(fit$model) else NA,
+      transfers = fit$privileged$choice
+    ),
+    class = "summary.lvq"
+  )
+}
+
+lie_in_order <- function(model) {
+  centres <- rowsum(t(model$prototypes), model$class) / rle(model$class)$lengths
+  direction <- metric_times(model, cbind(centres[nrow(centres), ] - centres[1, ]))
+  !is.unsorted(centres %*% direction, strictly = TRUE)
+}
+
+#' @export
+print.summary.lvq <- function(x, ...) {
+  print(x$fit)
+  cat("\nPrototypes, beside the class means:\n")
+  print_beside_means(x)
+  cat("\nTraining rows that each prototype wins:\n")
+  print(x$wins, row.names = FALSE)
+  if (length(x$never_predicted)) cat("\nNever predicted:", quoted(x$never_predicted), "\n")
+  if (!is.na(x$in_order)) {
+    verb <- if (x$in_order) "lie" else "do not lie"
+    cat("\nThe prototypes", verb, "in the order of their classes along the score axis.\n")
+  }
+  if (!is.null(x$transfers)) {
+    cat("\nCross-validated cost of each transfer, and its gain over none:\n")
+    print(x$transfers, digits = 3, row.names = FALSE)
+  }
+  invisible(x)
+}
+
+print_beside_means <- function(summary, most = 10) {
+  shown <- sort(leading_columns(summary$fit, most))
+  both <- rbind(summary$prototypes[c(1, 1 + shown)], summary$class_means[c(1, 1 + shown)])
+  values <- as.matrix(both[-1])
+  rownames(values) <- c(summary$wins$prototype, paste0("  mean of ", summary$class_means[[1]]))
+  print(values[order(both[[1]]), , drop = FALSE], digits = 3)
+  left_out <- ncol(summary$prototypes) - 1 - length(shown)
+  if (left_out) cat("prototypes() has", counted(left_out, "more column"), "\n")
+}

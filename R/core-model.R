@@ -1,0 +1,36 @@
+#' A model, as the core takes it
+#' @param prototypes A matrix on the standardised columns that vary, one prototype a column.
+#' @param class An integer vector: each prototype's level, in rising order.
+#' @param form A string: the name of the metric.
+#' @param omega A list of matrices: the metrics' parameters, as the core lays them out.
+#' @param metric An integer vector: each prototype's place in that list.
+#' @noRd
+new_model <- function(prototypes, class, form, omega, metric = rep(1L, length(class))) {
+  list(prototypes = prototypes, class = class, form = form, omega = omega, metric = metric)
+}
+
+# From one column a prototype to one a class.
+class_distances <- function(distances, class) {
+  if (!anyDuplicated(class)) {
+    return(distances)
+  }
+  nearest <- lapply(split(seq_along(class), class), function(k) {
+    do.call(pmin.int, lapply(k, function(j) distances[, j]))
+  })
+  matrix(unlist(nearest, use.names = FALSE), nrow(distances), length(nearest))
+}
+
+row_minima <- function(matrix) matrix[cbind(seq_len(nrow(matrix)), max.col(-matrix, "first"))]
+
+# omega %*% t(basis). On wide tables, the reference BLAS would take most of the fit over it.
+on_columns <- function(omega, basis) t(core_project(as_table(basis), t(omega)))
+
+unit_trace <- function(omega) omega / sqrt(sum(omega^2))
+
+# The diagonal of each metric, a column each.
+metric_diagonals <- function(model) {
+  matrix(
+    vapply(model$omega, function(o) colSums(o^2), numeric(nrow(model$prototypes))),
+    ncol = length(model$omega)
+  )
+}

@@ -1,0 +1,159 @@
+# A design turns a frame into a numeric table, in training and again at prediction.
+
+#' @param side A list from `read_side()`.
+#' @param data A frame: the training rows.
+#' @param env An environment, in which the side's calls are evaluated.
+#' @noRd
+learn_design <- function(side, data, env) {
+  variables <- side_variables(side)
+  inputs <- side_inputs(side)
+  plain <- setdiff(variables, names(side$calls))
+  needs <- inputs[inputs %in% c(plain, frame_names(data))]
+  check_columns(data, needs, "data")
+  design <- list(
+    terms = side$terms, variables = variables, calls = side$calls, needs = needs, env = env,
+    unnamed = is.matrix(data) && is.null(colnames(data))
+  )
+  if (length(design$calls)) design <- learn_calls(design, data)
+  if (!reads_in_place(design, data)) {
+    values <- variable_values(design, data)
+    special <- values[!vapply(values, is_plain_number, TRUE)]
+    design$kinds <- Map(describe_variable, special, names(special))
+  }
+  c(design, design_columns(design))
+}
+
+learn_calls <- function(design, data) {
+  design$shapes <- input_shapes(design$calls, data)
+  inputs <- call_inputs(design, data)
+  design$calls <- lapply(design$calls, freeze_call, inputs, design$env)
+  for (name in names(design$calls)) {
+    values <- suppressWarnings(evaluate_call(design$calls[[name]], name, inputs, design$env))
+    check_rowwise(design$calls[[name]], name, values, inputs, design$env)
+  }
+  design
+}
+
+has_interactions <- function(design) any(lengths(design$terms) > 1)
+
+# Whether the table can be a view of the user's matrix.
+reads_in_place <- function(design, data) {
+  is.matrix(data) && !length(design$calls) && !length(design$kinds) && !has_interactions(design)
+}
+
+variable_values <- function(design, data) {
+  columns <- frame_columns(data, design$needs)
+  if (!length(design$calls)) {
+    return(columns[design$variables])
+  }
+  inputs <- call_inputs(design, data)
+  evaluate <- function(call, name) evaluate_call(call, name, inputs, design$env)
+  c(Map(evaluate, design$calls, names(design$calls)), columns)[design$variables]
+}
+
+# The names of the table's columns, and the term that each belongs to.
+design_columns <- function(design) {
+  columns <- as.list(design$variables)
+  columns[match(names(design$kinds), design$variables)] <- lapply(design$kinds, `[[`, "columns")
+  columns <- by_term(design, columns, function(a, b) as.vector(outer(a, b, paste, sep = ":")))
+  list(columns = make.unique(unlist(columns)), term = rep(seq_along(columns), lengths(columns)))
+}
+
+# From one item a variable to one a term. `cross` combines the items of an interaction.
+by_term <- function(design, items, cross) {
+  if (!has_interactions(design)) {
+    return(items)
+  }
+  lapply(design$terms, function(term) Reduce(cross, items[match(term, design$variables)]))
+}
+
+term_labels <- function(design) vapply(design$terms, paste, "", collapse = ":")
+
+#' @param design A list from `learn_design()`.
+#' @param data A frame that has the columns `design$needs`.
+#' @return A table in the original units, which says whether it has `gaps`.
+#' @noRd
+encode <- function(design, data) {
+  x <- if (reads_in_place(design, data)) {
+    new_table(list(data), match(design$variables, frame_names(data)))
+  } else {
+    new_table(encode_terms(design, data))
+  }
+  flaws <- core_flaws(x)
+  if (any(flaws == 2)) {
+    abort(
+      "column", ticked(design$columns[flaws == 2]), " has an infinite value (`Inf` or `-Inf`). ",
+      "Replace it with a number, or with `NA` to have it filled in."
+    )
+  }
+  x$gaps <- any(flaws == 1)
+  x
+}
+
+encode_terms <- function(design, data) {
+  check_encoding_memory(design, nrow(data))
+  values <- variable_values(design, data)
+  described <- match(design$variables, names(design$kinds))
+  ready <- is.na(described) & vapply(values, is_plain_number, TRUE)
+  values[ready] <- lapply(values[ready], as.double)
+  for (i in which(!ready)) {
+    name <- design$variables[i]
+    kind <- if (is.na(described[i])) plain_description(name) else design$kinds[[described[i]]]
+    values[[i]] <- encode_variable(values[[i]], kind, name)
+  }
+  unname(by_term(design, values, row_products))
+}
+
+row_products <- function(a, b) {
+  a <- as.matrix(a)
+  b <- as.matrix(b)
+  a[, rep(seq_len(ncol(a)), ncol(b)), drop = FALSE] * b[, rep(seq_len(ncol(b)), each = ncol(a))]
+}
+
+check_encoding_memory <- function(design, rows) {
+  added <- length(design$columns) - length(design$variables)
+  if (added > 0) {
+    widest <- term_labels(design)[which.max(tabulate(design$term))]
+    advice <- paste("Merge levels of", ticked(widest), "or leave it out")
+    check_memory(as.double(rows) * added, "The table of indicators", advice)
+  }
+}
+
+#' Read the data to predict
+#' @param newdata A data frame, a matrix, or a numeric vector that is one row.
+#' @param design A list from `learn_design()`.
+#' @noRd
+read_newdata <- function(newdata, design) {
+  if (is.atomic(newdata) && length(newdata) && is.null(dim(newdata))) {
+    one_column <- length(design$needs) == 1
+    newdata <- if (one_column) stats::setNames(list(newdata), design$needs) else t(newdata)
+  }
+  data <- as_frame(newdata, "newdata")
+  renamed <- design$unnamed && !any(design$needs %in% frame_names(data))
+  if (is.null(colnames(newdata) %||% names(newdata)) || renamed) {
+    data <- named_by_position(data, design)
+  }
+  check_columns(data, design$needs, "newdata")
+  encode(design, data)
+}
+
+named_by_position <- function(data, design) {
+  if (ncol(data) != length(design$needs)) {
+    abort(
+      "column", "`newdata` is matched by position, for want of column names, and has ",
+      counted(ncol(data), "column"), " where the model needs ", length(design$needs), "."
+    )
+  }
+  if (!identical(frame_names(data), design$needs)) colnames(data) <- design$needs
+  data
+}
+
+# The `values`, one row a column of the design and one column a metric, and each row's term.
+column_relevances <- function(model, scaler, design) {
+  diagonals <- metric_diagonals(model)
+  values <- matrix(
+    0, length(design$columns), ncol(diagonals), dimnames = list(design$columns, NULL)
+  )
+  values[scaler$active, ] <- scale_columns(diagonals, 1 / colSums(diagonals))
+  list(values = values, terms = term_labels(design)[design$term])
+}

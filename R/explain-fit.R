@@ -1,0 +1,129 @@
+#' The prototypes of a model
+#'
+#' Training moves prototypes to where they separate the classes best, which can be outside the
+#' data. [summary()][summary.lvq] sets them beside the class means.
+#'
+#' @param fit A fit from [lvq()] or [lvq_tune()].
+#' @return A data frame with one row a prototype: its `.class`, and each column in its original
+#'   units. A factor has one column a level, named `factor=level`, which reads roughly as a share.
+#'   An ordered factor has its rank, and a date its days since 1970.
+#' @examples
+#' prototypes(lvq(Species ~ ., iris))
+#' @export
+prototypes <- function(fit) {
+  fit <- as_fit(fit)
+  points_frame(fit, fit$model$prototypes, fit$model$class)
+}
+
+points_frame <- function(fit, points, class) {
+  values <- original_units(points, fit$scaler)
+  columns <- c(
+    list(new_factor(class, fit$response$levels, fit$response$ordered)),
+    lapply(seq_len(ncol(values)), function(j) values[, j])
+  )
+  new_frame(stats::setNames(columns, make.unique(c(".class", fit$design$columns))), length(class))
+}
+
+prototype_names <- function(fit) {
+  class <- fit$model$class
+  labels <- fit$response$levels[class]
+  if (anyDuplicated(class)) paste(labels, sequence(rle(class)$lengths), sep = ".") else labels
+}
+
+metric_names <- function(fit) {
+  by_class <- fit$spec$local == "class"
+  if (by_class) fit$response$levels[unique(fit$model$class)] else prototype_names(fit)
+}
+
+#' Which columns matter
+#'
+#' The squared distance from a row \eqn{x} to a prototype \eqn{w} is
+#' \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns. `relevance_matrix()` gives
+#' \eqn{\Lambda}, and `relevances()` its diagonal, which sums to 1.
+#'
+#' One model is an exception: `"lgrlvq"` after a transfer has matrices whose diagonals sum to 1 only
+#' on average. Its relevances are still scaled to sum to 1.
+#'
+#' Relevances describe this model, not causes. Correlated columns share their relevance, and can
+#' trade it between fits: [lvq_resample()] shows how stable it is.
+#'
+#' @param fit A fit from [lvq()] or [lvq_tune()], by a method that learns a metric.
+#' @param by A string: one relevance for each `"column"`, or the sums for each `"term"` of the
+#'   formula, such as all the levels of a factor.
+#' @param of A string. `"ordinary"` is the final model. With privileged columns, `"before"` is the
+#'   ordinary model before the transfer, and `"privileged"` the model of the privileged columns.
+#' @return `relevances()`: a named numeric vector, or for local metrics a matrix with one row a
+#'   metric. `relevance_matrix()`: a matrix with dimnames, or for local metrics a named list of
+#'   them.
+#' @examples
+#' fit <- lvq(Species ~ ., iris)
+#' relevances(fit)
+#' round(relevance_matrix(fit), 2)
+#' relevances(lvq(Species ~ ., iris, method = "lgmlvq"))
+#' @export
+relevances <- function(fit, by = "column", of = "ordinary") {
+  fit <- as_fit(fit)
+  check_choice(by, "by", c("column", "term"))
+  check_choice(of, "of", c("ordinary", "before", "privileged"))
+  source <- if (of == "ordinary") model_relevances(fit) else transfer_relevances(fit, of)
+  values <- source$values
+  if (by == "term") values <- rowsum(values, source$terms, reorder = FALSE)
+  if (ncol(values) == 1) {
+    return(stats::setNames(values[, 1], rownames(values)))
+  }
+  `rownames<-`(t(values), metric_names(fit))
+}
+
+model_relevances <- function(fit) {
+  check_learns_metric(fit)
+  column_relevances(fit$model, fit$scaler, fit$design)
+}
+
+transfer_relevances <- function(fit, of) {
+  fit$privileged$relevances[[of]] %||% abort(
+    "argument", "`of = \"", of, "\"` needs a fit that learnt from privileged columns."
+  )
+}
+
+check_learns_metric <- function(fit) {
+  if (!learns_metric(fit)) {
+    abort(
+      "argument", "The method \"", fit$spec$method, "\" learns no relevances. ",
+      "Use \"grlvq\" or \"gmlvq\"."
+    )
+  }
+}
+
+#' @rdname relevances
+#' @export
+relevance_matrix <- function(fit) {
+  fit <- as_fit(fit)
+  check_learns_metric(fit)
+  columns <- fit$design$columns
+  size <- length(fit$model$omega)
+  check_memory(2 * size * length(columns)^2, "The relevance matrix", "Use `relevances()`")
+  matrices <- lapply(fit$model$omega, function(omega) {
+    lambda <- matrix(0, length(columns), length(columns), dimnames = list(columns, columns))
+    lambda[fit$scaler$active, fit$scaler$active] <- crossprod(metric_of(fit$model)$dense(omega))
+    lambda
+  })
+  if (size == 1) matrices[[1]] else stats::setNames(matrices, metric_names(fit))
+}
+
+mean_relevances <- function(fit) rowMeans(model_relevances(fit)$values)
+
+# The most relevant columns; without relevances, those in which the prototypes differ most.
+leading_columns <- function(fit, most) {
+  spread <- rowSums((fit$model$prototypes - rowMeans(fit$model$prototypes))^2)
+  weight <- if (!learns_metric(fit)) spread else rowMeans(metric_diagonals(fit$model))
+  utils::head(fit$scaler$active[order(-weight)], most)
+}
+
+prototype_matrix <- function(fit) {
+  values <- original_units(fit$model$prototypes, fit$scaler)
+  `dimnames<-`(values, list(prototype_names(fit), fit$design$columns))
+}
+
+learns_metric <- function(fit) metric_of(fit$model)$learnt
+
+rule_of <- function(fit) parts$rule[[fit$spec$rule]]

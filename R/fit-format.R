@@ -1,0 +1,56 @@
+# The saved form of a fit. CONTRIBUTING.md says how to change it.
+
+current_format <- 2L
+
+# Format 1 kept no anchor, so `recovered_anchor()` looks for it if the fit is continued.
+from_format_1 <- function(fit) {
+  old <- fit$settings
+  fit$settings <- NULL
+  fit$spec <- c(
+    old[c("method", "local", "rank", "band", "control", "solver")],
+    list(rule = old$rule$name, arguments = old$options)
+  )
+  for (i in which(vapply(fit$design$kinds, `[[`, "", "type") == "categories")) {
+    fit$design$kinds[[i]]$size <- length(fit$design$kinds[[i]]$levels)
+  }
+  fit$training$weight <- as.double(fit$training$rows)
+  replace(fit, c("format", "resume"), list(2L, list()))
+}
+
+# The n-th function turns a fit of format n into one of format n + 1.
+migrations <- list(from_format_1)
+
+#' Bring a fit to the current format, and check it
+#' @param fit Any object.
+#' @noRd
+validate_fit <- function(fit) {
+  if (!inherits(fit, "lvq")) refuse_argument("fit", "a model from `lvq()`", fit)
+  for (migrate in migrations[seq_along(migrations) >= format_of(fit)]) {
+    fit <- tryCatch(migrate(fit), condition = function(condition) refuse_damaged("layout"))
+  }
+  part <- NULL
+  is_sound <- function(name) isTRUE(soundness[[part <<- name]](fit[[name]], fit))
+  unsound <- function(condition) part
+  damaged <- tryCatch(Find(Negate(is_sound), names(soundness)), error = unsound, warning = unsound)
+  if (is.null(damaged)) fit else refuse_damaged(damaged)
+}
+
+format_of <- function(fit) {
+  version <- if (is.list(fit)) fit[["format"]]
+  if (!is_number(version) || !is_whole(version) || version < 1) refuse_damaged("format")
+  if (version > current_format) {
+    abort(
+      "damaged", "This fit has format ", version, ", from a later version of lvq. This one reads ",
+      "formats up to ", current_format, ": update the package."
+    )
+  }
+  version
+}
+
+refuse_damaged <- function(part) {
+  abort("damaged", "This fit is damaged: its ", ticked(part), " is not valid. Fit the model again.")
+}
+
+as_fit <- function(fit) {
+  validate_fit(if (inherits(fit, c("lvq_tune", "lvq_metric"))) fit$fit else fit)
+}

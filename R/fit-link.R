@@ -1,0 +1,51 @@
+# The link from distances to probabilities. src/lvq/link.h has its equations.
+
+# Enough to fit a handful of parameters; on all the rows, the link could cost more than the model.
+link_rows <- function(classes) max(10 * classes, min(2000, 24000 %/% classes))
+
+#' @param learnt A list from `learn()`.
+#' @inheritParams learn
+#' @noRd
+learn_link <- function(learnt, encoded, spec, transfer) {
+  classes <- unique(learnt$model$class)
+  if (length(observed_classes(encoded$y)) < length(classes)) {
+    return(spec$continued$link)
+  }
+  by_class <- order(as.integer(encoded$y), method = "radix")
+  rows <- by_class[spread_over(length(by_class), link_rows(length(classes)))]
+  distances <- class_distances(
+    core_distances(learnt$model, table_rows(learnt$training$x, rows), 1L), learnt$model$class
+  )
+  if (sum(encoded$weights) < 10 * n_columns(learnt$training$x) && is.null(spec$continued)) {
+    distances <- cross_fitted(distances, rows, encoded, spec, transfer)
+  }
+  weights <- encoded$weights[rows]
+  unit <- sum(weights * row_minima(distances)) / sum(weights)
+  unit <- max(unit, 1e-6 * mean(distances), .Machine$double.xmin)
+  ranks <- if (spec$rule$ordinal) as.double(classes)
+  labels <- match(as.integer(encoded$y)[rows], classes) - 1L
+  parameters <- core_fit_link(t(distances) / unit, labels, weights, ranks)
+  list(parameters = parameters, unit = unit, ranks = ranks)
+}
+
+# With few rows a column, a model's own rows lie too near their prototypes. So each row's distances
+# come from a model that did not see it. The folds use no random numbers, and a class's only row
+# always trains.
+cross_fitted <- function(distances, rows, encoded, spec, transfer) {
+  shared <- tabulate(encoded$y, nlevels(encoded$y))[encoded$y[rows]] > 1
+  turn <- encoded$groups[rows] %||% seq_along(rows)
+  for (held in split(which(shared), turn[shared] %% 5)) {
+    split <- list(train = seq_along(encoded$y)[-rows[held]], test = rows[held])
+    if (!identical(observed_classes(encoded$y[split$train]), observed_classes(encoded$y))) next
+    found <- hold_out(encoded, split, function(train, test) {
+      fold <- learn(train, spec, transfer)
+      class_distances(distances_to(fold$model, fold$scaler, test$x, spec), fold$model$class)
+    })
+    if (is.null(found$failure)) distances[held, ] <- found$value
+  }
+  distances
+}
+
+link_probabilities <- function(link, distances) {
+  core_probabilities(t(distances) / link$unit, link$ranks, link$parameters)
+}

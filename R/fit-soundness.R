@@ -1,0 +1,139 @@
+# What a sound fit looks like. Each part's check may rely on those before it, and may fail with any
+# error. Together they cover all that prediction, print() and summary() read.
+
+# `size` is a vector's length or a matrix's dimensions.
+are_finite <- function(values, size = 1) {
+  shape <- dim(values) %||% length(values)
+  is.double(values) && length(shape) == length(size) && all(shape == size) && is.finite(sum(values))
+}
+
+are_counts <- function(values, size = 1) {
+  is.integer(values) && length(values) == size && all(values >= 0)
+}
+
+are_texts <- function(values, size = length(values)) {
+  is.character(values) && length(values) == size && !anyNA(values)
+}
+
+# Whether these are sorted positions among `count`.
+are_positions <- function(values, count) {
+  is.integer(values) && length(values) > 0 && !is.unsorted(values) && values[1] >= 1 &&
+    values[length(values)] <= count
+}
+
+is_one_of <- function(value, choices) rlang::is_string(value) && value %in% choices
+
+is_sound_response <- function(response, fit) {
+  all(
+    are_texts(response$name, 1), are_texts(response$levels, length(fit$training$counts)),
+    !anyDuplicated(response$levels), rlang::is_bool(response$ordered)
+  )
+}
+
+is_sound_spec <- function(spec, fit) {
+  all(
+    is_one_of(spec$method, names(parts$method)), is_one_of(spec$rule, names(parts$rule)),
+    is_one_of(spec$solver, names(parts$solver)), is.list(spec$arguments), is.list(spec$control),
+    is_one_of(spec$local, c("none", "class", "prototype")),
+    are_counts(spec$control$threads %||% 1L), are_counts(spec$rank %||% 1L),
+    fit$model$form != "band" || identical(2L * spec$band + 1L, nrow(fit$model$omega[[1]]))
+  )
+}
+
+is_sound_design <- function(design, fit) {
+  inputs <- unlist(lapply(design$calls, all.vars))
+  all(
+    are_texts(design$needs), is.environment(design$env), rlang::is_bool(design$unnamed),
+    design$variables %in% c(design$needs, names(design$calls)), vapply(design$calls, is.call, TRUE),
+    setequal(names(design$shapes), intersect(inputs, design$needs)),
+    inputs %in% design$needs | vapply(inputs, exists, TRUE, design$env),
+    vapply(design$shapes, function(shape) is.atomic(shape) && !length(shape), TRUE) |
+      vapply(design$shapes, is.null, TRUE),
+    unlist(Map(is_sound_kind, design$kinds, names(design$kinds))),
+    identical(side_variables(design), design$variables),
+    identical(design_columns(design), design[c("columns", "term")])
+  )
+}
+
+is_sound_kind <- function(kind, name) {
+  rlang::is_string(kind$type) && switch(kind$type,
+    categories = all(
+      are_texts(kind$levels, kind$size), rlang::is_bool(kind$ranked),
+      identical(kind$columns, if (kind$ranked) name else paste0(name, "=", kind$levels)),
+      is.integer(kind$unused %||% 0L)
+    ),
+    durations = is_one_of(kind$units, c("secs", "mins", "hours", "days", "weeks")),
+    is_one_of(kind$type, c("numbers", "dates", "times")) &&
+      (is.null(kind$parts) || are_texts(kind$parts) && identical(kind$columns, paste0(name, kind$parts)))
+  )
+}
+
+is_sound_scaler <- function(scaler, fit) {
+  columns <- length(fit$design$columns)
+  loadings <- scaler$gaps$loadings
+  all(
+    length(scaler$center) == columns, is.finite(scaler$center[scaler$active]),
+    is.double(scaler$center), are_finite(scaler$scale, columns), scaler$scale > 0,
+    are_positions(scaler$active, columns), !anyDuplicated(scaler$active),
+    are_finite(loadings, c(length(scaler$active), ncol(loadings))),
+    are_finite(scaler$gaps$noise), scaler$gaps$noise > 0
+  )
+}
+
+is_sound_model <- function(model, fit) {
+  columns <- length(fit$scaler$active)
+  height <- nrow(model$omega[[1]])
+  all(
+    are_positions(model$class, length(fit$response$levels)), length(unique(model$class)) > 1,
+    are_finite(model$prototypes, c(columns, length(model$class))),
+    identical(model$metric, metric_owners(model$class, fit$spec$local)),
+    length(model$omega) == max(model$metric), is_one_of(model$form, names(parts$metric)),
+    vapply(model$omega, are_finite, TRUE, c(height, columns)), metric_of(model)$allows(height)
+  )
+}
+
+is_sound_resume <- function(resume, fit) {
+  anchor <- resume$anchor %||% list(prototypes = fit$model$prototypes, omega = fit$model$omega[[1]])
+  all(
+    is.list(resume), are_finite(anchor$prototypes, dim(fit$model$prototypes)),
+    are_finite(anchor$omega, dim(fit$model$omega[[1]])), are_finite(resume$gaussian_variance %||% 1)
+  )
+}
+
+is_sound_link <- function(link, fit) {
+  all(
+    identical(link$ranks, if (parts$rule[[fit$spec$rule]]$ordinal) unique(fit$model$class) + 0),
+    are_finite(link$parameters, 2 + length(link$ranks)), are_finite(link$unit), link$unit > 0
+  )
+}
+
+is_sound_training <- function(training, fit) {
+  seen <- training$counts > 0
+  all(
+    is.double(fit$history), rlang::is_bool(fit$converged), rlang::is_bool(training$fewer),
+    vapply(training[c("rows", "dropped", "kept")], are_counts, TRUE),
+    vapply(training[c("weight", "error", "mae")], are_finite, TRUE),
+    vapply(training[c("wins", "right_wins")], are_counts, TRUE, length(fit$model$class)),
+    training$kept < length(fit$history), are_counts(training$counts, length(seen)),
+    are_finite(training$means[, seen, drop = FALSE], c(length(fit$scaler$active), sum(seen)))
+  )
+}
+
+is_sound_privileged <- function(record, fit) {
+  is.null(record) || all(
+    are_texts(record$terms), length(record$terms) > 0, are_counts(record$rows),
+    vapply(record[c("asked", "transfer")], is_one_of, TRUE, names(transfer_makers)),
+    is_one_of(record$use, c("none", "extended", "basis", "start")),
+    record$asked != "auto" || all(
+      is.data.frame(record$choice), is_one_of(record$chosen, record$choice$transfer),
+      vapply(.subset(record$choice, c("cost", "gain", "se")), is.double, TRUE),
+      lengths(record$choice) == nrow(record$choice)
+    )
+  )
+}
+
+soundness <- list(
+  response = is_sound_response, spec = is_sound_spec, design = is_sound_design,
+  scaler = is_sound_scaler, model = is_sound_model, resume = is_sound_resume,
+  link = is_sound_link, training = is_sound_training, privileged = is_sound_privileged
+)

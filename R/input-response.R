@@ -1,0 +1,115 @@
+# Turns the response into a factor.
+
+evaluate_response <- function(expr, data, env) {
+  columns <- if (!is.null(data)) frame_names(data)
+  outside <- setdiff(all.vars(expr), columns)
+  if (!is.null(data)) {
+    known <- function(name) !is.null(get0(name, env)) && !is.function(get0(name, env))
+    needed <- if (any(vapply(outside, known, TRUE))) intersect(all.vars(expr), columns)
+    check_columns(data, needed %||% all.vars(expr), "data")
+  }
+  eval(expr, if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns)), env)
+}
+
+response_values <- function(y, name) {
+  if (length(dim(y)) == 2 && ncol(y) == 1) y <- if (is.data.frame(y)) y[[1]] else y[, 1]
+  y <- plain_values(y)
+  if (!typeof(y) %in% c("logical", "integer", "double", "character") || length(dim(y)) > 1) {
+    abort("response", "The response ", ticked(name), " must be one column of classes.")
+  }
+  y
+}
+
+with_response <- function(raw, y, name) {
+  y <- response_values(y, name)
+  if (length(y) != nrow(raw$frame)) {
+    abort(
+      "response", "The response ", ticked(name), " has ", counted(length(y), "value"),
+      ", but the predictors have ", counted(nrow(raw$frame), "row"), "."
+    )
+  }
+  raw$response <- name
+  raw$numbered <- is.numeric(y) || is.logical(y)
+  raw$invented_levels <- !is.factor(y)
+  raw$y <- if (is.numeric(y)) number_classes(y, name) else label_classes(y, name)
+  raw
+}
+
+check_whole_classes <- function(values, name) {
+  odd <- values[!is.finite(values) | values != round(values)]
+  if (length(odd)) {
+    abort(
+      "response", "The response ", ticked(name), " has values such as ", odd[1], ", which are ",
+      "not classes. Make classes with `cut()`, with `ordered_result = TRUE` to keep their order."
+    )
+  }
+}
+
+number_classes <- function(y, name) {
+  values <- sort(unique(as.vector(y)))
+  check_whole_classes(values, name)
+  check_class_count(length(values), name)
+  new_factor(match(y, values), as_labels(values))
+}
+
+# as.character() would write 100000 as "1e+05".
+as_labels <- function(values) {
+  if (!is.numeric(values)) {
+    return(as.character(values))
+  }
+  replace(sprintf("%.15g", as.double(values) + 0), is.na(values), NA)
+}
+
+label_classes <- function(y, name) {
+  if (!is.factor(y)) y <- as.character(y)
+  labels <- label_set(y, name)
+  if (!is.factor(y) && length(labels) > 10) {
+    numbers <- suppressWarnings(as.numeric(chartr(",", ".", labels)))
+    if (mean(is.na(numbers)) < 0.5) check_whole_classes(numbers[!is.na(numbers)], name)
+  }
+  check_class_count(length(labels), name)
+  codes <- match_labels(y, labels)
+  if (anyNA(codes)) warn_blank_response(which(is.na(codes) & !is.na(as.character(y))), name)
+  warn_near_duplicates(labels, name)
+  if (!is.factor(y)) note_lone_labels(labels, tabulate(codes, length(labels)), name)
+  if (is.ordered(y)) warn_alphabetical(labels, name)
+  new_factor(codes, labels, is.ordered(y))
+}
+
+warn_blank_response <- function(rows, name) {
+  if (length(rows)) {
+    warn(
+      "labels", "The response ", ticked(name), " is empty (\"\") in ", counted(length(rows), "row"),
+      ", taken as missing and left out: ", listed(rows), "."
+    )
+  }
+}
+
+# In text from a file, a class of one row among large ones is most often a slip.
+note_lone_labels <- function(labels, counts, name) {
+  if (any(counts == 1) && sum(counts[counts >= 10]) > 0.9 * sum(counts)) {
+    inform(
+      "labels", "The response ", ticked(name), " has ", quoted(labels[counts == 1]), " in one row ",
+      "only. It is taken as a class: check that it is not a misspelling, or a row of totals."
+    )
+  }
+}
+
+check_class_count <- function(count, name) {
+  if (count > most_classes) {
+    abort(
+      "response", "The response ", ticked(name), " has ", count, " classes, over the limit of ",
+      most_classes, ". Merge them, for example with `cut()`."
+    )
+  }
+}
+
+check_two_classes <- function(raw) {
+  seen <- observed_classes(raw$y)
+  if (length(seen) < 2) {
+    abort(
+      "response", "The response ", ticked(raw$response), " has only one class, ",
+      quoted(levels(raw$y)[seen]), ". At least two are needed."
+    )
+  }
+}

@@ -1,0 +1,101 @@
+# Which rows count, and how much.
+
+# Some rows of raw or encoded data.
+data_rows <- function(data, rows) {
+  if (identical(rows, seq_along(data$row))) {
+    return(data)
+  }
+  takers <- list(
+    frame = frame_rows, privileged_frame = frame_rows, x = table_rows, privileged_x = table_rows,
+    y = `[`, weights = `[`, groups = `[`, row = `[`
+  )
+  for (field in intersect(names(takers), names(data)[lengths(data) > 0])) {
+    data[[field]] <- takers[[field]](data[[field]], rows)
+  }
+  data
+}
+
+evaluate_in <- function(quosure, data, name) {
+  if (rlang::quo_is_null(quosure)) {
+    return(NULL)
+  }
+  used <- all.vars(quosure)
+  used <- if (".data" %in% used) frame_names(data) else intersect(used, frame_names(data))
+  tryCatch(rlang::eval_tidy(quosure, frame_columns(data, used)), error = function(error) {
+    abort("argument", ticked(name), " could not be evaluated: ", conditionMessage(error))
+  })
+}
+
+read_weights <- function(weights, rows) {
+  if (is.null(weights)) {
+    return(rep(1, rows))
+  }
+  if (!is.numeric(weights) || length(weights) != rows) {
+    refuse_argument("weights", paste("a numeric vector of length", rows), weights)
+  }
+  weights <- as.double(unclass(weights))
+  bad <- which(!is.finite(weights) | weights < 0)
+  if (length(bad)) {
+    abort(
+      "argument", "`weights` must not be negative, missing or infinite, but row ", bad[1], " has ",
+      weights[bad[1]], ". A weight of 0 leaves a row out."
+    )
+  }
+  weights
+}
+
+read_groups <- function(quosures, data) {
+  # NULL means no groups, unless it came from `data$name`, where the name must be misspelt.
+  groups <- lapply(quosures, evaluate_in, data, "groups")
+  groups <- unique(groups[lengths(groups) > 0 | vapply(quosures, rlang::quo_is_call, TRUE, "$")])
+  if (!length(groups)) {
+    return(NULL)
+  }
+  if (length(groups) > 1) abort("argument", "`groups` is given twice, with different values.")
+  groups <- groups[[1]]
+  if (!is.atomic(groups) || length(groups) != nrow(data) || anyNA(groups)) {
+    refuse_argument("groups", "a column, or a vector with a value for every row", groups)
+  }
+  match(groups, unique(groups))
+}
+
+read_subset <- function(subset, rows) {
+  if (is.null(subset)) {
+    return(seq_len(rows))
+  }
+  if (is.logical(subset) && length(subset) == rows) {
+    return(unname(which(subset)))
+  }
+  if (!is_whole(subset) || any(abs(subset) > rows) || (any(subset < 0) && any(subset > 0))) {
+    refuse_argument("subset", paste("row numbers, or a logical vector of length", rows), subset)
+  }
+  seq_len(rows)[subset]
+}
+
+keep_usable_rows <- function(raw, na_action) {
+  weighted <- raw$weights > 0
+  usable <- weighted & !is.na(raw$y) & passes_na_action(raw, na_action)
+  raw$dropped <- sum(weighted & !usable)
+  if (!any(usable)) abort("data", "No rows are left with a response and a weight above 0.")
+  raw <- data_rows(raw, which(usable))
+  if (raw$invented_levels) raw$y <- drop_unused_levels(raw$y)
+  # Weights are frequencies, which the penalty is weighed against. Small ones can only be relative.
+  raw$weights <- raw$weights / min(1, mean(raw$weights))
+  raw
+}
+
+passes_na_action <- function(raw, na_action) {
+  action <- if (is.character(na_action)) get0(na_action[1], mode = "function") else na_action
+  if (!is.function(action)) refuse_argument("na.action", "a function", na_action)
+  if (identical(action, stats::na.pass)) {
+    return(TRUE)
+  }
+  used <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
+  frame <- new_frame(c(frame_columns(raw$frame, used), list(.y = raw$y)), length(raw$y))
+  kept <- tryCatch(action(frame), error = function(error) {
+    gappy <- c(used, raw$response)[vapply(frame, anyNA, TRUE)]
+    where <- if (length(gappy)) paste0(" Values are missing in ", ticked(gappy), ".")
+    abort("data", "`na.action` stopped: ", conditionMessage(error), ".", where)
+  })
+  seq_along(raw$y) %in% as.integer(row.names(kept))
+}

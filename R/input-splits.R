@@ -1,0 +1,181 @@
+#' Ways to split rows for resampling
+#'
+#' * `splits_kfold()`: each row is held out once in each repeat.
+#' * `splits_holdout()`: a random share of the rows is held out, several times over.
+#' * `splits_loo()`: one row, or one group, is held out at a time.
+#' * `splits_rolling()`: for rows in time order. Each split trains on the past and tests on the
+#'   block that follows.
+#'
+#' @param folds,repeats Whole numbers.
+#' @param groups `NULL`, a column or a vector: the rows of a group are never split between training
+#'   and test.
+#' @param stratify A flag: keep the classes' shares about equal in every part?
+#' @param test A number between 0 and 1: the share that is held out.
+#' @param initial A number between 0 and 1: the share of the rows before the first test block.
+#' @param gap A whole number: rows left out between training and test. Use at least as many as the
+#'   response and the privileged columns look ahead.
+#' @param window `NULL` to train on all the past, or a whole number: the most rows to train on.
+#' @return A list of class `lvq_splits`, for the `splits` argument of [lvq_resample()],
+#'   [lvq_tune()] and [lvq_gain()], or the `folds` of [transfer_auto()].
+#' @examples
+#' lvq_resample(Species ~ ., iris, splits = splits_kfold(5, repeats = 2))
+#' lvq_resample(Species ~ ., iris, splits = splits_holdout(test = 0.3, repeats = 5))
+#' lvq_resample(Type ~ conc + uptake, CO2, splits = splits_loo(groups = Plant))
+#'
+#' weather <- transform(airquality, hot = Temp > 80)
+#' lvq_resample(hot ~ Ozone + Wind, weather, splits = splits_rolling(folds = 4))
+#' @export
+splits_kfold <- function(folds = 5, repeats = 1, groups = NULL, stratify = TRUE) {
+  new_splits(
+    "kfold", list(rlang::enquo(groups)), folds = folds, repeats = repeats, stratify = stratify
+  )
+}
+
+#' @rdname splits_kfold
+#' @export
+splits_holdout <- function(test = 0.25, repeats = 10, groups = NULL, stratify = TRUE) {
+  new_splits(
+    "holdout", list(rlang::enquo(groups)), test = test, repeats = repeats, stratify = stratify
+  )
+}
+
+#' @rdname splits_kfold
+#' @export
+splits_loo <- function(groups = NULL) new_splits("loo", list(rlang::enquo(groups)))
+
+#' @rdname splits_kfold
+#' @export
+splits_rolling <- function(folds = 5, initial = 0.5, gap = 0, window = NULL) {
+  new_splits("rolling", folds = folds, initial = initial, gap = gap, window = window)
+}
+
+new_splits <- function(kind, groups = list(), ...) {
+  structure(check_splits(list(kind = kind, groups = groups, ...)), class = "lvq_splits")
+}
+
+check_splits <- function(scheme) {
+  check_fields(scheme, list(
+    folds = function(...) check_count(..., least = if (scheme$kind == "kfold") 2 else 1),
+    gap = function(...) check_count(..., least = 0), repeats = check_count, window = check_count,
+    test = check_share, initial = check_share, stratify = check_flag
+  ))
+}
+
+# Accepts a scheme, a number of folds, each row's fold, or a list of splits.
+read_splits <- function(splits, name) {
+  if (inherits(splits, "lvq_splits")) {
+    check_splits(splits)
+  } else if (is_number(splits)) {
+    splits_kfold(splits)
+  } else if (rlang::is_bare_list(splits) && length(splits)) {
+    if ("test" %in% names(splits)) splits <- list(splits)
+    new_splits("given", splits = lapply(splits, read_given_split, name))
+  } else {
+    read_fold_labels(splits, name)
+  }
+}
+
+read_fold_labels <- function(folds, name) {
+  if (!is.atomic(folds) || length(folds) < 2 || anyNA(folds)) {
+    refuse_argument(name, "a scheme such as `splits_kfold()`, each row's fold, or a list", folds)
+  }
+  parts <- lapply(split(seq_along(folds), folds, drop = TRUE), function(rows) list(test = rows))
+  new_splits("given", splits = parts, size = length(folds))
+}
+
+read_given_split <- function(split, name) {
+  if (!is.list(split)) split <- list(train = split)
+  rows <- unlist(split)
+  named <- length(split) && all(rlang::names2(split) %in% c("train", "test"))
+  if (!named || !is_whole(rows) || any(rows < 1)) {
+    refuse_argument(name, "a list of training row numbers, or of `list(train = , test = )`", split)
+  }
+  both <- intersect(split$train, split$test)
+  if (length(both)) {
+    abort("argument", ticked(name), " has row ", listed(both), " in both training and test.")
+  }
+  split
+}
+
+#' @param scheme A list of class `lvq_splits`.
+#' @param raw Raw or encoded data.
+#' @return A list of splits, each with the positions of its `train` and `test` rows.
+#' @noRd
+make_splits <- function(scheme, raw) {
+  all <- seq_along(raw$y)
+  units <- if (is.null(raw$groups)) all else match(raw$groups, unique(raw$groups))
+  holding <- function(held) list(train = all[!units %in% held], test = all[units %in% held])
+  repeated <- function(draw) unlist(replicate(scheme$repeats, draw(), FALSE), recursive = FALSE)
+  splits <- switch(scheme$kind,
+    kfold = repeated(function() lapply(deal_folds(raw$y, units, scheme), holding)),
+    holdout = repeated(function() list(holding(draw_share(raw$y, units, scheme)))),
+    loo = lapply(unique(units), holding),
+    rolling = rolling_splits(raw$row, scheme),
+    given = given_splits(scheme, raw)
+  )
+  splits <- unname(Filter(function(split) length(split$train) && length(split$test), splits))
+  if (!length(splits)) abort("argument", "No split has rows both to train on and to test.")
+  splits
+}
+
+# The units in random order, and class by class if stratified. A group has its commonest class.
+shuffled_units <- function(y, units, stratify) {
+  order <- sample.int(max(units))
+  if (!stratify) {
+    return(order)
+  }
+  class <- if (anyDuplicated(units)) max.col(unclass(table(units, y)), "first") else as.integer(y)
+  order[order(class[order])]
+}
+
+deal_folds <- function(y, units, scheme) {
+  if (scheme$folds > max(units)) {
+    wanted <- paste("at most the number of rows or groups,", max(units))
+    refuse_argument("folds", wanted, scheme$folds)
+  }
+  order <- shuffled_units(y, units, scheme$stratify)
+  split(order, rep_len(seq_len(scheme$folds), length(order)))
+}
+
+# A systematic sample, which gives each class its share.
+draw_share <- function(y, units, scheme) {
+  order <- shuffled_units(y, units, scheme$stratify)
+  count <- min(max(round(scheme$test * length(order)), 1), length(order) - 1)
+  order[ceiling((seq_len(count) - stats::runif(1)) * length(order) / count)]
+}
+
+# `time` is each row's number in the user's data, so the gap counts dropped rows too.
+rolling_splits <- function(time, scheme) {
+  later <- order(time)[-seq_len(max(1, floor(scheme$initial * length(time))))]
+  blocks <- split(later, ceiling(seq_along(later) * scheme$folds / length(later)))
+  lapply(blocks, function(test) {
+    past <- which(time < min(time[test]) - scheme$gap)
+    list(train = utils::tail(past, scheme$window %||% length(past)), test = test)
+  })
+}
+
+given_splits <- function(scheme, raw) {
+  if (max(unlist(scheme$splits)) > raw$size || (scheme$size %||% raw$size) != raw$size) {
+    abort("argument", "The given splits do not fit the data's ", counted(raw$size, "row"), ".")
+  }
+  lapply(scheme$splits, function(split) {
+    train <- split$train %||% setdiff(raw$row, split$test)
+    train <- match(train, raw$row)
+    test <- raw$row %in% (split$test %||% setdiff(raw$row, split$train))
+    list(train = train[!is.na(train)], test = which(test))
+  })
+}
+
+# The folds that a fit draws for itself follow the groups and the time order of the outer splits.
+inner_splits <- function(raw, repeats) {
+  if (!is.null(raw$time_lag)) {
+    return(splits_rolling(gap = raw$time_lag))
+  }
+  units <- length(unique(raw$groups %||% raw$row))
+  splits_kfold(max(2, min(5, units)), repeats)
+}
+
+# The quosures with which a transfer or a scheme of splits names its groups.
+grouping_of <- function(object) {
+  if (inherits(object, c("lvq_transfer", "lvq_splits"))) object$groups else list()
+}

@@ -1,0 +1,5 @@
+# One contest at every cut between adjacent ranks.
+register_rule(
+  "thresholds", "ordinal thresholds", "fixed", contest_options, contest_settings,
+  defaults = list(activation = "logistic", slope = 5), ordinal = TRUE
+)

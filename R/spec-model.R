@@ -1,0 +1,162 @@
+# The model spec: the checked arguments that describe a model, with its parts. Nothing changes it.
+
+model_arguments <- c(
+  "method", "prototypes", "rank", "band", "penalty", "ordinal", "transfer", "class_weights",
+  "scale", "exclude", "start", "control"
+)
+
+#' @param arguments A named list: the model arguments that the user gave, and any that are lent.
+#' @param raw Raw data.
+#' @param design A list from `learn_design()`.
+#' @param continued `NULL`, or the fit that is continued.
+#' @noRd
+model_spec <- function(arguments, raw, design, continued = NULL) {
+  method <- read_method(check_known(arguments, model_arguments)$method)
+  control <- read_control(arguments$control)
+  rule <- choose_rule(arguments$ordinal, raw, method)
+  banded <- method$metric == "matrix" && !is.null(arguments$band)
+  columns <- length(design$columns)
+  spec <- list(
+    method = method$name,
+    metric = parts$metric[[if (banded) "band" else method$metric]],
+    local = if (method$local) control$local %||% "prototype" else "none",
+    rule = rule,
+    sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
+    solver = parts$solver[[control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"]],
+    prototypes = read_prototypes(arguments$prototypes, raw, method, columns),
+    rank = optional(check_width, arguments$rank, "rank", 1, columns),
+    band = optional(check_width, arguments$band, "band", 0, columns),
+    penalty = optional(check_number, arguments$penalty, "penalty"),
+    class_weights = optional(read_class_weights, arguments$class_weights, raw$y),
+    scale = read_scale(arguments$scale %||% TRUE),
+    exclude = optional(read_exclude, arguments$exclude, design$columns),
+    points = if (is.null(continued)) optional(read_points, arguments$start, design, raw$y),
+    continued = continued,
+    control = control,
+    arguments = arguments[!names(arguments) %in% c("start", "transfer")]
+  )
+  check_honoured(spec, c(arguments, Filter(is_on, control)))
+  c(spec, list(transfer = read_transfer(arguments$transfer, raw, spec)))
+}
+
+read_method <- function(name) {
+  parts$method[[check_choice(name %||% "gmlvq", "method", names(parts$method))]]
+}
+
+# A setting that some parts of a kind honour needs one of those parts.
+check_honoured <- function(spec, given) {
+  refuse <- function(name, ...) {
+    abort("argument", ticked(name), " cannot be used with this \"", spec$method, "\" model: ", ...)
+  }
+  given <- names(given)[lengths(given) > 0]
+  for (kind in c("metric", "rule", "solver")) {
+    for (name in setdiff(given, spec[[kind]]$honours)) {
+      able <- names(Filter(function(part) name %in% part$honours, parts[[kind]]))
+      if (length(able)) {
+        refuse(
+          name, "its ", kind, " is \"", spec[[kind]]$name, "\", and this is only for ",
+          quoted(able), "."
+        )
+      }
+    }
+  }
+  clashes <- clashes_of(spec)
+  for (name in intersect(names(clashes), given)) refuse(name, clashes[[name]])
+}
+
+# The settings that other settings rule out, each with the reason.
+clashes_of <- function(spec) {
+  control <- spec$control
+  c(
+    solver = if (spec$solver$batch && spec$rule$cost != "fixed") {
+      "its rule has no fixed cost to minimise, so it trains online."
+    },
+    prototypes = if (!is.null(spec$points)) "`start` has its own.",
+    local = if (!is_local(spec)) "it needs a local method.",
+    slope = if (identical(control$activation %||% spec$rule$defaults$activation, "identity")) {
+      "it needs an `activation` that has one."
+    },
+    learn_rate = if (!spec$metric$learnt && isTRUE(control$learn_rate$parts["metric"] > 0)) {
+      "it has a metric's rate, and no metric is learnt."
+    }
+  )
+}
+
+check_width <- function(value, name, least, columns) {
+  most <- columns - 1 + least
+  if (check_count(value, name, least) > most) {
+    refuse_argument(name, paste("at most", most, "for", counted(columns, "column")), value)
+  }
+  as.integer(value)
+}
+
+read_prototypes <- function(prototypes, raw, method, columns) {
+  y <- raw$y
+  if (is.null(prototypes)) {
+    counts <- rep_len(method$prototypes(class_totals(y, raw$weights), columns), nlevels(y))
+  } else if (!is_whole(prototypes) || !length(prototypes) || any(prototypes < 0)) {
+    refuse_argument("prototypes", "a whole number, or whole numbers named by class", prototypes)
+  } else {
+    shared <- length(prototypes) == 1 && is.null(names(prototypes))
+    counts <- if (shared) rep(prototypes, nlevels(y)) else by_class(prototypes, "prototypes", y)
+  }
+  seen <- observed_classes(y)
+  if (any(counts[seen] < 1) || sum(counts[seen]) > most_prototypes) {
+    wanted <- sprintf("at least 1 for every class, and at most %d in all", most_prototypes)
+    refuse_argument("prototypes", wanted, prototypes)
+  }
+  replace(numeric(nlevels(y)), seen, counts[seen])
+}
+
+read_class_weights <- function(weights, y) {
+  if (identical(weights, "balanced")) {
+    return(weights)
+  }
+  if (!is.numeric(weights) || !all(is.finite(weights) & weights > 0)) {
+    refuse_argument("class_weights", "\"balanced\", or positive numbers named by class", weights)
+  }
+  by_class(weights, "class_weights", y)
+}
+
+read_scale <- function(scale) {
+  if (!isTRUE(scale) && !isFALSE(scale) && !identical(scale, "common")) {
+    refuse_argument("scale", "TRUE, FALSE or \"common\"", scale)
+  }
+  scale
+}
+
+#' Put values named by class in the order of the levels
+#' @param values A named numeric vector or table.
+#' @param name A string: the argument.
+#' @param y A factor: the response. Levels without rows may be left out, and get 0.
+#' @noRd
+by_class <- function(values, name, y) {
+  labels <- names(values)
+  unknown <- c(setdiff(labels, levels(y)), labels[duplicated(labels)])
+  if (length(unknown)) {
+    abort("argument", ticked(name), " has an unknown or repeated class: ", quoted(unknown), ".")
+  }
+  absent <- setdiff(levels(y)[observed_classes(y)], labels)
+  if (length(absent)) {
+    abort("argument", ticked(name), " must be named by class, and lacks ", quoted(absent), ".")
+  }
+  replace(numeric(nlevels(y)), match(labels, levels(y)), as.double(values))
+}
+
+read_exclude <- function(exclude, columns) {
+  if (!is.numeric(exclude) || !all(is.finite(exclude)) || !any(exclude != 0)) {
+    refuse_argument("exclude", "a numeric vector or matrix of directions", exclude)
+  }
+  exclude <- as.matrix(exclude)
+  named <- !is.null(rownames(exclude))
+  at <- if (named) match(rownames(exclude), columns) else seq_len(nrow(exclude))
+  if (any(is.na(at), duplicated(at), !named & length(at) != length(columns))) {
+    abort(
+      "argument", "`exclude` must have one row for each of the ", length(columns), " columns, or ",
+      "rows named after them: ", ticked(columns), "."
+    )
+  }
+  directions <- matrix(0, length(columns), ncol(exclude), dimnames = list(columns, NULL))
+  directions[at, ] <- exclude
+  directions
+}

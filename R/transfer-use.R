@@ -1,0 +1,75 @@
+# How a transferred metric enters the model.
+
+#' The map U of a transferred metric, on the standardised columns, at trace 1
+#' @param transfer A list of class `lvq_transfer`.
+#' @param teacher A list from `learn_teacher()`.
+#' @noRd
+transferred_omega <- function(transfer, teacher) {
+  omega <- switch(transfer$name,
+    none = teacher$omega,
+    fusion = fusion_omega(teacher, transfer),
+    itml = itml_omega(teacher, transfer),
+    regression = regression_omega(teacher, transfer)
+  )
+  # Privileged rows that are all alike on the ordinary side leave nothing to transfer.
+  if (!isTRUE(sum(omega^2) > 0)) omega <- teacher$omega
+  unit_trace(on_columns(omega, teacher$axes$vectors))
+}
+
+#' Train with a transfer, or without if there is no teacher
+#' @inheritParams train_model
+#' @inheritParams transferred_omega
+#' @noRd
+train_with <- function(training, spec, transfer, teacher) {
+  if (is.null(teacher)) {
+    return(train_model(training, spec))
+  }
+  use <- if (transfer$name == "none") "none" else transfer$use %||% transfer_uses(spec)[1]
+  if (use == "extended" && is_local(spec)) use <- "start"
+  omega <- transferred_omega(transfer, teacher)
+  start <- training$start
+  trained <- switch(use,
+    none = if (is_global_matrix(spec)) teacher$plain else train_model(training, spec),
+    basis = train_in_basis(training, spec, omega),
+    train_model(
+      training, spec, new_start(start$prototypes, start$class, list(omega), frozen = use != "start")
+    )
+  )
+  trained$privileged <- list(
+    transfer = transfer$name, use = use, rows = length(teacher$rows),
+    before = teacher$plain$model, side = teacher$side
+  )
+  trained
+}
+
+# Trains on the rows' coordinates under a metric, and folds the map back into the model.
+train_in_basis <- function(training, spec, omega) {
+  map <- principal_map(omega)
+  lengths <- colSums(map^2)
+  map <- map[, lengths > 1e-10 * lengths[1], drop = FALSE]
+  z <- core_project(training$x, map)
+  weights <- training$case_weights
+  stretch <- 1 / sqrt(sum(weights * z^2) / (sum(weights) * ncol(z)))
+  map <- stretch * map
+  start <- training$start
+  images <- new_start(crossprod(map, start$prototypes), start$class)
+  mapped <- new_training_data(as_table(stretch * z), training$y, weights, spec)
+  fold_back(train_model(mapped, spec, images), map, start$prototypes, images$prototypes)
+}
+
+# All local metrics are divided by one number, since a number each would change the winners.
+fold_back <- function(trained, map, start, images) {
+  model <- trained$model
+  omega <- lapply(model$omega, function(o) tcrossprod(metric_of(model)$dense(o), map))
+  trace <- mean(vapply(omega, function(o) sum(o^2), 1))
+  trained$model <- new_model(
+    start + map %*% ((model$prototypes - images) / colSums(map^2)), model$class, "matrix",
+    lapply(omega, `/`, sqrt(trace)), model$metric
+  )
+  # The penalty was measured in the basis, which is gone: a continued fit is held near this one.
+  variance <- trained$resume$gaussian_variance
+  trained$resume <- list(
+    anchor = anchor_at(trained$model), gaussian_variance = optional(`/`, variance, trace)
+  )
+  trained
+}

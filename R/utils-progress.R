@@ -1,0 +1,26 @@
+#' A function that shows how far a call has come, or `NULL` if none is wanted
+#'
+#' The bar is made only once the call has proved slow, so that a quick fit pays nothing for it.
+#' @param label A string.
+#' @param total A number: the steps in all.
+#' @param wanted `NULL` or a flag.
+#' @param frame An environment: the bar is closed when this frame ends.
+#' @noRd
+progress_reporter <- function(label, total, wanted = NULL, frame = parent.frame()) {
+  # Jobs show one bar for all their fits.
+  in_job <- getOption("lvq.within_job", FALSE)
+  if (!isTRUE(wanted %||% getOption("lvq.progress", interactive())) || in_job) {
+    return(NULL)
+  }
+  force(frame)
+  now <- function() proc.time()[[3]]
+  due <- now() + getOption("cli.progress_show_after", 2)
+  bar <- NULL
+  function(done) {
+    if (now() >= due && done < total) {
+      bar <<- bar %||% cli::cli_progress_bar(label, total = total, current = FALSE, .envir = frame)
+      cli::cli_progress_update(set = done, id = bar, force = TRUE, .envir = frame)
+      due <<- now() + 0.2
+    }
+  }
+}

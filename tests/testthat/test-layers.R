@@ -1,0 +1,43 @@
+# CONTRIBUTING.md describes the layers. Each may call only itself and those before it.
+layers <- c(
+  utils = 1, core = 2, RcppExports.R = 2, input = 3, encode = 4, part = 5, spec = 6, train = 7,
+  transfer = 7, fit = 8, assess = 9, explain = 9, api = 10, plot = 10, adapter = 10
+)
+
+# A logical matrix: does the row's file use a name that the column's file defines?
+file_calls <- function(paths) {
+  code <- stats::setNames(lapply(paths, parse, keep.source = FALSE), basename(paths))
+  defined <- lapply(code, function(file) {
+    vapply(Filter(function(e) is_call_to(e, "<-"), file), function(e) deparse1(e[[2]]), "")
+  })
+  used <- lapply(code, function(file) {
+    unlist(lapply(file, function(e) {
+      codetools::findGlobals(as.function(list(if (is_call_to(e, "<-")) e[[3]] else e)))
+    }))
+  })
+  calls <- sapply(defined, function(names) vapply(used, function(own) any(own %in% names), TRUE))
+  `diag<-`(calls, FALSE)
+}
+
+on_cycles <- function(calls) {
+  for (step in 1:8) calls <- calls | calls %*% calls > 0
+  rownames(calls)[diag(calls)]
+}
+
+test_that("no file calls a later layer, and none lies on a cycle", {
+  paths <- list.files(test_path("..", "..", "R"), "[.]R$", full.names = TRUE)
+  skip_if(!length(paths), "the sources are not here")
+  calls <- file_calls(paths)
+  layer <- layers[sub("-.*", "", rownames(calls))]
+  expect_false(anyNA(layer))
+  upward <- which(calls & outer(layer, layer, "<"), arr.ind = TRUE)
+  expect_equal(paste(rownames(calls)[upward[, 1]], rownames(calls)[upward[, 2]]), character())
+  expect_equal(on_cycles(calls), character())
+})
+
+test_that("the call graph shows a planted cycle", {
+  paths <- file.path(withr::local_tempdir(), c("a.R", "b.R", "c.R"))
+  code <- c("f <- function() g()", "g <- function() Map(f)", "h <- function(g) f(g)")
+  Map(writeLines, code, paths)
+  expect_equal(on_cycles(file_calls(paths)), c("a.R", "b.R"))
+})
