@@ -35,7 +35,9 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     control = control,
     arguments = arguments[!names(arguments) %in% c("start", "transfer")]
   )
-  check_honoured(spec, c(arguments, Filter(is_on, control)))
+  switches <- c("kernel", "neural_gas", "log_det")
+  off <- switches[!vapply(control[switches], is_on, TRUE)]
+  check_honoured(spec, c(arguments, control[setdiff(names(control), off)]))
   c(spec, list(transfer = read_transfer(arguments$transfer, raw, spec)))
 }
 
