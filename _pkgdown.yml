@@ -3,7 +3,7 @@ template:
 
 reference:
   - title: Fit
-    contents: [lvq, lvq_control, ordinal_pairs, lvq-package]
+    contents: [lvq, lvq_control, ordinal_pairs, kohonen, lvq-package]
   - title: Use and read a fit
     contents: [predict.lvq, prototypes, relevances, summary.lvq, plot.lvq, lvq-methods]
   - title: Privileged information

@@ -18,7 +18,8 @@
 #' @param na.action A function, applied to the response and the ordinary predictors. By default
 #'   rows with missing predictors are used, and rows with a missing response are dropped.
 #' @param method A string: see the table below.
-#' @param prototypes A whole number for every class, or whole numbers named by class.
+#' @param prototypes A whole number for every class, or whole numbers named by class. If it is not
+#'   given, a method that needs several chooses how many.
 #' @param rank `NULL` or a whole number: the most directions that a matrix metric may use.
 #' @param band `NULL` or a whole number: a matrix metric's map mixes only columns at most this far
 #'   apart. For ordered columns, such as spectra.
@@ -55,6 +56,7 @@
 #' | `"mlvq"` | matrix | Hebbian |
 #' | `"rlvq"` | diagonal | Hebbian |
 #' | `"lvq1"` | Euclidean | Hebbian |
+#' | `"olvq1"`, `"lvq2"`, `"lvq3"` | Euclidean | [Kohonen's others][kohonen] |
 #'
 #' One metric gives piecewise linear boundaries, and local metrics give piecewise quadratic ones.
 #' No method is sure to find a global optimum. `vignette("methods")` has the equations.

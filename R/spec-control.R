@@ -30,7 +30,7 @@
 #'   depend on it. By default `getOption("lvq.threads", 1)`.
 #' @param progress A flag: show a progress bar once a fit takes long? By default
 #'   `getOption("lvq.progress", interactive())`.
-#' @param ... Named settings that belong to one rule.
+#' @param ... Named settings that belong to one rule: `window` and `epsilon` of [kohonen].
 #'
 #' @details `vignette("methods")` gives the equations and the table of defaults.
 #'

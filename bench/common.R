@@ -51,3 +51,17 @@ over_splits <- function(data, score, train = 0.7 * nrow(data), splits = 10) {
     suppressMessages(score(data[rows, ], data[-rows, ]))
   })))
 }
+
+signal_tasks <- function() {
+  tasks <- list(
+    glass = with_y(package_data("Glass", "mlbench"), "Type"),
+    ionosphere = with_y(package_data("Ionosphere", "mlbench")[-(1:2)], "Class"),
+    pima = with_y(package_data("PimaIndiansDiabetes", "mlbench"), "diabetes"),
+    sonar = with_y(package_data("Sonar", "mlbench"), "Class"),
+    vehicle = with_y(package_data("Vehicle", "mlbench"), "Class"),
+    vowel = with_y(package_data("Vowel", "mlbench")[-1], "Class")
+  )
+  # Its vowels differ only by case, as in "hid" and "hId", which lvq would warn of.
+  levels(tasks$vowel$y) <- seq_len(nlevels(tasks$vowel$y))
+  tasks
+}

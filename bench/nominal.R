@@ -1,16 +1,5 @@
 # Test error and log loss against multinomial regression and class's LVQ.
 
-tasks <- list(
-  glass = with_y(package_data("Glass", "mlbench"), "Type"),
-  ionosphere = with_y(package_data("Ionosphere", "mlbench")[-(1:2)], "Class"),
-  pima = with_y(package_data("PimaIndiansDiabetes", "mlbench"), "diabetes"),
-  sonar = with_y(package_data("Sonar", "mlbench"), "Class"),
-  vehicle = with_y(package_data("Vehicle", "mlbench"), "Class"),
-  vowel = with_y(package_data("Vowel", "mlbench")[-1], "Class")
-)
-# Its vowels differ only by case, as in "hid" and "hId", which lvq would warn of.
-levels(tasks$vowel$y) <- seq_len(nlevels(tasks$vowel$y))
-
 scores <- function(train, test) {
   columns <- setdiff(names(train), "y")
   x <- scale(train[columns])
@@ -31,5 +20,5 @@ scores <- function(train, test) {
   )
 }
 
-table <- t(sapply(tasks, over_splits, scores))
+table <- t(sapply(signal_tasks(), over_splits, scores))
 show_table("Test error, then log loss", round(rbind(table, mean = colMeans(table)), 3))

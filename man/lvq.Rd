@@ -53,7 +53,8 @@ rows with missing predictors are used, and rows with a missing response are drop
 
 \item{method}{A string: see the table below.}
 
-\item{prototypes}{A whole number for every class, or whole numbers named by class.}
+\item{prototypes}{A whole number for every class, or whole numbers named by class. If it is not
+given, a method that needs several chooses how many.}
 
 \item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use.}
 
@@ -117,6 +118,7 @@ Privileged columns shape the metric in training, and are never needed at predict
    \code{"mlvq"} \tab matrix \tab Hebbian \cr
    \code{"rlvq"} \tab diagonal \tab Hebbian \cr
    \code{"lvq1"} \tab Euclidean \tab Hebbian \cr
+   \code{"olvq1"}, \code{"lvq2"}, \code{"lvq3"} \tab Euclidean \tab \link[=kohonen]{Kohonen's others} \cr
 }
 
 

@@ -22,7 +22,7 @@ lvq_control(
 )
 }
 \arguments{
-\item{...}{Named settings that belong to one rule.}
+\item{...}{Named settings that belong to one rule: \code{window} and \code{epsilon} of \link{kohonen}.}
 
 \item{solver}{A string. \code{"lbfgs"} is the default wherever the rule has a fixed cost: it is
 deterministic and has no learning rate. \code{"online"} is the classical steepest descent, one row

@@ -5,7 +5,10 @@
 #include "gas.h"
 #include "gaussian.h"
 #include "hebbian.h"
+#include "lvq2.h"
+#include "lvq3.h"
 #include "margin.h"
+#include "olvq1.h"
 #include "ordinal_hebbian.h"
 #include "pairs.h"
 #include "thresholds.h"
@@ -23,7 +26,10 @@ inline std::unique_ptr<Rule> make_rule(const Settings& settings, const std::vect
   const std::map<std::string, RuleMaker> makers{
       {"gas", make<GasRule>},
       {"hebbian", make<HebbianRule>},
+      {"lvq2", make<WindowRule>},
+      {"lvq3", make<SteadiedWindowRule>},
       {"margin", make<MarginRule>},
+      {"olvq1", make<OptimisedRule>},
       {"ordinal_hebbian", make<OrdinalHebbianRule>},
       {"pairs", make<PairRule<Contests::each_pair>>},
       {"sums", make<PairRule<Contests::summed>>},
