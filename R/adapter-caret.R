@@ -1,7 +1,8 @@
 #' LVQ as a caret model
 #'
 #' Use it as `caret::train(x, y, method = lvq_caret())`; caret's own `"lvq"` is that of the package
-#' class. It tunes `prototypes` and `penalty`. Other arguments of `train()` go to [lvq()]. Give
+#' class. It tunes `prototypes` and `penalty`, or the `sparsity` of `"soft"`.
+#' Other arguments of `train()` go to [lvq()]. Give
 #' `privileged` as column names, so that resampling keeps the rows aligned, and use the `x` and `y`
 #' form of `train()`, whose predictions need not have those columns.
 #'
@@ -14,7 +15,9 @@
 #' }
 #' @export
 lvq_caret <- function(method = "gmlvq") {
-  tuned <- c("prototypes", intersect("penalty", parts$rule[[read_method(method)$rule]]$honours))
+  part <- read_method(method)
+  tuned <- c("prototypes", intersect("penalty", parts$rule[[part$rule]]$honours))
+  if (!is.null(part$defaults$sparsity)) tuned <- "sparsity"
   # caret calls these by its own argument names, and fills the rest of the dots with the user's.
   # nolint start: object_name_linter.
   list(
@@ -23,12 +26,16 @@ lvq_caret <- function(method = "gmlvq") {
     type = "Classification",
     tags = c("Prototype Models", "Accepts Case Weights", "Ordinal Outcomes"),
     parameters = data.frame(parameter = tuned, class = "numeric", label = tuned),
-    grid = function(x, y, len = 3, search = "grid") unique(caret_grid(len, search)[tuned]),
+    grid = function(x, y, len = 3, search = "grid") {
+      grid <- caret_grid(len, search)
+      # The grid's penalties lie about the margin rule's 30.
+      factors <- grid$penalty / 30
+      grid$sparsity <- signif(sqrt(factors) * usual_sparsity(nrow(x), ncol(x)), 2)
+      if (part$rule == "likelihood") grid$penalty <- 4 * factors
+      unique(grid[tuned])
+    },
     fit = function(x, y, wts, param, lev, last, classProbs, ...) {
-      lvq(
-        x, y, ..., weights = !!wts, method = method, prototypes = param$prototypes,
-        penalty = param$penalty
-      )
+      rlang::inject(lvq(x, y, ..., weights = !!wts, method = method, !!!as.list(param)))
     },
     predict = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata),
     prob = function(modelFit, newdata, submodels = NULL) {
@@ -37,7 +44,9 @@ lvq_caret <- function(method = "gmlvq") {
     varImp = function(object, ...) data.frame(Overall = mean_relevances(object)),
     predictors = function(x, ...) x$design$needs,
     levels = function(x) x$response$levels,
-    sort = function(x) x[order(x$prototypes, -(x$penalty %||% x$prototypes)), , drop = FALSE]
+    sort = function(x) {
+      x[order(x$prototypes %||% -x$sparsity, -(x$penalty %||% x[[tuned[1]]])), , drop = FALSE]
+    }
   )
   # nolint end
 }

@@ -57,6 +57,9 @@ mlr3_parameters <- function() {
     transfer = paradox::p_uty(default = "auto", tags = "train"),
     class_weights = paradox::p_uty(tags = "train"),
     scale = paradox::p_uty(default = TRUE, tags = "train"),
+    curves = paradox::p_lgl(tags = "train"),
+    sparsity = paradox::p_dbl(0, tags = "train"),
+    flag_missing = paradox::p_lgl(tags = "train"),
     exclude = paradox::p_uty(tags = "train"),
     control = paradox::p_uty(tags = "train")
   )
@@ -74,7 +77,7 @@ mlr3_predict <- function(fit, task, type) {
   rows <- prediction_rows(fit, x)$x
   # mlr3 cannot score a missing prediction, so a row without values is predicted as the mean row.
   list(
-    response = as.character(predict_class(fit, rows, "nearest")),
+    response = as.character(predict_class(fit, rows)),
     prob = if (type == "prob") predict_probabilities(fit, rows)
   )
 }

@@ -1,11 +1,11 @@
 #' Fit a Learning Vector Quantization model
 #'
 #' Learns a few prototypes for each class, and a metric that says which columns matter. A row gets
-#' the class of its nearest prototype. An ordered response selects an ordinal rule by itself.
+#' its class from the prototypes near it. An ordered response selects an ordinal rule by itself.
 #' Privileged columns shape the metric in training, and are never needed at prediction.
 #'
-#' @param x,y A data frame or matrix of predictors, and a vector of classes. Or, in these first two
-#'   places, a formula and its data in either order.
+#' @param x,y A data frame or matrix of predictors, and a vector of classes or a matrix of their
+#'   probabilities. Or, in these first two places, a formula and its data in either order.
 #' @param formula A formula: `y ~ ordinary`, or `y ~ ordinary | privileged`. A dot stands for every
 #'   column that is not used elsewhere in it, as `groups`, or by its bare name as `weights`.
 #'   Transformations, interactions and matrix columns work on both sides.
@@ -18,8 +18,8 @@
 #' @param na.action A function, applied to the response and the ordinary predictors. By default
 #'   rows with missing predictors are used, and rows with a missing response are dropped.
 #' @param method A string: see the table below.
-#' @param prototypes A whole number for every class, or whole numbers named by class. If it is not
-#'   given, a method that needs several chooses how many.
+#' @param prototypes `NULL`, a whole number for every class, or whole numbers named by class. By
+#'   default 1, but `"soft"`, `"lsoft"` and [kohonen]'s rules choose theirs from the table.
 #' @param rank `NULL` or a whole number: the most directions that a matrix metric may use.
 #' @param band `NULL` or a whole number: a matrix metric's map mixes only columns at most this far
 #'   apart. For ordered columns, such as spectra.
@@ -33,8 +33,17 @@
 #'   kin.
 #' @param class_weights `NULL`, `"balanced"`, or positive numbers named by class. They shift the
 #'   probabilities too, which then overstate the classes that were weighted up.
-#' @param scale `TRUE` to standardise each column, `"common"` for one scale over all columns, as
-#'   spectra need, or `FALSE`. Privileged columns are always standardised.
+#' @param scale `NULL` for the method's default. `TRUE` to standardise each column; `"robust"` to
+#'   draw in its tails first, so that skew and wild values do no harm; `"common"` for one scale over
+#'   all columns, as spectra need; or `FALSE`. Privileged columns are always standardised.
+#' @param curves `NULL` or a flag: learn a rising curve for each column with more than two values?
+#'   It needs a batch solver.
+#' @param sparsity `NULL` or a number: the price of using a column, in units of one row's cost. The
+#'   relevance of a column that does not earn it is exactly 0, and a factor's levels go together. It
+#'   needs L-BFGS, and a matrix or diagonal metric. For `"soft"` it is about 6 by default, and more on
+#'   large tables. The other methods need more, from about 5 to 50.
+#' @param flag_missing `NULL` or a flag: add an indicator, such as `is.na(age)`, for each column whose
+#'   gaps tell the class?
 #' @param exclude `NULL`, or a numeric vector or matrix: directions, one a column, that a matrix
 #'   metric must ignore. Like [relevance_matrix()], they are on the standardised columns: divide a
 #'   shift in the original units by the columns' standard deviations. Rows are matched by name if
@@ -49,17 +58,36 @@
 #' | `method` | Metric | Rule |
 #' |---|---|---|
 #' | `"gmlvq"` | matrix | margin |
+#' | `"soft"` | matrix | likelihood, with heavy tails |
+#' | `"lsoft"` | a matrix for each class | the same |
 #' | `"lgmlvq"` | a matrix for each prototype | margin |
 #' | `"grlvq"` | diagonal | margin |
 #' | `"lgrlvq"` | a diagonal for each prototype | margin |
 #' | `"glvq"` | Euclidean | margin |
+#' | `"mrslvq"`, `"lmrslvq"`, `"rslvq"` | matrix, local matrices, Euclidean | likelihood |
 #' | `"mlvq"` | matrix | Hebbian |
 #' | `"rlvq"` | diagonal | Hebbian |
 #' | `"lvq1"` | Euclidean | Hebbian |
 #' | `"olvq1"`, `"lvq2"`, `"lvq3"` | Euclidean | [Kohonen's others][kohonen] |
 #'
-#' One metric gives piecewise linear boundaries, and local metrics give piecewise quadratic ones.
-#' No method is sure to find a global optimum. `vignette("methods")` has the equations.
+#' Use `"soft"` on an ordinary table, of mixed and skewed columns with gaps. It and `"lsoft"` have
+#' `scale = "robust"`, `curves`, `flag_missing` and `sparsity` on by default, wherever the other
+#' settings allow; the other methods have them off. Their class is the most probable one, or the
+#' median if the classes are ordered. Prototypes that coincide are merged, and those without rows
+#' dropped. Of more than 100 columns (up to 200, with more rows), only those whose class means differ
+#' most are tried, unless `sparsity = 0`.
+#'
+#' Use `"gmlvq"` for the fewest prototypes, and a local method on signals and images. With the
+#' nearest prototype's class, one metric gives piecewise linear boundaries, and local metrics
+#' piecewise quadratic ones. No method is sure to find a global optimum. `vignette("methods")` has
+#' the equations.
+#'
+#' @section Soft targets:
+#' The response may be a matrix of probabilities with one named column a class, as in
+#' `cbind(benign, malignant) ~ .`: the shares of several raters, say. A row then counts in each class
+#' by its share. This needs a method that has a cost, so not a Hebbian one or Kohonen's.
+#' `ordinal = TRUE` takes the columns' order. Errors and measures take each row's most probable class
+#' as its truth.
 #'
 #' @section Columns:
 #' Numbers, logicals, dates, times and durations are used as numbers. A factor or text gets one
@@ -68,7 +96,8 @@
 #' distinct values. Constant columns get a relevance of 0.
 #'
 #' A missing value, or empty text, is filled with its mean given the rest of its row, under a
-#' low-rank covariance that is stored in the fit.
+#' low-rank covariance that is stored in the fit. A term without relevance, for want of variation or
+#' through `sparsity`, may be absent from new data, and stays out if the fit is continued.
 #'
 #' @section Random numbers:
 #' The default fit uses none. The online and Adam solvers and the `"auto"` and `"itml"` transfers
@@ -89,6 +118,9 @@
 #' fit
 #' predict(fit, iris[c(1, 51, 101), ], type = "prob")
 #'
+#' # Skewed columns with gaps
+#' lvq(I(Temp > 80) ~ ., airquality, method = "soft")
+#'
 #' @examplesIf requireNamespace("survival", quietly = TRUE)
 #' # An ordered response, with laboratory values that prediction never asks for
 #' pbc <- transform(survival::pbc, stage = ordered(stage))
@@ -98,9 +130,10 @@
 lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                 weights = NULL, subset = NULL,
                 na.action = stats::na.pass, # nolint: object_name_linter. As in lm().
-                method = "gmlvq", prototypes = 1, rank = NULL, band = NULL, penalty = NULL,
-                ordinal = NULL, transfer = "auto", class_weights = NULL, scale = TRUE,
-                exclude = NULL, start = NULL, control = lvq_control()) {
+                method = "gmlvq", prototypes = NULL, rank = NULL, band = NULL, penalty = NULL,
+                ordinal = NULL, transfer = "auto", class_weights = NULL, scale = NULL,
+                curves = NULL, sparsity = NULL, flag_missing = NULL, exclude = NULL,
+                start = NULL, control = lvq_control()) {
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
   arguments <- mget(intersect(model_arguments, names(call)), environment())

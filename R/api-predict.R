@@ -2,11 +2,13 @@
 #'
 #' @param object A fit from [lvq()].
 #' @param newdata A data frame or matrix. Columns are matched by name, and others are ignored. A
-#'   matrix without names is matched by position. Privileged columns are never needed.
+#'   matrix without names is matched by position. Privileged columns, and terms without relevance,
+#'   are never needed.
 #' @param type A string: what to return. See Value.
-#' @param decision A string: the class is that of the `"nearest"` prototype, or the `"median"` or
-#'   the `"mode"` of the probabilities. For unordered classes the mode is the nearest prototype's
-#'   class. For ordered ones the three can differ, and the median suits the mean absolute error.
+#' @param decision `NULL` or a string: the class is that of the `"nearest"` prototype, or the
+#'   `"median"` or the `"mode"` of the probabilities. The median suits the mean absolute error. By
+#'   default `"soft"` and `"lsoft"` take the mode, or the median of ordered classes, and the other
+#'   methods the nearest prototype.
 #' @param min_margin,max_distance `NULL` or a number. A row is rejected, as `NA`, if its margin is
 #'   smaller or if its squared distance to the nearest prototype is larger.
 #' @param axis For `type = "score"`, two classes as a character vector, or two row numbers of
@@ -22,7 +24,8 @@
 #'   * `"class"`: a factor with all the training levels, ordered if the response was.
 #'   * `"prob"`: a matrix of calibrated probabilities, one column a level.
 #'   * `"distance"`: a matrix of squared distances, one column a prototype.
-#'   * `"margin"`: how clearly the winner beats the nearest other class, from 0 to 1.
+#'   * `"margin"`: how clearly the winner beats the nearest other class, from 0 to 1. For `"soft"`
+#'     and `"lsoft"`, the difference of the two largest probabilities.
 #'   * `"projection"`: a matrix of coordinates along the metric's eigenvectors, most relevant first,
 #'     scaled so that Euclidean distances between rows are the metric's.
 #'   * `"score"`: the position on the axis from one prototype (0) to another (1).
@@ -34,7 +37,7 @@
 #' predict(fit, flowers, min_margin = 0.5)
 #' predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
 #' @export
-predict.lvq <- function(object, newdata, type = "class", ..., decision = "nearest",
+predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
                         min_margin = NULL, max_distance = NULL, axis = NULL) {
   check_no_dots(..., .others = names(formals()))
   fit <- validate_fit(object)
@@ -42,7 +45,7 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = "neares
   if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")
   rows <- prediction_rows(fit, newdata)
   result <- switch(type,
-    class = predict_class(fit, rows$x, decision),
+    class = predict_class(fit, rows$x, decision %||% own_decision(fit)),
     prob = predict_probabilities(fit, rows$x),
     distance = `colnames<-`(prototype_distances(fit, rows$x), prototype_names(fit)),
     margin = predict_margin(fit, rows$x),
@@ -55,7 +58,7 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = "neares
 
 check_prediction <- function(fit, type, decision, axis) {
   check_choice(type, "type", c("class", "prob", "distance", "margin", "projection", "score"))
-  check_choice(decision, "decision", c("nearest", "median", "mode"))
+  decision <- check_choice(decision %||% "nearest", "decision", c("nearest", "median", "mode"))
   if (decision != "nearest" && type != "class") {
     abort("argument", "`decision` is only for `type = \"class\"`.")
   }

@@ -25,14 +25,16 @@ print_fields <- function(fields) {
 figure <- function(value) format(round(value, 3), nsmall = 3)
 
 data_sentence <- function(fit) {
-  constant <- length(fit$design$columns) - length(fit$scaler$active)
+  constant <- fit$scaler$constant
   paste0(
     counted(fit$training$rows, "row"), ", ", counted(length(fit$design$columns), "column"),
     if (constant) paste0(" (", constant, " constant)"), ", ",
     counted(length(fit$response$levels), "class", "classes"), " of ", ticked(fit$response$name),
     if (fit$training$dropped) {
       paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
-    }
+    },
+    if (fit$training$filled) paste0("; ", counted(fit$training$filled, "missing cell"), " filled"),
+    if (length(fit$design$flags)) paste(", and", counted(length(fit$design$flags), "flag"), "added")
   )
 }
 
@@ -41,8 +43,18 @@ model_sentence <- function(fit) {
   form <- metric_of(fit$model)$label(spec, fit$model)
   paste0(
     counted(length(fit$model$class), "prototype"), if (fit$training$fewer) " (fewer than asked)",
-    ", one ", form, " metric", if (spec$local != "none") paste(" for each", spec$local)
+    ", one ", form, " metric", if (spec$local != "none") paste(" for each", spec$local),
+    if (spec$curves) paste0(", ", counted(spec$curves, "curve")), terms_in_use(fit)
   )
+}
+
+# Only where a model may leave some out.
+terms_in_use <- function(fit) {
+  sparsity <- fit$spec$arguments$sparsity %||% parts$method[[fit$spec$method]]$defaults$sparsity
+  if (is_on(sparsity)) {
+    used <- length(unique(fit$design$term[mean_relevances(fit) > 0]))
+    paste0("; ", used, " of ", counted(length(fit$design$terms), "term"), " in use")
+  }
 }
 
 rule_sentence <- function(fit) {
@@ -95,7 +107,7 @@ use_phrase <- function(use) {
   switch(use,
     extended = "as the fixed metric of an extended model",
     basis = "as a transformed basis",
-    start = "as the start of the local metrics"
+    start = "as the start of the metric"
   )
 }
 
@@ -116,5 +128,9 @@ relevance_sentence <- function(fit) {
     return(NULL)
   }
   values <- sort(mean_relevances(fit), decreasing = TRUE)
+  values <- values[values > 0]
+  if (!length(values)) {
+    return("Nothing: the model gives every row the same probabilities.")
+  }
   listed(paste(names(values), format(round(values, 2), nsmall = 2)), 5)
 }

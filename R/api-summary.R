@@ -5,8 +5,9 @@
 #' @return A list of class `summary.lvq`, with
 #'   * `prototypes` and `class_means`: data frames in the original units. Training can push a
 #'     prototype outside the data, so read the two together.
-#'   * `wins`: for each prototype, the training rows that it is nearest to, and how many of those
-#'     have its class.
+#'   * `wins`: for each prototype, the training rows that it is nearest to, how many of those
+#'     have its class, and its `share` of all the rows. Under a likelihood, every prototype has a
+#'     share of each row.
 #'   * `never_predicted`: the classes that no training row is assigned to.
 #'   * `in_order`: for an ordered response, whether the classes' prototypes lie in their order
 #'     along the score axis of [predict.lvq()]; otherwise `NA`.
@@ -19,16 +20,16 @@ summary.lvq <- function(object, ...) {
   check_no_dots(...)
   fit <- validate_fit(object)
   seen <- which(fit$training$counts > 0)
-  winning <- fit$model$class[fit$training$wins > 0]
   structure(
     list(
       fit = fit,
       prototypes = prototypes(fit),
-      class_means = points_frame(fit, fit$training$means[, seen, drop = FALSE], seen),
+      class_means = points_frame(fit, fit$training$means[seen, , drop = FALSE], seen),
       wins = data.frame(
-        prototype = prototype_names(fit), rows = fit$training$wins, right = fit$training$right_wins
+        prototype = prototype_names(fit), rows = fit$training$wins, right = fit$training$right_wins,
+        share = fit$training$shares
       ),
-      never_predicted = fit$response$levels[setdiff(seq_along(fit$response$levels), winning)],
+      never_predicted = fit$response$levels[fit$training$predicted == 0],
       in_order = if (fit$response$ordered) lie_in_order(fit$model) else NA,
       transfers = fit$privileged$choice
     ),
@@ -47,8 +48,8 @@ print.summary.lvq <- function(x, ...) {
   print(x$fit)
   cat("\nPrototypes, beside the class means:\n")
   print_beside_means(x)
-  cat("\nTraining rows that each prototype wins:\n")
-  print(x$wins, row.names = FALSE)
+  cat("\nTraining rows that each prototype is nearest to, and its share of all:\n")
+  print(x$wins, digits = 2, row.names = FALSE)
   if (length(x$never_predicted)) cat("\nNever predicted:", quoted(x$never_predicted), "\n")
   if (!is.na(x$in_order)) {
     verb <- if (x$in_order) "lie" else "do not lie"

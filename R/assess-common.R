@@ -62,12 +62,12 @@ progress_wanted <- function(arguments) read_control(arguments$control)$progress
 
 # A fit's predictions for held-out raw data, as a data frame.
 held_rows <- function(fit, test) {
-  x <- standardise(encode(fit$design, test$frame), fit$scaler)
+  x <- model_rows(encode(fit$design, test$frame), fit)
   held <- list(
-    row = test$row, truth = test$y, predicted = predict_class(fit, x, "nearest"),
+    row = test$row, truth = `attr<-`(test$y, "soft", NULL), predicted = predict_class(fit, x),
     weights = test$weights
   )
-  if (!is.null(fit$link)) held$prob <- predict_probabilities(fit, x)
+  if (!is.null(fit$link %||% fit$model$nu)) held$prob <- predict_probabilities(fit, x)
   new_frame(held, length(test$row))
 }
 

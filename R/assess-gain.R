@@ -44,7 +44,7 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   measure <- read_measure(measure, is.ordered(raw$y))
   splits <- make_splits(scheme, raw)
   if (length(splits) < 2) abort("argument", "`splits` must give at least two, for an interval.")
-  work <- gain_work(raw, arguments, measure$prob)
+  work <- gain_work(raw, arguments, if (measure$prob) "full" else "none")
   results <- map_jobs(splits, work, "Comparing", progress_wanted(arguments))
   gain_result(results, splits, measure, level)
 }

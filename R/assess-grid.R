@@ -1,15 +1,16 @@
 # The candidates of a search. Each is a named list of model arguments.
 
 tuning_candidates <- function(raw, arguments, grid) {
+  design <- quietly(read_request(raw, arguments))$design
+  describe <- function(candidate) model_spec(c(candidate, arguments), raw, design)
+  usual <- usual_sparsity(sum(raw$weights), length(design$columns))
   if (is.null(grid)) {
-    return(default_candidates(raw, arguments))
+    return(default_candidates(raw, arguments, design, describe, usual))
   }
   candidates <- grid_candidates(grid)
   twice <- intersect(names(grid), names(arguments))
   if (length(twice)) abort("argument", ticked(twice), " is both in `grid` and an argument.")
-  design <- quietly(learn_design(raw$ordinary, raw$frame, raw$env))
-  for (candidate in candidates) model_spec(c(candidate, arguments), raw, design)
-  candidates
+  simplest_first(candidates, lapply(candidates, describe), usual)
 }
 
 # The groups that a search's splits and its grid's transfers name.
@@ -37,41 +38,65 @@ crossed <- function(grid) {
   Map(`[`, grid, expand.grid(lapply(grid, seq_along)))
 }
 
-# Simpler models come first, and so win ties.
+# Fewer metrics, then fewer prototypes, then a smaller metric, then more shrinkage. `usual` stands
+# in for a default sparsity.
+simplest_first <- function(candidates, specs, usual) {
+  traits <- vapply(specs, function(spec) {
+    c(
+      match(spec$local, c("none", "class", "prototype")), sum(spec$prototypes),
+      spec$metric$learnt * spec$metric$height(spec, Inf), spec$curves,
+      -(spec$sparsity %||% (spec$sparse * usual)), -(spec$penalty %||% default_of("penalty", list(spec = spec)))
+    )
+  }, numeric(6))
+  candidates[do.call(order, asplit(traits, 1))]
+}
+
+# `sparsity` is a multiple of the usual one for the table.
 default_grid <- function() {
-  block <- function(...) expand.grid(..., stringsAsFactors = FALSE)
+  block <- function(method, prototypes = NA, penalty = NA, sparsity = NA, rank = NA) {
+    data.frame(method, crossed(list(prototypes = prototypes, penalty = penalty)), sparsity, rank)
+  }
   rbind(
-    block(method = "gmlvq", penalty = c(100, 30, 3), prototypes = 1, rank = NA),
-    block(method = "gmlvq", penalty = 30, prototypes = c(1, 3), rank = 2),
-    block(method = "gmlvq", penalty = c(100, 10), prototypes = c(2, 4, 8, 16), rank = NA),
-    block(method = "lgmlvq", penalty = c(100, 30, 3), prototypes = 1, rank = NA),
-    block(method = "lgmlvq", penalty = c(100, 10), prototypes = c(2, 4, 8), rank = NA)
+    block("soft", 1), block("soft", sparsity = c(1.6, NA, 0.5)),
+    block("soft", penalty = 1, sparsity = 0.1), block("lsoft"), block("lmrslvq", 1),
+    block("grlvq", 1), block("gmlvq", 1, c(30, 3)), block("gmlvq", 1, 30, rank = 2),
+    block("gmlvq", c(4, 16), 10), block("lgmlvq", 1, c(30, 3)), block("lgmlvq", c(3, 8), 10)
   )
 }
 
-default_candidates <- function(raw, arguments) {
-  design <- quietly(learn_design(raw$ordinary, raw$frame, raw$env))
-  spec <- model_spec(arguments, raw, design)
+# A given method takes the rows of its own family. What the given arguments rule out is left out.
+default_candidates <- function(raw, arguments, design, describe, usual) {
+  spec <- describe(list())
   columns <- length(design$columns)
   grid <- default_grid()
+  if (!is.null(arguments$method)) {
+    family <- vapply(parts$method[grid$method], function(method) method$rule == "likelihood", TRUE)
+    grid <- grid[family == spec$rule$probabilistic, ]
+    if (spec$rule$probabilistic) grid <- rbind(grid, transform(grid[1, ], prototypes = 3))
+    grid$method <- spec$method
+  }
   grid <- grid[is_affordable(grid, raw$y, columns), ]
-  fixed <- c(
-    names(arguments), setdiff(c("rank", "penalty"), c(spec$metric$honours, spec$rule$honours)),
-    if (!is.null(arguments$start)) "prototypes",
-    if (identical(spec$transfer$use, "basis")) "method"
+  grid$sparsity <- signif(grid$sparsity * usual, 2)
+  unhonoured <- c(
+    rank = !spec$metric$full, penalty = spec$rule$cost == "none",
+    sparsity = !is.null(arguments$method) && !spec$sparse
   )
+  fixed <- c(names(arguments), names(which(unhonoured)), if (!is.null(spec$points)) "prototypes")
   grid <- unique(grid[setdiff(names(grid), fixed)])
-  if (length(grid)) grid_candidates(grid) else list(list())
+  candidates <- if (length(grid)) grid_candidates(grid) else list(list())
+  specs <- lapply(candidates, function(one) tryCatch(describe(one), lvq_error = function(e) NULL))
+  simplest_first(candidates[lengths(specs) > 0], specs[lengths(specs) > 0], usual)
 }
 
 # A prototype should have a few rows of its own, and local metrics should not take minutes.
 is_affordable <- function(grid, y, columns) {
   counts <- tabulate(y)[observed_classes(y)]
   size <- min(columns, length(y))
-  metrics <- ifelse(grid$method == "lgmlvq", grid$prototypes * length(counts), 1)
-  supported <- grid$prototypes <= max(1, mean(counts) / 5)
-  work <- metrics * size * (size * (length(y) + 400) + as.double(size) * columns / 20)
-  supported & (is.na(grid$rank) | grid$rank < columns) & (metrics == 1 | work <= 1.5e9)
+  each <- ifelse(is.na(grid$prototypes), 1, grid$prototypes)
+  local <- vapply(parts$method[grid$method], is_local, TRUE)
+  work <- each * length(counts) * size * (size * (length(y) + 400) + as.double(size) * columns / 20)
+  supported <- each <= max(1, mean(counts, na.rm = TRUE) / 5)
+  supported & (is.na(grid$rank) | grid$rank < columns) & (!local | work <= 4e8)
 }
 
 candidate_table <- function(candidates) {

@@ -1,10 +1,18 @@
 #' Choose a model's settings by cross-validation
 #'
 #' Races candidates over the splits: after each round the poorer ones are dropped, so most of the
-#' time goes to the good ones. The best is then fitted to all the rows.
+#' time goes to the good ones. The winner is then fitted to all the rows.
 #'
-#' By default it searches global and local metrics, the number of prototypes, the rank and the
-#' penalty, within what the number of rows can support. An argument that you give is not searched.
+#' The winner is the simplest candidate that the data cannot tell from the best: its measure is
+#' within a standard error of the best one, from their paired differences over the splits. Simpler
+#' means fewer metrics, then fewer prototypes, then a smaller metric, then more shrinkage. Counts of
+#' errors are noisy, so without a `measure` its Brier score (for ordered classes, its ranked
+#' probability score) must also be within a third of a standard error of the best of those.
+#'
+#' By default it searches `"soft"` with its sparsity, which wins on most ordinary tables; `"grlvq"`;
+#' and the global and local matrix models that win on signals and images, with their prototypes,
+#' rank and penalty. It keeps within what the number of rows can support. An argument
+#' that you give is not searched.
 #' Under `transfer = "auto"`, the race runs without the privileged columns, and the final fit
 #' chooses the transfer.
 #'
@@ -24,10 +32,10 @@
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_tune`, which [predict()], [summary()], [coef()], [prototypes()] and
 #'   [relevances()] take like a fit. It has
-#'   * `fit`: the best model, fitted to all the rows.
+#'   * `fit`: the winner, fitted to all the rows.
 #'   * `best`: a named list of its searched arguments.
 #'   * `results`: a data frame with each candidate's arguments, the number of `splits` that it ran
-#'     on, its `estimate` of the measure on those, and any `failure`. The best comes first.
+#'     on, its `estimate` of the measure on those, and any `failure`. The winner comes first.
 #'   * `measure`: the measure's name.
 #' @seealso [plot.lvq_tune()]
 #' @examples
@@ -68,9 +76,13 @@ tune_model <- function(raw, arguments, search) {
   repeats <- min(4, ceiling(2000 / length(raw$y)))
   scheme <- optional(read_splits, search$splits, "splits") %||% inner_splits(raw, repeats)
   racers <- lapply(candidates, function(candidate) racing_arguments(c(candidate, arguments)))
-  outcome <- race(raw, racers, make_splits(scheme, raw), measure, progress_wanted(arguments))
+  splits <- make_splits(scheme, raw)
+  scored <- is.null(search$measure)
+  raced <- race(raw, racers, splits, measure, scored, progress_wanted(arguments))
+  outcome <- raced$outcome
   report_failures(outcome$failure, "candidate")
   ranking <- order(!is.na(outcome$failure), -outcome$splits, measure$sign * outcome$estimate)
+  ranking <- union(raced$winner, ranking)
   best <- candidates[[ranking[1]]]
   results <- `rownames<-`(cbind(candidate_table(candidates), outcome)[ranking, ], NULL)
   structure(
@@ -89,58 +101,6 @@ racing_arguments <- function(arguments) {
     arguments$transfer <- "none"
   }
   arguments
-}
-
-race <- function(raw, racers, splits, measure, progress) {
-  results <- rep(list(list()), length(racers))
-  outcome <- data.frame(
-    splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_
-  )
-  alive <- seq_along(racers)
-  work <- racing_work(raw, racers, splits, measure$prob)
-  rounds <- race_rounds(splits)
-  for (i in seq_along(rounds)) {
-    jobs <- expand.grid(split = rounds[[i]], racer = alive)
-    label <- paste("Tuning, round", i, "of", length(rounds))
-    found <- map_jobs(Map(c, jobs$racer, jobs$split), work, label, progress)
-    results[alive] <- Map(c, results[alive], split(found, factor(jobs$racer, alive)))
-    outcome[alive, ] <- standings(results[alive], measure)
-    alive <- alive[is.na(outcome$failure[alive])]
-    if (!length(alive)) break
-    kept <- max(3, ceiling(length(alive) / 2))
-    alive <- utils::head(alive[order(measure$sign * outcome$estimate[alive])], kept)
-  }
-  outcome
-}
-
-racing_work <- function(raw, racers, splits, link) {
-  pack_for_workers(raw, racers, splits, link)
-  function(job) {
-    hold_out(raw, splits[[job[2]]], function(part, test) {
-      held_rows(fit_model(part, racers[[job[1]]], link), test)
-    })
-  }
-}
-
-# The first round ends once enough rows have been held out to tell the poor candidates, and each
-# later one doubles the splits.
-race_rounds <- function(splits) {
-  tests <- lapply(splits, `[[`, "test")
-  first <- which(cumsum(lengths(tests)) >= min(600, length(unique(unlist(tests)))))[1]
-  unname(split(seq_along(splits), pmax(0, ceiling(log2(seq_along(splits) / first)))))
-}
-
-# A split that no candidate can fit counts against none of them.
-standings <- function(results, measure) {
-  failed <- lapply(results, has_failed)
-  usable <- !Reduce(`&`, failed)
-  if (!any(usable)) usable[] <- TRUE
-  do.call(rbind, lapply(results, function(own) {
-    failure <- stats::na.omit(failure_messages(own[usable]))[1]
-    helds <- lapply(own[usable], `[[`, "value")
-    estimate <- if (is.na(failure)) measure$value(pool(helds)) else NA_real_
-    data.frame(splits = sum(usable), estimate = estimate, failure = failure)
-  }))
 }
 
 #' @rdname lvq_tune
@@ -163,7 +123,7 @@ summary.lvq_tune <- function(object, ...) summary(as_fit(object), ...)
 print.lvq_tune <- function(x, ...) {
   cat("Tuned LVQ: ", counted(nrow(x$results), "candidate"), ", by ", x$measure, "\n\n", sep = "")
   print(utils::head(x$results[names(x$results) != "failure"], 5), digits = 3, row.names = FALSE)
-  cat("\n")
+  cat("\nThe first is the simplest that the held-out rows cannot tell from the best.\n\n")
   print(x$fit)
   invisible(x)
 }

@@ -4,9 +4,15 @@
 #' @param form A string: the name of the metric.
 #' @param omega A list of matrices: the metrics' parameters, as the core lays them out.
 #' @param metric An integer vector: each prototype's place in that list.
+#' @param curves `NULL`, or a list from `new_curves()`. The prototypes lie among the bent rows.
+#' @param offsets,nu `NULL`, or for a likelihood model each prototype's offset and a number.
 #' @noRd
-new_model <- function(prototypes, class, form, omega, metric = rep(1L, length(class))) {
-  list(prototypes = prototypes, class = class, form = form, omega = omega, metric = metric)
+new_model <- function(prototypes, class, form, omega, metric = rep(1L, length(class)),
+                      curves = NULL, offsets = NULL, nu = NULL) {
+  list(
+    prototypes = prototypes, class = class, form = form, omega = omega, metric = metric,
+    curves = curves, offsets = offsets, nu = nu
+  )
 }
 
 # From one column a prototype to one a class.

@@ -41,6 +41,8 @@ factor_spectrum <- function(factor) {
     return(list(values = numeric(), vectors = matrix(0, nrow(factor), 0)))
   }
   small$vectors <- core_project(x, scale_columns(small$vectors, 1 / sqrt(small$values)))
+  # Dividing by a tiny value has magnified rounding, and with it the overlap with the others.
+  if (min(small$values) < 1e-9 * small$values[1]) small$vectors <- qr.Q(qr(small$vectors))
   small
 }
 

@@ -56,7 +56,29 @@ design_columns <- function(design) {
   columns <- as.list(design$variables)
   columns[match(names(design$kinds), design$variables)] <- lapply(design$kinds, `[[`, "columns")
   columns <- by_term(design, columns, function(a, b) as.vector(outer(a, b, paste, sep = ":")))
-  list(columns = make.unique(unlist(columns)), term = rep(seq_along(columns), lengths(columns)))
+  term <- rep(seq_along(columns), lengths(columns))
+  columns <- unlist(columns)
+  if (length(design$flags)) {
+    flagged <- term[design$flags]
+    whole <- has_factor(design)[flagged]
+    subjects <- ifelse(whole, term_labels(design)[flagged], columns[design$flags])
+    columns <- c(columns, paste0("is.na(", subjects, ")"))
+    term <- c(term, flagged)
+  }
+  list(columns = make.unique(columns), term = term)
+}
+
+# For each term, whether it has indicators.
+has_factor <- function(design) {
+  factors <- names(Filter(function(kind) isFALSE(kind$ranked), design$kinds))
+  unlist(by_term(design, as.list(design$variables %in% factors), `|`))
+}
+
+# A number for each column, which a factor's indicators share.
+column_groups <- function(design) {
+  groups <- seq_along(design$term)
+  shared <- which(has_factor(design)[design$term[measured_columns(design)]])
+  replace(groups, shared, match(design$term[shared], design$term))
 }
 
 # From one item a variable to one a term. `cross` combines the items of an interaction.
@@ -87,7 +109,7 @@ encode <- function(design, data) {
     )
   }
   x$gaps <- any(flaws == 1)
-  x
+  add_flags(x, design)
 }
 
 encode_terms <- function(design, data) {
@@ -111,41 +133,12 @@ row_products <- function(a, b) {
 }
 
 check_encoding_memory <- function(design, rows) {
-  added <- length(design$columns) - length(design$variables)
+  added <- length(measured_columns(design)) - length(design$variables)
   if (added > 0) {
     widest <- term_labels(design)[which.max(tabulate(design$term))]
     advice <- paste("Merge levels of", ticked(widest), "or leave it out")
     check_memory(as.double(rows) * added, "The table of indicators", advice)
   }
-}
-
-#' Read the data to predict
-#' @param newdata A data frame, a matrix, or a numeric vector that is one row.
-#' @param design A list from `learn_design()`.
-#' @noRd
-read_newdata <- function(newdata, design) {
-  if (is.atomic(newdata) && length(newdata) && is.null(dim(newdata))) {
-    one_column <- length(design$needs) == 1
-    newdata <- if (one_column) stats::setNames(list(newdata), design$needs) else t(newdata)
-  }
-  data <- as_frame(newdata, "newdata")
-  renamed <- design$unnamed && !any(design$needs %in% frame_names(data))
-  if (is.null(colnames(newdata) %||% names(newdata)) || renamed) {
-    data <- named_by_position(data, design)
-  }
-  check_columns(data, design$needs, "newdata")
-  encode(design, data)
-}
-
-named_by_position <- function(data, design) {
-  if (ncol(data) != length(design$needs)) {
-    abort(
-      "column", "`newdata` is matched by position, for want of column names, and has ",
-      counted(ncol(data), "column"), " where the model needs ", length(design$needs), "."
-    )
-  }
-  if (!identical(frame_names(data), design$needs)) colnames(data) <- design$needs
-  data
 }
 
 # The `values`, one row a column of the design and one column a metric, and each row's term.
@@ -154,6 +147,18 @@ column_relevances <- function(model, scaler, design) {
   values <- matrix(
     0, length(design$columns), ncol(diagonals), dimnames = list(design$columns, NULL)
   )
-  values[scaler$active, ] <- scale_columns(diagonals, 1 / colSums(diagonals))
+  values[scaler$active, ] <- scale_columns(diagonals, 1 / pmax(colSums(diagonals), 1e-300))
   list(values = values, terms = term_labels(design)[design$term])
+}
+
+# The columns that are not flags.
+measured_columns <- function(design) seq_len(length(design$columns) - length(design$flags))
+
+add_flags <- function(x, design) {
+  if (!length(design$flags)) {
+    return(x)
+  }
+  flags <- is.na(core_matrix(rescale_table(x, x$center, x$scale, design$flags))) + 0
+  before <- sum(vapply(x$parts, NCOL, 1L))
+  c(new_table(c(x$parts, list(flags)), c(x$columns, before + seq_len(ncol(flags)))), gaps = x$gaps)
 }

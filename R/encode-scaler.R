@@ -1,22 +1,34 @@
 # A scaler standardises a table, drops its constant columns and fills its gaps.
 
-#' @param x A table from `encode()`.
+#' @param x A table from `encode()`, through `compress()`.
 #' @param weights A numeric vector: the case weights.
-#' @param scale `TRUE`, `FALSE` or `"common"`.
+#' @param scale The argument of `lvq()`.
+#' @param compression `NULL`, or a list from `learn_compression()`.
 #' @param threads A whole number.
 #' @noRd
-learn_scaler <- function(x, weights, scale, threads) {
+learn_scaler <- function(x, weights, scale, compression, threads) {
   summary <- core_summary(x, weights, threads)
   active <- which(summary$deviation > 0)
-  common <- if (isFALSE(scale)) 1 else root_mean_square(summary$deviation[active])
-  divisor <- if (isTRUE(scale)) summary$deviation else rep(common, n_columns(x))
+  divisor <- switch(as.character(scale),
+    `FALSE` = rep(1, n_columns(x)),
+    common = rep(root_mean_square(summary$deviation[active]), n_columns(x)),
+    pmax(summary$deviation, compression$least %||% 0)
+  )
   divisor[summary$deviation == 0] <- 1
-  list(center = replace(summary$mean, is.nan(summary$mean), NA), scale = divisor, active = active)
+  list(
+    center = replace(summary$mean, is.nan(summary$mean), NA), scale = divisor, active = active,
+    constant = n_columns(x) - length(active), compression = compression[c("compressed", "center", "scale")]
+  )
 }
 
 root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
 
-standardise <- function(x, scaler) {
+standardise <- function(x, scaler) scale_and_fill(compress(x, scaler$compression), scaler)
+
+# The rows as a model sees them. `fit` needs only a scaler and a model.
+model_rows <- function(x, fit) bend(standardise(x, fit$scaler), fit$model$curves)
+
+scale_and_fill <- function(x, scaler) {
   scaled <- rescale_table(x, scaler$center, scaler$scale, scaler$active)
   if (x$gaps) fill_gaps(scaled, scaler$gaps) else scaled
 }
@@ -51,17 +63,23 @@ gap_model <- function(spectrum, rows) {
 # Gaps in the training rows start at the mean, and the model is refitted on the filled rows.
 learn_gap_model <- function(x, scaler, weights) {
   for (refit in 1:3) {
-    spectrum <- spectrum_of(standardise(x, scaler), weights, whole = FALSE)
+    spectrum <- spectrum_of(scale_and_fill(x, scaler), weights, whole = FALSE)
     scaler$gaps <- gap_model(spectrum, sum(weights))
   }
   scaler$gaps
 }
 
-# From standardised points, a column each, to rows in the original units.
-original_units <- function(points, scaler) {
+# From a model's points, a column each, to rows in the original units.
+original_units <- function(points, scaler, curves = NULL) {
   all <- matrix(0, length(scaler$center), ncol(points))
-  all[scaler$active, ] <- points
+  all[scaler$active, ] <- unbend(points, curves)
   values <- all * scaler$scale + scaler$center
   # What rounding leaves of a zero would put a whole printed column into scientific notation.
-  t(replace(values, which(abs(values) < 1e-12 * abs(scaler$center)), 0))
+  values[which(abs(values) < 1e-12 * abs(scaler$center))] <- 0
+  t(decompress(values, scaler$compression))
+}
+
+# Whether only constant columns are left out.
+keeps_every_column <- function(scaler) {
+  length(scaler$active) + scaler$constant == length(scaler$center)
 }

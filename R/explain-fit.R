@@ -6,17 +6,17 @@
 #' @param fit A fit from [lvq()] or [lvq_tune()].
 #' @return A data frame with one row a prototype: its `.class`, and each column in its original
 #'   units. A factor has one column a level, named `factor=level`, which reads roughly as a share.
-#'   An ordered factor has its rank, and a date its days since 1970.
+#'   An ordered factor has its rank, and a date its days since 1970. Robust scaling and curves are
+#'   undone. A column without relevance has the same central value in every prototype.
 #' @examples
 #' prototypes(lvq(Species ~ ., iris))
 #' @export
 prototypes <- function(fit) {
   fit <- as_fit(fit)
-  points_frame(fit, fit$model$prototypes, fit$model$class)
+  points_frame(fit, unname(prototype_matrix(fit)), fit$model$class)
 }
 
-points_frame <- function(fit, points, class) {
-  values <- original_units(points, fit$scaler)
+points_frame <- function(fit, values, class) {
   columns <- c(
     list(new_factor(class, fit$response$levels, fit$response$ordered)),
     lapply(seq_len(ncol(values)), function(j) values[, j])
@@ -38,8 +38,13 @@ metric_names <- function(fit) {
 #' Which columns matter
 #'
 #' The squared distance from a row \eqn{x} to a prototype \eqn{w} is
-#' \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns. `relevance_matrix()` gives
+#' \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns, after any curves.
+#' `relevance_matrix()` gives
 #' \eqn{\Lambda}, and `relevances()` its diagonal, which sums to 1.
+#'
+#' A likelihood model also learns the size of \eqn{\Lambda}, which is its sharpness. The matrix is
+#' still given at trace 1, with the size as its attribute `"size"`. A model whose `sparsity` has left
+#' no column has all relevances 0.
 #'
 #' One model is an exception: `"lgrlvq"` after a transfer has matrices whose diagonals sum to 1 only
 #' on average. Its relevances are still scaled to sum to 1.
@@ -105,7 +110,8 @@ relevance_matrix <- function(fit) {
   matrices <- lapply(fit$model$omega, function(omega) {
     lambda <- matrix(0, length(columns), length(columns), dimnames = list(columns, columns))
     lambda[fit$scaler$active, fit$scaler$active] <- crossprod(metric_of(fit$model)$dense(omega))
-    lambda
+    size <- sum(omega^2)
+    if (is.null(fit$model$nu)) lambda else structure(lambda / max(size, 1e-300), size = size)
   })
   if (size == 1) matrices[[1]] else stats::setNames(matrices, metric_names(fit))
 }
@@ -120,7 +126,7 @@ leading_columns <- function(fit, most) {
 }
 
 prototype_matrix <- function(fit) {
-  values <- original_units(fit$model$prototypes, fit$scaler)
+  values <- original_units(fit$model$prototypes, fit$scaler, fit$model$curves)
   `dimnames<-`(values, list(prototype_names(fit), fit$design$columns))
 }
 

@@ -49,13 +49,17 @@ fold_costs <- function(encoded, split, spec, candidates) {
     do.call(cbind, lapply(if (!is.null(teacher)) candidates, function(transfer) {
       model <- train_with(training, spec, transfer, teacher)$model
       distances <- distances_to(model, training$scaler, test$x, spec)
-      core_rule(distances, model$class, as.integer(test$y) - 1L, judging_rule(spec, test$y))$cost
+      rule <- judging_rule(spec, model, test$y)
+      core_rule(distances, model$class, core_labels(test$y), rule, model$offsets)$cost
     }))
   })$value
 }
 
-# The default cost for this kind of response, whatever the rule that trained the model.
-judging_rule <- function(spec, y) {
+# A likelihood model's own cost; for the others, the default one for this kind of response.
+judging_rule <- function(spec, model, y) {
+  if (spec$rule$probabilistic) {
+    return(c(spec$rule$options(list(spec = spec, model = model)), classes = nlevels(y)))
+  }
   rule <- parts$rule[[if (spec$rule$ordinal) "thresholds" else "margin"]]
   shared <- list(name = rule$name, classes = nlevels(y), negligible = 0)
   c(shared, rule$defaults[c("activation", "slope")])
@@ -70,7 +74,7 @@ gain_table <- function(costs, splits, encoded, spec, labels) {
   }
   judged <- sort(unique(rows))
   costs <- rowsum(do.call(rbind, costs), rows) / tabulate(rows)[judged]
-  weights <- training_weights(encoded$y, encoded$weights, spec$class_weights)[judged]
+  weights <- weighted_targets(encoded$y, encoded$weights, spec$class_weights)$weights[judged]
   weights <- weights / sum(weights)
   gains <- costs[, 1] - costs
   errors <- rowsum(weights * centred(gains, weights), encoded$groups[judged] %||% judged)

@@ -8,12 +8,18 @@ from_format_1 <- function(fit) {
   fit$settings <- NULL
   fit$spec <- c(
     old[c("method", "local", "rank", "band", "control", "solver")],
-    list(rule = old$rule$name, arguments = old$options)
+    list(rule = old$rule$name, arguments = old$options, curves = 0L)
   )
   for (i in which(vapply(fit$design$kinds, `[[`, "", "type") == "categories")) {
     fit$design$kinds[[i]]$size <- length(fit$design$kinds[[i]]$levels)
   }
-  fit$training$weight <- as.double(fit$training$rows)
+  fit$scaler$constant <- length(fit$scaler$center) - length(fit$scaler$active)
+  wins <- fit$training$wins
+  fit$training[c("weight", "filled", "shares", "predicted", "means")] <- list(
+    as.double(fit$training$rows), 0, wins / sum(wins),
+    tabulate(rep(fit$model$class, wins), length(fit$response$levels)),
+    original_units(fit$training$means, fit$scaler)
+  )
   replace(fit, c("format", "resume"), list(2L, list()))
 }
 

@@ -10,9 +10,10 @@ learn <- function(encoded, spec, transfer) {
   # Also when "auto" chose none, for relevances(of = "privileged").
   teacher <- if (consults_teacher(spec)) learn_teacher(encoded, training, spec)
   trained <- train_with(training, spec, transfer, teacher)
-  c(trained, list(training = training, scaler = training$scaler))
+  simplify(c(trained, list(training = training, scaler = training$scaler)), training, spec)
 }
 
 distances_to <- function(model, scaler, x, spec) {
-  core_distances(model, standardise(x, scaler), thread_count(spec$control))
+  rows <- model_rows(x, list(scaler = scaler, model = model))
+  core_distances(model, rows, thread_count(spec$control))
 }

@@ -5,8 +5,9 @@ link_rows <- function(classes) max(10 * classes, min(2000, 24000 %/% classes))
 
 #' @param learnt A list from `learn()`.
 #' @inheritParams learn
+#' @param cross_fit A flag: may it take refits?
 #' @noRd
-learn_link <- function(learnt, encoded, spec, transfer) {
+learn_link <- function(learnt, encoded, spec, transfer, cross_fit) {
   classes <- unique(learnt$model$class)
   if (length(observed_classes(encoded$y)) < length(classes)) {
     return(spec$continued$link)
@@ -14,16 +15,19 @@ learn_link <- function(learnt, encoded, spec, transfer) {
   by_class <- order(as.integer(encoded$y), method = "radix")
   rows <- by_class[spread_over(length(by_class), link_rows(length(classes)))]
   distances <- class_distances(
-    core_distances(learnt$model, table_rows(learnt$training$x, rows), 1L), learnt$model$class
+    core_distances(learnt$model, table_rows(learnt$x, rows), 1L), learnt$model$class
   )
-  if (sum(encoded$weights) < 10 * n_columns(learnt$training$x) && is.null(spec$continued)) {
+  few_rows <- sum(encoded$weights) < 10 * n_columns(learnt$training$x)
+  if (cross_fit && few_rows && is.null(spec$continued)) {
     distances <- cross_fitted(distances, rows, encoded, spec, transfer)
   }
-  weights <- encoded$weights[rows]
+  members <- rows_by_class(response_rows(encoded$y, rows), encoded$weights[rows])
+  distances <- distances[members$row, , drop = FALSE]
+  weights <- members$weight
   unit <- sum(weights * row_minima(distances)) / sum(weights)
   unit <- max(unit, 1e-6 * mean(distances), .Machine$double.xmin)
   ranks <- if (spec$rule$ordinal) as.double(classes)
-  labels <- match(as.integer(encoded$y)[rows], classes) - 1L
+  labels <- match(members$class, classes) - 1L
   parameters <- core_fit_link(t(distances) / unit, labels, weights, ranks)
   list(parameters = parameters, unit = unit, ranks = ranks)
 }
@@ -36,7 +40,8 @@ cross_fitted <- function(distances, rows, encoded, spec, transfer) {
   turn <- encoded$groups[rows] %||% seq_along(rows)
   for (held in split(which(shared), turn[shared] %% 5)) {
     split <- list(train = seq_along(encoded$y)[-rows[held]], test = rows[held])
-    if (!identical(observed_classes(encoded$y[split$train]), observed_classes(encoded$y))) next
+    left <- observed_classes(response_rows(encoded$y, split$train))
+    if (!identical(left, observed_classes(encoded$y))) next
     found <- hold_out(encoded, split, function(train, test) {
       fold <- learn(train, spec, transfer)
       class_distances(distances_to(fold$model, fold$scaler, test$x, spec), fold$model$class)

@@ -2,15 +2,17 @@
 
 #' @param raw Raw data.
 #' @param arguments A named list of model arguments.
-#' @param link A flag: will probabilities be wanted?
+#' @param link A string: `"full"`; `"quick"` never to cross-fit the probabilities; or `"none"`.
 #' @noRd
-fit_model <- function(raw, arguments, link = TRUE) {
+fit_model <- function(raw, arguments, link = "full") {
   request <- read_request(raw, arguments)
   spec <- request$spec
   encoded <- request$encoded
   choice <- if (spec$transfer$name == "auto") choose_transfer(encoded, spec)
   transfer <- choice$transfer %||% spec$transfer
   learnt <- learn(encoded, spec, transfer)
+  reshaped <- !is.null(learnt$model$curves) || spec$sparse
+  learnt$x <- if (reshaped) model_rows(encoded$x, learnt) else learnt$training$x
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- list(
     format = current_format,
@@ -18,7 +20,7 @@ fit_model <- function(raw, arguments, link = TRUE) {
     formula = raw$formula,
     spec = c(
       spec[c("method", "local", "rank", "band", "control", "arguments")],
-      list(rule = spec$rule$name, solver = spec$solver$name)
+      list(rule = spec$rule$name, solver = spec$solver$name, curves = length(learnt$model$curves$columns))
     ),
     response = list(
       name = raw$response, levels = levels(encoded$y), ordered = is.ordered(encoded$y)
@@ -27,12 +29,14 @@ fit_model <- function(raw, arguments, link = TRUE) {
     scaler = learnt$scaler,
     model = learnt$model,
     resume = learnt$resume,
-    link = if (link) learn_link(learnt, encoded, spec, transfer),
+    link = if (link != "none" && !spec$rule$probabilistic) {
+      learn_link(learnt, encoded, spec, transfer, cross_fit = link == "full")
+    },
     history = learnt$run$history,
     converged = learnt$run$converged,
-    training = training_record(learnt, raw, spec),
     privileged = privileged_record(learnt, choice, request, raw)
   )
+  fit$training <- training_record(fit, learnt, request, raw$dropped)
   structure(fit, class = "lvq")
 }
 
@@ -46,15 +50,21 @@ read_request <- function(raw, arguments) {
     arguments <- continued_arguments(arguments, continued)
   }
   design <- continued$design %||% learn_design(raw$ordinary, raw$frame, raw$env)
+  x <- encode(design, raw$frame)
+  if (wants_flags(arguments) && x$gaps && is.null(continued)) {
+    design <- with_flags(design, x, raw$y, raw$weights)
+    x <- add_flags(x, design)
+  }
   spec <- model_spec(arguments, raw, design, continued)
+  if (!identical(spec$scale, "robust") && is.null(continued)) warn_wild_values(x, design)
   if (is.null(arguments$ordinal) && !raw$hinted) hint_at_order(raw)
-  if (spec$rule$ordinal) raw$y <- new_factor(as.integer(raw$y), levels(raw$y), TRUE)
+  if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
   privileged_design <- if (consults_teacher(spec)) {
     learn_design(raw$privileged, raw$privileged_frame %||% raw$frame, raw$privileged_env)
   }
   list(
     spec = spec, design = design, privileged_design = privileged_design,
-    encoded = new_encoded_data(raw, design, privileged_design)
+    encoded = new_encoded_data(raw, design, x, privileged_design)
   )
 }
 
@@ -78,45 +88,4 @@ report_remarks <- function(learnt, spec, levels) {
   if (learnt$run$kept == 0 && length(learnt$run$history) > 1) {
     inform("diverged", "No epoch lowered the training error, so the model is its start.")
   }
-}
-
-short_classes <- function(start, spec) {
-  asked <- !is.null(spec$arguments$prototypes) && is.null(spec$continued)
-  asked & tabulate(start$class, length(spec$prototypes)) < spec$prototypes
-}
-
-# What print() and summary() say about the rows, which the fit does not keep.
-training_record <- function(learnt, raw, spec) {
-  training <- learnt$training
-  winners <- core_winners(learnt$model, training$x, thread_count(spec$control))
-  errors <- abs(learnt$model$class[winners] - 1L - training$labels)
-  size <- length(learnt$model$class)
-  list(
-    rows = length(winners), weight = sum(training$case_weights), dropped = raw$dropped,
-    kept = learnt$run$kept, counts = tabulate(training$y, nlevels(training$y)),
-    means = training$means, fewer = any(short_classes(training$start, spec)),
-    wins = tabulate(winners, size), right_wins = tabulate(winners[errors == 0], size),
-    error = stats::weighted.mean(errors > 0, training$case_weights),
-    mae = stats::weighted.mean(errors, training$case_weights)
-  )
-}
-
-# What a fit remembers of its privileged columns.
-privileged_record <- function(learnt, choice, request, raw) {
-  if (!is.null(request$spec$continued) || is.null(raw$privileged)) {
-    return(request$spec$continued$privileged)
-  }
-  done <- learnt$privileged
-  record <- list(
-    terms = term_labels(raw$privileged), asked = request$spec$transfer$name,
-    transfer = done$transfer %||% "none", use = done$use %||% "none", rows = done$rows %||% 0L,
-    choice = choice$table, chosen = choice$label
-  )
-  if (!is.null(done)) {
-    record$relevances <- list(
-      before = column_relevances(done$before, learnt$scaler, request$design),
-      privileged = column_relevances(done$side$model, done$side$scaler, request$privileged_design)
-    )
-  }
-  record
 }

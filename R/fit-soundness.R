@@ -21,8 +21,6 @@ are_positions <- function(values, count) {
     values[length(values)] <= count
 }
 
-is_one_of <- function(value, choices) rlang::is_string(value) && value %in% choices
-
 is_sound_response <- function(response, fit) {
   all(
     are_texts(response$name, 1), are_texts(response$levels, length(fit$training$counts)),
@@ -50,7 +48,7 @@ is_sound_design <- function(design, fit) {
     vapply(design$shapes, function(shape) is.atomic(shape) && !length(shape), TRUE) |
       vapply(design$shapes, is.null, TRUE),
     unlist(Map(is_sound_kind, design$kinds, names(design$kinds))),
-    identical(side_variables(design), design$variables),
+    is.integer(design$flags %||% 1L), identical(side_variables(design), design$variables),
     identical(design_columns(design), design[c("columns", "term")])
   )
 }
@@ -76,7 +74,20 @@ is_sound_scaler <- function(scaler, fit) {
     is.double(scaler$center), are_finite(scaler$scale, columns), scaler$scale > 0,
     are_positions(scaler$active, columns), !anyDuplicated(scaler$active),
     are_finite(loadings, c(length(scaler$active), ncol(loadings))),
-    are_finite(scaler$gaps$noise), scaler$gaps$noise > 0
+    are_finite(scaler$gaps$noise), scaler$gaps$noise > 0, are_counts(scaler$constant),
+    if (identical(scale_of(fit$spec), "robust")) {
+      is_sound_compression(scaler$compression, columns)
+    } else {
+      is.null(scaler$compression)
+    }
+  )
+}
+
+is_sound_compression <- function(compression, columns) {
+  all(
+    is.logical(compression$compressed), length(compression$compressed) == columns,
+    !anyNA(compression$compressed), are_finite(compression$center, columns),
+    are_finite(compression$scale, columns), compression$scale > 0
   )
 }
 
@@ -88,7 +99,23 @@ is_sound_model <- function(model, fit) {
     are_finite(model$prototypes, c(columns, length(model$class))),
     identical(model$metric, metric_owners(model$class, fit$spec$local)),
     length(model$omega) == max(model$metric), is_one_of(model$form, names(parts$metric)),
-    vapply(model$omega, are_finite, TRUE, c(height, columns)), metric_of(model)$allows(height)
+    vapply(model$omega, are_finite, TRUE, c(height, columns)), metric_of(model)$allows(height),
+    if (parts$rule[[fit$spec$rule]]$probabilistic) {
+      is.double(model$nu) && isTRUE(model$nu > 0) && are_finite(model$offsets, length(model$class))
+    } else {
+      is.null(model$nu) && is.null(model$offsets)
+    },
+    identical(length(model$curves$columns), fit$spec$curves),
+    is.null(model$curves) || are_sound_curves(model$curves, columns)
+  )
+}
+
+are_sound_curves <- function(curves, columns) {
+  count <- length(curves$columns)
+  heights <- c(knots = 7, means = 6, covariances = 36, log_slopes = 6)
+  all(
+    are_positions(curves$columns, columns),
+    mapply(are_finite, curves[names(heights)], lapply(heights, c, count))
   )
 }
 
@@ -96,12 +123,13 @@ is_sound_resume <- function(resume, fit) {
   anchor <- resume$anchor %||% list(prototypes = fit$model$prototypes, omega = fit$model$omega[[1]])
   all(
     is.list(resume), are_finite(anchor$prototypes, dim(fit$model$prototypes)),
-    are_finite(anchor$omega, dim(fit$model$omega[[1]])), are_finite(resume$gaussian_variance %||% 1)
+    are_finite(anchor$omega, dim(fit$model$omega[[1]])), are_finite(resume$gaussian_variance %||% 1),
+    length(anchor$offsets) == length(fit$model$offsets), vapply(resume$shape, are_finite, TRUE)
   )
 }
 
 is_sound_link <- function(link, fit) {
-  all(
+  parts$rule[[fit$spec$rule]]$probabilistic || all(
     identical(link$ranks, if (parts$rule[[fit$spec$rule]]$ordinal) unique(fit$model$class) + 0),
     are_finite(link$parameters, 2 + length(link$ranks)), are_finite(link$unit), link$unit > 0
   )
@@ -112,10 +140,11 @@ is_sound_training <- function(training, fit) {
   all(
     is.double(fit$history), rlang::is_bool(fit$converged), rlang::is_bool(training$fewer),
     vapply(training[c("rows", "dropped", "kept")], are_counts, TRUE),
-    vapply(training[c("weight", "error", "mae")], are_finite, TRUE),
+    vapply(training[c("weight", "filled", "error", "mae")], are_finite, TRUE),
     vapply(training[c("wins", "right_wins")], are_counts, TRUE, length(fit$model$class)),
     training$kept < length(fit$history), are_counts(training$counts, length(seen)),
-    are_finite(training$means[, seen, drop = FALSE], c(length(fit$scaler$active), sum(seen)))
+    are_counts(training$predicted, length(seen)), are_finite(training$shares, length(training$wins)),
+    is.double(training$means), identical(dim(training$means), c(length(seen), length(fit$design$columns)))
   )
 }
 

@@ -116,3 +116,12 @@ check_text_numbers <- function(labels, name) {
     )
   }
 }
+
+check_class_count <- function(count, name) {
+  if (count > most_classes) {
+    abort(
+      "response", "The response ", ticked(name), " has ", count, " classes, over the limit of ",
+      most_classes, ". Merge them, for example with `cut()`."
+    )
+  }
+}

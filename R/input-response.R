@@ -21,7 +21,8 @@ response_values <- function(y, name) {
 }
 
 with_response <- function(raw, y, name) {
-  y <- response_values(y, name)
+  soft <- is_soft_response(y)
+  y <- if (soft) soft_classes(y, name) else response_values(y, name)
   if (length(y) != nrow(raw$frame)) {
     abort(
       "response", "The response ", ticked(name), " has ", counted(length(y), "value"),
@@ -29,6 +30,10 @@ with_response <- function(raw, y, name) {
     )
   }
   raw$response <- name
+  if (soft) {
+    # The columns' order can serve as the classes', and needs no hint.
+    return(replace(raw, c("y", "numbered", "hinted"), list(y, TRUE, TRUE)))
+  }
   raw$numbered <- is.numeric(y) || is.logical(y)
   raw$invented_levels <- !is.factor(y)
   raw$y <- if (is.numeric(y)) number_classes(y, name) else label_classes(y, name)
@@ -91,15 +96,6 @@ note_lone_labels <- function(labels, counts, name) {
     inform(
       "labels", "The response ", ticked(name), " has ", quoted(labels[counts == 1]), " in one row ",
       "only. It is taken as a class: check that it is not a misspelling, or a row of totals."
-    )
-  }
-}
-
-check_class_count <- function(count, name) {
-  if (count > most_classes) {
-    abort(
-      "response", "The response ", ticked(name), " has ", count, " classes, over the limit of ",
-      most_classes, ". Merge them, for example with `cut()`."
     )
   }
 }

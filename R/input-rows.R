@@ -7,7 +7,7 @@ data_rows <- function(data, rows) {
   }
   takers <- list(
     frame = frame_rows, privileged_frame = frame_rows, x = table_rows, privileged_x = table_rows,
-    y = `[`, weights = `[`, groups = `[`, row = `[`
+    y = response_rows, weights = `[`, groups = `[`, row = `[`
   )
   for (field in intersect(names(takers), names(data)[lengths(data) > 0])) {
     data[[field]] <- takers[[field]](data[[field]], rows)

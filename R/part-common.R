@@ -2,7 +2,8 @@
 # file, and other code knows it only by the fields below. This file sorts before those.
 #
 # `honours` names the optional settings that a part can follow. `defaults` holds values, or
-# functions of the `run` that core_options() describes. A rule's come before its solver's.
+# functions of the `run` that new_run() describes. A method's come first, then its rule's
+# and then its solver's.
 
 parts <- new.env()
 
@@ -34,10 +35,13 @@ register_metric <- function(name, label, honours, start, height, allows, dense, 
 #' @param ordinal_form A function of the `ordinal` argument: the name of the rule that then stands
 #'   in for this one, or `NULL` if there is none.
 #' @param controls A named list of checks: settings of `lvq_control()` that are this rule's own.
+#' @param probabilistic A flag: does it give probabilities by itself? The size of its metric is then
+#'   learnt too.
 #' @noRd
 register_rule <- function(name, label, cost, options = function(run, setting) NULL,
                           honours = names(controls), defaults = list(), ordinal = FALSE,
-                          ordinal_form = function(asked) NULL, controls = list()) {
+                          ordinal_form = function(asked) NULL, controls = list(),
+                          probabilistic = FALSE) {
   register_part("rule", as.list(environment()))
   parts$controls[names(controls)] <- controls
 }
@@ -55,12 +59,13 @@ register_solver <- function(name, label, honours, defaults, batch = TRUE, random
 }
 
 #' @param name,metric,rule Strings.
-#' @param local A flag: has each prototype or class its own metric?
-#' @param prototypes A function of the classes' weights and the number of columns: how many
-#'   prototypes each class gets by default.
+#' @param local A string: what has its own metric by default: `"none"`, `"class"` or `"prototype"`.
+#' @param prototypes A function of the classes' weights, the number of columns and whether the rule
+#'   is ordinal: how many prototypes each class gets by default.
+#' @param defaults A named list.
 #' @noRd
-register_method <- function(name, metric, rule, local = FALSE,
-                            prototypes = function(totals, columns) 1) {
+register_method <- function(name, metric, rule, local = "none",
+                            prototypes = function(totals, ...) 1, defaults = list()) {
   register_part("method", as.list(environment()))
 }
 
@@ -72,3 +77,14 @@ is_local <- function(spec) spec$local != "none"
 batch_tolerance <- function(run) if (is_local(run$spec)) 1e-4 else 1e-5
 
 batch_penalty <- function(run) if (is_local(run$spec)) 30 else 20
+
+# What a rule with a fixed cost can learn besides.
+fixed_cost_settings <- c("curves", "sparsity")
+
+default_of <- function(name, run) {
+  value <- function(part) if (is.function(part[[name]])) part[[name]](run) else part[[name]]
+  spec <- run$spec
+  value(spec$defaults) %||% value(spec$rule$defaults) %||% value(spec$solver$defaults)
+}
+
+setting_of <- function(name, run) run$spec$control[[name]] %||% default_of(name, run)

@@ -23,7 +23,7 @@ matrix_label <- function(spec, model) {
 }
 
 register_metric(
-  "matrix", matrix_label, c("rank", "exclude", "log_det"), matrix_start,
+  "matrix", matrix_label, c("rank", "exclude", "log_det", "sparsity"), matrix_start,
   function(spec, span) min(spec$rank, span), function(height) height >= 1, identity,
   full = TRUE, uses = c("extended", "basis")
 )

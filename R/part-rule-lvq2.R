@@ -27,7 +27,7 @@
 NULL
 
 # class::lvqinit()'s number in all, shared by the classes' sizes, with a few rows for each.
-codebook_sizes <- function(totals, columns) {
+codebook_sizes <- function(totals, columns, ordinal) {
   classes <- sum(totals > 0)
   size <- max(0.4 * classes * (classes - 1 + columns / 2), 3 * classes)
   shares <- ceiling(size * totals / sum(totals))

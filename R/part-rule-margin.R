@@ -21,7 +21,8 @@ margin_options <- function(run, setting) {
 }
 
 register_rule(
-  "margin", "nominal margin", "fixed", margin_options, c(contest_settings, "neural_gas"),
+  "margin", "nominal margin", "fixed", margin_options,
+  c(contest_settings, fixed_cost_settings, "neural_gas"),
   defaults = list(
     activation = "logistic", slope = 10,
     # Measured: it finds better minima if the prototypes settle before the metric does.
@@ -31,7 +32,7 @@ register_rule(
 )
 
 register_method("gmlvq", "matrix", "margin")
-register_method("lgmlvq", "matrix", "margin", local = TRUE)
+register_method("lgmlvq", "matrix", "margin", local = "prototype")
 register_method("grlvq", "diagonal", "margin")
-register_method("lgrlvq", "diagonal", "margin", local = TRUE)
+register_method("lgrlvq", "diagonal", "margin", local = "prototype")
 register_method("glvq", "euclidean", "margin")

@@ -81,9 +81,10 @@ plot_relevance_matrix <- function(fit) {
   active <- match(shown, fit$scaler$active)
   picks <- matrix(0, length(fit$scaler$active), length(shown))
   picks[cbind(active, seq_along(shown))] <- 1
-  lambda <- metric_times(fit$model, picks)[active, , drop = FALSE]
+  lambda <- metric_times(fit$model, picks)[active, , drop = FALSE] /
+    mean(colSums(metric_diagonals(fit$model)))
   dimnames(lambda) <- rep(list(fit$design$columns[shown]), 2)
-  notes <- c(mean_metric_note(fit), leading_note(length(shown), length(fit$scaler$active)))
+  notes <- c(mean_metric_note(fit), leading_note(length(shown), varying_columns(fit)))
   canvas(long_cells(lambda), x = "row", y = "column", fill = "value") +
     ggplot2::geom_raster() +
     ggplot2::scale_fill_gradient2("Relevance", low = "#D55E00", high = ink) +
@@ -105,6 +106,9 @@ plot_profiles <- function(fit) {
   cells <- long_cells(`dimnames<-`(values, list(fit$design$columns[shown], seq_along(y))))
   cells$class <- y[as.integer(cells$column)]
   if (!is.null(at)) cells$row <- as.integer(cells$row)
+  bent <- !is.null(fit$model$curves) || !is.null(fit$scaler$compression)
+  note <- leading_note(length(shown), varying_columns(fit))
+  title <- if (bent) "Transformed and standardised value" else "Standardised value"
   canvas(cells, x = "row", y = "value", colour = "class", group = "column") +
     ggplot2::geom_hline(yintercept = 0, colour = "grey70") +
     (if (length(shown) > 1) ggplot2::geom_line()) +
@@ -112,5 +116,5 @@ plot_profiles <- function(fit) {
     (if (many) class_panels("class")) +
     class_scale(y, shortened(fit$response$name)) +
     column_axis(at) +
-    ggplot2::labs(y = "Standardised value", caption = leading_note(length(shown), length(columns)))
+    ggplot2::labs(y = title, caption = note)
 }

@@ -35,6 +35,9 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ...) { # nolint: obj
   types <- c("map", "relevances", "matrix", "prototypes", "eigenvalues", "history")
   check_choice(type, "type", types)
   if (!is.null(data) && type != "map") abort("argument", "`data` is only for `type = \"map\"`.")
+  if (type != "history" && !any(fit$model$omega[[1]] != 0)) {
+    abort("argument", "This model uses no column, so there is nothing to draw. Lower `sparsity`.")
+  }
   switch(type,
     map = plot_map(fit, data),
     relevances = plot_fit_relevances(fit),
@@ -47,7 +50,7 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ...) { # nolint: obj
 
 plot_eigenvalues <- function(fit) {
   check_learns_metric(fit)
-  values <- utils::head(metric_eigenvalues(fit$model), 50)
+  values <- utils::head(proportions(metric_eigenvalues(fit$model)), 50)
   canvas(data.frame(axis = seq_along(values), value = values), x = "axis", y = "value") +
     ggplot2::geom_col(fill = ink) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +

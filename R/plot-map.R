@@ -5,12 +5,11 @@ plot_map <- function(fit, data) {
   points <- map_points(fit, as_table(t(fit$model$prototypes)), class)
   rows <- if (!is.null(data)) map_rows(fit, data)
   title <- if (isTRUE(attr(rows, "predicted"))) "Predicted" else shortened(fit$response$name)
+  regions <- map_regions(fit, points, rows)
   canvas(points, x = "x", y = "y") +
-    ggplot2::geom_raster(
-      mapping(fill = "class"), map_regions(points, rows), alpha = 0.18, show.legend = FALSE
-    ) +
+    ggplot2::geom_raster(mapping(fill = "class"), regions, alpha = 0.18, show.legend = FALSE) +
     row_layer(rows) +
-    prototype_layers(points) +
+    prototype_layers(points, fit) +
     class_scale(class, title, c("colour", "fill")) +
     ggplot2::coord_cartesian(expand = FALSE) +
     ggplot2::theme(panel.grid = ggplot2::element_blank()) +
@@ -32,7 +31,7 @@ map_rows <- function(fit, data) {
   truth <- response_in(fit, data)
   shown <- setdiff(spread_over(n_rows(rows$x), 5000), rows$blank)
   x <- table_rows(rows$x, shown)
-  points <- map_points(fit, x, truth[shown] %||% predict_class(fit, x, "nearest"), spread = 1)
+  points <- map_points(fit, x, truth[shown] %||% predict_class(fit, x), spread = 1)
   structure(points[!is.na(points$class), ], predicted = is.null(truth))
 }
 
@@ -44,6 +43,7 @@ response_in <- function(fit, data) {
     return(NULL)
   }
   y <- plain_values(evaluate_response(fit$formula[[2]], data, environment(fit$formula)))
+  if (is_soft_response(y)) y <- as.character(soft_classes(y, fit$response$name))
   codes <- match(as_labels(y), fit$response$levels)
   unknown <- unique(y[is.na(codes) & !is.na(y)])
   if (length(unknown)) {
@@ -52,16 +52,17 @@ response_in <- function(fit, data) {
   new_factor(codes, fit$response$levels, fit$response$ordered)
 }
 
-map_regions <- function(points, rows) {
+map_regions <- function(fit, points, rows) {
   across <- function(values) {
     margin <- 0.08 * if (diff(range(values)) > 0) diff(range(values)) else 1
     seq(min(values) - margin, max(values) + margin, length.out = 200)
   }
   grid <- expand.grid(x = across(c(points$x, rows$x)), y = across(c(points$y, rows$y)))
-  plane <- new_model(
-    rbind(points$x, points$y), as.integer(points$class), "euclidean", list(matrix(1, 1, 2))
+  fit$model <- new_model(
+    rbind(points$x, points$y), fit$model$class, "euclidean", list(matrix(1, 1, 2)),
+    offsets = fit$model$offsets, nu = fit$model$nu
   )
-  grid$class <- points$class[core_winners(plane, new_table(list(grid$x, grid$y)), 1L)]
+  grid$class <- predict_class(fit, new_table(list(grid$x, grid$y)))
   grid
 }
 
@@ -75,9 +76,12 @@ row_layer <- function(rows) {
   }
 }
 
-prototype_layers <- function(points) {
+# Under a likelihood, a prototype with a small share decides little, so it is drawn small.
+prototype_layers <- function(points, fit) {
+  shares <- fit$training$shares
+  size <- if (is.null(fit$model$nu)) 4 else 1 + 3 * sqrt(shares / max(shares))
   if (nlevels(points$class) <= 8) {
-    return(ggplot2::geom_point(mapping(fill = "class"), shape = 23, size = 4, stroke = 0.8))
+    return(ggplot2::geom_point(mapping(fill = "class"), shape = 23, size = size, stroke = 0.8))
   }
   points$label <- shortened(points$class, 16)
   padding <- ggplot2::unit(0.1, "lines")
@@ -90,7 +94,10 @@ map_labels <- function(fit) {
     "Axis ", 1:2, " (", round(100 * values[1:2] / sum(values)), "% of the relevance)"
   )
   partial <- sum(values[-(1:2)]) > 0.01 * sum(values) || length(fit$model$omega) > 1
-  notes <- c(mean_metric_note(fit), if (partial) "Regions approximate the model's.")
+  notes <- c(
+    mean_metric_note(fit), if (partial) "Regions approximate the model's.",
+    if (!is.null(fit$model$nu) && length(fit$response$levels) <= 8) "Larger prototypes have larger shares."
+  )
   ggplot2::labs(
     x = titles[1], y = if (length(values) > 1) titles[2] else "(spread out for legibility)",
     caption = if (length(notes)) paste(notes, collapse = " ")

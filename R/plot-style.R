@@ -75,3 +75,5 @@ leading_note <- function(shown, all) {
 }
 
 has_band <- function(fit) !is.null(fit$spec$band)
+
+varying_columns <- function(fit) length(fit$design$columns) - fit$scaler$constant

@@ -30,7 +30,10 @@
 #'   depend on it. By default `getOption("lvq.threads", 1)`.
 #' @param progress A flag: show a progress bar once a fit takes long? By default
 #'   `getOption("lvq.progress", interactive())`.
-#' @param ... Named settings that belong to one rule: `window` and `epsilon` of [kohonen].
+#' @param ... Named settings that belong to one rule: `window` and `epsilon` of [kohonen]; and the
+#'   likelihood's `nu`, a positive number. A prototype's share falls with the distance `d` as
+#'   `(1 + d / nu)^-nu`. It is 2 for `"soft"`, and `Inf` for the literature's methods, whose
+#'   shares are Gaussian.
 #'
 #' @details `vignette("methods")` gives the equations and the table of defaults.
 #'

@@ -2,7 +2,7 @@
 
 model_arguments <- c(
   "method", "prototypes", "rank", "band", "penalty", "ordinal", "transfer", "class_weights",
-  "scale", "exclude", "start", "control"
+  "scale", "curves", "sparsity", "flag_missing", "exclude", "start", "control"
 )
 
 #' @param arguments A named list: the model arguments that the user gave, and any that are lent.
@@ -18,31 +18,41 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   columns <- length(design$columns)
   spec <- list(
     method = method$name,
+    defaults = method$defaults,
     metric = parts$metric[[if (banded) "band" else method$metric]],
-    local = if (method$local) control$local %||% "prototype" else "none",
+    local = if (is_local(method)) control$local %||% method$local else "none",
     rule = rule,
     sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
     solver = parts$solver[[control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"]],
-    prototypes = read_prototypes(arguments$prototypes, raw, method, columns),
+    prototypes = read_prototypes(arguments$prototypes, raw, method, columns, rule$ordinal),
     rank = optional(check_width, arguments$rank, "rank", 1, columns),
     band = optional(check_width, arguments$band, "band", 0, columns),
     penalty = optional(check_number, arguments$penalty, "penalty"),
     class_weights = optional(read_class_weights, arguments$class_weights, raw$y),
-    scale = read_scale(arguments$scale %||% TRUE),
+    scale = read_scale(scale_of(list(method = method$name, arguments = arguments))),
+    curves = optional(check_flag, arguments$curves, "curves"),
+    sparsity = optional(check_number, arguments$sparsity, "sparsity"),
     exclude = optional(read_exclude, arguments$exclude, design$columns),
     points = if (is.null(continued)) optional(read_points, arguments$start, design, raw$y),
     continued = continued,
     control = control,
     arguments = arguments[!names(arguments) %in% c("start", "transfer")]
   )
-  switches <- c("kernel", "neural_gas", "log_det")
-  off <- switches[!vapply(control[switches], is_on, TRUE)]
-  check_honoured(spec, c(arguments, control[setdiff(names(control), off)]))
+  given <- c(arguments, control)
+  switches <- c("kernel", "neural_gas", "log_det", "curves", "sparsity")
+  check_honoured(spec, given[!names(given) %in% switches | vapply(given, is_on, TRUE)])
+  check_soft_targets(spec, raw)
+  spec[c("curves", "sparse")] <- list(is_used("curves", spec), is_used("sparsity", spec))
   c(spec, list(transfer = read_transfer(arguments$transfer, raw, spec)))
 }
 
-read_method <- function(name) {
-  parts$method[[check_choice(name %||% "gmlvq", "method", names(parts$method))]]
+check_soft_targets <- function(spec, raw) {
+  if (!is.null(soft_of(raw$y)) && spec$rule$cost == "none") {
+    abort(
+      "response", "A matrix of probabilities needs a method with a cost, and \"", spec$method,
+      "\" has none. Use \"soft\" or \"gmlvq\"."
+    )
+  }
 }
 
 # A setting that some parts of a kind honour needs one of those parts.
@@ -53,7 +63,7 @@ check_honoured <- function(spec, given) {
   given <- names(given)[lengths(given) > 0]
   for (kind in c("metric", "rule", "solver")) {
     for (name in setdiff(given, spec[[kind]]$honours)) {
-      able <- names(Filter(function(part) name %in% part$honours, parts[[kind]]))
+      able <- honouring(name, kind)
       if (length(able)) {
         refuse(
           name, "its ", kind, " is \"", spec[[kind]]$name, "\", and this is only for ",
@@ -74,6 +84,9 @@ clashes_of <- function(spec) {
       "its rule has no fixed cost to minimise, so it trains online."
     },
     prototypes = if (!is.null(spec$points)) "`start` has its own.",
+    exclude = if (is_on(spec$curves) || is_on(spec$sparsity)) {
+      "`curves` and `sparsity` work on the columns, and it on directions."
+    },
     local = if (!is_local(spec)) "it needs a local method.",
     slope = if (identical(control$activation %||% spec$rule$defaults$activation, "identity")) {
       "it needs an `activation` that has one."
@@ -92,10 +105,11 @@ check_width <- function(value, name, least, columns) {
   as.integer(value)
 }
 
-read_prototypes <- function(prototypes, raw, method, columns) {
+read_prototypes <- function(prototypes, raw, method, columns, ordinal) {
   y <- raw$y
   if (is.null(prototypes)) {
-    counts <- rep_len(method$prototypes(class_totals(y, raw$weights), columns), nlevels(y))
+    totals <- class_totals(y, raw$weights)
+    counts <- rep_len(method$prototypes(totals, columns, ordinal), nlevels(y))
   } else if (!is_whole(prototypes) || !length(prototypes) || any(prototypes < 0)) {
     refuse_argument("prototypes", "a whole number, or whole numbers named by class", prototypes)
   } else {
@@ -121,8 +135,8 @@ read_class_weights <- function(weights, y) {
 }
 
 read_scale <- function(scale) {
-  if (!isTRUE(scale) && !isFALSE(scale) && !identical(scale, "common")) {
-    refuse_argument("scale", "TRUE, FALSE or \"common\"", scale)
+  if (!isTRUE(scale) && !isFALSE(scale) && !is_one_of(scale, c("common", "robust"))) {
+    refuse_argument("scale", "TRUE, FALSE, \"robust\" or \"common\"", scale)
   }
   scale
 }

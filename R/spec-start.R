@@ -15,9 +15,13 @@ read_points <- function(start, design, y) {
 continued_arguments <- function(arguments, fit) {
   given <- Filter(Negate(is.null), arguments)
   lent <- fit$spec$arguments
-  shape <- utils::modifyList(list(method = fit$spec$method, scale = TRUE), lent)
+  shape <- utils::modifyList(list(
+    method = fit$spec$method, scale = scale_of(fit$spec),
+    curves = !is.null(fit$model$curves), flag_missing = wants_flags(lent)
+  ), lent)
   if (has_counts(fit, given$prototypes)) given$prototypes <- NULL
-  for (name in intersect(c("method", "prototypes", "rank", "band", "scale"), names(given))) {
+  shaping <- c("method", "prototypes", "rank", "band", "scale", "curves", "flag_missing")
+  for (name in intersect(shaping, names(given))) {
     if (!isTRUE(all.equal(given[[name]], shape[[name]]))) refuse_change(name)
   }
   given$control <- continued_control(given$control, fit$spec)
@@ -78,11 +82,14 @@ continued_data <- function(raw, fit) {
       "argument", "`start` was fitted on other predictors. These differ: ", ticked(differing), "."
     )
   }
-  codes <- match_labels(raw$y, fit$response$levels)
-  new <- !codes %in% fit$model$class
+  levels <- fit$response$levels
+  seen <- levels(raw$y)[observed_classes(raw$y)]
+  new <- !seen %in% levels[fit$model$class]
   if (any(new)) {
-    abort("argument", "`start` has no prototype for the class ", quoted(unique(raw$y[new])), ".")
+    abort("argument", "`start` has no prototype for the class ", quoted(seen[new]), ".")
   }
-  raw$y <- new_factor(codes, fit$response$levels, fit$response$ordered)
+  soft <- soft_of(raw$y)
+  if (!is.null(soft)) soft <- rbind(soft, 0)[match(levels, levels(raw$y), nrow(soft) + 1), , drop = FALSE]
+  raw$y <- new_factor(match_labels(raw$y, levels), levels, fit$response$ordered, soft)
   raw
 }

@@ -120,6 +120,8 @@ transfer_obstacle <- function(transfer, raw, spec) {
     "there are no privileged columns. Name them after a bar in the formula, or in `privileged`"
   } else if (!length(spec$metric$uses)) {
     "a `band` metric cannot take a full one. Drop `band`, or use `transfer = \"none\"`"
+  } else if (!length(transfer_uses(spec))) {
+    "a Euclidean metric takes it as a basis, which mixes the columns of `curves`"
   } else if (!is.null(spec$continued)) {
     "a fit continued from `start` keeps the transfer that it had"
   } else if (!is.null(transfer$use) && !transfer$use %in% transfer_uses(spec)) {
@@ -130,6 +132,15 @@ transfer_obstacle <- function(transfer, raw, spec) {
 }
 
 # The ways in which a method can use a transferred metric, the default first.
-transfer_uses <- function(spec) if (is_local(spec)) spec$metric$uses[1] else spec$metric$uses
+transfer_uses <- function(spec) {
+  if (spec$sparse || spec$curves) {
+    # A basis would mix the columns that zeros and curves belong to.
+    return(if (spec$metric$learnt && length(spec$metric$uses)) "extended")
+  }
+  if (is_local(spec)) spec$metric$uses[1] else spec$metric$uses
+}
+
+# Such a model starts from a transferred metric, which it could not keep fixed.
+goes_on_learning <- function(spec) spec$sparse || spec$rule$probabilistic || !spec$metric$full
 
 consults_teacher <- function(spec) spec$transfer$name != "none"

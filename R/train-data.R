@@ -2,18 +2,43 @@
 # principal axes. Every fold prepares its own.
 
 prepare_training <- function(encoded, spec) {
-  check_model_memory(encoded$x, spec)
-  scaler <- spec$continued$scaler %||%
-    learn_scaler(encoded$x, encoded$weights, spec$scale, thread_count(spec$control))
-  if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
-  if (encoded$x$gaps && is.null(scaler$gaps)) {
-    scaler$gaps <- learn_gap_model(encoded$x, scaler, encoded$weights)
+  weights <- encoded$weights
+  scaler <- spec$continued$scaler
+  most <- min(n_columns(encoded$x), most_columns(spec, sum(weights)))
+  check_model_memory(rescale_table(encoded$x, NULL, NULL, seq_len(most)), spec)
+  robust <- identical(spec$scale, "robust")
+  compression <- scaler$compression %||% if (robust) learn_compression(encoded$x, weights)
+  x <- compress(encoded$x, compression)
+  if (is.null(scaler)) {
+    scaler <- learn_scaler(x, weights, spec$scale, compression, thread_count(spec$control))
+    if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
+    scaler$active <- screened(x, scaler, encoded$y, weights, most)
+    if (x$gaps) scaler$gaps <- learn_gap_model(x, scaler, weights)
   }
-  x <- standardise(encoded$x, scaler)
-  training <- new_training_data(x, encoded$y, encoded$weights, spec, scaler)
-  training$scaler$gaps <- scaler$gaps %||% gap_model(training$spectrum, sum(encoded$weights))
-  training$start <- first_start(training, spec)
+  training <- new_training_data(scale_and_fill(x, scaler), encoded$y, weights, spec, scaler)
+  training$scaler$gaps <- scaler$gaps %||% gap_model(training$spectrum, sum(weights))
+  training$column_groups <- encoded$column_groups[scaler$active]
+  training$start <- first_start(training, spec, encoded$x)
   training
+}
+
+# A sparse method may weigh only so many columns against each other.
+most_columns <- function(spec, weight) {
+  if (spec$sparse) default_of("most_columns", list(spec = spec, weight = weight))
+}
+
+# The columns whose class means differ most.
+screened <- function(x, scaler, y, weights, most) {
+  if (length(scaler$active) <= most) {
+    return(scaler$active)
+  }
+  means <- core_class_means(scale_and_fill(x, scaler), core_labels(y), weights, nlevels(y), 1L)
+  scores <- between_classes(means, class_totals(y, weights))
+  sort(scaler$active[order(-scores)[seq_len(most)]])
+}
+
+between_classes <- function(means, totals) {
+  drop(means[, totals > 0, drop = FALSE]^2 %*% totals[totals > 0])
 }
 
 #' @param x A standardised table without gaps.
@@ -24,23 +49,29 @@ prepare_training <- function(encoded, spec) {
 #' @noRd
 new_training_data <- function(x, y, case_weights, spec, scaler = NULL) {
   whole <- needs_whole_spectrum(x, spec)
-  labels <- as.integer(y) - 1L
+  targets <- weighted_targets(y, case_weights, spec$class_weights)
   threads <- thread_count(spec$control)
   list(
-    x = x, y = y, labels = labels, case_weights = case_weights,
-    weights = training_weights(y, case_weights, spec$class_weights),
-    means = core_class_means(x, labels, case_weights, nlevels(y), threads),
+    x = x, y = y, case_weights = case_weights, labels = targets$labels, weights = targets$weights,
+    means = core_class_means(x, core_labels(y), case_weights, nlevels(y), threads),
     spectrum = spectrum_of(x, case_weights, whole, threads), whole_spectrum = whole,
     scaler = scaler, excluded = if (!is.null(scaler)) excluded_basis(spec$exclude, scaler)
   )
 }
 
-training_weights <- function(y, case_weights, class_weights) {
+# The core's `labels`, and the rows' `weights` with those of their classes.
+weighted_targets <- function(y, weights, class_weights) {
   if (identical(class_weights, "balanced")) {
-    totals <- class_totals(y, case_weights)
-    class_weights <- mean(totals[totals > 0]) / totals
+    totals <- class_totals(y, weights)
+    class_weights <- ifelse(totals > 0, mean(totals[totals > 0]) / totals, 0)
   }
-  if (is.null(class_weights)) case_weights else case_weights * class_weights[y]
+  soft <- soft_of(y)
+  if (!is.null(class_weights)) {
+    factors <- if (is.null(soft)) class_weights[y] else colSums(class_weights * soft)
+    if (!is.null(soft)) soft <- scale_columns(class_weights * soft, 1 / factors)
+    weights <- weights * factors
+  }
+  list(labels = core_labels(y, soft), weights = weights)
 }
 
 check_model_memory <- function(x, spec) {

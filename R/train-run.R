@@ -19,7 +19,7 @@ train_model <- function(training, spec, start = training$start) {
   estimated <- if (isTRUE(spec$control$kernel)) run$options$rule$gaussian_variance
   list(
     model = from_axes(result, run),
-    resume = list(anchor = run$anchor, gaussian_variance = estimated),
+    resume = list(anchor = run$anchor, gaussian_variance = estimated, shape = run$shape),
     run = list(
       history = result$history, converged = result$converged && !result$diverged,
       kept = result$kept
@@ -34,14 +34,45 @@ prepare_run <- function(training, spec, start = training$start) {
   axes <- if (metric$full) training_axes(training, start$omega)
   own <- if (is.null(start$omega)) list(metric$start(training, spec, axes))
   omega <- start$omega %||% if (metric$full) lapply(own, on_columns, axes$vectors) else own
-  owners <- metric_owners(start$class, spec$local)
-  omega <- rep_len(omega, max(owners))
-  model <- new_model(start$prototypes, start$class, metric$name, omega, owners)
-  if (!training$whole_spectrum) axes <- NULL
-  inner <- to_axes(model, axes$vectors, own)
-  options <- core_options(training, spec, start, model, axes)
-  options$anchor <- optional(anchor_in_axes, start$anchor, axes$vectors) %||% anchor_at(inner)
-  list(model = model, anchor = start$anchor %||% anchor_at(model), inner = inner, options = options)
+  # Curves and zeros belong to columns.
+  if (!training$whole_spectrum || !is.null(start$curves) || spec$sparse) axes <- NULL
+  run <- new_run(training, spec, start, axes)
+  if (spec$rule$probabilistic && !is.null(own)) {
+    omega <- list(sized_omega(omega[[1]], run))
+    own <- NULL
+  }
+  run$model <- first_model(training, start, metric$name, omega, run)
+  inner <- to_axes(run$model, axes$vectors, own)
+  options <- c(core_options(run, training, start), list(
+    basis = axes$vectors,
+    anchor = optional(anchor_in_axes, start$anchor, axes$vectors) %||% anchor_at(inner)
+  ))
+  list(
+    model = run$model, anchor = start$anchor %||% anchor_at(run$model), shape = run$shape,
+    inner = inner, options = options
+  )
+}
+
+# A likelihood model's first metric has a size of its own, and may stress some columns.
+sized_omega <- function(omega, run) {
+  emphasis <- if (is.null(run$spec$exclude)) default_of("emphasis", run)
+  scale_columns(unit_trace(omega), default_of("metric_size", run) * sqrt(emphasis %||% 1))
+}
+
+first_model <- function(training, start, form, omega, run) {
+  class <- start$class
+  owners <- metric_owners(class, run$spec$local)
+  offsets <- if (isTRUE(default_of("offsets", run))) {
+    weighted <- new_factor(training$labels + 1L, levels(training$y), soft = soft_of(training$labels))
+    totals <- class_totals(weighted, training$weights)
+    log(totals / sum(totals) / tabulate(class, length(totals)))[class]
+  } else if (run$spec$rule$probabilistic) {
+    numeric(length(class))
+  }
+  new_model(
+    start$prototypes, class, form, rep_len(omega, max(owners)), owners, start$curves,
+    start$offsets %||% offsets, setting_of("nu", run)
+  )
 }
 
 metric_owners <- function(class, local) {
@@ -66,12 +97,16 @@ anchor_in_axes <- function(anchor, basis) {
   if (is.null(basis)) {
     return(anchor)
   }
-  list(prototypes = crossprod(basis, anchor$prototypes), omega = anchor$omega %*% basis)
+  anchor$prototypes <- crossprod(basis, anchor$prototypes)
+  anchor$omega <- anchor$omega %*% basis
+  anchor
 }
 
 # What the start had outside the axes stays with the prototypes.
 from_axes <- function(result, run) {
   model <- run$model
+  if (!is.null(model$offsets)) model$offsets <- result$offsets
+  if (!is.null(model$curves)) model$curves$log_slopes <- result$log_slopes
   basis <- run$options$basis
   if (is.null(basis)) {
     return(replace(model, c("prototypes", "omega"), result[c("prototypes", "omega")]))
@@ -84,7 +119,8 @@ from_axes <- function(result, run) {
 shuffled_rows <- function(training) {
   rows <- sample.int(n_rows(training$x))
   training$x <- table_rows(training$x, rows)
-  for (field in c("labels", "weights")) training[[field]] <- training[[field]][rows]
+  training$labels <- response_rows(training$labels, rows)
+  training$weights <- training$weights[rows]
   training
 }
 

@@ -3,23 +3,36 @@
 #' @param prototypes,class As in `new_model()`.
 #' @param omega `NULL` for the metric's own start, or a list of one matrix or of one a metric.
 #' @param form `NULL` for the method's metric, or a string: the one that `omega` belongs to.
-#' @param anchor `NULL` to be held near the start, or a list of `prototypes` and one `omega`.
+#' @param anchor `NULL` to be held near the start, or a list from `anchor_at()`.
 #' @param frozen A flag: does the metric stay as it starts?
 #' @param gaussian_variance `NULL`, or a number: what `kernel = TRUE` came to before.
+#' @param curves,offsets As in `new_model()`; `NULL` offsets for the method's own start.
+#' @param shape `NULL`, or the list from `table_shape()` that the defaults followed before.
 #' @noRd
 new_start <- function(prototypes, class, omega = NULL, form = NULL, anchor = NULL, frozen = FALSE,
-                      gaussian_variance = NULL) {
+                      gaussian_variance = NULL, curves = NULL, offsets = NULL, shape = NULL) {
   as.list(environment())
 }
 
-first_start <- function(training, spec) {
+# `original` is the table in its original units.
+first_start <- function(training, spec, original) {
   if (!is.null(spec$continued)) {
     return(continued_start(spec$continued, spec, sum(training$case_weights)))
   }
-  if (is.null(spec$points)) {
-    return(do.call(new_start, class_centres(training, spec$prototypes)))
-  }
-  new_start(t(core_matrix(standardise(spec$points$x, training$scaler))), spec$points$class)
+  curves <- if (spec$curves) first_curves(training, original)
+  centres <- if (is.null(spec$points)) class_centres(training, spec$prototypes)
+  given <- if (is.null(centres)) bend(standardise(spec$points$x, training$scaler), curves)
+  new_start(
+    centres$prototypes %||% t(core_matrix(given)), centres$class %||% spec$points$class,
+    curves = curves
+  )
+}
+
+# Filled gaps would make an indicator look continuous, so values are counted before the filling.
+first_curves <- function(training, original) {
+  weights <- training$case_weights
+  many <- training$scaler$compression$compressed %||% (column_quantiles(original, weights)[1, ] > 2)
+  new_curves(training$x, weights, which(many[training$scaler$active]))
 }
 
 class_centres <- function(training, counts) {
@@ -27,17 +40,20 @@ class_centres <- function(training, counts) {
   if (all(counts[seen] == 1)) {
     return(list(prototypes = training$means[, seen, drop = FALSE], class = seen))
   }
-  cluster <- function(rows, count) {
+  members <- rows_by_class(training$y, training$case_weights)
+  cluster <- function(at, count) {
     # A start needs no more rows than this.
-    rows <- rows[spread_over(length(rows), max(2000, 50 * count))]
-    core_kmeans(table_rows(training$x, rows), training$case_weights[rows], count)
+    at <- at[spread_over(length(at), max(2000, 50 * count))]
+    core_kmeans(table_rows(training$x, members$row[at]), members$weight[at], count)
   }
-  centres <- Map(cluster, split(seq_along(training$y), training$y)[seen], counts[seen])
+  by_class <- split(seq_along(members$row), new_factor(members$class, levels(training$y)))
+  centres <- Map(cluster, by_class[seen], counts[seen])
   list(prototypes = do.call(cbind, centres), class = rep(seen, vapply(centres, ncol, 1L)))
 }
 
 anchor_at <- function(model) {
-  list(prototypes = model$prototypes, omega = Reduce(`+`, model$omega) / length(model$omega))
+  omega <- Reduce(`+`, model$omega) / length(model$omega)
+  list(prototypes = model$prototypes, omega = omega, offsets = model$offsets)
 }
 
 # The anchor stays, so that a converged fit does. On fewer rows it moves towards the fit by the
@@ -46,12 +62,12 @@ continued_start <- function(fit, spec, weight) {
   model <- fit$model
   gone <- max(0, 1 - weight / fit$training$weight)
   anchor <- fit$resume$anchor %||% recovered_anchor(fit)
-  anchor <- Map(function(old, new) old + gone * (new - old), anchor, anchor_at(model))
+  anchor <- Map(function(old, new) old + gone * (new - old), anchor, anchor_at(model)[names(anchor)])
   # A transferred metric stays: it was fixed, or is a matrix that a diagonal method cannot train.
   frozen <- model$form != spec$metric$name || identical(fit$privileged$use, "extended")
   new_start(
     model$prototypes, model$class, model$omega, model$form, anchor, frozen,
-    fit$resume$gaussian_variance
+    fit$resume$gaussian_variance, model$curves, model$offsets, fit$resume$shape
   )
 }
 
@@ -63,7 +79,8 @@ recovered_anchor <- function(fit) {
     return(anchor)
   }
   class <- fit$model$class
-  if (!anyDuplicated(class)) anchor$prototypes <- fit$training$means[, class, drop = FALSE]
+  means <- c(as_table(fit$training$means[class, , drop = FALSE]), gaps = FALSE)
+  if (!anyDuplicated(class)) anchor$prototypes <- t(core_matrix(standardise(means, fit$scaler)))
   metric <- metric_of(fit$model)
   anchor$omega <- if (metric$full) {
     unit_trace(do.call(tcrossprod, unname(svd(anchor$omega)[c("u", "v")])))

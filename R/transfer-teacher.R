@@ -12,7 +12,8 @@
 new_teacher <- function(plain, side, rows, coordinates, training, ordinal) {
   axes <- training_axes(training)
   teacher <- list(
-    plain = plain, side = side, axes = axes, z = core_project(training$x, axes$vectors),
+    plain = plain, side = side, axes = axes,
+    z = core_project(bend(training$x, plain$model$curves), axes$vectors),
     omega = plain$model$omega[[1]] %*% axes$vectors, rows = rows,
     weights = training$case_weights, y = training$y, ordinal = ordinal
   )
@@ -26,9 +27,13 @@ learn_teacher <- function(encoded, training, spec) {
     return(NULL)
   }
   spec <- global_matrix_spec(spec)
-  side_spec <- replace(spec, c("scale", "exclude", "points"), list(TRUE, NULL, NULL))
+  side_spec <- replace(
+    spec, c("scale", "curves", "sparse", "exclude", "points"),
+    list(if (identical(spec$scale, "robust")) "robust" else TRUE, FALSE, FALSE, NULL, NULL)
+  )
   taught <- data_rows(encoded, rows)
-  side <- prepare_training(replace(taught, "x", taught["privileged_x"]), side_spec)
+  taught[c("x", "column_groups")] <- taught[c("privileged_x", "privileged_groups")]
+  side <- prepare_training(taught, side_spec)
   model <- train_model(side, side_spec)$model
   plain <- train_model(training, spec)
   new_teacher(

@@ -25,21 +25,24 @@ train_with <- function(training, spec, transfer, teacher) {
     return(train_model(training, spec))
   }
   use <- if (transfer$name == "none") "none" else transfer$use %||% transfer_uses(spec)[1]
-  if (use == "extended" && is_local(spec)) use <- "start"
+  if (use == "extended" && (is_local(spec) || goes_on_learning(spec))) use <- "start"
   omega <- transferred_omega(transfer, teacher)
-  start <- training$start
   trained <- switch(use,
     none = if (is_global_matrix(spec)) teacher$plain else train_model(training, spec),
     basis = train_in_basis(training, spec, omega),
-    train_model(
-      training, spec, new_start(start$prototypes, start$class, list(omega), frozen = use != "start")
-    )
+    train_model(training, spec, taught_start(training$start, omega, use, teacher, spec))
   )
   trained$privileged <- list(
     transfer = transfer$name, use = use, rows = length(teacher$rows),
     before = teacher$plain$model, side = teacher$side
   )
   trained
+}
+
+taught_start <- function(start, omega, use, teacher, spec) {
+  if (spec$rule$probabilistic) omega <- omega * sqrt(sum(teacher$omega^2))
+  if (spec$metric$diagonal) omega <- rbind(sqrt(colSums(omega^2)))
+  replace(start, c("omega", "frozen"), list(list(omega), use == "extended"))
 }
 
 # Trains on the rows' coordinates under a metric, and folds the map back into the model.
@@ -62,9 +65,11 @@ fold_back <- function(trained, map, start, images) {
   model <- trained$model
   omega <- lapply(model$omega, function(o) tcrossprod(metric_of(model)$dense(o), map))
   trace <- mean(vapply(omega, function(o) sum(o^2), 1))
-  trained$model <- new_model(
-    start + map %*% ((model$prototypes - images) / colSums(map^2)), model$class, "matrix",
-    lapply(omega, `/`, sqrt(trace)), model$metric
+  # A likelihood model's size is its sharpness.
+  if (!is.null(model$nu)) trace <- 1
+  trained$model[c("prototypes", "form", "omega")] <- list(
+    start + map %*% ((model$prototypes - images) / colSums(map^2)), "matrix",
+    lapply(omega, `/`, sqrt(trace))
   )
   # The penalty was measured in the basis, which is gone: a continued fit is held near this one.
   variance <- trained$resume$gaussian_variance

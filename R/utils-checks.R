@@ -95,3 +95,5 @@ check_share <- function(value, name) {
   }
   value
 }
+
+is_one_of <- function(value, choices) rlang::is_string(value) && value %in% choices

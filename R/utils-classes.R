@@ -1,15 +1,46 @@
-# Responses as factors.
+# A response is a factor. Soft targets ride on it as the attribute "soft": a matrix of each class's
+# share, one row of data a column. The factor then holds each row's most probable class.
 
-new_factor <- function(codes, levels, ordered = FALSE) {
+new_factor <- function(codes, levels, ordered = FALSE, soft = NULL) {
   attributes(codes) <- list(levels = levels, class = c(if (ordered) "ordered", "factor"))
-  codes
+  `attr<-`(codes, "soft", soft)
 }
 
-observed_classes <- function(y) which(tabulate(y, nlevels(y)) > 0)
+soft_factor <- function(soft, levels, ordered = FALSE) {
+  new_factor(max.col(t(soft), "first"), levels, ordered, soft)
+}
+
+soft_of <- function(y) attr(y, "soft", exact = TRUE)
+
+response_rows <- function(y, rows) {
+  `attr<-`(y[rows], "soft", if (!is.null(soft_of(y))) soft_of(y)[, rows, drop = FALSE])
+}
+
+# The core counts classes from 0.
+core_labels <- function(y, soft = soft_of(y)) `attr<-`(as.integer(y) - 1L, "soft", soft)
+
+# Each `row` once for each `class` that has a share of it, with that much of its `weight`.
+rows_by_class <- function(y, weights) {
+  soft <- soft_of(y)
+  if (is.null(soft)) {
+    return(list(row = seq_along(y), class = as.integer(y), weight = weights))
+  }
+  at <- unname(which(soft > 0, arr.ind = TRUE))
+  list(row = at[, 2], class = at[, 1], weight = soft[at] * weights[at[, 2]])
+}
+
+observed_classes <- function(y) {
+  which((if (is.null(soft_of(y))) tabulate(y, nlevels(y)) else rowSums(soft_of(y))) > 0)
+}
 
 drop_unused_levels <- function(y) {
   seen <- observed_classes(y)
   new_factor(match(as.integer(y), seen), levels(y)[seen])
 }
 
-class_totals <- function(y, weights) vapply(split(weights, y), sum, 1, USE.NAMES = FALSE)
+class_totals <- function(y, weights) {
+  if (!is.null(soft_of(y))) {
+    return(drop(soft_of(y) %*% weights))
+  }
+  vapply(split(weights, y), sum, 1, USE.NAMES = FALSE)
+}

@@ -65,3 +65,9 @@ signal_tasks <- function() {
   levels(tasks$vowel$y) <- seq_len(nlevels(tasks$vowel$y))
   tasks
 }
+
+in_bins <- function(data, response, bins) {
+  data <- with_y(data, response)
+  data$y <- ordered(ceiling(bins * rank(data$y, ties.method = "min") / nrow(data)))
+  data
+}

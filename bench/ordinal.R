@@ -1,10 +1,5 @@
 # Each ordinal rule beside its nominal twin, and a cumulative link model.
 
-in_bins <- function(data, response, bins) {
-  data <- with_y(data, response)
-  data$y <- ordered(ceiling(bins * rank(data$y, ties.method = "min") / nrow(data)))
-  data
-}
 housing <- MASS::housing[rep(seq_len(72), MASS::housing$Freq), 1:4]
 signs <- c("stage", "age", "ascites", "hepato", "spiders", "edema", "bili", "albumin", "protime")
 tasks <- list(

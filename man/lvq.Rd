@@ -15,22 +15,25 @@ lvq(
   subset = NULL,
   na.action = stats::na.pass,
   method = "gmlvq",
-  prototypes = 1,
+  prototypes = NULL,
   rank = NULL,
   band = NULL,
   penalty = NULL,
   ordinal = NULL,
   transfer = "auto",
   class_weights = NULL,
-  scale = TRUE,
+  scale = NULL,
+  curves = NULL,
+  sparsity = NULL,
+  flag_missing = NULL,
   exclude = NULL,
   start = NULL,
   control = lvq_control()
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes. Or, in these first two
-places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
+probabilities. Or, in these first two places, a formula and its data in either order.}
 
 \item{...}{Must be empty: a misspelt argument is an error.}
 
@@ -53,8 +56,8 @@ rows with missing predictors are used, and rows with a missing response are drop
 
 \item{method}{A string: see the table below.}
 
-\item{prototypes}{A whole number for every class, or whole numbers named by class. If it is not
-given, a method that needs several chooses how many.}
+\item{prototypes}{\code{NULL}, a whole number for every class, or whole numbers named by class. By
+default 1, but \code{"soft"}, \code{"lsoft"} and \link{kohonen}'s rules choose theirs from the table.}
 
 \item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use.}
 
@@ -75,8 +78,20 @@ kin.}
 \item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class. They shift the
 probabilities too, which then overstate the classes that were weighted up.}
 
-\item{scale}{\code{TRUE} to standardise each column, \code{"common"} for one scale over all columns, as
-spectra need, or \code{FALSE}. Privileged columns are always standardised.}
+\item{scale}{\code{NULL} for the method's default. \code{TRUE} to standardise each column; \code{"robust"} to
+draw in its tails first, so that skew and wild values do no harm; \code{"common"} for one scale over
+all columns, as spectra need; or \code{FALSE}. Privileged columns are always standardised.}
+
+\item{curves}{\code{NULL} or a flag: learn a rising curve for each column with more than two values?
+It needs a batch solver.}
+
+\item{sparsity}{\code{NULL} or a number: the price of using a column, in units of one row's cost. The
+relevance of a column that does not earn it is exactly 0, and a factor's levels go together. It
+needs L-BFGS, and a matrix or diagonal metric. For \code{"soft"} it is about 6 by default, and more on
+large tables. The other methods need more, from about 5 to 50.}
+
+\item{flag_missing}{\code{NULL} or a flag: add an indicator, such as \code{is.na(age)}, for each column whose
+gaps tell the class?}
 
 \item{exclude}{\code{NULL}, or a numeric vector or matrix: directions, one a column, that a matrix
 metric must ignore. Like \code{\link[=relevance_matrix]{relevance_matrix()}}, they are on the standardised columns: divide a
@@ -104,17 +119,20 @@ columns.
 }
 \description{
 Learns a few prototypes for each class, and a metric that says which columns matter. A row gets
-the class of its nearest prototype. An ordered response selects an ordinal rule by itself.
+its class from the prototypes near it. An ordered response selects an ordinal rule by itself.
 Privileged columns shape the metric in training, and are never needed at prediction.
 }
 \section{Methods}{
 \tabular{lll}{
    \code{method} \tab Metric \tab Rule \cr
    \code{"gmlvq"} \tab matrix \tab margin \cr
+   \code{"soft"} \tab matrix \tab likelihood, with heavy tails \cr
+   \code{"lsoft"} \tab a matrix for each class \tab the same \cr
    \code{"lgmlvq"} \tab a matrix for each prototype \tab margin \cr
    \code{"grlvq"} \tab diagonal \tab margin \cr
    \code{"lgrlvq"} \tab a diagonal for each prototype \tab margin \cr
    \code{"glvq"} \tab Euclidean \tab margin \cr
+   \code{"mrslvq"}, \code{"lmrslvq"}, \code{"rslvq"} \tab matrix, local matrices, Euclidean \tab likelihood \cr
    \code{"mlvq"} \tab matrix \tab Hebbian \cr
    \code{"rlvq"} \tab diagonal \tab Hebbian \cr
    \code{"lvq1"} \tab Euclidean \tab Hebbian \cr
@@ -122,8 +140,26 @@ Privileged columns shape the metric in training, and are never needed at predict
 }
 
 
-One metric gives piecewise linear boundaries, and local metrics give piecewise quadratic ones.
-No method is sure to find a global optimum. \code{vignette("methods")} has the equations.
+Use \code{"soft"} on an ordinary table, of mixed and skewed columns with gaps. It and \code{"lsoft"} have
+\code{scale = "robust"}, \code{curves}, \code{flag_missing} and \code{sparsity} on by default, wherever the other
+settings allow; the other methods have them off. Their class is the most probable one, or the
+median if the classes are ordered. Prototypes that coincide are merged, and those without rows
+dropped. Of more than 100 columns (up to 200, with more rows), only those whose class means differ
+most are tried, unless \code{sparsity = 0}.
+
+Use \code{"gmlvq"} for the fewest prototypes, and a local method on signals and images. With the
+nearest prototype's class, one metric gives piecewise linear boundaries, and local metrics
+piecewise quadratic ones. No method is sure to find a global optimum. \code{vignette("methods")} has
+the equations.
+}
+
+\section{Soft targets}{
+
+The response may be a matrix of probabilities with one named column a class, as in
+\code{cbind(benign, malignant) ~ .}: the shares of several raters, say. A row then counts in each class
+by its share. This needs a method that has a cost, so not a Hebbian one or Kohonen's.
+\code{ordinal = TRUE} takes the columns' order. Errors and measures take each row's most probable class
+as its truth.
 }
 
 \section{Columns}{
@@ -134,7 +170,8 @@ part. Text that looks like numbers, dates or identifiers is refused once it has 
 distinct values. Constant columns get a relevance of 0.
 
 A missing value, or empty text, is filled with its mean given the rest of its row, under a
-low-rank covariance that is stored in the fit.
+low-rank covariance that is stored in the fit. A term without relevance, for want of variation or
+through \code{sparsity}, may be absent from new data, and stays out if the fit is continued.
 }
 
 \section{Random numbers}{
@@ -147,6 +184,9 @@ do, and \code{\link[=set.seed]{set.seed()}} fixes their result whatever the numb
 fit <- lvq(Species ~ ., iris)
 fit
 predict(fit, iris[c(1, 51, 101), ], type = "prob")
+
+# Skewed columns with gaps
+lvq(I(Temp > 80) ~ ., airquality, method = "soft")
 
 \dontshow{if (requireNamespace("survival", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 # An ordered response, with laboratory values that prediction never asks for

@@ -14,7 +14,8 @@ A list that describes the model to \code{caret::train()}.
 }
 \description{
 Use it as \code{caret::train(x, y, method = lvq_caret())}; caret's own \code{"lvq"} is that of the package
-class. It tunes \code{prototypes} and \code{penalty}. Other arguments of \code{train()} go to \code{\link[=lvq]{lvq()}}. Give
+class. It tunes \code{prototypes} and \code{penalty}, or the \code{sparsity} of \code{"soft"}.
+Other arguments of \code{train()} go to \code{\link[=lvq]{lvq()}}. Give
 \code{privileged} as column names, so that resampling keeps the rows aligned, and use the \code{x} and \code{y}
 form of \code{train()}, whose predictions need not have those columns.
 }

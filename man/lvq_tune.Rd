@@ -23,8 +23,8 @@ lvq_tune(
 \method{predict}{lvq_tune}(object, ...)
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes. Or, in these first two
-places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
+probabilities. Or, in these first two places, a formula and its data in either order.}
 
 \item{...}{For \code{lvq_tune()}, other named arguments of \code{\link[=lvq]{lvq()}}, which all candidates share. For
 \code{predict()}, the arguments of \code{\link[=predict.lvq]{predict.lvq()}}.}
@@ -61,20 +61,28 @@ where \code{NA} is the default; or a named list of values, to try in all combina
 A list of class \code{lvq_tune}, which \code{\link[=predict]{predict()}}, \code{\link[=summary]{summary()}}, \code{\link[=coef]{coef()}}, \code{\link[=prototypes]{prototypes()}} and
 \code{\link[=relevances]{relevances()}} take like a fit. It has
 \itemize{
-\item \code{fit}: the best model, fitted to all the rows.
+\item \code{fit}: the winner, fitted to all the rows.
 \item \code{best}: a named list of its searched arguments.
 \item \code{results}: a data frame with each candidate's arguments, the number of \code{splits} that it ran
-on, its \code{estimate} of the measure on those, and any \code{failure}. The best comes first.
+on, its \code{estimate} of the measure on those, and any \code{failure}. The winner comes first.
 \item \code{measure}: the measure's name.
 }
 }
 \description{
 Races candidates over the splits: after each round the poorer ones are dropped, so most of the
-time goes to the good ones. The best is then fitted to all the rows.
+time goes to the good ones. The winner is then fitted to all the rows.
 }
 \details{
-By default it searches global and local metrics, the number of prototypes, the rank and the
-penalty, within what the number of rows can support. An argument that you give is not searched.
+The winner is the simplest candidate that the data cannot tell from the best: its measure is
+within a standard error of the best one, from their paired differences over the splits. Simpler
+means fewer metrics, then fewer prototypes, then a smaller metric, then more shrinkage. Counts of
+errors are noisy, so without a \code{measure} its Brier score (for ordered classes, its ranked
+probability score) must also be within a third of a standard error of the best of those.
+
+By default it searches \code{"soft"} with its sparsity, which wins on most ordinary tables; \code{"grlvq"};
+and the global and local matrix models that win on signals and images, with their prototypes,
+rank and penalty. It keeps within what the number of rows can support. An argument
+that you give is not searched.
 Under \code{transfer = "auto"}, the race runs without the privileged columns, and the final fit
 chooses the transfer.
 

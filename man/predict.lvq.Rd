@@ -9,7 +9,7 @@
   newdata,
   type = "class",
   ...,
-  decision = "nearest",
+  decision = NULL,
   min_margin = NULL,
   max_distance = NULL,
   axis = NULL
@@ -19,15 +19,17 @@
 \item{object}{A fit from \code{\link[=lvq]{lvq()}}.}
 
 \item{newdata}{A data frame or matrix. Columns are matched by name, and others are ignored. A
-matrix without names is matched by position. Privileged columns are never needed.}
+matrix without names is matched by position. Privileged columns, and terms without relevance,
+are never needed.}
 
 \item{type}{A string: what to return. See Value.}
 
 \item{...}{Must be empty.}
 
-\item{decision}{A string: the class is that of the \code{"nearest"} prototype, or the \code{"median"} or
-the \code{"mode"} of the probabilities. For unordered classes the mode is the nearest prototype's
-class. For ordered ones the three can differ, and the median suits the mean absolute error.}
+\item{decision}{\code{NULL} or a string: the class is that of the \code{"nearest"} prototype, or the
+\code{"median"} or the \code{"mode"} of the probabilities. The median suits the mean absolute error. By
+default \code{"soft"} and \code{"lsoft"} take the mode, or the median of ordered classes, and the other
+methods the nearest prototype.}
 
 \item{min_margin, max_distance}{\code{NULL} or a number. A row is rejected, as \code{NA}, if its margin is
 smaller or if its squared distance to the nearest prototype is larger.}
@@ -43,7 +45,8 @@ One element or row for each row of \code{newdata}, in order. A row without any v
 \item \code{"class"}: a factor with all the training levels, ordered if the response was.
 \item \code{"prob"}: a matrix of calibrated probabilities, one column a level.
 \item \code{"distance"}: a matrix of squared distances, one column a prototype.
-\item \code{"margin"}: how clearly the winner beats the nearest other class, from 0 to 1.
+\item \code{"margin"}: how clearly the winner beats the nearest other class, from 0 to 1. For \code{"soft"}
+and \code{"lsoft"}, the difference of the two largest probabilities.
 \item \code{"projection"}: a matrix of coordinates along the metric's eigenvectors, most relevant first,
 scaled so that Euclidean distances between rows are the metric's.
 \item \code{"score"}: the position on the axis from one prototype (0) to another (1).

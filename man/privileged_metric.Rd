@@ -21,8 +21,8 @@ privileged_metric(
 \method{predict}{lvq_metric}(object, newdata, ...)
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes. Or, in these first two
-places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
+probabilities. Or, in these first two places, a formula and its data in either order.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{rank}. For \code{predict()}, must be empty.}
 

@@ -12,7 +12,8 @@ prototypes(fit)
 \value{
 A data frame with one row a prototype: its \code{.class}, and each column in its original
 units. A factor has one column a level, named \code{factor=level}, which reads roughly as a share.
-An ordered factor has its rank, and a date its days since 1970.
+An ordered factor has its rank, and a date its days since 1970. Robust scaling and curves are
+undone. A column without relevance has the same central value in every prototype.
 }
 \description{
 Training moves prototypes to where they separate the classes best, which can be outside the

@@ -16,8 +16,9 @@ A list of class \code{summary.lvq}, with
 \itemize{
 \item \code{prototypes} and \code{class_means}: data frames in the original units. Training can push a
 prototype outside the data, so read the two together.
-\item \code{wins}: for each prototype, the training rows that it is nearest to, and how many of those
-have its class.
+\item \code{wins}: for each prototype, the training rows that it is nearest to, how many of those
+have its class, and its \code{share} of all the rows. Under a likelihood, every prototype has a
+share of each row.
 \item \code{never_predicted}: the classes that no training row is assigned to.
 \item \code{in_order}: for an ordered response, whether the classes' prototypes lie in their order
 along the score axis of \code{\link[=predict.lvq]{predict.lvq()}}; otherwise \code{NA}.

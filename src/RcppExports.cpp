@@ -11,6 +11,61 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_quantiles
+Rcpp::NumericMatrix core_quantiles(const Rcpp::List& x, SEXP weights, SEXP shares);
+RcppExport SEXP _lvq_core_quantiles(SEXP xSEXP, SEXP weightsSEXP, SEXP sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quantiles(x, weights, shares));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_wild_values
+Rcpp::NumericVector core_wild_values(const Rcpp::List& x);
+RcppExport SEXP _lvq_core_wild_values(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_wild_values(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_compress
+Rcpp::NumericMatrix core_compress(const Rcpp::List& x, const Rcpp::LogicalVector& chosen);
+RcppExport SEXP _lvq_core_compress(SEXP xSEXP, SEXP chosenSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type chosen(chosenSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_compress(x, chosen));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_curve_basis
+Rcpp::List core_curve_basis(const Rcpp::List& x, SEXP weights);
+RcppExport SEXP _lvq_core_curve_basis(SEXP xSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_curve_basis(x, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bend
+Rcpp::NumericMatrix core_bend(const Rcpp::List& x, SEXP curves);
+RcppExport SEXP _lvq_core_bend(SEXP xSEXP, SEXP curvesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type curves(curvesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bend(x, curves));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_matrix
 Rcpp::NumericMatrix core_matrix(const Rcpp::List& x);
 RcppExport SEXP _lvq_core_matrix(SEXP xSEXP) {
@@ -205,15 +260,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_rule
-Rcpp::List core_rule(const Rcpp::NumericMatrix& distances, std::vector<int> classes, SEXP labels, const Rcpp::List& rule);
-RcppExport SEXP _lvq_core_rule(SEXP distancesSEXP, SEXP classesSEXP, SEXP labelsSEXP, SEXP ruleSEXP) {
+Rcpp::List core_rule(const Rcpp::NumericMatrix& distances, std::vector<int> classes, SEXP labels, const Rcpp::List& rule, SEXP offsets);
+RcppExport SEXP _lvq_core_rule(SEXP distancesSEXP, SEXP classesSEXP, SEXP labelsSEXP, SEXP ruleSEXP, SEXP offsetsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type distances(distancesSEXP);
     Rcpp::traits::input_parameter< std::vector<int> >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_rule(distances, classes, labels, rule));
+    Rcpp::traits::input_parameter< SEXP >::type offsets(offsetsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rule(distances, classes, labels, rule, offsets));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -238,6 +294,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_winners(fitted, x, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_shares
+Rcpp::NumericMatrix core_shares(const Rcpp::List& fitted, const Rcpp::List& x, int classes, bool by_class, int threads);
+RcppExport SEXP _lvq_core_shares(SEXP fittedSEXP, SEXP xSEXP, SEXP classesSEXP, SEXP by_classSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_class(by_classSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_shares(fitted, x, classes, by_class, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -281,6 +351,11 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_lvq_core_quantiles", (DL_FUNC) &_lvq_core_quantiles, 3},
+    {"_lvq_core_wild_values", (DL_FUNC) &_lvq_core_wild_values, 1},
+    {"_lvq_core_compress", (DL_FUNC) &_lvq_core_compress, 2},
+    {"_lvq_core_curve_basis", (DL_FUNC) &_lvq_core_curve_basis, 2},
+    {"_lvq_core_bend", (DL_FUNC) &_lvq_core_bend, 2},
     {"_lvq_core_matrix", (DL_FUNC) &_lvq_core_matrix, 1},
     {"_lvq_core_flaws", (DL_FUNC) &_lvq_core_flaws, 1},
     {"_lvq_core_summary", (DL_FUNC) &_lvq_core_summary, 3},
@@ -297,9 +372,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_train", (DL_FUNC) &_lvq_core_train, 6},
     {"_lvq_core_objective", (DL_FUNC) &_lvq_core_objective, 7},
     {"_lvq_core_row_order", (DL_FUNC) &_lvq_core_row_order, 2},
-    {"_lvq_core_rule", (DL_FUNC) &_lvq_core_rule, 4},
+    {"_lvq_core_rule", (DL_FUNC) &_lvq_core_rule, 5},
     {"_lvq_core_distances", (DL_FUNC) &_lvq_core_distances, 3},
     {"_lvq_core_winners", (DL_FUNC) &_lvq_core_winners, 3},
+    {"_lvq_core_shares", (DL_FUNC) &_lvq_core_shares, 5},
     {"_lvq_core_fuse", (DL_FUNC) &_lvq_core_fuse, 5},
     {"_lvq_core_fusion_cost", (DL_FUNC) &_lvq_core_fusion_cost, 2},
     {"_lvq_core_itml", (DL_FUNC) &_lvq_core_itml, 4},

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "lvq/curves.h"
 #include "lvq/data/table.h"
 
 namespace bridge {
@@ -20,6 +21,10 @@ inline void require(bool condition, const char* what) {
 template <class T>
 T field(const Rcpp::List& list, const char* name) {
   return Rcpp::as<T>(list[name]);
+}
+
+inline SEXP optional_field(const Rcpp::List& list, const char* name) {
+  return list.containsElementNamed(name) ? list[name] : R_NilValue;
 }
 
 inline Eigen::Map<const lvq::Vector> vector_view(SEXP x) {
@@ -81,14 +86,37 @@ inline lvq::Table to_table(const Rcpp::List& x) {
   return table;
 }
 
-// `labels` count from 0.
+// `labels` count from 0, and may have soft targets as the attribute "soft", one row a column.
 inline lvq::Targets to_targets(SEXP labels, SEXP weights, Index rows, int classes) {
+  SEXP soft = Rf_getAttrib(labels, Rf_install("soft"));
+  const Index shares = Rf_isNull(soft) ? 0 : classes;
+  require(shares == 0 || vector_view(soft).size() == shares * rows, "soft targets");
   require(TYPEOF(labels) == INTSXP && Rf_xlength(labels) == rows && Rf_xlength(weights) == rows,
           "targets");
-  lvq::Targets targets{{INTEGER(labels), rows}, vector_view(weights)};
+  lvq::Targets targets{{INTEGER(labels), rows},
+                       vector_view(weights),
+                       {shares > 0 ? REAL(soft) : nullptr, shares, rows}};
   require(rows > 0 && targets.labels.minCoeff() >= 0 && targets.labels.maxCoeff() < classes,
           "labels");
   return targets;
+}
+
+// See R/encode-curves.R.
+inline lvq::Curves to_curves(SEXP list, Index inputs) {
+  if (Rf_isNull(list)) return {};
+  const Rcpp::List curves(list);
+  lvq::CurveBasis basis{field<std::vector<int>>(curves, "columns"), to_matrix(curves["knots"]),
+                        to_matrix(curves["means"]), to_matrix(curves["covariances"])};
+  const lvq::Matrix slopes = to_matrix(curves["log_slopes"]);
+  const auto fits = [&](const lvq::Matrix& part, int rows) {
+    return part.rows() == rows && part.cols() == static_cast<Index>(basis.variables.size());
+  };
+  using lvq::kSegments;
+  require(fits(slopes, kSegments) && fits(basis.means, kSegments) &&
+              fits(basis.knots, kSegments + 1) && fits(basis.covariances, kSegments * kSegments),
+          "curves");
+  for (int& variable : basis.variables) require(--variable >= 0 && variable < inputs, "curves");
+  return {std::move(basis), slopes};
 }
 
 inline lvq::Host host(int threads = 1) {

@@ -12,7 +12,7 @@ fits$matrix <- lvq(unname(as.matrix(iris[1:4])), iris$Species)
 cases <- Map(function(fit, name) {
   newdata <- flowers[c(3, 51, 71, 134), if (name == "matrix") 1:4 else TRUE]
   types <- c("class", "prob", "distance", "margin", "projection", "score")
-  predictions <- sapply(types, function(type) predict(fit, newdata, type), simplify = FALSE)
+  predictions <- suppressMessages(Map(function(type) predict(fit, newdata, type), types))
   list(fit = fit, newdata = newdata, predictions = predictions, prototypes = prototypes(fit))
 }, fits, names(fits))
 

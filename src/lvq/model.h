@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "curves.h"
 #include "metrics/metric.h"
 
 namespace lvq {
@@ -16,8 +17,18 @@ struct Group {
   Matrix embedded;  // the prototypes after Metric::embed_point()
 };
 
-// Prototypes, a column each in the order of their classes, and their metrics. As one vector, its
-// parameters are the prototypes and then each group's metric.
+// What training may change of a metric: `shape` holds its trace at 1, and `size` only scales it.
+enum class MetricFreedom { none, shape, size, all };
+
+// Prototypes and curves are always learnt.
+struct Learns {
+  MetricFreedom metric = MetricFreedom::none;
+  bool offsets = false;
+};
+
+// Prototypes, a column each in the order of their classes, with their metrics and perhaps offsets,
+// on variables that may be bent by curves. As one vector, the parameters that are learnt stand in
+// four blocks: the prototypes, each group's metric, the offsets and the curves.
 class Model {
  public:
   Model(Matrix points, std::vector<int> classes, std::vector<Group> metric_groups)
@@ -35,30 +46,39 @@ class Model {
   Index size() const { return prototypes.cols(); }
   Index metrics() const { return static_cast<Index>(groups.size()); }
   Index metric_rows() const { return groups.front().metric->parameters().rows(); }
-  Index parameter_count() const { return offset(metrics()); }
+  Index learnt_metrics() const { return learns.metric == MetricFreedom::none ? 0 : metrics(); }
+  const Matrix& omega(Index g) const { return groups[g].metric->parameters(); }
+  Index parameter_count() const { return curves_at() + curves.parameters().size(); }
 
   // Views of the parts of a vector of parameters, or of their gradient.
   Eigen::Map<Matrix> prototype_part(Vector& all) const { return {all.data(), inputs(), size()}; }
   Eigen::Map<Matrix> metric_part(Vector& all, Index g) const {
-    return {all.data() + offset(g), metric_rows(), inputs()};
+    return {all.data() + metric_at(g), metric_rows(), inputs()};
   }
   Eigen::Map<const Matrix> metric_part(const Vector& all, Index g) const {
-    return {all.data() + offset(g), metric_rows(), inputs()};
+    return {all.data() + metric_at(g), metric_rows(), inputs()};
+  }
+  Eigen::Map<Vector> offset_part(Vector& all) const {
+    return {all.data() + offsets_at(), curves_at() - offsets_at()};
+  }
+  Eigen::Map<Matrix> curve_part(Vector& all) const {
+    return {all.data() + curves_at(), kSegments, curves.size()};
   }
 
   Vector parameters() const {
     Vector all(parameter_count());
     prototype_part(all) = prototypes;
-    for (Index g = 0; g < metrics(); ++g) metric_part(all, g) = groups[g].metric->parameters();
+    for (Index g = 0; g < learnt_metrics(); ++g) metric_part(all, g) = omega(g);
+    if (learns.offsets) offset_part(all) = offsets;
+    curve_part(all) = curves.parameters();
     return all;
   }
 
-  // A vector that holds the prototypes alone leaves the metrics as they are.
-  void set(const Vector& all) {
-    std::copy_n(all.data(), prototypes.size(), prototypes.data());
-    if (all.size() > prototypes.size()) {
-      for (Index g = 0; g < metrics(); ++g) groups[g].metric->set(metric_part(all, g));
-    }
+  void set(Vector& all) {
+    prototypes = prototype_part(all);
+    for (Index g = 0; g < learnt_metrics(); ++g) groups[g].metric->set(metric_part(all, g));
+    if (learns.offsets) offsets = offset_part(all);
+    curves.set(curve_part(all));
     embed_prototypes();
   }
 
@@ -72,7 +92,8 @@ class Model {
     }
   }
 
-  // One line of `out` a prototype. `z` is left holding the last group's embedding of x.
+  // From bent rows, one line of `out` a prototype. `z` is left holding the last group's embedding
+  // of x.
   void distances(const Block& x, Block& z, Block& out) const {
     out.reshape(size(), x.count());
     for (const Group& group : groups) {
@@ -85,9 +106,14 @@ class Model {
   std::vector<int> labels;
   std::vector<Group> groups;
   std::vector<int> group_of;
+  Vector offsets;
+  Curves curves;
+  Learns learns;
 
  private:
-  Index offset(Index g) const { return (size() + g * metric_rows()) * inputs(); }
+  Index metric_at(Index g) const { return (size() + g * metric_rows()) * inputs(); }
+  Index offsets_at() const { return metric_at(learnt_metrics()); }
+  Index curves_at() const { return offsets_at() + (learns.offsets ? size() : 0); }
 };
 
 }  // namespace lvq

@@ -9,7 +9,8 @@
 
 namespace lvq {
 
-// Calls visit(first row, distances) for every block of the table, on any of the host's threads.
+// Calls visit(first row, distances, thread) for every block of a bent table, on any of the host's
+// threads.
 template <class Visit>
 void each_distance_block(const Model& model, const Table& table, const Host& host, Visit visit) {
   struct Workspace {
@@ -28,7 +29,7 @@ void each_distance_block(const Model& model, const Table& table, const Host& hos
       team.checkpoint(member);
       table.load(first, kBlockRows, space.x);
       model.distances(space.x, space.z, space.distances);
-      visit(first, space.distances);
+      visit(first, space.distances, member);
     }
   });
 }

@@ -26,11 +26,12 @@ inline Vector lbfgs_in_stages(Objective& objective, const Training& training, Hi
   const int stages = objective.anneals() ? 5 : 1;
   Vector position = Vector::Zero(objective.size());
   SolverSettings schedule = training.schedule;
+  const auto settle = [&](auto&&... step) { objective.settle(step...); };
   for (int stage = 0; stage < stages && !history.diverged; ++stage) {
     objective.anneal(stage / std::max(1.0, stages - 1.0));
     schedule.epochs =
         training.schedule.epochs - training.schedule.epochs / stages * (stages - 1 - stage);
-    position = Lbfgs(std::ref(objective), position).minimise(schedule, history);
+    position = Lbfgs(std::ref(objective), position, settle).minimise(schedule, history);
   }
   return position;
 }

@@ -30,7 +30,10 @@ pinned_cases <- function() {
     ordinal_hebbian = list(graded, method = "mlvq"),
     fusion = list(taught, transfer = "fusion"),
     regression = list(taught, method = "lgmlvq", transfer = "regression"),
-    basis = list(taught, method = "grlvq", transfer = "itml")
+    basis = list(taught, method = "grlvq", transfer = "itml"),
+    lvq3 = list(plain, method = "lvq3"),
+    lmrslvq = list(plain, method = "lmrslvq", control = list(epochs = 15)),
+    soft = list(Species ~ . - size, method = "soft", sparsity = 12, control = list(epochs = 15))
   ))
 }
 

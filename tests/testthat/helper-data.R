@@ -77,3 +77,27 @@ skip_unless_installed <- function() {
     file.exists(file.path(getNamespaceInfo("lvq", "path"), "Meta")), "lvq is not installed"
   )
 }
+
+# A band's corners are no parameters, and stay at zero.
+random_position <- function(run) {
+  free <- lapply(run$inner$omega, function(omega) {
+    below <- row(omega) + col(omega) - (nrow(omega) + 1) / 2
+    run$inner$form != "band" | (below >= 1 & below <= ncol(omega))
+  })
+  free <- c(
+    rep(TRUE, length(run$inner$prototypes)), if (run$options$metric_freedom != "none") unlist(free),
+    rep(TRUE, run$options$learn_offsets * length(run$inner$class)),
+    rep(TRUE, length(run$inner$curves$log_slopes))
+  )
+  free * rnorm(length(free), sd = 0.1)
+}
+
+expect_gradient <- function(run, label) {
+  position <- random_position(run)
+  free <- position != 0
+  cost <- function(values) objective_at(run, replace(position, free, values))$cost
+  expect_equal(
+    objective_at(run, position)$gradient[free], finite_difference(cost, position[free]),
+    tolerance = 1e-6, label = label
+  )
+}

@@ -146,3 +146,28 @@ finite_difference <- function(f, at, step = 1e-6) {
     (f(replace(at, i, at[i] + step)) - f(replace(at, i, at[i] - step))) / (2 * step)
   }, 1)
 }
+
+# The classes' probabilities, by their ranks from 1 to `classes`.
+reference_probabilities <- function(d, ranks, offsets, nu, classes = max(ranks)) {
+  g <- offsets - if (is.finite(nu)) nu * log1p(d / nu) else d
+  shares <- exp(g - max(g)) / sum(exp(g - max(g)))
+  vapply(seq_len(classes), function(rank) sum(shares[ranks == rank]), 1)
+}
+
+reference_log_loss <- function(d, ranks, target, offsets, nu, ordinal) {
+  p <- reference_probabilities(d, ranks, offsets, nu, length(target))
+  if (!ordinal) {
+    return(-sum((target * log(p))[target > 0]))
+  }
+  -sum(vapply(min(ranks):(max(ranks) - 1), function(cut) {
+    below <- seq_along(p) <= cut
+    sum(target[below]) * log(sum(p[below])) + sum(target[!below]) * log(sum(p[!below]))
+  }, 1))
+}
+
+# A column through the curve with these knots and log slopes, at its own mean and variance.
+reference_curve <- function(x, knots, log_slopes) {
+  values <- cumsum(c(0, exp(log_slopes) * diff(knots)))
+  bent <- approx(knots, values, x, ties = "ordered")$y
+  mean(x) + sd(x) * (bent - mean(bent)) / sd(bent)
+}

@@ -37,7 +37,10 @@ test_that("stray spaces give the clean model, or a warning about the labels", {
 })
 
 test_that("a row of totals, or a misspelt label, is pointed out", {
-  expect_message(fit_file(c(lines, "Total,350,180,225,72")), "\"Total\" in one row")
+  expect_warning(
+    expect_message(fit_file(c(lines, "Total,350,180,225,72")), "\"Total\" in one row"),
+    "`Sepal.Length` has 350"
+  )
   expect_message(fit_file(replace(lines, 2, sub(",", ".,", lines[2]))), "\"setosa.\" in one row")
 })
 

@@ -95,6 +95,7 @@ test_that("no single damage gives R's own error or another prediction", {
   fits <- list(
     lvq(formula, flowers, transfer = transfer_auto(folds = 2), rank = 2),
     fit_pinned(pinned_cases()$band), fit_pinned(pinned_cases()$thresholds),
+    fit_pinned(pinned_cases()$soft),
     readRDS(test_path("fixtures", "format-1.rds"))$auto$fit
   )
   for (fit in fits) {

@@ -17,28 +17,9 @@ rules <- list(
   margin = list(ordinal = FALSE),
   thresholds = list(),
   gas = list(ordinal = FALSE, control = list(neural_gas = TRUE, activation = "swish")),
+  curves = list(curves = TRUE),
   kernel = list(control = list(kernel = TRUE, activation = "softplus"))
 )
-
-# A band's corners are no parameters, and stay at zero.
-random_position <- function(run) {
-  free <- lapply(run$inner$omega, function(omega) {
-    below <- row(omega) + col(omega) - (nrow(omega) + 1) / 2
-    run$inner$form != "band" | (below >= 1 & below <= ncol(omega))
-  })
-  free <- c(rep(TRUE, length(run$inner$prototypes)), if (run$options$learn_metric) unlist(free))
-  free * rnorm(length(free), sd = 0.1)
-}
-
-expect_gradient <- function(run, label) {
-  position <- random_position(run)
-  free <- position != 0
-  cost <- function(values) objective_at(run, replace(position, free, values))$cost
-  expect_equal(
-    objective_at(run, position)$gradient[free], finite_difference(cost, position[free]),
-    tolerance = 1e-6, label = label
-  )
-}
 
 test_that("gradients agree with finite differences for every metric and rule", {
   set.seed(1)
@@ -46,6 +27,7 @@ test_that("gradients agree with finite differences for every metric and rule", {
   for (metric in names(metrics)) {
     for (rule in names(rules)) {
       options <- utils::modifyList(metrics[[metric]], rules[[rule]])
+      if (metric == "excluded" && rule == "curves") next
       run <- do.call(run_for, c(list(data, prototypes = 2, weights = runif(40, 1, 2)), options))
       expect_gradient(run, paste(metric, rule))
     }

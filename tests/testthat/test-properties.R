@@ -10,14 +10,19 @@ random_case <- function() {
   method <- pick(names(parts$method))
   kind <- parts$method[[method]]
   options <- list(
-    method = method, prototypes = pick(1:3), scale = pick(list(TRUE, TRUE, "common", FALSE))
+    method = method, prototypes = pick(1:3), scale = pick(list(TRUE, "robust", "common", FALSE)),
+    flag_missing = pick(c(TRUE, FALSE))
   )
   if (kind$metric == "matrix") {
     options <- c(
       options, pick(list(list(), list(rank = pick(1:columns)), list(band = pick(1:columns) - 1)))
     )
   }
-  solver <- if (kind$rule == "margin") pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
+  solver <- if (kind$rule %in% c("margin", "likelihood")) pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
+  if (identical(solver, "lbfgs") && kind$metric != "euclidean") {
+    options$curves <- pick(c(TRUE, FALSE))
+    if (is.null(options$band)) options$sparsity <- pick(c(0, 0.5, 5))
+  }
   options$control <- list(solver = solver, epochs = 8)
   if (is.null(options$band) && pick(c(TRUE, FALSE, FALSE))) {
     options$privileged <- named_matrix(nrow(data), 2) + as.integer(data$y)
@@ -42,7 +47,7 @@ test_that("random models are finite, normalised and repeatable", {
     expect_true(all(is.finite(c(coef(fit), fit$history, prob[known, ]))), label = label)
     expect_true(all(prob[known, ] >= 0, margin[known] >= 0, margin[known] <= 1), label = label)
     expect_equal(rowSums(prob[known, ]), rep(1, sum(known)), label = label)
-    if (fit$model$form != "euclidean") {
+    if (fit$model$form != "euclidean" && !rule_of(fit)$probabilistic) {
       expect_equal(sum(unlist(fit$model$omega)^2), length(fit$model$omega), label = label)
     }
     expect_identical(withr::with_options(list(lvq.threads = 2), fit_case(case))$model, fit$model)

@@ -128,7 +128,7 @@ test_that("a table that is large both ways trains at limited rank on all its row
   skip_on_cran()
   set.seed(9)
   data <- blobs(700, 520, gap = 8)
-  fit <- fit_model(raw_for(y ~ ., data), list(rank = 2), link = FALSE)
+  fit <- fit_model(raw_for(y ~ ., data), list(rank = 2), link = "none")
   omega <- fit$model$omega[[1]]
   expect_equal(which.max(colSums(omega^2)), 1)
   sampled <- qr(t(scale(data[1:520])[spread_over(700, spectrum_rows), ]))

@@ -3,7 +3,7 @@ test_that("the default search finds what a problem needs, and drops poor candida
   data <- xor_blobs(120)
   tuned <- lvq_tune(y ~ ., data)
   expect_lt(error_rate(tuned, xor_blobs()), 0.03)
-  expect_setequal(tuned$results$method, c("gmlvq", "lgmlvq"))
+  expect_setequal(tuned$results$method, c("soft", "lsoft", "lmrslvq", "grlvq", "gmlvq", "lgmlvq"))
   expect_lt(min(tuned$results$splits), max(tuned$results$splits))
   expect_identical(coef(do.call(lvq, c(list(y ~ ., data), tuned$best))), coef(tuned$fit))
   expect_identical(coef(update(tuned$fit)), coef(tuned$fit))
@@ -60,4 +60,20 @@ test_that("groups that a grid's transfer names are no predictor", {
   expect_named(relevances(lvq_tune(y ~ . | p, data, grid = grid, splits = 2)), paste0("x", 1:4))
   nested <- lvq_resample(y ~ . | p, data, tune = list(grid = grid, splits = 2), splits = 2)
   expect_equal(nested$relevances$column, paste0("x", 1:4))
+})
+
+test_that("the simpler of two candidates wins unless the data tell them apart", {
+  set.seed(5)
+  winner <- function(data, ...) lvq_tune(y ~ ., data, grid = list(...))$best[[1]]
+  expect_equal(winner(blobs(90, gap = 12), prototypes = c(4, 1), method = "soft"), 1)
+  expect_equal(winner(blobs(90, gap = 12), method = c("lgmlvq", "gmlvq"), penalty = 1e4), "gmlvq")
+  expect_equal(winner(xor_blobs(), prototypes = c(2, 1)), 2)
+})
+
+test_that("a given method is searched within its own family", {
+  set.seed(6)
+  results <- lvq_tune(y ~ ., blobs(60), method = "soft", splits = 2)$results
+  expect_length(unique(results$sparsity[!is.na(results$sparsity)]), 3)
+  margin <- lvq_tune(y ~ ., blobs(60), splits = 2, control = list(slope = 4))$results
+  expect_setequal(margin$method, c("grlvq", "gmlvq", "lgmlvq"))
 })

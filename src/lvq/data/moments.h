@@ -72,11 +72,15 @@ inline Matrix class_means(const Table& table, const Targets& targets, Index clas
                           const Host& host) {
   Matrix sums = table.sum(classes, host, [&](Index first, const Block& x, Matrix& sum) {
     for (Index i = 0; i < x.count(); ++i) {
-      sum.col(targets.labels[first + i]) += targets.weights[first + i] * view(x).row(i).transpose();
+      targets.each_class(first + i, [&](int c, double share) {
+        sum.col(c) += share * targets.weights[first + i] * view(x).row(i).transpose();
+      });
     }
   });
   Vector totals = Vector::Zero(classes);
-  for (Index i = 0; i < table.rows; ++i) totals[targets.labels[i]] += targets.weights[i];
+  for (Index i = 0; i < table.rows; ++i) {
+    targets.each_class(i, [&](int c, double share) { totals[c] += share * targets.weights[i]; });
+  }
   for (Index c = 0; c < classes; ++c) sums.col(c) /= totals[c];
   return sums;
 }

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "../algebra.h"
 #include "../shares.h"
+#include "targets.h"
 
 namespace lvq {
 
@@ -55,12 +55,6 @@ struct Table {
     for (Index share = 1; share < shares.size(); ++share) sums[0] += sums[share];
     return std::move(sums[0]);
   }
-};
-
-// Each row's class, as a rank counted from 0, and its weight.
-struct Targets {
-  Eigen::Map<const Eigen::VectorXi> labels;
-  Eigen::Map<const Vector> weights;
 };
 
 }  // namespace lvq

@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "tiles.h"
+#include "likelihood.h"
+#include "ramps.h"
 
 // Windows keeps the 128-bit path, because MinGW misaligns the spills of wider registers.
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -32,7 +33,21 @@
     Tiles::nearest(d, lines, lanes, out);                                                      \
   }                                                                                            \
   attribute int least(const double* values, int count) { return Tiles::least(values, count); } \
-  constexpr Kernels kKernels{#path, multiply, distances, weigh, add_products, nearest, least}; \
+  attribute void bend(const Curve& curve, const double* x, Index count, double* out) {         \
+    tiles::Ramps<width>::bend(curve, x, count, out);                                           \
+  }                                                                                            \
+  attribute void add_ramps(const double* knots, const double* x, const double* weights,        \
+                           Index count, double* sums) {                                        \
+    tiles::Ramps<width>::add_ramps(knots, x, weights, count, sums);                            \
+  }                                                                                            \
+  attribute void shares(const Block& d, const Mixture& mixture, MixtureBlocks& out) {          \
+    tiles::Likelihood<width>::shares(d, mixture, out);                                         \
+  }                                                                                            \
+  attribute double log_loss(const Mixture& mixture, Block& targets, MixtureBlocks& blocks) {   \
+    return tiles::Likelihood<width>::log_loss(mixture, targets, blocks);                       \
+  }                                                                                            \
+  constexpr Kernels kKernels{#path, multiply, distances, weigh,  add_products, nearest,        \
+                             least, bend,     add_ramps, shares, log_loss};                    \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

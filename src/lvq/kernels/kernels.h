@@ -22,6 +22,32 @@ struct Coefficients {
 // alone. Some entries below the diagonal are still touched.
 enum class Shape { full, upper };
 
+constexpr int kSegments = 6;
+
+// shift + sum_s slopes[s] clamp(x, knots[s], knots[s + 1]), with a slope of 1 beyond the knots.
+struct Curve {
+  const double* knots;
+  const double* slopes;
+  double shift;
+};
+
+// The prototypes of a likelihood model. Those of class c are in [starts[c], starts[c + 1]).
+struct Mixture {
+  const double* offsets;
+  const double* priors;  // their exponentials
+  const int* starts;
+  int classes;
+  double nu;
+  bool ordinal;
+};
+
+struct MixtureBlocks {
+  Block shares;   // one line a prototype
+  Block damping;  // the same: 1 / (1 + d / nu)
+  Block classes;  // one line a class: its probability
+  Block cuts;     // the same: room for the ordinal form
+};
+
 // One instruction set's kernels. A lane's result never depends on the other lanes.
 struct Kernels {
   const char* name;
@@ -45,6 +71,19 @@ struct Kernels {
 
   // The place of the first least of some values, aligned or not, or -1 if none is finite.
   int (*least)(const double* values, int count);
+
+  // out = curve(x), on one line.
+  void (*bend)(const Curve& curve, const double* x, Index count, double* out);
+
+  // Adds the weighted sum of each segment's ramp, and then the sum of the weights.
+  void (*add_ramps)(const double* knots, const double* x, const double* weights, Index count,
+                    double* sums);
+
+  void (*shares)(const Block& distances, const Mixture& mixture, MixtureBlocks& out);
+
+  // After shares(), the loss against weighted targets, one line a class, which it overwrites. It
+  // leaves the loss's derivatives by the offsets in `shares`, and by the distances in `damping`.
+  double (*log_loss)(const Mixture& mixture, Block& targets, MixtureBlocks& blocks);
 };
 
 // The kernels in use: the widest that this CPU has, unless use_kernels() chose others.

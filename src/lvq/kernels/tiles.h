@@ -17,14 +17,17 @@ struct Register;
 template <>
 struct Register<2> {
   using Type = double __attribute__((vector_size(16), may_alias));
+  using Bits = std::uint64_t __attribute__((vector_size(16)));
 };
 template <>
 struct Register<4> {
   using Type = double __attribute__((vector_size(32), may_alias));
+  using Bits = std::uint64_t __attribute__((vector_size(32)));
 };
 template <>
 struct Register<8> {
   using Type = double __attribute__((vector_size(64), may_alias));
+  using Bits = std::uint64_t __attribute__((vector_size(64)));
 };
 
 // W doubles a register. A tile is kRows by kVectors registers: half of those that the CPU has.

@@ -35,6 +35,13 @@ class BandMetric : public Metric {
         [&](Index i, Index j, Index slot) { view(z).col(i) += omega_(slot, j) * view(x).col(j); });
   }
 
+  void embed_back(const Block& z, Block& x) const override {
+    x.reshape(inputs(), z.count());
+    x.clear();
+    each_entry(
+        [&](Index i, Index j, Index slot) { view(x).col(j) += omega_(slot, j) * view(z).col(i); });
+  }
+
   void accumulate(const Block& x, const Block& z, const double* weights, Block& scratch,
                   Matrix& moment) const override {
     kernels().weigh(weights, z, scratch);

@@ -27,6 +27,10 @@ class DenseMetric : public Metric {
     kernels().multiply(rows_of(omega_), x, Shape::full, z);
   }
 
+  void embed_back(const Block& z, Block& x) const override {
+    kernels().multiply(columns_of(omega_), z, Shape::full, x);
+  }
+
   void accumulate(const Block& x, const Block& z, const double* weights, Block& scratch,
                   Matrix& moment) const override {
     kernels().weigh(weights, z, scratch);

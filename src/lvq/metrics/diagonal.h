@@ -29,7 +29,7 @@ class DiagonalMetric : public BandMetric {
     relevances_ = relevances_.cwiseMax(0.0);
     const double total = relevances_.sum();
     if (total == 0) return;  // a step that would erase every relevance is not taken
-    omega_ = (relevances_ / total).cwiseSqrt().transpose();
+    omega_ = (relevances_ / (step.unit_trace ? total : 1)).cwiseSqrt().transpose();
     images = prototypes.transpose() * roots().asDiagonal();
   }
 

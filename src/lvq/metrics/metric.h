@@ -13,6 +13,7 @@ struct OnlineStep {
   Matrix differences;  // e = x - w
   Matrix projections;  // Omega e
   Vector sizes;        // the metric's learning rate times the pull
+  bool unit_trace = true;
 };
 
 // A linear map Omega, which gives the squared distance |Omega (x - w)|^2. Its parameters are a
@@ -39,6 +40,9 @@ class Metric {
   virtual void embed(const Block& x, Block& z) const = 0;
   virtual void embed_point(const VectorIn& v, VectorOut out) const { apply(v, out); }
 
+  // The transpose of embed().
+  virtual void embed_back(const Block& z, Block& x) const = 0;
+
   // accumulate() adds a block's share of sum_i weight_i (Omega x_i) x_i' to `moment`, in any form
   // that finish() turns into that sum. It gets z = embed(x) if it needs it.
   virtual bool needs_embedding() const { return true; }
@@ -46,8 +50,8 @@ class Metric {
                           Matrix& moment) const = 0;
   virtual void finish(Matrix& moment, MatrixOut sum) const { sum = moment; }
 
-  // One online step, back to trace 1. `images` holds Omega w for each prototype, a row each, and
-  // is kept current.
+  // One online step, back to trace 1 if it asks. `images` holds Omega w for each prototype, a row
+  // each, and is kept current.
   virtual void descend(const OnlineStep& step, const MatrixIn& prototypes, MatrixOut images) {
     step_parameters(step);
     refresh(prototypes, images);
@@ -67,7 +71,7 @@ class Metric {
     for (Index p = 0; p < step.count; ++p) {
       add_outer(-2 * step.sizes[p], step.projections.col(p), step.differences.col(p), omega_);
     }
-    const double factor = 1 / omega_.norm();
+    const double factor = step.unit_trace ? 1 / omega_.norm() : 1;
     omega_ *= factor;
     return factor;
   }

@@ -25,6 +25,10 @@ class SquareMetric : public DenseMetric {
     kernels().multiply(rows_of(triangle_), x, Shape::upper, z);
   }
 
+  void embed_back(const Block& z, Block& x) const override {
+    kernels().multiply(columns_of(triangle_), z, Shape::full, x);
+  }
+
   void embed_point(const VectorIn& v, VectorOut out) const override {
     out.noalias() = triangle_ * v;
   }

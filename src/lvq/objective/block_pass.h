@@ -16,7 +16,8 @@ struct GroupSums {
 };
 
 struct Sums {
-  explicit Sums(const Model& model) {
+  explicit Sums(const Model& model)
+      : offsets(model.size()), ramps(kSegments + 1, model.curves.size()) {
     for (const Group& group : model.groups) {
       groups.push_back({Matrix(model.inputs(), group.count), Vector(group.count),
                         Matrix(model.metric_rows(), model.inputs())});
@@ -25,6 +26,8 @@ struct Sums {
 
   void clear() {
     cost = 0;
+    offsets.setZero();
+    ramps.setZero();
     for (GroupSums& group : groups) {
       group.pulled.setZero();
       group.totals.setZero();
@@ -34,6 +37,8 @@ struct Sums {
 
   void add(const Sums& other) {
     cost += other.cost;
+    offsets += other.offsets;
+    ramps += other.ramps;
     for (std::size_t g = 0; g < groups.size(); ++g) {
       groups[g].pulled += other.groups[g].pulled;
       groups[g].totals += other.groups[g].totals;
@@ -42,37 +47,43 @@ struct Sums {
   }
 
   double cost = 0;
+  Vector offsets;
+  Matrix ramps;  // see Curves::accumulate()
   std::vector<GroupSums> groups;
 };
 
-// Takes blocks through distances, rule and accumulation. Each thread has its own.
+// Takes blocks through curves, distances, rule and accumulation. Each thread has its own.
 class BlockPass {
  public:
-  BlockPass(const Model& model, std::unique_ptr<Rule> rule, Index rows, bool learn_metric)
+  BlockPass(const Model& model, std::unique_ptr<Rule> rule, Index rows)
       : model_(model),
         rule_(std::move(rule)),
-        learn_metric_(learn_metric),
+        curved_(model.curves.size() > 0),
         z_(model.outputs(), rows),
         distances_(model.size(), rows),
         strengths_(model.size(), rows),
         row_totals_(1, rows),
         scratch_(std::max(model.inputs(), model.outputs()), rows),
         gathered_(model.metrics() > 1 ? model.inputs() : 0, rows),
+        bent_(curved_ ? model.inputs() : 0, rows),
+        slopes_(curved_ ? std::max(model.inputs(), model.outputs()) : 0, rows),
         by_group_(model.groups.size()) {}
 
   Rule& rule() { return *rule_; }
 
-  void add(const Block& x, const int* labels, const double* weights, Sums& sums) {
+  void add(const Block& unbent, const Targets& targets, Index first, Sums& sums) {
+    const Block& x = model_.curves.bend(unbent, bent_);
     model_.distances(x, z_, distances_);
+    const BlockRows rows{distances_, targets, first};
+    if (rule_->is_dense()) return add_dense(unbent, x, rule_->pull_dense(rows), sums);
     pulls_.clear();
-    sums.cost += rule_->pull_block({distances_, labels, weights}, pulls_);
-    if (model_.metrics() == 1) {
-      accumulate(0, x, pulls_, sums.groups[0]);
-      return;
-    }
+    sums.cost += rule_->pull_block(rows, pulls_);
+    if (model_.metrics() == 1) return add_sparse(0, unbent, x, pulls_, sums);
     for (const Pull& pull : pulls_) by_group_[model_.group_of[pull.prototype]].push_back(pull);
     for (Index g = 0; g < model_.metrics(); ++g) {
-      if (!by_group_[g].empty()) accumulate(g, gather(g, x), by_group_[g], sums.groups[g]);
+      if (by_group_[g].empty()) continue;
+      const Block& pulled = gather(g, unbent);
+      add_sparse(g, pulled, model_.curves.bend(pulled, bent_), by_group_[g], sums);
       by_group_[g].clear();
     }
   }
@@ -91,12 +102,10 @@ class BlockPass {
       pull.lane = count - 1;
     }
     gathered_.reshape(x.lines(), count);
-    const Metric& metric = *model_.groups[g].metric;
-    if (learn_metric_ && metric.needs_embedding()) metric.embed(gathered_, z_);
     return gathered_;
   }
 
-  void accumulate(Index g, const Block& x, const Pulls& pulls, GroupSums& sums) {
+  void add_sparse(Index g, const Block& unbent, const Block& x, const Pulls& pulls, Sums& sums) {
     const Group& group = model_.groups[g];
     strengths_.reshape(group.count, x.count());
     strengths_.clear();
@@ -105,16 +114,53 @@ class BlockPass {
     for (const Pull& pull : pulls) {
       strengths_.line(pull.prototype - group.first)[pull.lane] = pull.strength;
       row_totals_.line(0)[pull.lane] += pull.strength;
-      sums.totals[pull.prototype - group.first] += pull.strength;
+      sums.groups[g].totals[pull.prototype - group.first] += pull.strength;
     }
-    kernels().add_products(x, strengths_, Shape::full, sums.pulled.data());
-    if (learn_metric_) group.metric->accumulate(x, z_, row_totals_.line(0), scratch_, sums.moment);
+    accumulate(g, unbent, x, strengths_, sums);
+  }
+
+  void add_dense(const Block& unbent, const Block& x, const DensePulls& found, Sums& sums) {
+    sums.cost += found.cost;
+    if (model_.learns.offsets) sums.offsets += view(found.by_offset).colwise().sum();
+    const double one = 1;
+    for (Index g = 0; g < model_.metrics(); ++g) {
+      const Group& group = model_.groups[g];
+      if (model_.metrics() > 1) {
+        strengths_.reshape(group.count, x.count());
+        strengths_.clear();
+        view(strengths_) = view(found.pulls).middleCols(group.first, group.count);
+      }
+      const Block& pulls = model_.metrics() > 1 ? strengths_ : found.pulls;
+      kernels().multiply({&one, 1, 0, 0}, pulls, Shape::full, row_totals_);
+      sums.groups[g].totals += view(pulls).colwise().sum();
+      accumulate(g, unbent, x, pulls, sums);
+    }
+  }
+
+  // `pulls` has one line for each of the group's prototypes, and row_totals_ their sum.
+  void accumulate(Index g, const Block& unbent, const Block& x, const Block& pulls, Sums& sums) {
+    const Metric& metric = *model_.groups[g].metric;
+    const bool learnt = model_.learnt_metrics() > 0;
+    if (model_.metrics() > 1 && (curved_ || (learnt && metric.needs_embedding())))
+      metric.embed(x, z_);
+    kernels().add_products(x, pulls, Shape::full, sums.groups[g].pulled.data());
+    if (learnt) metric.accumulate(x, z_, row_totals_.line(0), scratch_, sums.groups[g].moment);
+    if (curved_) model_.curves.accumulate(unbent, by_row(g, pulls), sums.ramps);
+  }
+
+  // Half the cost's derivative by each row: Omega' sum_k c_k Omega (x - w_k).
+  const Block& by_row(Index g, const Block& pulls) {
+    kernels().weigh(row_totals_.line(0), z_, scratch_);
+    kernels().multiply(rows_of(model_.groups[g].embedded), pulls, Shape::full, slopes_);
+    view(scratch_) -= view(slopes_);
+    model_.groups[g].metric->embed_back(scratch_, slopes_);
+    return slopes_;
   }
 
   const Model& model_;
   std::unique_ptr<Rule> rule_;
-  bool learn_metric_;
-  Block z_, distances_, strengths_, row_totals_, scratch_, gathered_;
+  bool curved_;
+  Block z_, distances_, strengths_, row_totals_, scratch_, gathered_, bent_, slopes_;
   Pulls pulls_;
   std::vector<Pulls> by_group_;  // each in the order of the lanes
 };

@@ -12,16 +12,17 @@ namespace lvq {
 class DataCost {
  public:
   DataCost(const Model& model, const Sample& sample, const Targets& targets, const Settings& rule,
-           bool learn_metric, const Host& host)
+           const Host& host)
       : model_(model),
         sample_(sample),
         targets_(targets),
-        learn_metric_(learn_metric),
+        learn_metric_(model.learnt_metrics() > 0),
         host_(host) {
     const Shares shares(sample.size());
     sums_.assign(shares.size(), Sums(model));
     for (Index member = 0; member < shares.members(host); ++member) {
-      passes_.emplace_back(model, make_rule(rule, model.labels), sample.block_rows(), learn_metric);
+      passes_.emplace_back(model, make_rule(rule, model.labels, model.offsets),
+                           sample.block_rows());
       cursors_.push_back(sample.cursor());
     }
   }
@@ -38,12 +39,13 @@ class DataCost {
     shares.each_block(host_, [&](Index block, Index share, Index member) {
       if (block == shares.first(share)) sums_[share].clear();
       const Index first = (begin + block) * sample_.block_rows();
-      passes_[member].add(sample_.block(begin + block, cursors_[member]),
-                          targets_.labels.data() + first, targets_.weights.data() + first,
+      passes_[member].add(sample_.block(begin + block, cursors_[member]), targets_, first,
                           sums_[share]);
     });
     for (Index share = 1; share < shares.size(); ++share) sums_[0].add(sums_[share]);
     for (Index g = 0; g < model_.metrics(); ++g) finish(g, sums_[0].groups[g], gradient);
+    if (model_.learns.offsets) model_.offset_part(gradient) = sums_[0].offsets;
+    model_.curves.finish(2 * sums_[0].ramps, model_.curve_part(gradient));
     return sums_[0].cost;
   }
 

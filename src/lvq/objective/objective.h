@@ -3,35 +3,44 @@
 
 #include "data_cost.h"
 #include "penalty.h"
+#include "sparsity.h"
 
 namespace lvq {
 
+// The preconditioner: how far a unit of search moves a parameter. For other blocks it is 1.
+struct Steps {
+  Vector prototypes;  // for each variable
+  Vector metric;      // for each column of Omega
+};
+
 struct ObjectiveSettings {
   Settings rule;
-  PenaltySettings penalty;
-  bool learn_metric;
-  Vector prototype_steps;  // the preconditioner: how far a unit of search moves each variable
-  Vector metric_steps;     // and each column of Omega
+  Penalties penalties;
+  Steps steps;
+  std::vector<int> sparse_groups;  // see Sparsity; empty for none
+  Vector sparse_weights;
 };
 
 // The penalised cost for a unit of weight, as a function of a search position that starts at zero.
-// It hides blocks, threads, penalties, preconditioning and the trace constraint from the solvers.
+// It hides blocks, threads, penalties, preconditioning and the metric's constraint from the
+// solvers.
 class Objective {
  public:
   Objective(Model& model, const Sample& sample, const Targets& targets,
             const ObjectiveSettings& settings, const Host& host)
       : model_(model),
-        data_(model, sample, targets, settings.rule, settings.learn_metric, host),
-        penalty_(model, settings.penalty),
+        data_(model, sample, targets, settings.rule, host),
+        penalties_(settings.penalties),
+        sparsity_(model, settings.sparse_groups, settings.sparse_weights),
         batches_(sample.size()),
         total_weight_(targets.weights.sum()),
-        norms_(settings.learn_metric ? model.metrics() : 0),
-        origin_(model.parameters().head(settings.learn_metric ? model.parameter_count()
-                                                              : model.prototypes.size())),
-        steps_(origin_.size()) {
-    model.prototype_part(steps_).colwise() = settings.prototype_steps;
-    for (Index g = 0; g < norms_.size(); ++g) {
-      model.metric_part(steps_, g).rowwise() = settings.metric_steps.transpose();
+        norms_(model.learns.metric == MetricFreedom::shape ? model.metrics() : 0),
+        origin_(model.parameters()),
+        steps_(Vector::Ones(origin_.size())),
+        metric_step_(settings.steps.metric[0]) {
+    model.prototype_part(steps_).colwise() = settings.steps.prototypes;
+    for (Index g = 0; g < model.learnt_metrics(); ++g) {
+      model.metric_part(steps_, g).rowwise() = settings.steps.metric.transpose();
     }
   }
 
@@ -50,9 +59,21 @@ class Objective {
     return evaluate(position, batch, batch + 1, gradient);
   }
 
-  // Sets the model, with Omega = U / |U| for the position's U.
+  // The proximal part of a step that followed `gradient` for `length`. Sparsity trains in the
+  // columns, where all of Omega has the same step.
+  void settle(const Vector& from, const Vector& gradient, double length, Vector& to) {
+    if (!sparsity_.active()) return;
+    place(from, before_);
+    place(to, parameters_);
+    const double norm = norms_.size() > 0 ? model_.metric_part(before_, 0).norm() : 1;
+    sparsity_.settle(before_, gradient,
+                     length * metric_step_ * metric_step_ / (total_weight_ * norm), parameters_);
+    to = (parameters_ - origin_).cwiseQuotient(steps_);
+  }
+
+  // Sets the model. A metric whose shape alone is learnt is U / |U| for the position's U.
   void move_to(const Vector& position) {
-    parameters_ = origin_ + steps_.cwiseProduct(position);
+    place(position, parameters_);
     for (Index g = 0; g < norms_.size(); ++g) {
       norms_[g] = model_.metric_part(parameters_, g).norm();
       model_.metric_part(parameters_, g) *= 1 / norms_[g];
@@ -61,31 +82,50 @@ class Objective {
   }
 
  private:
+  void place(const Vector& position, Vector& parameters) const {
+    parameters = origin_ + steps_.cwiseProduct(position);
+    if (sparsity_.active()) sparsity_.snap(parameters);
+  }
+
   double evaluate(const Vector& position, Index begin, Index end, Vector& gradient) {
     move_to(position);
     gradient.resize(size());
     const double inflation = static_cast<double>(batches_) / static_cast<double>(end - begin);
     double cost = inflation * data_.evaluate(begin, end, gradient);
     if (inflation > 1) gradient *= inflation;
-    cost += penalty_.add(gradient);
-    for (Index g = 0; g < norms_.size(); ++g) {
-      auto slope = model_.metric_part(gradient, g);
-      const auto omega = model_.metric_part(parameters_, g);
-      slope = (slope - slope.cwiseProduct(omega).sum() * omega) * (1 / norms_[g]);
-    }
+    cost += add_penalties(model_, penalties_, gradient);
+    if (sparsity_.active()) cost += sparsity_.add(parameters_, gradient);
+    constrain(gradient);
     gradient = gradient.cwiseProduct(steps_) * (1 / total_weight_);
     return cost / total_weight_;
   }
 
+  // Takes from each metric's gradient the part along which it may not move.
+  void constrain(Vector& gradient) const {
+    if (model_.learns.metric == MetricFreedom::all) return;
+    for (Index g = 0; g < model_.learnt_metrics(); ++g) {
+      auto slope = model_.metric_part(gradient, g);
+      const auto omega = model_.metric_part(parameters_, g);
+      const double outward = slope.cwiseProduct(omega).sum();
+      if (model_.learns.metric == MetricFreedom::shape) {
+        slope = (slope - outward * omega) * (1 / norms_[g]);
+      } else {
+        slope = omega * (outward / omega.squaredNorm());
+      }
+    }
+  }
+
   Model& model_;
   DataCost data_;
-  Penalty penalty_;
+  const Penalties& penalties_;
+  Sparsity sparsity_;
   Index batches_;
   double total_weight_;
-  Vector norms_;  // one for each metric that is learnt
+  Vector norms_;  // one for each metric that is held at trace 1
   Vector origin_;
   Vector steps_;
-  Vector parameters_;
+  double metric_step_;
+  Vector parameters_, before_;
 };
 
 }  // namespace lvq

@@ -16,9 +16,9 @@ class HebbianRule : public Rule {
   }
 
   double pull_block(const BlockRows& rows, Pulls& pulls) override {
-    nearest_.search(rows.distances, classes_.labels(), rows.labels);
+    nearest_.search(rows.distances, classes_.labels(), rows.labels());
     return each_lane(rows, pulls, [&](int lane) {
-      return decide(nearest_.winner(lane), rows.labels[lane], pulls);
+      return decide(nearest_.winner(lane), rows.labels()[lane], pulls);
     });
   }
 

@@ -5,6 +5,7 @@
 #include "gas.h"
 #include "gaussian.h"
 #include "hebbian.h"
+#include "likelihood.h"
 #include "lvq2.h"
 #include "lvq3.h"
 #include "margin.h"
@@ -22,10 +23,12 @@ std::unique_ptr<Rule> make(const Classes& classes, const Settings& settings) {
   return std::make_unique<Kind>(classes, settings);
 }
 
-inline std::unique_ptr<Rule> make_rule(const Settings& settings, const std::vector<int>& labels) {
+inline std::unique_ptr<Rule> make_rule(const Settings& settings, const std::vector<int>& labels,
+                                       const Vector& offsets) {
   const std::map<std::string, RuleMaker> makers{
       {"gas", make<GasRule>},
       {"hebbian", make<HebbianRule>},
+      {"likelihood", make<LikelihoodRule>},
       {"lvq2", make<WindowRule>},
       {"lvq3", make<SteadiedWindowRule>},
       {"margin", make<MarginRule>},
@@ -37,6 +40,7 @@ inline std::unique_ptr<Rule> make_rule(const Settings& settings, const std::vect
   };
   const Classes classes(labels, static_cast<int>(settings.number("classes")));
   std::unique_ptr<Rule> rule = named(makers, settings.word("name"))(classes, settings);
+  rule->follow(offsets);
   if (!settings.has("gaussian_variance")) return rule;
   return std::make_unique<GaussianRule>(classes, std::move(rule),
                                         settings.number("gaussian_variance"));

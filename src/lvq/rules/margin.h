@@ -18,7 +18,8 @@ class MarginRule : public Rule {
 
   // One row at a time, the search would take a quarter of a fit.
   double pull_block(const BlockRows& rows, Pulls& pulls) override {
-    nearest_.search(rows.distances, classes_.labels(), rows.labels);
+    if (rows.targets.is_soft()) return Rule::pull_block(rows, pulls);
+    nearest_.search(rows.distances, classes_.labels(), rows.labels());
     return each_lane(rows, pulls, [&](int lane) {
       return decide(nearest_.inside(lane), nearest_.outside(lane), pulls);
     });

@@ -68,6 +68,7 @@ class Classes {
   int prototypes() const { return starts_.back(); }
   int of(int prototype) const { return labels_[prototype]; }
   const int* labels() const { return labels_.data(); }
+  const int* starts() const { return starts_.data(); }
   int begin(int c) const { return starts_[c]; }
   int end(int c) const { return starts_[c + 1]; }
 

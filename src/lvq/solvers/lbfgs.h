@@ -13,9 +13,14 @@ namespace lvq {
 // Returns the value at a position, and writes the gradient.
 using Function = std::function<double(const Vector&, Vector&)>;
 
+// For a function with kinks: adjusts a step (from, gradient, length along it, to) so that it can
+// end on one.
+using Proximal = std::function<void(const Vector&, const Vector&, double, Vector&)>;
+
 class Lbfgs {
  public:
-  Lbfgs(Function function, Vector start) : function_(std::move(function)) {
+  Lbfgs(Function function, Vector start, Proximal proximal = {})
+      : function_(std::move(function)), proximal_(std::move(proximal)) {
     here_.position = std::move(start);
     here_.cost = function_(here_.position, here_.gradient);
   }
@@ -68,12 +73,16 @@ class Lbfgs {
 
   const Vector& direction() {
     direction_ = -here_.gradient;
-    if (memory_.empty()) return direction_ = kFirstStep * direction_.normalized();
+    if (memory_.empty()) {
+      scale_ = kFirstStep / direction_.norm();
+      return direction_ = kFirstStep * direction_.normalized();
+    }
     for (auto pair = memory_.rbegin(); pair != memory_.rend(); ++pair) {
       pair->weight = pair->step.dot(direction_) / pair->product;
       direction_ -= pair->weight * pair->change;
     }
-    direction_ *= memory_.back().product / memory_.back().change.squaredNorm();
+    scale_ = memory_.back().product / memory_.back().change.squaredNorm();
+    direction_ *= scale_;
     for (const Curvature& pair : memory_) {
       direction_ += (pair.weight - pair.change.dot(direction_) / pair.product) * pair.step;
     }
@@ -89,6 +98,7 @@ class Lbfgs {
     bool overshot = false;
     for (int trial = 1; trial <= kTrials; ++trial) {
       next_.position = here_.position + length * direction;
+      if (proximal_) proximal_(here_.position, here_.gradient, length * scale_, next_.position);
       next_.cost = function_(next_.position, next_.gradient);
       const double rise = next_.cost - here_.cost;
       if (!(rise <= 1e-4 * length * slope)) {
@@ -118,6 +128,8 @@ class Lbfgs {
   }
 
   Function function_;
+  Proximal proximal_;
+  double scale_ = 1;  // of the gradient within the direction
   Point here_, next_;
   Vector direction_;
   std::deque<Curvature> memory_;

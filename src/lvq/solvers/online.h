@@ -20,13 +20,14 @@ class OnlineDescent {
         online_(model),
         points_(points),
         targets_(targets),
-        rule_(make_rule(objective.rule, model.labels)),
-        penalty_(model, objective.penalty),
-        strengths_(objective.penalty),
+        rule_(make_rule(objective.rule, model.labels, model.offsets)),
+        penalties_(objective.penalties),
         settings_(settings),
         host_(host),
         watched_(watched_rows(points.cols(), settings.seed)) {
-    if (!objective.learn_metric) settings_.metric_rate = 0;
+    // A step changes a metric's shape, so one whose size alone is free stays as it is.
+    if (model.learnt_metrics() == 0 || model.learns.metric == MetricFreedom::size)
+      settings_.metric_rate = 0;
   }
 
   // With `keep_best`, the model ends at the epoch of lowest cost, the latest among equals.
@@ -64,7 +65,7 @@ class OnlineDescent {
   double cost() {
     model_.embed_prototypes();
     Vector unused = Vector::Zero(model_.parameter_count());
-    return penalty_.add(unused) / targets_.weights.sum() + watched_cost();
+    return add_penalties(model_, penalties_, unused) / targets_.weights.sum() + watched_cost();
   }
 
   // Between epochs the model stands still, so its cost is taken in blocks.
@@ -76,6 +77,9 @@ class OnlineDescent {
     Block distances(model_.size(), size);
     std::vector<int> labels(size);
     std::vector<double> weights(size);
+    Matrix soft(targets_.soft.rows(), size);
+    const Targets targets({labels.data(), size}, {weights.data(), size},
+                          {soft.data(), soft.rows(), size});
     double sum = 0;
     double total = 0;
     for (Index first = 0; first < rows; first += size) {
@@ -85,11 +89,12 @@ class OnlineDescent {
         const int row = watched_[first + i];
         view(x).row(i) = points_.col(row).transpose();
         labels[i] = targets_.labels[row];
+        if (targets_.is_soft()) soft.col(i) = targets_.soft.col(row);
         total += weights[i] = targets_.weights[row];
       }
       model_.distances(x, z, distances);
       pulls_.clear();
-      sum += rule_->pull_block({distances, labels.data(), weights.data()}, pulls_);
+      sum += rule_->pull_block({distances, targets, 0}, pulls_);
     }
     return sum / total;
   }
@@ -103,9 +108,9 @@ class OnlineDescent {
       prefetch(order[std::min(i + kLookAhead, points_.cols() - 1)]);
       const int row = order[i];
       const double decay = schedule(epoch + tick * static_cast<double>(i));
-      step(points_.col(row), targets_.labels[row], targets_.weights[row] / mean_weight, decay);
+      step(row, targets_.weights[row] / mean_weight, decay);
     }
-    if (strengths_.metric > 0) shrink(schedule(epoch + 0.5) / mean_weight);
+    if (penalties_.metric > 0) shrink(schedule(epoch + 0.5) / mean_weight);
     online_.refresh();
   }
 
@@ -119,29 +124,35 @@ class OnlineDescent {
     __builtin_prefetch(targets_.weights.data() + row);
   }
 
-  void step(const VectorIn& x, int label, double weight, double decay) {
+  void step(int row, double weight, double decay) {
     pulls_.clear();
-    const double size = decay * rule_->step(online_.distances(x), label, weight, pulls_);
+    const auto x = points_.col(row);
+    if (targets_.is_soft()) {
+      rule_->pull_target(online_.distances(x), targets_, row, pulls_);
+    } else {
+      weight = rule_->step(online_.distances(x), targets_.labels[row], weight, pulls_);
+    }
+    const double size = decay * weight;
     online_.update(x, pulls_, size * settings_.prototype_rate, size * settings_.metric_rate);
   }
 
   // The penalty's steps of a whole epoch, taken at once. The step is implicit, so it cannot
-  // overshoot the start.
+  // overshoot the anchor; a second difference has an eigenvalue of at most 16.
   void shrink(double size) {
     const auto implicit = [](double rate, double strength) {
       return rate / (1 + 2 * rate * strength);
     };
     Vector gradient = Vector::Zero(model_.parameter_count());
-    penalty_.add(gradient);
+    add_penalties(model_, penalties_, gradient);
     Vector parameters = model_.parameters();
     model_.prototype_part(parameters) -=
-        implicit(size * settings_.prototype_rate, strengths_.prototypes) *
+        implicit(size * settings_.prototype_rate, penalties_.prototypes + 16 * penalties_.chain) *
         model_.prototype_part(gradient);
     for (Index g = 0; g < model_.metrics() && settings_.metric_rate > 0; ++g) {
       auto omega = model_.metric_part(parameters, g);
-      omega -= implicit(size * settings_.metric_rate, strengths_.metric) *
+      omega -= implicit(size * settings_.metric_rate, penalties_.metric) *
                model_.metric_part(gradient, g);
-      omega.normalize();
+      if (model_.learns.metric == MetricFreedom::shape) omega.normalize();
     }
     model_.set(parameters);
   }
@@ -151,8 +162,7 @@ class OnlineDescent {
   const Matrix& points_;
   Targets targets_;
   std::unique_ptr<Rule> rule_;
-  Penalty penalty_;
-  const PenaltySettings& strengths_;
+  const Penalties& penalties_;
   SolverSettings settings_;
   const Host& host_;
   std::vector<int> watched_;

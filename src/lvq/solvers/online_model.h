@@ -23,7 +23,8 @@ class OnlineModel {
       images_.emplace_back(model.outputs(), group.count);
       largest = std::max(largest, group.count);
     }
-    step_ = {0, Matrix(model.inputs(), largest), Matrix(model.outputs(), largest), Vector(largest)};
+    step_ = {0, Matrix(model.inputs(), largest), Matrix(model.outputs(), largest), Vector(largest),
+             model.learns.metric == MetricFreedom::shape};
     refresh();
   }
 

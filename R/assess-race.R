@@ -1,0 +1,105 @@
+# Races candidates over splits, and picks the winner.
+
+#' @param raw Raw data from `ready_for_splits()`.
+#' @param racers A list of the candidates' arguments, the simplest first.
+#' @param splits A list of splits.
+#' @param measure A list from `read_measure()`.
+#' @param scored A flag: are the probabilities compared too?
+#' @param progress `NULL` or a flag.
+#' @return A list with the `outcome`, a data frame with one row a candidate, and the `winner`.
+#' @noRd
+race <- function(raw, racers, splits, measure, scored, progress) {
+  results <- rep(list(list()), length(racers))
+  outcome <- data.frame(
+    splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_
+  )
+  alive <- seq_along(racers)
+  link <- if (measure$prob) "full" else if (scored) "quick" else "none"
+  work <- racing_work(raw, racers, splits, link)
+  rounds <- race_rounds(splits)
+  for (i in seq_along(rounds)) {
+    jobs <- expand.grid(split = rounds[[i]], racer = alive)
+    label <- paste("Tuning, round", i, "of", length(rounds))
+    found <- map_jobs(Map(c, jobs$racer, jobs$split), work, label, progress)
+    results[alive] <- Map(c, results[alive], split(found, factor(jobs$racer, alive)))
+    usable <- usable_results(results[alive])
+    outcome[alive, ] <- do.call(rbind, lapply(usable, standing, measure))
+    sound <- is.na(outcome$failure[alive])
+    alive <- alive[sound]
+    if (!length(alive)) break
+    helds <- lapply(usable[sound], lapply, `[[`, "value")
+    losses <- measure$sign * outcome$estimate[alive]
+    if (i == length(rounds)) {
+      return(list(outcome = outcome, winner = alive[winner_among(helds, losses, measure, scored)]))
+    }
+    alive <- alive[survivors(helds, losses, scored)]
+  }
+  list(outcome = outcome)
+}
+
+racing_work <- function(raw, racers, splits, link) {
+  pack_for_workers(raw, racers, splits, link)
+  function(job) {
+    hold_out(raw, splits[[job[2]]], function(part, test) {
+      held_rows(fit_model(part, racers[[job[1]]], link), test)
+    })
+  }
+}
+
+# The first round ends once enough rows have been held out to tell the poor candidates, and each
+# later one doubles the splits.
+race_rounds <- function(splits) {
+  tests <- lapply(splits, `[[`, "test")
+  first <- which(cumsum(lengths(tests)) >= min(600, length(unique(unlist(tests)))))[1]
+  unname(split(seq_along(splits), pmax(0, ceiling(log2(seq_along(splits) / first)))))
+}
+
+# A split that no candidate can fit counts against none of them.
+usable_results <- function(results) {
+  usable <- !Reduce(`&`, lapply(results, has_failed))
+  if (any(usable)) lapply(results, `[`, usable) else results
+}
+
+standing <- function(results, measure) {
+  failure <- stats::na.omit(failure_messages(results))[1]
+  estimate <- if (is.na(failure)) measure$value(pool(lapply(results, `[[`, "value"))) else NA_real_
+  data.frame(splits = length(results), estimate = estimate, failure = failure)
+}
+
+# The Brier score, or for ordered classes the ranked probability score.
+probability_score <- function(held) {
+  errors <- held$prob - (col(held$prob) == as.integer(held$truth))
+  if (is.ordered(held$truth)) errors <- cumulative(errors)
+  mean_over(rowSums(errors^2), held)
+}
+
+# `helds` has, for each candidate, its held-out rows of each split.
+survivors <- function(helds, losses, scored) {
+  places <- rank(losses)
+  if (scored) places <- places + rank(vapply(lapply(helds, pool), probability_score, 1))
+  sort(utils::head(order(places), max(4, ceiling(length(losses) / 3))))
+}
+
+winner_among <- function(helds, losses, measure, scored) {
+  close <- which(errors_behind(helds, losses, measure$value) <= 1)
+  if (scored) {
+    # A narrower margin, or one of the many simpler candidates would pass by luck.
+    scores <- vapply(lapply(helds[close], pool), probability_score, 1)
+    close <- close[errors_behind(helds[close], scores, probability_score) <= 1 / 3]
+  }
+  c(close, 1)[1]
+}
+
+# How many standard errors each loss is behind the least. Repeats of the same rows are no new
+# evidence, so the splits count as at most as many as would hold each row out once.
+errors_behind <- function(helds, losses, value) {
+  best <- c(which.min(losses), 1)[1]
+  by_split <- lapply(helds, vapply, function(held) {
+    tryCatch(value(held), lvq_error = function(error) NA)
+  }, 1)
+  rows <- unlist(lapply(helds[[best]], `[[`, "row"))
+  count <- length(helds[[best]]) * length(unique(rows)) / length(rows)
+  errors <- vapply(by_split, function(own) stats::sd(own - by_split[[best]], na.rm = TRUE), 1)
+  errors[is.na(errors)] <- 0
+  (losses - losses[best]) / pmax(errors / sqrt(count), 1e-12)
+}

@@ -1,0 +1,41 @@
+# The data to predict.
+
+#' Read the data to predict
+#' @param newdata A data frame, a matrix, or a numeric vector that is one row.
+#' @param design A list from `learn_design()`.
+#' @param used An integer vector: the columns that count. What only the others need may be absent.
+#' @noRd
+read_newdata <- function(newdata, design, used = seq_along(design$columns)) {
+  if (is.atomic(newdata) && length(newdata) && is.null(dim(newdata))) {
+    one_column <- length(design$needs) == 1
+    newdata <- if (one_column) stats::setNames(list(newdata), design$needs) else t(newdata)
+  }
+  data <- as_frame(newdata, "newdata")
+  renamed <- design$unnamed && !any(design$needs %in% frame_names(data))
+  if (is.null(colnames(newdata) %||% names(newdata)) || renamed) {
+    data <- named_by_position(data, design)
+  }
+  absent <- setdiff(design$needs, frame_names(data))
+  if (length(absent) && length(used) < length(design$columns)) {
+    spare <- setdiff(absent, inputs_of(design, used))
+    data <- frame_with(data, sapply(spare, function(name) rep(NA, nrow(data)), simplify = FALSE))
+  }
+  check_columns(data, design$needs, "newdata")
+  encode(design, data)
+}
+
+inputs_of <- function(design, columns) {
+  terms <- design$terms[unique(design$term[columns])]
+  side_inputs(list(terms = terms, calls = design$calls[intersect(names(design$calls), unlist(terms))]))
+}
+
+named_by_position <- function(data, design) {
+  if (ncol(data) != length(design$needs)) {
+    abort(
+      "column", "`newdata` is matched by position, for want of column names, and has ",
+      counted(ncol(data), "column"), " where the model needs ", length(design$needs), "."
+    )
+  }
+  if (!identical(frame_names(data), design$needs)) colnames(data) <- design$needs
+  data
+}

@@ -1,0 +1,63 @@
+# Robust scaling draws in each column's tails before it is standardised.
+
+# Quantiles and knots need no more rows than this.
+order_rows <- 20000
+
+# Quantiles, one a row, and in a last row each column's number of distinct values.
+column_quantiles <- function(x, weights, shares = numeric()) {
+  rows <- spread_over(n_rows(x), order_rows)
+  core_quantiles(table_rows(x, rows), weights[rows], shares)
+}
+
+#' @param x A table from `encode()`.
+#' @param weights A numeric vector: the case weights.
+#' @return A list that says which columns are `compressed`, about which `center` and `scale`, and
+#'   the `least` divisor of each of the others.
+#' @noRd
+learn_compression <- function(x, weights) {
+  found <- column_quantiles(x, weights, c(0, 0.05, 0.5, 0.95, 1))
+  compressed <- found[6, ] > 2
+  scale <- (found[4, ] - found[2, ]) / 3.29
+  flat <- which(compressed & scale == 0)
+  if (length(flat)) {
+    scale[flat] <- core_summary(rescale_table(x, x$center, x$scale, flat), weights)$deviation
+  }
+  compressed <- compressed & scale > 1e-15 * abs(found[3, ])
+  list(
+    compressed = compressed, center = ifelse(compressed, found[3, ], 0),
+    scale = ifelse(compressed, scale, 1),
+    # So that a rare level is not blown up.
+    least = ifelse(found[6, ] == 2, 0.4 * (found[5, ] - found[1, ]), 0)
+  )
+}
+
+compress <- function(x, compression) {
+  if (is.null(compression)) {
+    return(x)
+  }
+  scaled <- rescale_table(x, compression$center, compression$scale)
+  c(as_table(core_compress(scaled, compression$compressed)), gaps = x$gaps)
+}
+
+# `points` has one point a column.
+decompress <- function(points, compression) {
+  if (is.null(compression)) {
+    return(points)
+  }
+  chosen <- compression$compressed
+  points[chosen, ] <- 2 * sinh(points[chosen, ] / 2)
+  points * compression$scale + compression$center
+}
+
+warn_wild_values <- function(x, design) {
+  values <- core_wild_values(x)
+  wild <- which(!is.na(values))
+  if (length(wild)) {
+    found <- paste0("`", design$columns[wild], "` has ", signif(values[wild], 6))
+    warn(
+      "column", "One value is so far from the others that it rules its column's scale: ",
+      listed(found), ". If it is a code for a missing value, make it `NA`. If it is real, use ",
+      "`scale = \"robust\"`."
+    )
+  }
+}

@@ -1,0 +1,77 @@
+# What print() and summary() say about the rows, which a fit does not keep.
+
+training_record <- function(fit, learnt, request, dropped) {
+  training <- learnt$training
+  weights <- training$case_weights
+  model <- fit$model
+  winners <- core_winners(model, learnt$x, thread_count(fit$spec$control))
+  right <- model$class[winners] == as.integer(training$y)
+  predicted <- if (own_decision(fit) == "nearest") model$class[winners] else predict_class(fit, learnt$x)
+  errors <- abs(as.integer(predicted) - as.integer(training$y))
+  size <- length(model$class)
+  list(
+    rows = length(winners), weight = sum(weights), dropped = dropped, kept = learnt$run$kept,
+    counts = tabulate(rows_by_class(training$y, weights)$class, nlevels(training$y)),
+    means = class_means(learnt, request), filled = filled_cells(request$encoded),
+    fewer = any(short_classes(training$start, request$spec)),
+    predicted = tabulate(predicted, nlevels(training$y)),
+    wins = tabulate(winners, size), right_wins = tabulate(winners[right], size),
+    shares = if (is.null(model$nu)) {
+      class_totals(new_factor(winners, as.character(seq_len(size))), weights) / sum(weights)
+    } else {
+      prototype_shares(model, learnt$x, weights, nlevels(training$y))
+    },
+    error = stats::weighted.mean(errors > 0, weights), mae = stats::weighted.mean(errors, weights)
+  )
+}
+
+# In the original units, one class a row. The training data's own serve if they have every column,
+# on a straight scale; otherwise the means are those of the observed values.
+class_means <- function(learnt, request) {
+  training <- learnt$training
+  scaler <- training$scaler
+  if (keeps_every_column(scaler) && is.null(scaler$compression)) {
+    return(original_units(training$means, scaler))
+  }
+  x <- request$encoded$x
+  means <- function(x) {
+    t(core_class_means(x, core_labels(training$y), training$case_weights, nlevels(training$y), 1L))
+  }
+  if (!x$gaps) {
+    return(means(x))
+  }
+  values <- core_matrix(x)
+  means(as_table(replace(values, is.na(values), 0))) / means(as_table(1 - is.na(values)))
+}
+
+# A factor's gap is one cell.
+filled_cells <- function(encoded) {
+  x <- encoded$x
+  first <- which(!duplicated(encoded$column_groups))
+  if (x$gaps) sum(is.na(core_matrix(rescale_table(x, x$center, x$scale, first)))) + 0 else 0
+}
+
+short_classes <- function(start, spec) {
+  asked <- !is.null(spec$arguments$prototypes) && is.null(spec$continued)
+  asked & tabulate(start$class, length(spec$prototypes)) < spec$prototypes
+}
+
+# What a fit remembers of its privileged columns.
+privileged_record <- function(learnt, choice, request, raw) {
+  if (!is.null(request$spec$continued) || is.null(raw$privileged)) {
+    return(request$spec$continued$privileged)
+  }
+  done <- learnt$privileged
+  record <- list(
+    terms = term_labels(raw$privileged), asked = request$spec$transfer$name,
+    transfer = done$transfer %||% "none", use = done$use %||% "none", rows = done$rows %||% 0L,
+    choice = choice$table, chosen = choice$label
+  )
+  if (!is.null(done)) {
+    record$relevances <- list(
+      before = column_relevances(done$before, learnt$training$scaler, request$design),
+      privileged = column_relevances(done$side$model, done$side$scaler, request$privileged_design)
+    )
+  }
+  record
+}

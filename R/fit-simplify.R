@@ -1,0 +1,85 @@
+# Takes out of a trained model what does no work, so that there is less to read and to measure.
+
+#' @param learnt A list with the `model`, its `scaler` and what is needed to `resume`.
+#' @param training Training data.
+#' @param spec A model spec.
+#' @noRd
+simplify <- function(learnt, training, spec) {
+  # Continued on a few rows, most prototypes would carry none.
+  if (isTRUE(spec$defaults$prune) && is.null(spec$continued) && is.null(spec$points)) {
+    learnt <- without_idle_prototypes(learnt, training, spec)
+  }
+  if (!spec$sparse) {
+    return(learnt)
+  }
+  used <- rowSums(metric_diagonals(learnt$model)) > 0
+  # A model that uses no column keeps one, at no relevance.
+  with_columns(learnt, which(used | (seq_along(used) == 1 & !any(used))))
+}
+
+# The columns that go are then treated like constant ones, also in the filling of gaps.
+with_columns <- function(learnt, kept) {
+  narrowed <- function(part) {
+    part$prototypes <- part$prototypes[kept, , drop = FALSE]
+    narrow <- function(omega) omega[, kept, drop = FALSE]
+    part$omega <- if (is.list(part$omega)) lapply(part$omega, narrow) else narrow(part$omega)
+    part
+  }
+  learnt$model <- narrowed(learnt$model)
+  learnt$resume$anchor <- narrowed(learnt$resume$anchor)
+  curves <- learnt$model$curves
+  if (!is.null(curves)) {
+    curves$columns <- match(curves$columns, kept)
+    learnt$model["curves"] <- list(some_curves(curves, !is.na(curves$columns)))
+  }
+  learnt$scaler$active <- learnt$scaler$active[kept]
+  learnt$scaler$gaps$loadings <- learnt$scaler$gaps$loadings[kept, , drop = FALSE]
+  learnt
+}
+
+# Each prototype's mean share of the rows.
+prototype_shares <- function(model, x, weights, classes) {
+  rows <- spread_over(n_rows(x), 5000)
+  shares <- core_shares(model, table_rows(x, rows), classes, FALSE, 1L)
+  drop(weights[rows] %*% shares) / sum(weights[rows])
+}
+
+# A prototype that coincides with a larger one of its class joins it. One that is left with under
+# half a row goes, unless it is the largest of its class.
+without_idle_prototypes <- function(learnt, training, spec) {
+  model <- learnt$model
+  rows <- spread_over(n_rows(training$x), 5000)
+  weights <- training$weights[rows]
+  x <- bend(table_rows(training$x, rows), model$curves)
+  shares <- prototype_shares(model, x, weights, nlevels(training$y))
+  host <- coinciding_hosts(model, shares)
+  kept <- sort(unique(host))
+  pooled <- function(values) rowsum(values, host)
+  carried <- pooled(shares)[, 1] * sum(weights)
+  busy <- carried >= 0.5 | carried == stats::ave(carried, model$class[kept], FUN = max)
+  merged <- function(part) {
+    priors <- exp(model$offsets)
+    centres <- t(pooled(priors * t(part$prototypes)) / pooled(priors)[, 1])
+    part$prototypes <- unname(centres[, busy, drop = FALSE])
+    part$offsets <- unname(log(pooled(exp(part$offsets))[busy, 1]))
+    part
+  }
+  learnt$resume$anchor <- merged(learnt$resume$anchor)
+  learnt$model <- merged(model)
+  kept <- kept[busy]
+  learnt$model$class <- model$class[kept]
+  learnt$model$omega <- model$omega[unique(model$metric[kept])]
+  learnt$model$metric <- metric_owners(model$class[kept], spec$local)
+  learnt
+}
+
+# For each prototype, the largest of its class and metric that it cannot be told from.
+coinciding_hosts <- function(model, shares) {
+  apart <- core_distances(model, as_table(t(model$prototypes)), 1L)
+  kin <- paste(model$class, model$metric)
+  host <- rep(NA_integer_, length(shares))
+  for (k in order(-shares)) {
+    if (is.na(host[k])) host[is.na(host) & kin == kin[k] & apart[, k] < 0.1] <- k
+  }
+  host
+}

@@ -1,0 +1,46 @@
+# The method "soft": the likelihood rule with heavy tails, on robust columns, and with defaults that
+# follow the table. They were measured on many tables; vignette("methods") lists them.
+
+soft_prototypes <- function(totals, columns, ordinal) {
+  growth <- min(2, max(1, sum(totals) / 300)^0.3)
+  most <- min(round(growth * if (ordinal) 4 else 8), 256 %/% sum(totals > 0))
+  pmax(1, pmin(most, floor(totals / 3)))
+}
+
+# Each column's share of the first metric. A factor counts as one column. The more columns there
+# are, the more the shares lean towards those whose class means differ.
+soft_emphasis <- function(run) {
+  evidence <- 1 + run$class_contrasts
+  even <- min(1, 4 / run$shape$columns)
+  (even + (1 - even) * evidence / mean(evidence)) / pmax(run$group_variances / run$shape$unit, 1)
+}
+
+# The largest pull that chance gives a column grows with both the rows and the columns.
+usual_sparsity <- function(weight, columns) {
+  6 * (weight / 300)^0.35 * (min(columns, widest_table(weight)) / 16)^0.3
+}
+
+# Up to twice as much where the class means differ no more than by chance.
+soft_sparsity <- function(run) {
+  shape <- run$shape
+  usual_sparsity(shape$weight, shape$columns) * (1 + 1 / (1 + (8 * shape$signal)^2))
+}
+
+# A matrix over more columns than this would cost much and tell little.
+widest_table <- function(weight) min(200, max(100, weight %/% 10))
+
+soft_defaults <- list(
+  scale = "robust", curves = TRUE, flag_missing = TRUE, nu = 2,
+  offsets = TRUE, emphasis = soft_emphasis, prune = TRUE, most_probable = TRUE,
+  sparsity = soft_sparsity,
+  most_columns = function(run) widest_table(run$weight),
+  tolerance = function(run) if (!run$spec$solver$random) 1e-4
+)
+
+register_method("soft", "matrix", "likelihood", "none", soft_prototypes, soft_defaults)
+
+# A metric for each class does much of what more prototypes would.
+register_method(
+  "lsoft", "matrix", "likelihood", "class", function(...) ceiling(soft_prototypes(...) / 4),
+  soft_defaults
+)

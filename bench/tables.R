@@ -1,0 +1,98 @@
+# "soft" beside a forest, the elastic net and a cumulative link model, on ordinary tables.
+
+# Unlike with_y(), it keeps the rows that have gaps.
+table_of <- function(name, package, response, without = NULL) {
+  data <- package_data(name, package)
+  y <- data[[response]]
+  data <- cbind(data[setdiff(names(data), c(response, without))], y = as.factor(y))
+  droplevels(data[!is.na(y), ])
+}
+
+nominal <- list(
+  alzheimer = table_of("ad_data", "modeldata", "Class"),
+  attrition = table_of("attrition", "modeldata", "Attrition"),
+  churn = table_of("mlc_churn", "modeldata", "churn"),
+  credit = table_of("credit_data", "modeldata", "Status"),
+  glass = table_of("Glass", "mlbench", "Type"),
+  pima = table_of("PimaIndiansDiabetes2", "mlbench", "diabetes"),
+  # These played no part in the choice of the defaults.
+  biopsy = table_of("biopsy", "MASS", "class", "ID"),
+  birth_weight = table_of("birthwt", "MASS", "low", "bwt"),
+  cells = table_of("cells", "modeldata", "class", "case"),
+  scat = table_of("scat", "modeldata", "Species"),
+  stackoverflow = table_of("stackoverflow", "modeldata", "Remote"),
+  telecom = table_of("wa_churn", "modeldata", "churn")
+)
+ordinal <- list(
+  boston = in_bins(MASS::Boston, "medv", 10),
+  concrete = in_bins(package_data("concrete", "modeldata"), "compressive_strength", 8),
+  cpus = in_bins(MASS::cpus[2:8], "perf", 5),
+  homes = in_bins(package_data("Sacramento", "modeldata")[-(1:2)], "price", 6),
+  quakes = in_bins(quakes, "mag", 5)
+)
+
+# The peers get a gap as the training median, or as a level.
+filled <- function(data, train) {
+  data[] <- Map(function(values, known) {
+    if (is.factor(values)) {
+      return(addNA(values))
+    }
+    replace(values, is.na(values), stats::median(known, na.rm = TRUE))
+  }, data, train)
+  data[names(data) != "y"]
+}
+
+indicators <- function(x) stats::model.matrix(~., x)[, -1]
+
+# Each learner returns a function that gives the test rows' probabilities.
+learners <- list(
+  soft = function(train, x, test, new) {
+    fit <- lvq(y ~ ., train, method = "soft")
+    function() predict(fit, test, "prob")
+  },
+  ranger = function(train, x, test, new) {
+    y <- factor(train$y, ordered = FALSE)
+    fit <- ranger::ranger(x = x, y = y, probability = TRUE, num.threads = 1)
+    function() predict(fit, new)$predictions
+  },
+  glmnet = function(train, x, test, new) {
+    fit <- glmnet::cv.glmnet(
+      indicators(x), train$y, family = "multinomial", alpha = 0.5, nfolds = 5
+    )
+    function() predict(fit, indicators(new), s = "lambda.min", type = "response")[, , 1]
+  },
+  clm = function(train, x, test, new) {
+    fit <- ordinal::clm(y ~ ., data = cbind(droplevels(x), y = train$y))
+    function() predict(fit, new)$fit
+  }
+)
+
+scores <- function(train, test, chosen) {
+  x <- filled(train, train)
+  new <- filled(test, train)
+  unlist(lapply(learners[chosen], function(learner) {
+    time <- seconds(predictor <- suppressWarnings(learner(train, x, test, new)), runs = 1)
+    prob <- suppressWarnings(predictor())
+    truth <- as.integer(test$y)
+    error <- if (is.ordered(test$y)) {
+      abs(1 + colSums(apply(prob, 1, cumsum) < 0.5) - truth)
+    } else {
+      max.col(prob, "first") != truth
+    }
+    loss <- -log(pmax(prob[cbind(seq_along(truth), truth)], 1e-4))
+    c(error = mean(error), loss = mean(loss), seconds = time)
+  }))
+}
+
+report <- function(title, tasks, chosen) {
+  table <- t(sapply(tasks, function(data) {
+    over_splits(data, function(...) scores(..., chosen), min(0.7 * nrow(data), 1500), splits = 5)
+  }))
+  table <- table[, order(sub(".*[.]", "", colnames(table)))]
+  show_table(title, round(rbind(table, mean = colMeans(table)), 3))
+  ratios <- table[, "soft.seconds"] / table[, "ranger.seconds"]
+  show_table("Time over the forest's", c(ratios, geometric_mean = exp(mean(log(ratios)))), 2)
+}
+
+report("Test error, log loss and seconds", nominal, c("soft", "ranger", "glmnet"))
+report("Mean absolute rank error, log loss and seconds", ordinal, c("soft", "ranger", "clm"))

@@ -1,0 +1,103 @@
+// Column by column: quantiles, wild values, robust scaling and curves.
+#include "bridge.h"
+#include "lvq/data/order.h"
+
+using namespace bridge;
+using Rcpp::Named;
+
+namespace {
+
+// Calls visit(j, values) for each column.
+template <class Visit>
+void each_column(const lvq::Table& table, Visit visit) {
+  lvq::Vector values(table.rows);
+  for (Index j = 0; j < table.columns(); ++j) {
+    if (table.rows > lvq::kBlockRows || j % 64 == 63) Rcpp::checkUserInterrupt();
+    table.read(j, 0, table.rows, values.data());
+    visit(j, values);
+  }
+}
+
+}  // namespace
+
+// For each column, its quantiles and then its number of distinct values.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_quantiles(const Rcpp::List& x, SEXP weights, SEXP shares) {
+  const lvq::Table table = to_table(x);
+  require(Rf_xlength(weights) == table.rows, "weights");
+  const lvq::Vector wanted = to_vector(shares);
+  lvq::Matrix out(wanted.size() + 1, table.columns());
+  each_column(table, [&](Index j, const lvq::Vector& values) {
+    const lvq::Distribution distribution(values, vector_view(weights));
+    for (Index i = 0; i < wanted.size(); ++i) out(i, j) = distribution.quantile(wanted[i]);
+    out(wanted.size(), j) = static_cast<double>(distribution.distinct());
+  });
+  return from_matrix(out);
+}
+
+// For each column, the value that rules its scale, or NaN.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_wild_values(const Rcpp::List& x) {
+  const lvq::Table table = to_table(x);
+  lvq::Vector out(table.columns());
+  each_column(table, [&](Index j, lvq::Vector& values) { out[j] = lvq::wild_value(values); });
+  return from_vector(out);
+}
+
+// The table as a matrix, with 2 asinh(x / 2) in the chosen columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_compress(const Rcpp::List& x, const Rcpp::LogicalVector& chosen) {
+  const lvq::Table table = to_table(x);
+  require(chosen.size() == table.columns(), "columns");
+  Rcpp::NumericMatrix out = new_matrix(table.rows, table.columns());
+  auto target = matrix_view(out);
+  each_column(table, [&](Index j, const lvq::Vector& values) {
+    target.col(j) = values;
+    if (chosen[j] != 0)
+      target.col(j) = values.unaryExpr([](double u) { return 2 * std::asinh(u / 2); });
+  });
+  return out;
+}
+
+// The parts of a CurveBasis, for every column of a table without gaps.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_curve_basis(const Rcpp::List& x, SEXP weights) {
+  using lvq::kSegments;
+  const lvq::Table table = to_table(x);
+  require(Rf_xlength(weights) == table.rows, "weights");
+  const lvq::Vector shares = vector_view(weights) / vector_view(weights).sum();
+  lvq::Matrix knots(kSegments + 1, table.columns());
+  lvq::Matrix means(kSegments, table.columns());
+  lvq::Matrix covariances(kSegments * kSegments, table.columns());
+  lvq::Matrix ramps(table.rows, kSegments);
+  each_column(table, [&](Index j, const lvq::Vector& values) {
+    knots.col(j) = lvq::Distribution(values, shares).knots();
+    for (Index s = 0; s < kSegments; ++s) {
+      ramps.col(s) = values.cwiseMax(knots(s, j)).cwiseMin(knots(s + 1, j));
+      means(s, j) = ramps.col(s).dot(shares);
+      ramps.col(s).array() -= means(s, j);
+      for (Index t = 0; t <= s; ++t) {
+        covariances(s * kSegments + t, j) = covariances(t * kSegments + s, j) =
+            ramps.col(s).cwiseProduct(shares).dot(ramps.col(t));
+      }
+    }
+  });
+  return Rcpp::List::create(Named("knots") = from_matrix(knots),
+                            Named("means") = from_matrix(means),
+                            Named("covariances") = from_matrix(covariances));
+}
+
+// The table as a matrix, through the curves.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_bend(const Rcpp::List& x, SEXP curves) {
+  const lvq::Table table = to_table(x);
+  const lvq::Curves maps = to_curves(curves, table.columns());
+  Rcpp::NumericMatrix out = new_matrix(table.rows, table.columns());
+  lvq::Block block(table.columns(), table.block_rows());
+  for (Index first = 0; first < table.rows; first += lvq::kBlockRows) {
+    Rcpp::checkUserInterrupt();
+    table.load(first, lvq::kBlockRows, block);
+    matrix_view(out).middleRows(first, block.count()) = lvq::view(maps.bend(block, block));
+  }
+  return out;
+}
