@@ -16,7 +16,8 @@
 #'   average below 1 are scaled up to average 1.
 #' @param subset A logical or integer vector, which may use the columns: the rows to learn from.
 #' @param na.action A function, applied to the response and the ordinary predictors. By default
-#'   rows with missing predictors are used, and rows with a missing response are dropped.
+#'   rows with missing predictors are used, and rows with a missing response are dropped, unless
+#'   they have privileged values and teach through [transfer_distil()].
 #' @param method A string: see the table below.
 #' @param prototypes `NULL`, a whole number for every class, or whole numbers named by class. By
 #'   default 1, but `"soft"`, `"lsoft"` and [kohonen]'s rules choose theirs from the table.
@@ -28,9 +29,9 @@
 #' @param ordinal `NULL` to use the order of an ordered factor; `FALSE` to ignore it; `TRUE` to
 #'   insist on it, also for whole numbers. Or the rule: `"thresholds"` (the default), `"pairs"`,
 #'   `"sums"`, or an object from [ordinal_pairs()] or [ordinal_sums()].
-#' @param transfer A string that says how privileged columns reach the metric: `"auto"`,
-#'   `"fusion"`, `"itml"`, `"regression"` or `"none"`. Or an object from [transfer_auto()] and its
-#'   kin.
+#' @param transfer A string that says how privileged columns reach the model: `"auto"`,
+#'   `"distil"`, `"fusion"`, `"itml"`, `"regression"` or `"none"`. Or an object from
+#'   [transfer_auto()] and its kin.
 #' @param class_weights `NULL`, `"balanced"`, or positive numbers named by class. They shift the
 #'   probabilities too, which then overstate the classes that were weighted up.
 #' @param scale `NULL` for the method's default. `TRUE` to standardise each column; `"robust"` to
@@ -100,8 +101,8 @@
 #' through `sparsity`, may be absent from new data, and stays out if the fit is continued.
 #'
 #' @section Random numbers:
-#' The default fit uses none. The online and Adam solvers and the `"auto"` and `"itml"` transfers
-#' do, and [set.seed()] fixes their result whatever the number of threads.
+#' The default fit uses none. The online and Adam solvers and the `"itml"` transfer do, as does
+#' `"auto"` when it tries that one, and [set.seed()] fixes their result whatever the number of threads.
 #'
 #' @return A list of class `lvq`. It is plain data without the training rows, so [saveRDS()] keeps
 #'   it whole. Read it with [prototypes()], [relevances()] and [summary()][summary.lvq]. These

@@ -100,26 +100,35 @@ privileged_sentence <- function(record) {
   } else {
     choice_sentence(record)
   }
-  paste0(listed(record$terms, 5), ". ", outcome)
+  extra <- if (record$unlabelled) {
+    paste0(" ", counted(record$unlabelled, "row"), " without a response taught too.")
+  }
+  paste0(listed(record$terms, 5), ". ", outcome, extra)
 }
 
 use_phrase <- function(use) {
   switch(use,
     extended = "as the fixed metric of an extended model",
     basis = "as a transformed basis",
-    start = "as the start of the metric"
+    start = "as the start of the metric",
+    targets = "as the targets of training"
   )
 }
 
 choice_sentence <- function(record) {
   if (record$transfer == "none") {
-    return("Cross-validation kept \"none\": no transfer lowered the held-out cost clearly.")
+    return(if (isTRUE(record$evidence <= least_evidence)) {
+      "Not used: they say too little about the class that the predictors do not."
+    } else {
+      "Cross-validation kept \"none\": no transfer lowered the held-out cost clearly."
+    })
   }
   row <- record$choice[record$choice$transfer == record$chosen, ]
   paste0(
-    "Cross-validation chose the transfer \"", record$chosen, "\", which lowered the held-out cost ",
-    "by ", signif(row$gain, 2), " (standard error ", signif(row$se, 2), "). ",
-    "lvq_gain() tests whether that is due to these columns."
+    "Cross-validation ", if (row$gain > 0) "chose" else "allowed", " the transfer \"",
+    record$chosen, "\", which ", if (row$gain > 0) "lowered" else "raised", " the held-out cost ",
+    "by ", signif(abs(row$gain), 2), " (standard error ", signif(row$se, 2), "). ",
+    "lvq_gain() tests whether these columns helped."
   )
 }
 

@@ -17,20 +17,6 @@ ready_for_splits <- function(raw, arguments, scheme) {
   raw
 }
 
-with_levels <- function(data, design) {
-  kinds <- design$kinds[setdiff(names(design$kinds), names(design$calls))]
-  text <- Filter(
-    function(values) is.character(plain_values(values)), frame_columns(data, names(kinds))
-  )
-  if (!length(text)) {
-    return(data)
-  }
-  frame_with(
-    data,
-    Map(function(values, kind) factor(plain_values(values), kind$levels), text, kinds[names(text)])
-  )
-}
-
 # Several data frames of held-out rows, as one.
 pool <- function(parts) {
   join <- function(name) {

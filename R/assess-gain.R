@@ -5,6 +5,12 @@
 #' how the model is regularised, but say nothing about any one row. Only a model that beats both
 #' others has gained from privileged information.
 #'
+#' Two more models put the result in context. The *ceiling* may use the privileged columns as
+#' predictors, also on the test rows. If it does no better than the model without them, they have
+#' little to give, whatever the transfer. And where rows without a response teach, a *self-taught*
+#' model has those rows labelled by a teacher on the ordinary columns alone. More rows can help
+#' without any privileged column, so the model must then beat this control too.
+#'
 #' Training sets overlap, so the splits' results are not independent. The intervals allow for that
 #' with Nadeau and Bengio's corrected variance, which errs on the wide side.
 #'
@@ -17,7 +23,11 @@
 #'     `shuffled`.
 #'   * `differences`: a data frame with the `gain` over each control, positive where the privileged
 #'     columns did better, and its `lower` and `upper` limits.
-#'   * `helped`: whether both intervals lie above 0.
+#'   * `helped`: whether both intervals, and that of `self_taught` if there is one, lie above 0.
+#'   * `ceiling`: a named vector with that model's `estimate`, and its `gain` over `without` with
+#'     `lower` and `upper` limits. `NULL` if it could not be fitted.
+#'   * `self_taught`: the same for that control, with the `gain` of `with` over it, on the splits in
+#'     which rows without a response taught. `NULL` if they did in fewer than two.
 #'   * `verdict`: the result in a sentence.
 #'   * `by_split`, `measure`, `level` and `failures`.
 #' @seealso [plot.lvq_gain()]
@@ -49,50 +59,42 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   gain_result(results, splits, measure, level)
 }
 
-gain_work <- function(raw, arguments, link) {
-  pack_for_workers(raw, arguments, link)
-  learners <- list(
-    with = function(part) fit_model(part, arguments, link),
-    without = function(part) fit_model(part, replace(arguments, "transfer", "none"), link),
-    shuffled = function(part) fit_model(shuffle_within_classes(part), arguments, link)
-  )
-  function(split) {
-    hold_out(raw, split, function(part, test) {
-      lapply(learners, function(learner) held_rows(learner(part), test))
-    })
-  }
-}
-
-# Rows without privileged values stay without, so that the same rows teach.
-shuffle_within_classes <- function(raw) {
-  privileged <- raw$privileged_frame %||% raw$frame
-  inputs <- intersect(side_inputs(raw$privileged), frame_names(privileged))
-  privileged <- new_frame(frame_columns(privileged, inputs), nrow(privileged))
-  rows <- seq_along(raw$y)
-  present <- rowSums(!is.na(privileged)) > 0
-  for (members in split(rows[present], raw$y[present])) {
-    rows[members] <- members[sample.int(length(members))]
-  }
-  raw$privileged_frame <- frame_rows(privileged, rows)
-  raw
-}
-
 gain_result <- function(results, splits, measure, level) {
   failures <- report_failures(failure_messages(results), "split")
   kept <- !has_failed(results)
-  by_split <- t(sapply(results[kept], function(result) vapply(result$value, measure$value, 1)))
+  values <- function(arm) {
+    vapply(results[kept], function(result) optional(measure$value, result$value[[arm]]) %||% NA, 1)
+  }
   rows <- function(part) sum(lengths(lapply(splits[kept], `[[`, part)))
-  gains <- measure$sign * (by_split[, -1, drop = FALSE] - by_split[, 1])
-  limits <- apply(gains, 2, corrected_interval, rows("test") / rows("train"), level)
-  differences <- data.frame(over = colnames(gains), t(limits), row.names = NULL)
+  lead <- function(first, second) {
+    corrected_interval(measure$sign * (second - first), rows("test") / rows("train"), level)
+  }
+  by_split <- do.call(cbind, Map(values, c("with", "without", "shuffled")))
+  limits <- apply(by_split[, -1, drop = FALSE], 2, lead, first = by_split[, "with"])
+  differences <- data.frame(over = colnames(limits), t(limits), row.names = NULL)
+  reference <- function(own, first, second) {
+    if (sum(!is.na(own)) > 1) c(estimate = mean(own, na.rm = TRUE), lead(first, second))
+  }
+  ceiling <- values("ceiling")
+  ceiling <- reference(ceiling, ceiling, by_split[, "without"])
+  own <- values("own")
+  own <- reference(own, by_split[, "with"], own)
   structure(
     list(
       estimates = colMeans(by_split, na.rm = TRUE), differences = differences,
-      helped = isTRUE(all(differences$lower > 0)), verdict = gain_verdict(differences),
-      by_split = by_split, measure = measure$name, level = level, failures = failures
+      helped = isTRUE(all(c(differences$lower, own["lower"]) > 0)),
+      verdict = gain_verdict(differences, own, ceiling), by_split = by_split,
+      measure = measure$name, level = level, failures = failures, ceiling = ceiling,
+      self_taught = own
     ),
     class = "lvq_gain"
   )
+}
+
+# The `differences`, with the control for unlabelled rows if there is one.
+all_differences <- function(gain) {
+  own <- gain$self_taught
+  rbind(gain$differences, if (!is.null(own)) data.frame(over = "self-taught", t(own[-1])))
 }
 
 # `overlap` is the ratio of test rows to training rows.
@@ -106,9 +108,14 @@ corrected_interval <- function(gains, overlap, level) {
   mean(gains) + c(gain = 0, lower = -reach, upper = reach)
 }
 
-gain_verdict <- function(differences) {
+gain_verdict <- function(differences, own = NULL, ceiling = NULL) {
   clear <- differences$lower > 0
-  if (all(clear)) {
+  if (clear[1] && isTRUE(own["lower"] <= 0)) {
+    paste(
+      "The rows without a response helped, but not clearly more than under a teacher on the",
+      "ordinary columns alone, so the gain cannot be credited to the privileged columns."
+    )
+  } else if (all(clear)) {
     "The privileged columns helped: the model beat both the one without them and the shuffled one."
   } else if (clear[1]) {
     paste(
@@ -118,7 +125,18 @@ gain_verdict <- function(differences) {
   } else if (differences$upper[1] < 0) {
     "The privileged columns did harm: the model without them was clearly better."
   } else {
-    "There is no clear gain: the difference from the model without them could be chance."
+    paste(c(
+      "There is no clear gain: the difference from the model without them could be chance.",
+      ceiling_remark(ceiling)
+    ), collapse = " ")
+  }
+}
+
+ceiling_remark <- function(ceiling) {
+  if (isTRUE(ceiling["lower"] > 0)) {
+    "As predictors they would clearly help, so they hold something that the transfer did not carry."
+  } else if (!is.null(ceiling)) {
+    "Even as predictors they would not clearly help."
   }
 }
 
@@ -128,9 +146,11 @@ print.lvq_gain <- function(x, ...) {
     "Gain from privileged columns: ", x$measure, " over ", counted(nrow(x$by_split), "split"),
     "\n\n", sep = ""
   )
-  print(round(x$estimates, 3))
+  references <- c(`self-taught` = x$self_taught[["estimate"]], ceiling = x$ceiling[["estimate"]])
+  print(round(c(x$estimates, references), 3))
   cat("\nGain over each control, with its ", 100 * x$level, "% interval:\n", sep = "")
-  print(cbind(x$differences[1], round(x$differences[-1], 3)), row.names = FALSE)
+  differences <- all_differences(x)
+  print(cbind(differences[1], round(differences[-1], 3)), row.names = FALSE)
   cat("", strwrap(x$verdict), sep = "\n")
   invisible(x)
 }

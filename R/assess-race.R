@@ -85,7 +85,8 @@ winner_among <- function(helds, losses, measure, scored) {
   if (scored) {
     # A narrower margin, or one of the many simpler candidates would pass by luck.
     scores <- vapply(lapply(helds[close], pool), probability_score, 1)
-    close <- close[errors_behind(helds[close], scores, probability_score) <= 1 / 3]
+    behind <- errors_behind(helds[close], scores, probability_score)
+    close <- close[behind <= 1 / 3 | scores < min(scores) + 0.001]
   }
   c(close, 1)[1]
 }

@@ -99,7 +99,7 @@ resample_result <- function(results, splits, raw) {
       confusion = as.table(tapply(held$weights, held[c("truth", "predicted")], sum, default = 0)),
       relevances = relevance_spread(digests),
       prototypes = prototype_spread(digests, raw$y),
-      splits = lapply(splits, lapply, function(positions) raw$row[positions]),
+      splits = lapply(splits, function(one) lapply(one[c("train", "test")], function(at) raw$row[at])),
       failures = failures
     ),
     class = "lvq_resample"

@@ -7,7 +7,8 @@
 #' within a standard error of the best one, from their paired differences over the splits. Simpler
 #' means fewer metrics, then fewer prototypes, then a smaller metric, then more shrinkage. Counts of
 #' errors are noisy, so without a `measure` its Brier score (for ordered classes, its ranked
-#' probability score) must also be within a third of a standard error of the best of those.
+#' probability score) must also be within a third of a standard error, or 0.001, of the best of
+#' those.
 #'
 #' By default it searches `"soft"` with its sparsity, which wins on most ordinary tables; `"grlvq"`;
 #' and the global and local matrix models that win on signals and images, with their prototypes,

@@ -1,10 +1,11 @@
 # Encoded data are raw data in numbers: the tables `x` and `privileged_x`, in their original units.
 # The folds that a single fit draws for itself are cut from them.
 
-new_encoded_data <- function(raw, design, x, privileged_design = NULL) {
+new_encoded_data <- function(raw, design, x, privileged_design = NULL, distils = FALSE) {
   c(raw[c("y", "weights", "groups", "row", "size", "time_lag")], list(
     x = x, column_groups = column_groups(design),
     privileged_x = optional(encode, privileged_design, raw$privileged_frame %||% raw$frame),
-    privileged_groups = optional(column_groups, privileged_design)
+    privileged_groups = optional(column_groups, privileged_design),
+    unlabelled = if (distils) optional(encode_unlabelled, raw$unlabelled, design, privileged_design)
   ))
 }

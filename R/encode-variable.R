@@ -142,3 +142,18 @@ warn_unused_levels <- function(labels, name) {
     )
   }
 }
+
+# Text becomes factors with the design's levels, and any other text a gap.
+with_levels <- function(data, design) {
+  kinds <- design$kinds[setdiff(names(design$kinds), names(design$calls))]
+  text <- Filter(
+    function(values) is.character(plain_values(values)), frame_columns(data, names(kinds))
+  )
+  if (!length(text)) {
+    return(data)
+  }
+  frame_with(
+    data,
+    Map(function(values, kind) factor(plain_values(values), kind$levels), text, kinds[names(text)])
+  )
+}

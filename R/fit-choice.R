@@ -1,56 +1,92 @@
-# Chooses a transfer by cross-validation. Each fold learns its own scaling, gaps, models and
-# transfers, and is judged by the smooth cost of its held-out rows, which varies less than their
-# error.
+# Chooses a transfer. A choice among near ties would follow the seed, so this has no random folds,
+# asks first whether the privileged columns say anything, and leaves its favourite only for a clear
+# reason.
 
 # A larger table is subsampled for the choice.
 choice_rows <- 2000
 
-transfer_candidates <- function() {
-  list(
+# The least log Bayes factor for the privileged columns. Pure noise seldom reaches it.
+least_evidence <- log(4)
+
+# Measured: a transferred metric does a likelihood model more harm than good.
+transfer_candidates <- function(spec) {
+  distils <- may_distil(spec)
+  metrics <- length(transfer_uses(spec)) && !spec$rule$probabilistic
+  candidates <- list(
     none = no_transfer(), fusion = transfer_fusion(), itml = transfer_itml(),
-    regression = transfer_regression(), `regression (weight 1)` = transfer_regression(weight = 1)
+    regression = transfer_regression(), `regression (weight 1)` = transfer_regression(weight = 1),
+    distil = transfer_distil()
   )
+  candidates[c(TRUE, rep(metrics, 4), distils)]
 }
 
 #' @inheritParams learn
-#' @return A list with the chosen `transfer`, its `label`, and the `table` of all candidates.
+#' @return A list with the chosen `transfer`, its `label`, the `table` of all candidates, and the
+#'   list from `distillation()` as `distilled`.
 #' @noRd
 choose_transfer <- function(encoded, spec) {
-  candidates <- transfer_candidates()
-  encoded <- data_rows(encoded, choice_subsample(encoded))
-  scheme <- spec$transfer$folds %||% inner_splits(encoded, repeats = 3)
-  splits <- make_splits(scheme, encoded)
+  candidates <- transfer_candidates(spec)
+  distilled <- tryCatch(distillation(encoded, spec$rule$ordinal), lvq_error_data = function(e) NULL)
+  unlabelled <- length(encoded$unlabelled$row) >= length(encoded$y) / 4
+  encoded <- choice_subsample(encoded)
+  splits <- make_splits(spec$transfer$folds %||% choice_splits(encoded, unlabelled), encoded)
   judge <- function(split) fold_costs(encoded, split, spec, candidates)
   costs <- map_jobs(splits, judge, "Choosing a transfer", spec$control$progress, remote = FALSE)
-  table <- gain_table(costs, splits, encoded, spec, names(candidates))
-  clear <- which(table$gain > table$se)
-  best <- if (length(clear)) clear[which.max(table$gain[clear])] else 1
-  list(transfer = candidates[[best]], label = names(candidates)[best], table = table)
+  gains_over <- gain_tables(costs, splits, encoded, spec, names(candidates))
+  informative <- isTRUE(distilled$evidence > least_evidence)
+  label <- if (informative) preferred_transfer(gains_over, unlabelled) else "none"
+  list(transfer = candidates[[label]], label = label, table = gains_over(1), distilled = distilled)
 }
 
-# Rows with privileged values come first, up to half of the subsample.
+# The favourite is what has gained most on real tables. Unlabelled rows help so often that they are
+# used unless they clearly harm.
+preferred_transfer <- function(gains_over, unlabelled) {
+  table <- gains_over(1)
+  favourites <- if (unlabelled) c("distil", "regression") else c("regression", "distil")
+  at <- stats::na.omit(match(favourites, table$transfer))[1]
+  allowance <- if (unlabelled && table$transfer[at] == "distil") 2 * table$se[at] else 0
+  if (!isTRUE(table$gain[at] > -allowance)) at <- 1
+  rivals <- gains_over(at)
+  clear <- which(rivals$gain > 2 * rivals$se)
+  table$transfer[c(clear[which.max(rivals$gain[clear])], at)[1]]
+}
+
+# Rows with privileged values come first, up to half of the subsample. Each class has its share.
 choice_subsample <- function(encoded) {
-  count <- length(encoded$y)
-  if (count <= choice_rows) {
-    return(seq_len(count))
+  kept <- spread_over(length(encoded$unlabelled$row), choice_rows / 4)
+  encoded["unlabelled"] <- list(optional_rows(encoded$unlabelled, kept))
+  if (length(encoded$y) <= choice_rows) {
+    return(encoded)
   }
-  some <- function(rows, most) rows[sample.int(length(rows), min(length(rows), most))]
+  some <- function(rows, most) rows[order(encoded$y[rows])][spread_over(length(rows), most)]
   blank <- blank_rows(encoded$privileged_x)
   room <- choice_rows - min(length(blank), choice_rows / 2)
   taught <- some(filled_rows(encoded$privileged_x), room)
-  sort(c(taught, some(blank, choice_rows - length(taught))))
+  data_rows(encoded, sort(c(taught, some(blank, choice_rows - length(taught)))))
+}
+
+# Rows are dealt to the folds in an order that comes from their values, another in each repeat.
+choice_splits <- function(encoded, unlabelled) {
+  scheme <- inner_splits(encoded, if (unlabelled || length(encoded$y) > 500) 1 else 2)
+  scaler <- learn_scaler(encoded$x, encoded$weights, TRUE, NULL, 1L)
+  values <- core_matrix(rescale_table(encoded$x, scaler$center, scaler$scale))
+  scheme$keys <- lapply(1:2, function(power) round(rowSums(values^power, na.rm = TRUE), 8))
+  scheme
 }
 
 # A matrix with one row a held-out row and one column a candidate; NULL if the fold cannot teach.
 fold_costs <- function(encoded, split, spec, candidates) {
   hold_out(encoded, split, function(train, test) {
+    if (is.null(teaching_rows(train))) {
+      return(NULL)
+    }
     training <- prepare_training(train, spec)
-    teacher <- learn_teacher(train, training, spec)
-    do.call(cbind, lapply(if (!is.null(teacher)) candidates, function(transfer) {
-      model <- train_with(training, spec, transfer, teacher)$model
-      distances <- distances_to(model, training$scaler, test$x, spec)
-      rule <- judging_rule(spec, model, test$y)
-      core_rule(distances, model$class, core_labels(test$y), rule, model$offsets)$cost
+    teacher <- if ("regression" %in% names(candidates)) learn_teacher(train, training, spec)
+    do.call(cbind, lapply(candidates, function(transfer) {
+      learnt <- learn_with(train, training, spec, transfer, teacher)
+      distances <- distances_to(learnt, test$x, spec)
+      rule <- judging_rule(spec, learnt$model, test$y)
+      core_rule(distances, learnt$model$class, core_labels(test$y), rule, learnt$model$offsets)$cost
     }))
   })$value
 }
@@ -65,21 +101,24 @@ judging_rule <- function(spec, model, y) {
   c(shared, rule$defaults[c("activation", "slope")])
 }
 
-# Each candidate's mean held-out cost, and its paired gain over none with a standard error over
-# rows, or over groups if there are any.
-gain_table <- function(costs, splits, encoded, spec, labels) {
+# A function from one candidate's place to a table: each one's mean held-out cost, and its paired
+# gain over that candidate with a standard error over rows, or over groups if there are any.
+gain_tables <- function(costs, splits, encoded, spec, labels) {
   rows <- unlist(lapply(splits[lengths(costs) > 0], `[[`, "test"))
   if (!length(rows)) {
-    return(data.frame(transfer = labels, cost = NA_real_, gain = NA_real_, se = NA_real_))
+    unknown <- data.frame(transfer = labels, cost = NA_real_, gain = NA_real_, se = NA_real_)
+    return(function(base) unknown)
   }
   judged <- sort(unique(rows))
   costs <- rowsum(do.call(rbind, costs), rows) / tabulate(rows)[judged]
   weights <- weighted_targets(encoded$y, encoded$weights, spec$class_weights)$weights[judged]
   weights <- weights / sum(weights)
-  gains <- costs[, 1] - costs
-  errors <- rowsum(weights * centred(gains, weights), encoded$groups[judged] %||% judged)
-  data.frame(
-    transfer = labels, cost = colSums(weights * costs), gain = colSums(weights * gains),
-    se = sqrt(colSums(errors^2) * nrow(errors) / (nrow(errors) - 1)), row.names = NULL
-  )
+  function(base) {
+    gains <- costs[, base] - costs
+    errors <- rowsum(weights * centred(gains, weights), encoded$groups[judged] %||% judged)
+    data.frame(
+      transfer = labels, cost = colSums(weights * costs), gain = colSums(weights * gains),
+      se = sqrt(colSums(errors^2) * nrow(errors) / (nrow(errors) - 1)), row.names = NULL
+    )
+  }
 }

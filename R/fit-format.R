@@ -14,6 +14,7 @@ from_format_1 <- function(fit) {
     fit$design$kinds[[i]]$size <- length(fit$design$kinds[[i]]$levels)
   }
   fit$scaler$constant <- length(fit$scaler$center) - length(fit$scaler$active)
+  if (!is.null(fit$privileged)) fit$privileged$unlabelled <- 0L
   wins <- fit$training$wins
   fit$training[c("weight", "filled", "shares", "predicted", "means")] <- list(
     as.double(fit$training$rows), 0, wins / sum(wins),

@@ -10,10 +10,23 @@
 #' @return A list with the `value` of `judge`, or the message of its `failure`.
 #' @noRd
 hold_out <- function(data, split, judge) {
+  train <- data_rows(data, split$train)
+  test <- data_rows(data, split$test)
+  teaching <- may_teach(data$unlabelled, split, test)
+  train["unlabelled"] <- list(optional_rows(data$unlabelled, teaching))
+  test["unlabelled"] <- list(NULL)
   tryCatch(
-    list(value = quietly(judge(data_rows(data, split$train), data_rows(data, split$test)))),
+    list(value = quietly(judge(train, test))),
     error = function(error) list(failure = conditionMessage(error))
   )
+}
+
+# The unlabelled rows that say nothing of the test rows: none of their groups, or from their time on.
+may_teach <- function(unlabelled, split, test) {
+  period <- split$period %||% c(1, Inf)
+  rows <- unlabelled$row
+  related <- if (is.null(unlabelled$groups)) FALSE else unlabelled$groups %in% test$groups
+  which(rows >= period[1] & rows <= period[2] & !rows %in% split$barred & !related)
 }
 
 has_failed <- function(results) !is.na(failure_messages(results))

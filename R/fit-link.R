@@ -43,8 +43,8 @@ cross_fitted <- function(distances, rows, encoded, spec, transfer) {
     left <- observed_classes(response_rows(encoded$y, split$train))
     if (!identical(left, observed_classes(encoded$y))) next
     found <- hold_out(encoded, split, function(train, test) {
-      fold <- learn(train, spec, transfer)
-      class_distances(distances_to(fold$model, fold$scaler, test$x, spec), fold$model$class)
+      fold <- learn(train, spec, transfer, sides = FALSE)
+      class_distances(distances_to(fold, test$x, spec), fold$model$class)
     })
     if (is.null(found$failure)) distances[held, ] <- found$value
   }

@@ -10,8 +10,8 @@ fit_model <- function(raw, arguments, link = "full") {
   encoded <- request$encoded
   choice <- if (spec$transfer$name == "auto") choose_transfer(encoded, spec)
   transfer <- choice$transfer %||% spec$transfer
-  learnt <- learn(encoded, spec, transfer)
-  reshaped <- !is.null(learnt$model$curves) || spec$sparse
+  learnt <- learn(encoded, spec, transfer, choice$distilled)
+  reshaped <- !is.null(learnt$model$curves) || spec$sparse || learnt$distilled
   learnt$x <- if (reshaped) model_rows(encoded$x, learnt) else learnt$training$x
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- list(
@@ -36,7 +36,8 @@ fit_model <- function(raw, arguments, link = "full") {
     converged = learnt$run$converged,
     privileged = privileged_record(learnt, choice, request, raw)
   )
-  fit$training <- training_record(fit, learnt, request, raw$dropped)
+  dropped <- raw$dropped - (learnt$privileged$unlabelled %||% 0L)
+  fit$training <- training_record(fit, learnt, request, dropped)
   structure(fit, class = "lvq")
 }
 
@@ -64,7 +65,7 @@ read_request <- function(raw, arguments) {
   }
   list(
     spec = spec, design = design, privileged_design = privileged_design,
-    encoded = new_encoded_data(raw, design, x, privileged_design)
+    encoded = new_encoded_data(raw, design, x, privileged_design, may_distil(spec))
   )
 }
 

@@ -45,13 +45,6 @@ predict_class <- function(fit, x, decision = own_decision(fit)) {
   new_factor(codes, fit$response$levels, fit$response$ordered)
 }
 
-cumulative <- function(probabilities) {
-  for (j in seq_len(ncol(probabilities))[-1]) {
-    probabilities[, j] <- probabilities[, j - 1] + probabilities[, j]
-  }
-  probabilities
-}
-
 predict_probabilities <- function(fit, x) {
   levels <- fit$response$levels
   if (!is.null(fit$model$nu)) {

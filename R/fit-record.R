@@ -1,41 +1,41 @@
 # What print() and summary() say about the rows, which a fit does not keep.
 
 training_record <- function(fit, learnt, request, dropped) {
-  training <- learnt$training
-  weights <- training$case_weights
+  y <- request$encoded$y
+  weights <- request$encoded$weights
   model <- fit$model
   winners <- core_winners(model, learnt$x, thread_count(fit$spec$control))
-  right <- model$class[winners] == as.integer(training$y)
+  right <- model$class[winners] == as.integer(y)
   predicted <- if (own_decision(fit) == "nearest") model$class[winners] else predict_class(fit, learnt$x)
-  errors <- abs(as.integer(predicted) - as.integer(training$y))
+  errors <- abs(as.integer(predicted) - as.integer(y))
   size <- length(model$class)
   list(
     rows = length(winners), weight = sum(weights), dropped = dropped, kept = learnt$run$kept,
-    counts = tabulate(rows_by_class(training$y, weights)$class, nlevels(training$y)),
+    counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)),
     means = class_means(learnt, request), filled = filled_cells(request$encoded),
-    fewer = any(short_classes(training$start, request$spec)),
-    predicted = tabulate(predicted, nlevels(training$y)),
+    fewer = any(short_classes(learnt$training$start, request$spec)),
+    predicted = tabulate(predicted, nlevels(y)),
     wins = tabulate(winners, size), right_wins = tabulate(winners[right], size),
     shares = if (is.null(model$nu)) {
       class_totals(new_factor(winners, as.character(seq_len(size))), weights) / sum(weights)
     } else {
-      prototype_shares(model, learnt$x, weights, nlevels(training$y))
+      prototype_shares(model, learnt$x, weights, nlevels(y))
     },
     error = stats::weighted.mean(errors > 0, weights), mae = stats::weighted.mean(errors, weights)
   )
 }
 
-# In the original units, one class a row. The training data's own serve if they have every column,
-# on a straight scale; otherwise the means are those of the observed values.
+# In the original units, one class a row. The training data's own serve if they have the true labels
+# and every column, on a straight scale; otherwise the means are those of the observed values.
 class_means <- function(learnt, request) {
-  training <- learnt$training
-  scaler <- training$scaler
-  if (keeps_every_column(scaler) && is.null(scaler$compression)) {
-    return(original_units(training$means, scaler))
+  scaler <- learnt$training$scaler
+  if (keeps_every_column(scaler) && is.null(scaler$compression) && !learnt$distilled) {
+    return(original_units(learnt$training$means, scaler))
   }
   x <- request$encoded$x
+  y <- request$encoded$y
   means <- function(x) {
-    t(core_class_means(x, core_labels(training$y), training$case_weights, nlevels(training$y), 1L))
+    t(core_class_means(x, core_labels(y), request$encoded$weights, nlevels(y), 1L))
   }
   if (!x$gaps) {
     return(means(x))
@@ -65,11 +65,12 @@ privileged_record <- function(learnt, choice, request, raw) {
   record <- list(
     terms = term_labels(raw$privileged), asked = request$spec$transfer$name,
     transfer = done$transfer %||% "none", use = done$use %||% "none", rows = done$rows %||% 0L,
+    unlabelled = done$unlabelled %||% 0L, evidence = choice$distilled$evidence,
     choice = choice$table, chosen = choice$label
   )
   if (!is.null(done)) {
     record$relevances <- list(
-      before = column_relevances(done$before, learnt$training$scaler, request$design),
+      before = column_relevances(done$before$model, done$before$scaler, request$design),
       privileged = column_relevances(done$side$model, done$side$scaler, request$privileged_design)
     )
   }

@@ -152,10 +152,12 @@ is_sound_privileged <- function(record, fit) {
   is.null(record) || all(
     are_texts(record$terms), length(record$terms) > 0, are_counts(record$rows),
     vapply(record[c("asked", "transfer")], is_one_of, TRUE, names(transfer_makers)),
-    is_one_of(record$use, c("none", "extended", "basis", "start")),
+    is_one_of(record$use, c("none", "extended", "basis", "start", "targets")),
+    are_counts(record$unlabelled), are_finite(record$evidence %||% 0),
     record$asked != "auto" || all(
       is.data.frame(record$choice), is_one_of(record$chosen, record$choice$transfer),
       vapply(.subset(record$choice, c("cost", "gain", "se")), is.double, TRUE),
+      record$transfer == "none" || !anyNA(record$choice$gain),
       lengths(record$choice) == nrow(record$choice)
     )
   )

@@ -5,13 +5,14 @@
 #' @param ordinary,privileged Sides from `read_side()`; the second may be `NULL`.
 #' @param env,privileged_env Environments, in which each side's calls are evaluated.
 #' @return A list of these and of the fields that later steps fill in: the response `y` and its
-#'   name; `weights` and `groups`; each `row`'s number among the `size` that the user gave.
+#'   name; `weights` and `groups`; each `row`'s number among the `size` that the user gave; and
+#'   the `unlabelled` rows, which have no response.
 #' @noRd
 new_raw_data <- function(frame, privileged_frame, ordinary, privileged, env, privileged_env) {
   c(as.list(environment()), list(
     formula = NULL, y = NULL, response = NULL, numbered = FALSE, invented_levels = FALSE,
     size = nrow(frame), row = seq_len(nrow(frame)), weights = NULL, groups = NULL,
-    grouping = NULL, time_lag = NULL, dropped = 0L, hinted = FALSE
+    grouping = NULL, time_lag = NULL, unlabelled = NULL, dropped = 0L, hinted = FALSE
   ))
 }
 

@@ -15,6 +15,8 @@ data_rows <- function(data, rows) {
   data
 }
 
+optional_rows <- function(data, rows) if (length(rows)) data_rows(data, rows)
+
 evaluate_in <- function(quosure, data, name) {
   if (rlang::quo_is_null(quosure)) {
     return(NULL)
@@ -74,13 +76,20 @@ read_subset <- function(subset, rows) {
 
 keep_usable_rows <- function(raw, na_action) {
   weighted <- raw$weights > 0
-  usable <- weighted & !is.na(raw$y) & passes_na_action(raw, na_action)
+  passing <- weighted & passes_na_action(raw, na_action)
+  usable <- passing & !is.na(raw$y)
+  unlabelled <- if (!is.null(raw$privileged)) optional_rows(raw, which(passing & !usable))
   raw$dropped <- sum(weighted & !usable)
   if (!any(usable)) abort("data", "No rows are left with a response and a weight above 0.")
   raw <- data_rows(raw, which(usable))
   if (raw$invented_levels) raw$y <- drop_unused_levels(raw$y)
   # Weights are frequencies, which the penalty is weighed against. Small ones can only be relative.
-  raw$weights <- raw$weights / min(1, mean(raw$weights))
+  unit <- min(1, mean(raw$weights))
+  raw$weights <- raw$weights / unit
+  if (!is.null(unlabelled)) {
+    unlabelled$weights <- unlabelled$weights / unit
+    raw$unlabelled <- unlabelled[c("frame", "privileged_frame", "weights", "groups", "row")]
+  }
   raw
 }
 

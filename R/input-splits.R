@@ -99,16 +99,17 @@ read_given_split <- function(split, name) {
 
 #' @param scheme A list of class `lvq_splits`.
 #' @param raw Raw or encoded data.
-#' @return A list of splits, each with the positions of its `train` and `test` rows.
+#' @return A list of splits, each with the positions of its `train` and `test` rows. It may also
+#'   limit the unlabelled rows that teach, by their numbers: to a `period`, or all but the `barred`.
 #' @noRd
 make_splits <- function(scheme, raw) {
   all <- seq_along(raw$y)
   units <- if (is.null(raw$groups)) all else match(raw$groups, unique(raw$groups))
   holding <- function(held) list(train = all[!units %in% held], test = all[units %in% held])
-  repeated <- function(draw) unlist(replicate(scheme$repeats, draw(), FALSE), recursive = FALSE)
+  repeated <- function(draw) unlist(lapply(seq_len(scheme$repeats), draw), recursive = FALSE)
   splits <- switch(scheme$kind,
-    kfold = repeated(function() lapply(deal_folds(raw$y, units, scheme), holding)),
-    holdout = repeated(function() list(holding(draw_share(raw$y, units, scheme)))),
+    kfold = repeated(function(i) lapply(deal_folds(raw$y, units, scheme, i), holding)),
+    holdout = repeated(function(i) list(holding(draw_share(raw$y, units, scheme)))),
     loo = lapply(unique(units), holding),
     rolling = rolling_splits(raw$row, scheme),
     given = given_splits(scheme, raw)
@@ -118,9 +119,11 @@ make_splits <- function(scheme, raw) {
   splits
 }
 
-# The units in random order, and class by class if stratified. A group has its commonest class.
-shuffled_units <- function(y, units, stratify) {
-  order <- sample.int(max(units))
+# The units in random order or that of their rows' `keys`, and class by class if stratified. A group
+# has its commonest class.
+shuffled_units <- function(y, units, stratify, keys = NULL) {
+  means <- if (!is.null(keys)) rowsum(keys, units) / tabulate(units)
+  order <- if (is.null(keys)) sample.int(max(units)) else order(means)
   if (!stratify) {
     return(order)
   }
@@ -128,12 +131,12 @@ shuffled_units <- function(y, units, stratify) {
   order[order(class[order])]
 }
 
-deal_folds <- function(y, units, scheme) {
+deal_folds <- function(y, units, scheme, round) {
   if (scheme$folds > max(units)) {
     wanted <- paste("at most the number of rows or groups,", max(units))
     refuse_argument("folds", wanted, scheme$folds)
   }
-  order <- shuffled_units(y, units, scheme$stratify)
+  order <- shuffled_units(y, units, scheme$stratify, scheme$keys[[round]])
   split(order, rep_len(seq_len(scheme$folds), length(order)))
 }
 
@@ -150,7 +153,9 @@ rolling_splits <- function(time, scheme) {
   blocks <- split(later, ceiling(seq_along(later) * scheme$folds / length(later)))
   lapply(blocks, function(test) {
     past <- which(time < min(time[test]) - scheme$gap)
-    list(train = utils::tail(past, scheme$window %||% length(past)), test = test)
+    train <- utils::tail(past, scheme$window %||% length(past))
+    first <- if (is.null(scheme$window)) 1 else min(time[train], Inf)
+    list(train = train, test = test, period = c(first, min(time[test]) - scheme$gap - 1))
   })
 }
 
@@ -162,7 +167,9 @@ given_splits <- function(scheme, raw) {
     train <- split$train %||% setdiff(raw$row, split$test)
     train <- match(train, raw$row)
     test <- raw$row %in% (split$test %||% setdiff(raw$row, split$train))
-    list(train = train[!is.na(train)], test = which(test))
+    others <- raw$unlabelled$row
+    barred <- setdiff(others, split$train %||% setdiff(others, split$test))
+    list(train = train[!is.na(train)], test = which(test), barred = barred)
   })
 }
 

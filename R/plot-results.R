@@ -52,8 +52,9 @@ autoplot.lvq_tune <- function(object, type = "results", ...) {
 #' @exportS3Method ggplot2::autoplot lvq_gain
 autoplot.lvq_gain <- function(object, ...) {
   check_no_dots(...)
-  differences <- object$differences
-  differences$over <- c("over no\nprivileged columns", "over the\nshuffled control")
+  differences <- all_differences(object)
+  labels <- c("over no\nprivileged columns", paste0("over the\n", differences$over[-1], " control"))
+  differences$over <- in_given_order(labels)
   canvas(differences, x = "gain", y = "over", xmin = "lower", xmax = "upper") +
     ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
     ggplot2::geom_pointrange(colour = ink) +

@@ -1,24 +1,34 @@
-#' How privileged columns reach the metric
+#' How privileged columns reach the model
 #'
-#' One model is fitted on the ordinary columns and one on the privileged columns. A transfer then
-#' learns a new metric on the ordinary columns, guided by the distances of the privileged model.
+#' `transfer_distil()` fits a teacher that sees both sides, and trains the model on the teacher's
+#' probabilities. **The teacher also labels the rows that have privileged values and no response**,
+#' which is where the large gains are. It needs a method with a cost. In resampling, no test row
+#' teaches, nor a row of a test group, nor, in time order, a row from the `gap` on.
+#'
+#' The other transfers fit one model on each side, and then learn a new metric on the ordinary
+#' columns, guided by the distances of the privileged model. They use labelled rows only.
 #'
 #' * `transfer_fusion()` matches the distances between all pairs of rows.
 #' * `transfer_itml()` holds together pairs that are near in the privileged space and share a
 #'   class, and pushes apart those that are far and do not. With an ordinal rule, classes within
 #'   `tolerance` ranks count as shared.
 #' * `transfer_regression()` predicts the privileged model's coordinates by ridge regression.
-#' * `transfer_auto()` cross-validates these against no transfer, and keeps none unless the gain
-#'   exceeds its standard error. It costs about as much as 50 plain fits on up to 2,000 rows.
+#'
+#' `transfer_auto()` takes no transfer unless the teacher finds that the privileged columns say
+#' something about the class that the others do not. It then cross-validates, on at most 2,000 rows.
+#' It favours distillation if there are rows without a response or the method has a likelihood, and
+#' otherwise regression. Its folds come from the data and not from the seed. On a small table it
+#' costs as much as 50 to 100 plain fits.
 #'
 #' A gain over no transfer is not yet a gain from privileged information, since a transfer also
 #' regularises differently. [lvq_gain()] runs the control. `vignette("methods")` has the equations.
 #'
 #' @param weight A number from 0 to 1: the privileged side's share. 0 keeps the ordinary metric.
+#'   For distillation, the teacher's share in the target of a row that has a label.
 #' @param use `NULL` or a string. `"extended"` fixes the new metric and retrains the prototypes;
 #'   local matrix metrics start from it instead. `"basis"` maps the rows through the new metric and
 #'   trains there from scratch. The default is `"extended"` for matrix methods, and `"basis"` for
-#'   diagonal and Euclidean ones, which have no other way.
+#'   diagonal and Euclidean ones. A model with sparsity or a likelihood starts from the new metric.
 #' @param slack A positive number: the price of missing a pair's bound. Smaller values keep the
 #'   metric nearer to the ordinary one.
 #' @param percentiles Two rising numbers from 0 to 100: the percentiles of the pairwise distances
@@ -29,7 +39,7 @@
 #' @param widths `NULL` or two positive numbers: Gaussian widths over rank, by which nearer ranks
 #'   are held closer and further ranks pushed further. By default infinite.
 #' @param groups `NULL`, a column or a vector: rows of one group stay in one fold.
-#' @param folds `NULL` for three repeats of five stratified folds, a whole number of folds, or
+#' @param folds `NULL` for five stratified folds, a whole number of random folds (drawn thrice), or
 #'   anything that `splits` of [lvq_resample()] takes, such as [splits_rolling()] for a time series.
 #'   Inside [lvq_resample()], the default follows the outer splits' time order, and groups named in
 #'   either place hold for the folds of both.
@@ -40,6 +50,10 @@
 #' lvq(formula, iris, transfer = transfer_itml(slack = 0.1, use = "basis"))
 #' lvq(formula, iris, transfer = transfer_regression(weight = 1))
 #' lvq(formula, iris, transfer = transfer_auto(folds = 3))
+#'
+#' # Four labels in five are withheld, and those rows still teach
+#' few <- transform(iris, Species = replace(Species, seq_len(150) %% 5 > 0, NA))
+#' lvq(formula, few, transfer = transfer_distil())
 #' @export
 transfer_auto <- function(groups = NULL, folds = NULL) {
   if (is_number(folds)) folds <- splits_kfold(folds, repeats = 3)
@@ -68,6 +82,10 @@ transfer_regression <- function(weight = 0.9, use = NULL) {
   new_transfer("regression", use, weight = weight)
 }
 
+#' @rdname transfer_auto
+#' @export
+transfer_distil <- function(weight = 0.5) new_transfer("distil", weight = weight)
+
 new_transfer <- function(name, use = NULL, ...) {
   structure(check_transfer(list(name = name, use = use, ...)), class = "lvq_transfer")
 }
@@ -95,7 +113,7 @@ no_transfer <- function() new_transfer("none")
 
 transfer_makers <- list(
   auto = transfer_auto, fusion = transfer_fusion, itml = transfer_itml,
-  regression = transfer_regression, none = no_transfer
+  regression = transfer_regression, distil = transfer_distil, none = no_transfer
 )
 
 read_transfer <- function(transfer, raw, spec) {
@@ -118,10 +136,13 @@ read_transfer <- function(transfer, raw, spec) {
 transfer_obstacle <- function(transfer, raw, spec) {
   if (is.null(raw$privileged)) {
     "there are no privileged columns. Name them after a bar in the formula, or in `privileged`"
-  } else if (!length(spec$metric$uses)) {
-    "a `band` metric cannot take a full one. Drop `band`, or use `transfer = \"none\"`"
-  } else if (!length(transfer_uses(spec))) {
-    "a Euclidean metric takes it as a basis, which mixes the columns of `curves`"
+  } else if (transfer$name == "distil" && spec$rule$cost == "none") {
+    paste0("it needs a method with a cost, and \"", spec$method, "\" has none")
+  } else if (!length(transfer_uses(spec)) && !may_distil(spec, transfer)) {
+    paste(
+      "a `band` metric, or a Euclidean one with `curves`, cannot take a full one.",
+      "Use `transfer = \"distil\"` or `\"none\"`"
+    )
   } else if (!is.null(spec$continued)) {
     "a fit continued from `start` keeps the transfer that it had"
   } else if (!is.null(transfer$use) && !transfer$use %in% transfer_uses(spec)) {
@@ -144,3 +165,7 @@ transfer_uses <- function(spec) {
 goes_on_learning <- function(spec) spec$sparse || spec$rule$probabilistic || !spec$metric$full
 
 consults_teacher <- function(spec) spec$transfer$name != "none"
+
+may_distil <- function(spec, transfer = spec$transfer) {
+  transfer$name %in% c("auto", "distil") && spec$rule$cost != "none"
+}

@@ -32,11 +32,7 @@ train_with <- function(training, spec, transfer, teacher) {
     basis = train_in_basis(training, spec, omega),
     train_model(training, spec, taught_start(training$start, omega, use, teacher, spec))
   )
-  trained$privileged <- list(
-    transfer = transfer$name, use = use, rows = length(teacher$rows),
-    before = teacher$plain$model, side = teacher$side
-  )
-  trained
+  c(trained, list(privileged = list(use = use)))
 }
 
 taught_start <- function(start, omega, use, teacher, spec) {

@@ -44,3 +44,15 @@ class_totals <- function(y, weights) {
   }
   vapply(split(weights, y), sum, 1, USE.NAMES = FALSE)
 }
+
+cumulative <- function(probabilities) {
+  for (j in seq_len(ncol(probabilities))[-1]) {
+    probabilities[, j] <- probabilities[, j - 1] + probabilities[, j]
+  }
+  probabilities
+}
+
+# One row a row, one column a class.
+target_matrix <- function(y) {
+  if (is.null(soft_of(y))) diag(nlevels(y))[y, , drop = FALSE] else t(soft_of(y))
+}

@@ -1,15 +1,15 @@
 # Time against rows, for every method, rule, solver and transfer with its defaults.
 
-methods <- c("gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1")
+methods <- c("gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1", "soft")
 rules <- c("thresholds", "pairs", "sums")
 solvers <- c("online", "adam", "waypoint")
-transfers <- c("fusion", "itml", "regression", "auto")
-hidden <- paste0("V", 17:20)
+transfers <- c("fusion", "itml", "regression", "distil", "auto")
+extra <- paste0("V", 17:20)
 cases <- c(
   sapply(methods, function(method) list(method = method), simplify = FALSE),
   sapply(rules, function(rule) list(ordinal = rule), simplify = FALSE),
   sapply(solvers, function(solver) list(control = list(solver = solver)), simplify = FALSE),
-  sapply(transfers, function(name) list(privileged = hidden, transfer = name), simplify = FALSE)
+  sapply(transfers, function(name) list(privileged = extra, transfer = name), simplify = FALSE)
 )
 
 data <- simulated(1e5, 20, classes = 5)

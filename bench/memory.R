@@ -21,7 +21,7 @@ peak_memory <- function(make, call) {
 
 frame <- "with(simulated(1e6, 50), data.frame(x, y))"
 taught <- "lvq(data$x, data$y, privileged = paste0('V', 31:40), transfer = '%s')"
-transfers <- c("fusion", "itml", "regression", "auto")
+transfers <- c("fusion", "itml", "regression", "distil", "auto")
 peaks <- rbind(
   `1e6 x 50, matrix` = peak_memory("simulated(1e6, 50)", "lvq(data$x, data$y)"),
   `1e6 x 50, formula` = peak_memory(frame, "lvq(y ~ ., data)"),

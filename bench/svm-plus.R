@@ -4,32 +4,44 @@
 # delta = alpha + beta - cost, the dual is
 #   minimise  (alpha y)' K (alpha y) / 2 + delta' K* delta / (2 gamma) - sum(alpha)
 #   such that sum(alpha y) = 0, sum(delta) = 0, alpha >= 0 and beta >= 0.
-# The multiplier of the first constraint is the intercept. `hidden = NULL` gives the plain SVM.
-svm_plus <- function(x, y, hidden, kernel, cost, gamma) {
+# `privileged_kernel = NULL` gives the plain SVM. The result is a function of new rows' kernel.
+svm_plus <- function(kernel, y, privileged_kernel, cost, gamma) {
   n <- length(y)
-  own <- kernel(x, x) * tcrossprod(y)
+  own <- kernel * tcrossprod(y)
   solve_dual <- function(quadratic, ...) {
     # The solver needs a positive definite matrix.
-    quadprog::solve.QP(quadratic + diag(1e-6 * mean(diag(own)), nrow(quadratic)), ...)
+    quadprog::solve.QP(quadratic + diag(1e-7, nrow(quadratic)), ...)$solution
   }
-  dual <- if (is.null(hidden)) {
-    solve_dual(own, rep(1, n), cbind(y, diag(n), -diag(n)), rep(c(0, -cost), c(n + 1, n)), meq = 1)
+  if (is.null(privileged_kernel)) {
+    limits <- rep(c(0, -cost), c(n + 1, n))
+    alpha <- solve_dual(own, rep(1, n), cbind(y, diag(n), -diag(n)), limits, meq = 1)
+    margins <- drop(own %*% alpha)
+    hinge <- function(b) sum(pmax(1 - margins - y * b, 0))
+    intercept <- stats::optimize(hinge, c(-1, 1) * (1 + max(abs(margins))), tol = 1e-8)$minimum
   } else {
     zero <- matrix(0, n, n)
-    solve_dual(
-      rbind(cbind(own, zero), cbind(zero, kernel(hidden, hidden) / gamma)), rep(1:0, each = n),
-      cbind(c(y, numeric(n)), rep(0:1, each = n), rbind(diag(n), zero), rbind(diag(n), diag(n))),
+    dual <- solve_dual(
+      rbind(cbind(own, zero), cbind(zero, privileged_kernel / gamma)), rep(1:0, each = n),
+      cbind(c(y, numeric(n)), rep(0:1, each = n), rbind(diag(n), zero), rbind(-diag(n), diag(n))),
       rep(c(0, -cost), c(n + 2, n)),
       meq = 2
     )
+    alpha <- dual[seq_len(n)]
+    intercept <- plus_intercept(own, y, privileged_kernel / gamma, alpha, dual[-seq_len(n)], cost)
   }
-  weights <- dual$solution[seq_len(n)] * y
-  # The solver reports the multiplier without its sign.
-  margins <- drop(kernel(x, x) %*% weights)
-  hinge <- function(b) sum(dual$solution[seq_len(n)] * abs(y * (margins + b) - 1))
-  intercepts <- c(-1, 1) * dual$Lagrangian[1]
-  intercept <- intercepts[which.min(vapply(intercepts, hinge, 1))]
-  function(new) ifelse(kernel(new, x) %*% weights + intercept > 0, 1, -1)
+  function(new_kernel) ifelse(new_kernel %*% (alpha * y) + intercept > 0, 1, -1)
+}
+
+# A support vector's margin is 1 less its slack, which gives both intercepts. The gap between the
+# primal and the dual objective then proves the whole solution.
+plus_intercept <- function(own, y, correcting, alpha, delta, cost) {
+  margins <- drop(own %*% alpha)
+  slacks <- drop(correcting %*% delta)
+  both <- stats::lm.wfit(cbind(y, 1), 1 - margins - slacks, pmax(alpha, 0))$coefficients
+  lifted <- pmax(slacks + both[[2]], 1 - margins - y * both[[1]], 0)
+  gap <- sum(alpha * margins) + sum(delta * slacks) + cost * sum(lifted) - sum(alpha)
+  stopifnot(abs(gap) < 0.01 * sum(alpha) + 1e-3)
+  both[[1]]
 }
 
 kernels <- list(
@@ -39,59 +51,51 @@ kernels <- list(
   }
 )
 
-# A learner is a grid of twelve settings, and a function from a setting and rows to a predictor.
-svm_learner <- function(privileged) {
-  grid <- list(cost = 10^seq(-1, 2, 0.6))
-  if (privileged) grid <- list(cost = c(0.3, 3, 30), gamma = c(1, 100))
-  grid <- expand.grid(c(list(kernel = names(kernels)), grid))
-  list(grid = grid, fit = function(setting, x, y, hidden) {
-    svm_plus(x, y, if (privileged) hidden, kernels[[setting$kernel]], setting$cost, setting$gamma)
-  })
+# SVM+ tries all of the SVM's settings, each at three weights of its correcting function. That has
+# a Gaussian kernel, so that at a small weight it is the SVM.
+svm_grid <- function(privileged) {
+  gamma <- if (privileged) c(0.01, 1, 100) else NA
+  expand.grid(kernel = names(kernels), cost = 10^seq(-1, 2, 0.6), gamma = gamma)
 }
 
-lvq_learner <- function(privileged) {
-  grid <- if (privileged) {
-    list(penalty = c(5, 20), transfer = c("fusion", "itml", "regression"))
-  } else {
-    list(penalty = 2^(1:6), transfer = "none")
-  }
-  grid <- expand.grid(c(list(prototypes = 1:2), grid), stringsAsFactors = FALSE)
-  list(grid = grid, fit = function(setting, x, y, hidden) {
-    fit <- do.call(lvq, c(list(x, y, privileged = hidden), setting))
-    function(new) as.numeric(as.character(predict(fit, new)))
-  })
-}
-
-learners <- list(
-  lvq = lvq_learner(FALSE), lvq_privileged = lvq_learner(TRUE),
-  svm = svm_learner(FALSE), svm_plus = svm_learner(TRUE)
-)
-
-# Every learner is tuned on the same five folds.
-tuned_error <- function(learner, train, test, folds) {
+# Both are tuned on the same five folds.
+svm_error <- function(privileged, train, test, folds) {
+  grid <- svm_grid(privileged)
+  grams <- lapply(kernels, function(kernel) kernel(train$x, train$x))
+  correcting <- if (privileged) kernels$gaussian(train$privileged, train$privileged)
   fit_to <- function(i, rows) {
-    learner$fit(
-      learner$grid[i, ], train$x[rows, ], train$y[rows], train$hidden[rows, , drop = FALSE]
-    )
+    gram <- grams[[grid$kernel[i]]][rows, rows]
+    svm_plus(gram, train$y[rows], correcting[rows, rows], grid$cost[i], grid$gamma[i])
   }
-  errors <- vapply(seq_len(nrow(learner$grid)), function(i) {
-    missed <- function(k) sum(fit_to(i, folds != k)(train$x[folds == k, ]) != train$y[folds == k])
-    sum(vapply(1:5, missed, 1))
+  errors <- vapply(seq_len(nrow(grid)), function(i) {
+    sum(vapply(1:5, function(k) {
+      held <- folds == k
+      sum(fit_to(i, !held)(grams[[grid$kernel[i]]][held, !held]) != train$y[held])
+    }, 1))
   }, 1)
-  mean(fit_to(which.min(errors), TRUE)(test$x) != test$y)
+  best <- which.min(errors)
+  mean(fit_to(best, TRUE)(kernels[[grid$kernel[best]]](test$x, train$x)) != test$y)
 }
 
 scores <- function(train, test) {
+  lvq_error <- function(...) {
+    mean(predict(lvq(train$x, train$y, privileged = train$privileged, ...), test$x) != test$y)
+  }
+  own <- c(
+    gmlvq = lvq_error(transfer = "none"), gmlvq_auto = lvq_error(),
+    soft = lvq_error(method = "soft", transfer = "none"), soft_auto = lvq_error(method = "soft")
+  )
   train$x <- scale(train$x)
-  train$hidden <- scale(train$hidden)
+  train$privileged <- scale(train$privileged)
   test$x <- scale(test$x, attr(train$x, "scaled:center"), attr(train$x, "scaled:scale"))
-  vapply(learners, tuned_error, 1, train, test, sample(rep_len(1:5, nrow(train))))
+  folds <- sample(rep_len(1:5, nrow(train)))
+  c(own, vapply(c(svm = FALSE, svm_plus = TRUE), svm_error, 1, train, test, folds))
 }
 
-two_class <- function(x, hidden, positive) {
+two_class <- function(x, privileged, positive) {
   data <- data.frame(y = ifelse(positive, 1, -1))
   data$x <- as.matrix(x)
-  data$hidden <- as.matrix(hidden)
+  data$privileged <- as.matrix(privileged)
   data[stats::complete.cases(data), ]
 }
 
@@ -125,9 +129,11 @@ show_table(
 sizes <- c(`100` = 100, `300` = 300, `1000` = 1000)
 show_table("Seconds for one fit, by rows", sapply(sizes, function(rows) {
   data <- scored(rows)
+  fit <- function(transfer) lvq(data$x, data$y, privileged = data$privileged, transfer = transfer)
+  correcting <- kernels$gaussian(data$privileged, data$privileged)
   c(
-    regression = seconds(lvq(data$x, data$y, privileged = data$hidden, transfer = "regression"), 3),
-    auto = seconds(lvq(data$x, data$y, privileged = data$hidden), 1),
-    svm_plus = seconds(svm_plus(data$x, data$y, data$hidden, kernels$linear, 3, 1), 1)
+    regression = seconds(fit("regression"), 1), distil = seconds(fit("distil"), 1),
+    auto = seconds(fit("auto"), 1),
+    svm_plus = seconds(svm_plus(kernels$linear(data$x, data$x), data$y, correcting, 3, 1), 1)
   )
 }))

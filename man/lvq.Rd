@@ -52,7 +52,8 @@ average below 1 are scaled up to average 1.}
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped.}
+rows with missing predictors are used, and rows with a missing response are dropped, unless
+they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
 
 \item{method}{A string: see the table below.}
 
@@ -71,9 +72,9 @@ row's cost. Raise it when there are few rows for each column.}
 insist on it, also for whole numbers. Or the rule: \code{"thresholds"} (the default), \code{"pairs"},
 \code{"sums"}, or an object from \code{\link[=ordinal_pairs]{ordinal_pairs()}} or \code{\link[=ordinal_sums]{ordinal_sums()}}.}
 
-\item{transfer}{A string that says how privileged columns reach the metric: \code{"auto"},
-\code{"fusion"}, \code{"itml"}, \code{"regression"} or \code{"none"}. Or an object from \code{\link[=transfer_auto]{transfer_auto()}} and its
-kin.}
+\item{transfer}{A string that says how privileged columns reach the model: \code{"auto"},
+\code{"distil"}, \code{"fusion"}, \code{"itml"}, \code{"regression"} or \code{"none"}. Or an object from
+\code{\link[=transfer_auto]{transfer_auto()}} and its kin.}
 
 \item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class. They shift the
 probabilities too, which then overstate the classes that were weighted up.}
@@ -176,8 +177,8 @@ through \code{sparsity}, may be absent from new data, and stays out if the fit i
 
 \section{Random numbers}{
 
-The default fit uses none. The online and Adam solvers and the \code{"auto"} and \code{"itml"} transfers
-do, and \code{\link[=set.seed]{set.seed()}} fixes their result whatever the number of threads.
+The default fit uses none. The online and Adam solvers and the \code{"itml"} transfer do, as does
+\code{"auto"} when it tries that one, and \code{\link[=set.seed]{set.seed()}} fixes their result whatever the number of threads.
 }
 
 \examples{

@@ -40,7 +40,8 @@ average below 1 are scaled up to average 1.}
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped.}
+rows with missing predictors are used, and rows with a missing response are dropped, unless
+they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
 
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
 row's fold; or a list whose elements are training row numbers or \code{list(train = , test = )}.}
@@ -56,7 +57,11 @@ A list of class \code{lvq_gain}, with
 \code{shuffled}.
 \item \code{differences}: a data frame with the \code{gain} over each control, positive where the privileged
 columns did better, and its \code{lower} and \code{upper} limits.
-\item \code{helped}: whether both intervals lie above 0.
+\item \code{helped}: whether both intervals, and that of \code{self_taught} if there is one, lie above 0.
+\item \code{ceiling}: a named vector with that model's \code{estimate}, and its \code{gain} over \code{without} with
+\code{lower} and \code{upper} limits. \code{NULL} if it could not be fitted.
+\item \code{self_taught}: the same for that control, with the \code{gain} of \code{with} over it, on the splits in
+which rows without a response taught. \code{NULL} if they did in fewer than two.
 \item \code{verdict}: the result in a sentence.
 \item \code{by_split}, \code{measure}, \code{level} and \code{failures}.
 }
@@ -68,6 +73,12 @@ how the model is regularised, but say nothing about any one row. Only a model th
 others has gained from privileged information.
 }
 \details{
+Two more models put the result in context. The \emph{ceiling} may use the privileged columns as
+predictors, also on the test rows. If it does no better than the model without them, they have
+little to give, whatever the transfer. And where rows without a response teach, a \emph{self-taught}
+model has those rows labelled by a teacher on the ordinary columns alone. More rows can help
+without any privileged column, so the model must then beat this control too.
+
 Training sets overlap, so the splits' results are not independent. The intervals allow for that
 with Nadeau and Bengio's corrected variance, which errs on the wide side.
 }

@@ -39,7 +39,8 @@ average below 1 are scaled up to average 1.}
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped.}
+rows with missing predictors are used, and rows with a missing response are dropped, unless
+they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
 
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
 row's fold; or a list whose elements are training row numbers or \code{list(train = , test = )}.}

@@ -44,7 +44,8 @@ average below 1 are scaled up to average 1.}
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped.}
+rows with missing predictors are used, and rows with a missing response are dropped, unless
+they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
 
 \item{grid}{\code{NULL}; a data frame with one row a candidate and one column an argument of \code{\link[=lvq]{lvq()}},
 where \code{NA} is the default; or a named list of values, to try in all combinations.}
@@ -77,7 +78,8 @@ The winner is the simplest candidate that the data cannot tell from the best: it
 within a standard error of the best one, from their paired differences over the splits. Simpler
 means fewer metrics, then fewer prototypes, then a smaller metric, then more shrinkage. Counts of
 errors are noisy, so without a \code{measure} its Brier score (for ordered classes, its ranked
-probability score) must also be within a third of a standard error of the best of those.
+probability score) must also be within a third of a standard error, or 0.001, of the best of
+those.
 
 By default it searches \code{"soft"} with its sparsity, which wins on most ordinary tables; \code{"grlvq"};
 and the global and local matrix models that win on signals and images, with their prototypes,

@@ -41,7 +41,8 @@ average below 1 are scaled up to average 1.}
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped.}
+rows with missing predictors are used, and rows with a missing response are dropped, unless
+they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
 
 \item{transfer}{A string or an object, as in \code{\link[=lvq]{lvq()}}. If \code{"auto"} keeps no transfer, the metric
 is that of the ordinary model.}

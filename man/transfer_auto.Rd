@@ -5,7 +5,8 @@
 \alias{transfer_fusion}
 \alias{transfer_itml}
 \alias{transfer_regression}
-\title{How privileged columns reach the metric}
+\alias{transfer_distil}
+\title{How privileged columns reach the model}
 \usage{
 transfer_auto(groups = NULL, folds = NULL)
 
@@ -22,21 +23,24 @@ transfer_itml(
 )
 
 transfer_regression(weight = 0.9, use = NULL)
+
+transfer_distil(weight = 0.5)
 }
 \arguments{
 \item{groups}{\code{NULL}, a column or a vector: rows of one group stay in one fold.}
 
-\item{folds}{\code{NULL} for three repeats of five stratified folds, a whole number of folds, or
+\item{folds}{\code{NULL} for five stratified folds, a whole number of random folds (drawn thrice), or
 anything that \code{splits} of \code{\link[=lvq_resample]{lvq_resample()}} takes, such as \code{\link[=splits_rolling]{splits_rolling()}} for a time series.
 Inside \code{\link[=lvq_resample]{lvq_resample()}}, the default follows the outer splits' time order, and groups named in
 either place hold for the folds of both.}
 
-\item{weight}{A number from 0 to 1: the privileged side's share. 0 keeps the ordinary metric.}
+\item{weight}{A number from 0 to 1: the privileged side's share. 0 keeps the ordinary metric.
+For distillation, the teacher's share in the target of a row that has a label.}
 
 \item{use}{\code{NULL} or a string. \code{"extended"} fixes the new metric and retrains the prototypes;
 local matrix metrics start from it instead. \code{"basis"} maps the rows through the new metric and
 trains there from scratch. The default is \code{"extended"} for matrix methods, and \code{"basis"} for
-diagonal and Euclidean ones, which have no other way.}
+diagonal and Euclidean ones. A model with sparsity or a likelihood starts from the new metric.}
 
 \item{slack}{A positive number: the price of missing a pair's bound. Smaller values keep the
 metric nearer to the ordinary one.}
@@ -57,19 +61,27 @@ are held closer and further ranks pushed further. By default infinite.}
 A list of class \code{lvq_transfer}, for the \code{transfer} argument of \code{\link[=lvq]{lvq()}}.
 }
 \description{
-One model is fitted on the ordinary columns and one on the privileged columns. A transfer then
-learns a new metric on the ordinary columns, guided by the distances of the privileged model.
+\code{transfer_distil()} fits a teacher that sees both sides, and trains the model on the teacher's
+probabilities. \strong{The teacher also labels the rows that have privileged values and no response},
+which is where the large gains are. It needs a method with a cost. In resampling, no test row
+teaches, nor a row of a test group, nor, in time order, a row from the \code{gap} on.
 }
 \details{
+The other transfers fit one model on each side, and then learn a new metric on the ordinary
+columns, guided by the distances of the privileged model. They use labelled rows only.
 \itemize{
 \item \code{transfer_fusion()} matches the distances between all pairs of rows.
 \item \code{transfer_itml()} holds together pairs that are near in the privileged space and share a
 class, and pushes apart those that are far and do not. With an ordinal rule, classes within
 \code{tolerance} ranks count as shared.
 \item \code{transfer_regression()} predicts the privileged model's coordinates by ridge regression.
-\item \code{transfer_auto()} cross-validates these against no transfer, and keeps none unless the gain
-exceeds its standard error. It costs about as much as 50 plain fits on up to 2,000 rows.
 }
+
+\code{transfer_auto()} takes no transfer unless the teacher finds that the privileged columns say
+something about the class that the others do not. It then cross-validates, on at most 2,000 rows.
+It favours distillation if there are rows without a response or the method has a likelihood, and
+otherwise regression. Its folds come from the data and not from the seed. On a small table it
+costs as much as 50 to 100 plain fits.
 
 A gain over no transfer is not yet a gain from privileged information, since a transfer also
 regularises differently. \code{\link[=lvq_gain]{lvq_gain()}} runs the control. \code{vignette("methods")} has the equations.
@@ -80,4 +92,8 @@ lvq(formula, iris, transfer = transfer_fusion(weight = 0.5))
 lvq(formula, iris, transfer = transfer_itml(slack = 0.1, use = "basis"))
 lvq(formula, iris, transfer = transfer_regression(weight = 1))
 lvq(formula, iris, transfer = transfer_auto(folds = 3))
+
+# Four labels in five are withheld, and those rows still teach
+few <- transform(iris, Species = replace(Species, seq_len(150) \%\% 5 > 0, NA))
+lvq(formula, few, transfer = transfer_distil())
 }

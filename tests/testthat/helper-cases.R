@@ -31,6 +31,7 @@ pinned_cases <- function() {
     fusion = list(taught, transfer = "fusion"),
     regression = list(taught, method = "lgmlvq", transfer = "regression"),
     basis = list(taught, method = "grlvq", transfer = "itml"),
+    distil = list(taught, transfer = "distil"),
     lvq3 = list(plain, method = "lvq3"),
     lmrslvq = list(plain, method = "lmrslvq", control = list(epochs = 15)),
     soft = list(Species ~ . - size, method = "soft", sparsity = 12, control = list(epochs = 15))

@@ -101,3 +101,10 @@ expect_gradient <- function(run, label) {
     tolerance = 1e-6, label = label
   )
 }
+
+# Most labels withheld.
+withheld <- function(rows = 400, labels = 40, ...) {
+  data <- taught(rows, ...)
+  data$y[-seq_len(labels)] <- NA
+  data
+}

@@ -32,3 +32,15 @@ test_that("caret passes on order, weights and privileged columns", {
   expect_equal(coef(trained$finalModel), coef(direct))
   expect_equal(as.character(predict(trained, data[1:4])), as.character(predict(direct, data)))
 })
+
+test_that("caret tunes the sparsity of soft", {
+  set.seed(3)
+  data <- blobs(90, 5, gap = 2)
+  trained <- caret::train(
+    data[1:5], data$y, method = lvq_caret("soft"), tuneLength = 2,
+    trControl = caret::trainControl("cv", number = 3)
+  )
+  direct <- lvq(y ~ ., data, method = "soft", sparsity = trained$bestTune$sparsity)
+  expect_equal(nrow(trained$results), 2)
+  expect_equal(coef(trained$finalModel), coef(direct))
+})

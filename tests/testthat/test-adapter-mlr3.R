@@ -55,3 +55,12 @@ test_that("the learner registers whichever package loads first", {
     expect_equal(id, "classif.lvq")
   }
 })
+
+test_that("the learner takes soft and its settings", {
+  set.seed(3)
+  data <- blobs(90, 5, gap = 1)
+  learner <- mlr3::lrn("classif.lvq", method = "soft", sparsity = 8, curves = FALSE)
+  learner$train(mlr3::as_task_classif(data, target = "y"))
+  direct <- lvq(y ~ ., data, method = "soft", sparsity = 8, curves = FALSE)
+  expect_equal(learner$predict_newdata(data)$response, predict(direct, data))
+})

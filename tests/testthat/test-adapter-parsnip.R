@@ -57,3 +57,12 @@ test_that("the model registers whichever package loads first", {
     expect_equal(engines, "lvq")
   }
 })
+
+test_that("the engine takes soft and its settings", {
+  set.seed(4)
+  data <- blobs(90, 5, gap = 1)
+  model <- parsnip::set_engine(lvq_model(), "lvq", method = "soft", sparsity = 8)
+  direct <- lvq(y ~ ., data, method = "soft", sparsity = 8)
+  found <- predict(parsnip::fit(model, y ~ ., data), data, "prob")
+  expect_equal(found$.pred_c2, predict(direct, data, "prob")[, "c2"])
+})

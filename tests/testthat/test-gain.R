@@ -45,3 +45,30 @@ test_that("a gain is not tested without a transfer or without an interval", {
   expect_refusal(gain(transfer = "none"), "no gain")
   expect_refusal(gain(splits = list(1:40)), "at least two")
 })
+
+test_that("the ceiling is the model with the privileged columns as predictors", {
+  set.seed(10)
+  data <- taught(100, 10)
+  folds <- rep(1:5, 20)
+  gain <- lvq_gain(y ~ . | p, data, transfer = "regression", splits = folds)
+  direct <- lvq_resample(y ~ ., data, splits = folds)$by_split[, "accuracy"]
+  expect_equal(gain$ceiling[["estimate"]], mean(direct))
+  expect_equal(gain$ceiling[["gain"]], mean(direct - gain$by_split[, "without"]))
+  expect_named(gain$estimates, c("with", "without", "shuffled"))
+  expect_null(gain$self_taught)
+  x <- unname(as.matrix(data[1:10]))
+  apart <- lvq_gain(x, data$y, privileged = matrix(rnorm(200), 100), splits = 3, transfer = "itml")
+  expect_match(apart$verdict, "Even as predictors")
+})
+
+test_that("where unlabelled rows teach, a gain must also beat a self-taught model", {
+  set.seed(11)
+  data <- withheld(900, 150, 60)
+  gain <- lvq_gain(y ~ . | p, data, transfer = "distil")
+  expect_true(gain$helped)
+  expect_gt(gain$self_taught[["lower"]], 0)
+  expect_output(print(gain), "self-taught")
+  expect_equal(nrow(ggplot2::autoplot(gain)$data), 3)
+  lower <- data.frame(lower = c(1, 1), upper = 2)
+  expect_match(gain_verdict(lower, c(lower = -1)), "cannot be credited")
+})

@@ -26,7 +26,7 @@ random_case <- function() {
   options$control <- list(solver = solver, epochs = 8)
   if (is.null(options$band) && pick(c(TRUE, FALSE, FALSE))) {
     options$privileged <- named_matrix(nrow(data), 2) + as.integer(data$y)
-    options$transfer <- pick(c("fusion", "itml", "regression"))
+    options$transfer <- pick(c("fusion", "itml", "regression", if (!is.null(solver)) "distil"))
   }
   list(data = data, options = options)
 }

@@ -3,8 +3,8 @@ test_that("auto takes a transfer that clearly gains, and shows its table", {
   data <- taught(80, 20)
   fit <- lvq(y ~ . | p, data)
   table <- summary(fit)$transfers
-  clear <- table[table$gain > table$se, ]
-  expect_equal(fit$privileged$chosen, clear$transfer[which.max(clear$gain)])
+  chosen <- table[table$transfer == fit$privileged$chosen, ]
+  expect_gt(chosen$gain, chosen$se)
   expect_equal(table$gain, table$cost[1] - table$cost)
   expect_output(print(fit), "Cross-validation chose")
   expect_output(print(summary(fit)), "itml")
@@ -27,7 +27,8 @@ test_that("nothing of a test row reaches its fold's training", {
   costs <- function(data) {
     request <- read_request(raw_for(y ~ . | p, data), list())
     split <- list(train = 1:50, test = 51:60)
-    withr::with_seed(1, fold_costs(request$encoded, split, request$spec, transfer_candidates()))
+    candidates <- transfer_candidates(request$spec)
+    withr::with_seed(1, fold_costs(request$encoded, split, request$spec, candidates))
   }
   spoiled <- data
   spoiled[56:60, 1:4] <- 1e3
@@ -39,8 +40,8 @@ test_that("nothing of a test row reaches its fold's training", {
 test_that("auto follows groups and given folds, and a dot leaves the groups out", {
   set.seed(4)
   data <- cbind(taught(60, 4), patient = rep(1:4, 15))
-  # ITML is left out, since its random pairs differ.
-  costs <- function(...) summary(lvq(...))$transfers$cost[-3]
+  # ITML's random pairs differ, and distillation makes its own use of groups.
+  costs <- function(...) summary(lvq(...))$transfers$cost[-c(3, 6)]
   by_fold <- costs(y ~ . - patient | p, data, transfer = transfer_auto(folds = data$patient))
   expect_equal(costs(y ~ . | p, data, transfer = transfer_auto(groups = patient)), by_fold)
   expect_false(isTRUE(all.equal(costs(y ~ . - patient | p, data), by_fold)))
@@ -51,7 +52,7 @@ test_that("a large table is subsampled with its privileged rows first", {
   set.seed(5)
   data <- taught(5000, 4)
   data$p[-(1:300)] <- NA
-  rows <- choice_subsample(read_request(raw_for(y ~ . | p, data), list())$encoded)
+  rows <- choice_subsample(read_request(raw_for(y ~ . | p, data), list())$encoded)$row
   expect_length(unique(rows), 2000)
   expect_true(all(1:300 %in% rows))
 })
@@ -62,4 +63,30 @@ test_that("identical ordinary rows in different classes do not fail", {
   for (transfer in c("auto", "itml", "fusion", "regression")) {
     expect_true(all(is.finite(predict(lvq(y ~ x1 | p, data, transfer = transfer), data, "prob"))))
   }
+})
+
+test_that("the favourite stays unless it loses to none, or a rival is clearly better", {
+  choose <- function(costs, unlabelled = FALSE) {
+    labels <- c("none", "fusion", "regression", "distil")
+    gains_over <- function(base) data.frame(transfer = labels, gain = costs[base] - costs, se = 1)
+    preferred_transfer(gains_over, unlabelled)
+  }
+  expect_equal(choose(c(5, 3, 4, 3)), "regression")
+  expect_equal(choose(c(5, 1, 4, 3)), "fusion")
+  expect_equal(choose(c(5, 4, 6, 4)), "none")
+  expect_equal(choose(c(5, 5, 5, 6), unlabelled = TRUE), "distil")
+  expect_equal(choose(c(5, 5, 5, 8), unlabelled = TRUE), "none")
+})
+
+test_that("the choice follows neither the seed nor the order of the rows, and refuses noise", {
+  set.seed(7)
+  data <- taught(60, 8)
+  chosen <- function(data) lvq(y ~ . | p, data)$privileged$chosen
+  expect_length(unique(replicate(4, chosen(data[sample(60), ]))), 1)
+  passes <- replicate(40, {
+    noisy <- transform(taught(60, 4), p = rnorm(60))
+    distillation(read_request(raw_for(y ~ . | p, noisy), list())$encoded, FALSE)$evidence
+  })
+  expect_lte(mean(passes > least_evidence), 0.1)
+  expect_output(print(lvq(y ~ . | p, transform(data, p = rnorm(60)))), "say too little")
 })

@@ -158,7 +158,7 @@ test_that("privileged values may be partial, categorical or wide", {
   partial[1:10, 2] <- NA
   sides <- list(partial, data.frame(f = cut(data$p, 4)), data$p + named_matrix(60, 400))
   for (side in sides) {
-    for (transfer in c("fusion", "itml", "regression", "auto")) {
+    for (transfer in c("fusion", "itml", "regression", "distil", "auto")) {
       fit <- lvq(data[1:4], data$y, privileged = side, transfer = transfer)
       expect_equal(fit$privileged$rows, sum(rowSums(!is.na(side)) > 0))
       expect_lt(error_rate(fit, data), 0.5)
@@ -183,7 +183,8 @@ test_that("privileged columns that cannot teach give a warning and the plain mod
 
 test_that("transfers that a model cannot take are refused", {
   data <- withr::with_seed(14, taught())
-  expect_refusal(lvq(y ~ . | p, data, band = 1), "`band`")
+  expect_refusal(lvq(y ~ . | p, data, band = 1, transfer = "fusion"), "`band`")
+  expect_refusal(lvq(y ~ . | p, data, band = 1, method = "mlvq"), "`band`")
   expect_refusal(
     lvq(y ~ . | p, data, method = "grlvq", transfer = transfer_itml(use = "extended")), "basis"
   )
