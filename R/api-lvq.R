@@ -41,10 +41,10 @@
 #'   It needs a batch solver.
 #' @param sparsity `NULL` or a number: the price of using a column, in units of one row's cost. The
 #'   relevance of a column that does not earn it is exactly 0, and a factor's levels go together. It
-#'   needs L-BFGS, and a matrix or diagonal metric. For `"soft"` it is about 6 by default, and more on
-#'   large tables. The other methods need more, from about 5 to 50.
-#' @param flag_missing `NULL` or a flag: add an indicator, such as `is.na(age)`, for each column whose
-#'   gaps tell the class?
+#'   needs L-BFGS, and a matrix or diagonal metric. For `"soft"` it is about 6 by default, and more
+#'   on large tables. The other methods need more, from about 5 to 50.
+#' @param flag_missing `NULL` or a flag: add an indicator, such as `is.na(age)`, for each column
+#'   whose gaps tell the class?
 #' @param exclude `NULL`, or a numeric vector or matrix: directions, one a column, that a matrix
 #'   metric must ignore. Like [relevance_matrix()], they are on the standardised columns: divide a
 #'   shift in the original units by the columns' standard deviations. Rows are matched by name if
@@ -75,8 +75,8 @@
 #' `scale = "robust"`, `curves`, `flag_missing` and `sparsity` on by default, wherever the other
 #' settings allow; the other methods have them off. Their class is the most probable one, or the
 #' median if the classes are ordered. Prototypes that coincide are merged, and those without rows
-#' dropped. Of more than 100 columns (up to 200, with more rows), only those whose class means differ
-#' most are tried, unless `sparsity = 0`.
+#' dropped. Of more than 100 columns (up to 200, with more rows), only those whose class means
+#' differ most are tried, unless `sparsity = 0`.
 #'
 #' Use `"gmlvq"` for the fewest prototypes, and a local method on signals and images. With the
 #' nearest prototype's class, one metric gives piecewise linear boundaries, and local metrics
@@ -85,10 +85,10 @@
 #'
 #' @section Soft targets:
 #' The response may be a matrix of probabilities with one named column a class, as in
-#' `cbind(benign, malignant) ~ .`: the shares of several raters, say. A row then counts in each class
-#' by its share. This needs a method that has a cost, so not a Hebbian one or Kohonen's.
-#' `ordinal = TRUE` takes the columns' order. Errors and measures take each row's most probable class
-#' as its truth.
+#' `cbind(benign, malignant) ~ .`: the shares of several raters, say. A row then counts in each
+#' class by its share. This needs a method that has a cost, so not a Hebbian one or Kohonen's.
+#' `ordinal = TRUE` takes the columns' order. Errors and measures take each row's most probable
+#' class as its truth.
 #'
 #' @section Columns:
 #' Numbers, logicals, dates, times and durations are used as numbers. A factor or text gets one
@@ -102,7 +102,8 @@
 #'
 #' @section Random numbers:
 #' The default fit uses none. The online and Adam solvers and the `"itml"` transfer do, as does
-#' `"auto"` when it tries that one, and [set.seed()] fixes their result whatever the number of threads.
+#' `"auto"` when it tries that one, and [set.seed()] fixes their result whatever the number of
+#' threads.
 #'
 #' @return A list of class `lvq`. It is plain data without the training rows, so [saveRDS()] keeps
 #'   it whole. Read it with [prototypes()], [relevances()] and [summary()][summary.lvq]. These

@@ -6,7 +6,8 @@
 #' @param evaluate A flag: fit the model, or return its call?
 #' @param ... For `update()`, named arguments of [lvq()] to change. Otherwise unused.
 #' @return `coef()`: the prototypes as a numeric matrix in the original units. `nobs()`: the number
-#'   of training rows that have a response. `formula()`: the formula. `update()`: a new fit, or its call.
+#'   of training rows that have a response. `formula()`: the formula. `update()`: a new fit, or its
+#'   call.
 #' @examples
 #' fit <- lvq(Species ~ Sepal.Length + Sepal.Width | Petal.Length, iris, transfer = "fusion")
 #' coef(fit)

@@ -61,9 +61,15 @@ judge_ceiling <- function(part, test, judge) {
   privileged_frame <- function(raw) raw$privileged_frame %||% raw$frame
   ordinary <- learn_design(part$ordinary, part$frame, part$env)
   privileged <- learn_design(part$privileged, privileged_frame(part), part$privileged_env)
+  tables <- function(raw) {
+    Map(encode, list(ordinary, privileged), list(raw$frame, privileged_frame(raw)))
+  }
+  # Under a common scale or none, the privileged columns' own units would decide their weight.
+  deviations <- lapply(tables(part), function(x) core_summary(x, part$weights)$deviation)
+  factors <- ifelse(deviations[[2]] > 0, root_mean_square(deviations[[1]]) / deviations[[2]], 1)
   joined <- function(raw) {
-    tables <- list(encode(ordinary, raw$frame), encode(privileged, privileged_frame(raw)))
-    frame <- do.call(cbind, lapply(tables, core_matrix))
+    sides <- lapply(tables(raw), core_matrix)
+    frame <- cbind(sides[[1]], scale_columns(sides[[2]], factors))
     raw[c("frame", "ordinary")] <- list(frame, list(terms = as.list(frame_names(frame))))
     replace(raw, c("privileged", "privileged_frame", "unlabelled"), list(NULL))
   }

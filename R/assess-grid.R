@@ -45,7 +45,8 @@ simplest_first <- function(candidates, specs, usual) {
     c(
       match(spec$local, c("none", "class", "prototype")), sum(spec$prototypes),
       spec$metric$learnt * spec$metric$height(spec, Inf), spec$curves,
-      -(spec$sparsity %||% (spec$sparse * usual)), -(spec$penalty %||% default_of("penalty", list(spec = spec)))
+      -(spec$sparsity %||% (spec$sparse * usual)),
+      -(spec$penalty %||% default_of("penalty", list(spec = spec)))
     )
   }, numeric(6))
   candidates[do.call(order, asplit(traits, 1))]

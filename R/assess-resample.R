@@ -99,7 +99,7 @@ resample_result <- function(results, splits, raw) {
       confusion = as.table(tapply(held$weights, held[c("truth", "predicted")], sum, default = 0)),
       relevances = relevance_spread(digests),
       prototypes = prototype_spread(digests, raw$y),
-      splits = lapply(splits, function(one) lapply(one[c("train", "test")], function(at) raw$row[at])),
+      splits = lapply(splits, function(s) list(train = raw$row[s$train], test = raw$row[s$test])),
       failures = failures
     ),
     class = "lvq_resample"
@@ -117,8 +117,10 @@ array_spread <- function(arrays) {
 relevance_spread <- function(digests) {
   values <- Filter(Negate(is.null), lapply(digests, `[[`, "relevances"))
   if (length(values)) {
-    columns <- names(values[[1]])
-    data.frame(column = columns, array_spread(lapply(values, function(v) unname(v[columns]))))
+    # A flag that a fit did not add has no relevance in it.
+    columns <- unique(unlist(lapply(values, names)))
+    whole <- function(own) replace(numeric(length(columns)), match(names(own), columns), own)
+    data.frame(column = columns, array_spread(lapply(values, whole)))
   }
 }
 

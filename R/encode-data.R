@@ -9,3 +9,14 @@ new_encoded_data <- function(raw, design, x, privileged_design = NULL, distils =
     unlabelled = if (distils) optional(encode_unlabelled, raw$unlabelled, design, privileged_design)
   ))
 }
+
+# The ordinary side's `design`, which is learnt unless it is given, and its table `x`.
+encode_ordinary <- function(raw, given, flags) {
+  design <- given %||% learn_design(raw$ordinary, raw$frame, raw$env)
+  x <- encode(design, raw$frame)
+  if (flags && x$gaps && is.null(given)) {
+    design <- with_flags(design, x, raw$y, raw$weights)
+    x <- add_flags(x, design)
+  }
+  list(design = design, x = x)
+}

@@ -26,7 +26,8 @@ read_newdata <- function(newdata, design, used = seq_along(design$columns)) {
 
 inputs_of <- function(design, columns) {
   terms <- design$terms[unique(design$term[columns])]
-  side_inputs(list(terms = terms, calls = design$calls[intersect(names(design$calls), unlist(terms))]))
+  calls <- design$calls[intersect(names(design$calls), unlist(terms))]
+  side_inputs(list(terms = terms, calls = calls))
 }
 
 named_by_position <- function(data, design) {

@@ -17,7 +17,8 @@ learn_scaler <- function(x, weights, scale, compression, threads) {
   divisor[summary$deviation == 0] <- 1
   list(
     center = replace(summary$mean, is.nan(summary$mean), NA), scale = divisor, active = active,
-    constant = n_columns(x) - length(active), compression = compression[c("compressed", "center", "scale")]
+    constant = n_columns(x) - length(active),
+    compression = compression[c("compressed", "center", "scale")]
   )
 }
 

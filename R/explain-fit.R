@@ -43,8 +43,8 @@ metric_names <- function(fit) {
 #' \eqn{\Lambda}, and `relevances()` its diagonal, which sums to 1.
 #'
 #' A likelihood model also learns the size of \eqn{\Lambda}, which is its sharpness. The matrix is
-#' still given at trace 1, with the size as its attribute `"size"`. A model whose `sparsity` has left
-#' no column has all relevances 0.
+#' still given at trace 1, with the size as its attribute `"size"`. A model whose `sparsity` has
+#' left no column has all relevances 0.
 #'
 #' One model is an exception: `"lgrlvq"` after a transfer has matrices whose diagonals sum to 1 only
 #' on average. Its relevances are still scaled to sum to 1.

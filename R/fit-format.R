@@ -16,12 +16,12 @@ from_format_1 <- function(fit) {
   fit$scaler$constant <- length(fit$scaler$center) - length(fit$scaler$active)
   if (!is.null(fit$privileged)) fit$privileged$unlabelled <- 0L
   wins <- fit$training$wins
-  fit$training[c("weight", "filled", "shares", "predicted", "means")] <- list(
-    as.double(fit$training$rows), 0, wins / sum(wins),
+  fit$training[c("filled", "shares", "predicted", "means")] <- list(
+    0, wins / sum(wins),
     tabulate(rep(fit$model$class, wins), length(fit$response$levels)),
     original_units(fit$training$means, fit$scaler)
   )
-  replace(fit, c("format", "resume"), list(2L, list()))
+  replace(fit, c("format", "resume"), list(2L, list(weight = as.double(fit$training$rows))))
 }
 
 # The n-th function turns a fit of format n into one of format n + 1.

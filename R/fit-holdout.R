@@ -21,7 +21,8 @@ hold_out <- function(data, split, judge) {
   )
 }
 
-# The unlabelled rows that say nothing of the test rows: none of their groups, or from their time on.
+# The unlabelled rows that say nothing of the test rows: none of their groups, or from their time
+# on.
 may_teach <- function(unlabelled, split, test) {
   period <- split$period %||% c(1, Inf)
   rows <- unlabelled$row

@@ -8,7 +8,8 @@
 #'   them? `relevances(of = )` reads them.
 #' @return The list of `train_with()`, with the `training` data and their `scaler`.
 #' @noRd
-learn <- function(encoded, spec, transfer, distilled = NULL, sides = consults_teacher(spec)) {
+learn <- function(encoded, spec, transfer, distilled = NULL,
+                  sides = consults_teacher(spec) && is.null(spec$continued)) {
   training <- prepare_training(encoded, spec)
   needed <- !transfer$name %in% c("none", "distil")
   teacher <- if (sides || needed) learn_teacher(encoded, training, spec)
@@ -24,13 +25,17 @@ learn <- function(encoded, spec, transfer, distilled = NULL, sides = consults_te
 
 # A distilled model has training data of its own.
 learn_with <- function(encoded, training, spec, transfer, teacher, distilled = NULL) {
-  distilled <- if (transfer$name == "distil") distilled %||% distillation(encoded, spec$rule$ordinal)
+  distilled <- if (transfer$name == "distil") {
+    distilled %||% distillation(encoded, spec$rule$ordinal)
+  }
   if (is.null(distilled)) {
     trained <- train_with(training, spec, transfer, teacher)
   } else {
     training <- prepare_training(distilled_data(distilled, transfer), spec)
     trained <- train_model(training, spec)
-    trained$privileged <- list(use = "targets", unlabelled = length(encoded$unlabelled$row))
+    trained$privileged <- list(
+      use = "targets", weight = transfer$weight, unlabelled = length(encoded$unlabelled$row)
+    )
   }
   c(trained, list(training = training, scaler = training$scaler, distilled = !is.null(distilled)))
 }

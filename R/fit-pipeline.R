@@ -20,7 +20,7 @@ fit_model <- function(raw, arguments, link = "full") {
     formula = raw$formula,
     spec = c(
       spec[c("method", "local", "rank", "band", "control", "arguments")],
-      list(rule = spec$rule$name, solver = spec$solver$name, curves = length(learnt$model$curves$columns))
+      rule = spec$rule$name, solver = spec$solver$name, curves = length(learnt$model$curves$columns)
     ),
     response = list(
       name = raw$response, levels = levels(encoded$y), ordered = is.ordered(encoded$y)
@@ -50,27 +50,23 @@ read_request <- function(raw, arguments) {
     raw <- continued_data(raw, continued)
     arguments <- continued_arguments(arguments, continued)
   }
-  design <- continued$design %||% learn_design(raw$ordinary, raw$frame, raw$env)
-  x <- encode(design, raw$frame)
-  if (wants_flags(arguments) && x$gaps && is.null(continued)) {
-    design <- with_flags(design, x, raw$y, raw$weights)
-    x <- add_flags(x, design)
-  }
+  ordinary <- encode_ordinary(raw, continued$design, wants_flags(arguments))
+  design <- ordinary$design
   spec <- model_spec(arguments, raw, design, continued)
-  if (!identical(spec$scale, "robust") && is.null(continued)) warn_wild_values(x, design)
-  if (is.null(arguments$ordinal) && !raw$hinted) hint_at_order(raw)
+  if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
   privileged_design <- if (consults_teacher(spec)) {
     learn_design(raw$privileged, raw$privileged_frame %||% raw$frame, raw$privileged_env)
   }
-  list(
-    spec = spec, design = design, privileged_design = privileged_design,
-    encoded = new_encoded_data(raw, design, x, privileged_design, may_distil(spec))
-  )
+  encoded <- new_encoded_data(raw, design, ordinary$x, privileged_design, may_distil(spec))
+  if (!identical(spec$scale, "robust") && is.null(continued)) {
+    warn_wild_values(with_unlabelled(encoded)$x, design)
+  }
+  list(spec = spec, design = design, privileged_design = privileged_design, encoded = encoded)
 }
 
 hint_at_order <- function(raw) {
-  if (raw$numbered && nlevels(raw$y) > 2 && !is.ordered(raw$y)) {
+  if (raw$numbered && !raw$hinted && nlevels(raw$y) > 2 && !is.ordered(raw$y)) {
     inform(
       "response", "The numbers in ", ticked(raw$response), " are taken as unordered classes. If ",
       "their order matters, use `ordered()` or `ordinal = TRUE`."

@@ -6,11 +6,12 @@ training_record <- function(fit, learnt, request, dropped) {
   model <- fit$model
   winners <- core_winners(model, learnt$x, thread_count(fit$spec$control))
   right <- model$class[winners] == as.integer(y)
-  predicted <- if (own_decision(fit) == "nearest") model$class[winners] else predict_class(fit, learnt$x)
+  nearest <- own_decision(fit) == "nearest"
+  predicted <- if (nearest) model$class[winners] else predict_class(fit, learnt$x)
   errors <- abs(as.integer(predicted) - as.integer(y))
   size <- length(model$class)
   list(
-    rows = length(winners), weight = sum(weights), dropped = dropped, kept = learnt$run$kept,
+    rows = length(winners), dropped = dropped, kept = learnt$run$kept,
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)),
     means = class_means(learnt, request), filled = filled_cells(request$encoded),
     fewer = any(short_classes(learnt$training$start, request$spec)),
@@ -58,15 +59,16 @@ short_classes <- function(start, spec) {
 
 # What a fit remembers of its privileged columns.
 privileged_record <- function(learnt, choice, request, raw) {
-  if (!is.null(request$spec$continued) || is.null(raw$privileged)) {
-    return(request$spec$continued$privileged)
-  }
   done <- learnt$privileged
+  if (!is.null(request$spec$continued) || is.null(raw$privileged)) {
+    lent <- request$spec$continued$privileged
+    return(optional(replace, lent, "unlabelled", done$unlabelled %||% 0L))
+  }
   record <- list(
     terms = term_labels(raw$privileged), asked = request$spec$transfer$name,
     transfer = done$transfer %||% "none", use = done$use %||% "none", rows = done$rows %||% 0L,
-    unlabelled = done$unlabelled %||% 0L, evidence = choice$distilled$evidence,
-    choice = choice$table, chosen = choice$label
+    weight = done$weight, unlabelled = done$unlabelled %||% 0L,
+    evidence = choice$distilled$evidence, choice = choice$table, chosen = choice$label
   )
   if (!is.null(done)) {
     record$relevances <- list(

@@ -30,7 +30,9 @@ with_columns <- function(learnt, kept) {
   curves <- learnt$model$curves
   if (!is.null(curves)) {
     curves$columns <- match(curves$columns, kept)
-    learnt$model["curves"] <- list(some_curves(curves, !is.na(curves$columns)))
+    staying <- !is.na(curves$columns)
+    learnt$model["curves"] <- list(some_curves(curves, staying))
+    learnt$resume$anchor$log_slopes <- learnt$resume$anchor$log_slopes[, staying, drop = FALSE]
   }
   learnt$scaler$active <- learnt$scaler$active[kept]
   learnt$scaler$gaps$loadings <- learnt$scaler$gaps$loadings[kept, , drop = FALSE]

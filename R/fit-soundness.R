@@ -61,8 +61,8 @@ is_sound_kind <- function(kind, name) {
       is.integer(kind$unused %||% 0L)
     ),
     durations = is_one_of(kind$units, c("secs", "mins", "hours", "days", "weeks")),
-    is_one_of(kind$type, c("numbers", "dates", "times")) &&
-      (is.null(kind$parts) || are_texts(kind$parts) && identical(kind$columns, paste0(name, kind$parts)))
+    is_one_of(kind$type, c("numbers", "dates", "times")) && are_texts(kind$parts %||% "") &&
+      (is.null(kind$parts) || identical(kind$columns, paste0(name, kind$parts)))
   )
 }
 
@@ -122,8 +122,10 @@ are_sound_curves <- function(curves, columns) {
 is_sound_resume <- function(resume, fit) {
   anchor <- resume$anchor %||% list(prototypes = fit$model$prototypes, omega = fit$model$omega[[1]])
   all(
-    is.list(resume), are_finite(anchor$prototypes, dim(fit$model$prototypes)),
-    are_finite(anchor$omega, dim(fit$model$omega[[1]])), are_finite(resume$gaussian_variance %||% 1),
+    are_finite(resume$weight), are_finite(anchor$prototypes, dim(fit$model$prototypes)),
+    are_finite(anchor$omega, dim(fit$model$omega[[1]])),
+    are_finite(resume$gaussian_variance %||% 1),
+    length(anchor$log_slopes) == length(fit$model$curves$log_slopes),
     length(anchor$offsets) == length(fit$model$offsets), vapply(resume$shape, are_finite, TRUE)
   )
 }
@@ -136,15 +138,15 @@ is_sound_link <- function(link, fit) {
 }
 
 is_sound_training <- function(training, fit) {
-  seen <- training$counts > 0
+  classes <- length(fit$response$levels)
   all(
     is.double(fit$history), rlang::is_bool(fit$converged), rlang::is_bool(training$fewer),
     vapply(training[c("rows", "dropped", "kept")], are_counts, TRUE),
-    vapply(training[c("weight", "filled", "error", "mae")], are_finite, TRUE),
+    vapply(training[c("filled", "error", "mae")], are_finite, TRUE),
     vapply(training[c("wins", "right_wins")], are_counts, TRUE, length(fit$model$class)),
-    training$kept < length(fit$history), are_counts(training$counts, length(seen)),
-    are_counts(training$predicted, length(seen)), are_finite(training$shares, length(training$wins)),
-    is.double(training$means), identical(dim(training$means), c(length(seen), length(fit$design$columns)))
+    training$kept < length(fit$history), are_counts(training$counts, classes),
+    are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
+    is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term)))
   )
 }
 
@@ -154,8 +156,10 @@ is_sound_privileged <- function(record, fit) {
     vapply(record[c("asked", "transfer")], is_one_of, TRUE, names(transfer_makers)),
     is_one_of(record$use, c("none", "extended", "basis", "start", "targets")),
     are_counts(record$unlabelled), are_finite(record$evidence %||% 0),
+    record$use != "targets" || are_finite(record$weight),
     record$asked != "auto" || all(
-      is.data.frame(record$choice), is_one_of(record$chosen, record$choice$transfer),
+      is.data.frame(record$choice), are_texts(record$choice$transfer),
+      is_one_of(record$chosen, record$choice$transfer),
       vapply(.subset(record$choice, c("cost", "gain", "se")), is.double, TRUE),
       record$transfer == "none" || !anyNA(record$choice$gain),
       lengths(record$choice) == nrow(record$choice)

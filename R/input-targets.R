@@ -22,8 +22,8 @@ soft_classes <- function(y, name) {
   bad <- which(!sound %in% TRUE & rowSums(!is.na(y)) > 0)
   if (length(bad)) {
     refuse(
-      "Row ", bad[1], " has ", listed(signif(y[bad[1], ], 3)), ", which are not shares that sum to ",
-      "1. Divide counts by their row's sum, and give that as `weights`."
+      "Row ", bad[1], " has ", listed(signif(y[bad[1], ], 3)), ", which are not shares that sum ",
+      "to 1. Divide counts by their row's sum, and give that as `weights`."
     )
   }
   soft_factor(unname(t(y / totals)), labels)

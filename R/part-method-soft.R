@@ -2,16 +2,17 @@
 # follow the table. They were measured on many tables; vignette("methods") lists them.
 
 soft_prototypes <- function(totals, columns, ordinal) {
-  growth <- min(2, max(1, sum(totals) / 300)^0.3)
-  most <- min(round(growth * if (ordinal) 4 else 8), 256 %/% sum(totals > 0))
+  size <- sum(totals) / 300
+  growth <- if (size < 1) size^0.7 else min(2, size^0.3)
+  most <- min(max(2, round(growth * if (ordinal) 4 else 8)), 256 %/% sum(totals > 0))
   pmax(1, pmin(most, floor(totals / 3)))
 }
 
-# Each column's share of the first metric. A factor counts as one column. The more columns there
-# are, the more the shares lean towards those whose class means differ.
+# Each column's share of the first metric. A factor counts as one column. The shares lean towards
+# the columns whose class means differ, and an even part lets the others show an interaction.
 soft_emphasis <- function(run) {
   evidence <- 1 + run$class_contrasts
-  even <- min(1, 4 / run$shape$columns)
+  even <- min(0.15, 4 / run$shape$columns)
   (even + (1 - even) * evidence / mean(evidence)) / pmax(run$group_variances / run$shape$unit, 1)
 }
 

@@ -12,11 +12,16 @@ likelihood_size <- function(run) {
   size * run$shape$columns^0.25 / sqrt(run$shape$unit)
 }
 
+# A log loss has no bound, so a few new rows could undo what many absent ones taught. Those hold the
+# model too.
 likelihood_penalties <- function(run) {
   unit <- run$shape$unit
-  chain <- if (run$spec$rule$ordinal) 2 / unit else 0
-  run$penalty *
-    c(prototypes = 0.4 / unit, metric = unit, offsets = 0.01, roughness = 0.1, chain = chain)
+  held <- run$absent / (10 * run$shape$prototypes)
+  c(
+    prototypes = (0.4 * run$penalty + held) / unit, metric = (run$penalty + held) * unit,
+    offsets = 0.01 * run$penalty + held, roughness = 0.1 * run$penalty + held,
+    chain = if (run$spec$rule$ordinal) 2 * run$penalty * run$present / unit else 0
+  )
 }
 
 register_rule(

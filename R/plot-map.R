@@ -94,9 +94,10 @@ map_labels <- function(fit) {
     "Axis ", 1:2, " (", round(100 * values[1:2] / sum(values)), "% of the relevance)"
   )
   partial <- sum(values[-(1:2)]) > 0.01 * sum(values) || length(fit$model$omega) > 1
+  sized <- !is.null(fit$model$nu) && length(fit$response$levels) <= 8
   notes <- c(
     mean_metric_note(fit), if (partial) "Regions approximate the model's.",
-    if (!is.null(fit$model$nu) && length(fit$response$levels) <= 8) "Larger prototypes have larger shares."
+    if (sized) "Larger prototypes have larger shares."
   )
   ggplot2::labs(
     x = titles[1], y = if (length(values) > 1) titles[2] else "(spread out for legibility)",

@@ -84,7 +84,7 @@ clashes_of <- function(spec) {
       "its rule has no fixed cost to minimise, so it trains online."
     },
     prototypes = if (!is.null(spec$points)) "`start` has its own.",
-    exclude = if (is_on(spec$curves) || is_on(spec$sparsity)) {
+    exclude = if (any(is_on(spec$curves), is_on(spec$sparsity), spec$continued$spec$curves > 0)) {
       "`curves` and `sparsity` work on the columns, and it on directions."
     },
     local = if (!is_local(spec)) "it needs a local method.",

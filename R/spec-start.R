@@ -88,8 +88,7 @@ continued_data <- function(raw, fit) {
   if (any(new)) {
     abort("argument", "`start` has no prototype for the class ", quoted(seen[new]), ".")
   }
-  soft <- soft_of(raw$y)
-  if (!is.null(soft)) soft <- rbind(soft, 0)[match(levels, levels(raw$y), nrow(soft) + 1), , drop = FALSE]
+  soft <- if (!is.null(soft_of(raw$y))) outer(levels, levels(raw$y), `==`) %*% soft_of(raw$y)
   raw$y <- new_factor(match_labels(raw$y, levels), levels, fit$response$ordered, soft)
   raw
 }

@@ -117,9 +117,9 @@ transfer_makers <- list(
 )
 
 read_transfer <- function(transfer, raw, spec) {
-  implicit <- is.null(transfer) || identical(transfer, "auto")
-  if (implicit && (is.null(raw$privileged) || !is.null(spec$continued))) {
-    return(no_transfer())
+  settled <- settled_transfer(transfer %||% "auto", raw, spec$continued)
+  if (!is.null(settled)) {
+    return(settled)
   }
   transfer <- transfer %||% "auto"
   if (!inherits(transfer, "lvq_transfer")) {
@@ -168,4 +168,15 @@ consults_teacher <- function(spec) spec$transfer$name != "none"
 
 may_distil <- function(spec, transfer = spec$transfer) {
   transfer$name %in% c("auto", "distil") && spec$rule$cost != "none"
+}
+
+# What there is no choice about. A transferred metric is in the fit that is continued, but a teacher
+# is not, and must give its targets again.
+settled_transfer <- function(transfer, raw, continued) {
+  distilled <- identical(continued$privileged$use, "targets") && !is.null(raw$privileged)
+  if (distilled && is_one_of(transfer, c("auto", "distil"))) {
+    transfer_distil(continued$privileged$weight)
+  } else if (identical(transfer, "auto") && (is.null(raw$privileged) || !is.null(continued))) {
+    no_transfer()
+  }
 }

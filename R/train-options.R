@@ -7,13 +7,16 @@
 #' @param start A start.
 #' @param axes `NULL`, or the list from `training_axes()` in whose coordinates to train.
 #' @return A list with the `spec`, the number of `rows`, the `batch_size`, the online `steps`, the
-#'   table's `shape`, the `penalty` and the `variances` of the coordinates. Later it gets the `model`.
+#'   table's `shape`, the `penalty`, the weight that is `absent` and the share that is `present`,
+#'   and the `variances` of the coordinates. Later it gets the
+#'   `model`.
 #' @noRd
 new_run <- function(training, spec, start, axes) {
   shape <- table_shape(training, start, length(axes$values %||% seq_len(n_columns(training$x))))
   run <- list(
     spec = spec, rows = n_rows(training$x), shape = start$shape %||% shape, unit = shape$unit,
-    variances = axes$values %||% rep(shape$unit, n_columns(training$x))
+    variances = axes$values %||% rep(shape$unit, n_columns(training$x)),
+    absent = start$absent, present = 1 / (1 + start$absent / shape$weight)
   )
   run$batch_size <- min(run$rows, setting_of("batch_size", run) %||% 0L)
   run$steps <- run$rows * as.double(max(setting_of("epochs", run), 1))
@@ -91,7 +94,8 @@ sparsity_options <- function(run) {
   if (!run$spec$sparse) {
     return(list(sparse_groups = integer(), sparse_weights = numeric()))
   }
-  sparsity <- run$spec$sparsity %||% default_of("sparsity", run)
+  # What it did against rows that are now absent is in the anchor already.
+  sparsity <- run$present * (run$spec$sparsity %||% default_of("sparsity", run))
   variances <- run$group_variances[!duplicated(run$groups)]
   if (!run$spec$rule$probabilistic) variances <- variances / run$shape$unit
   list(

@@ -19,7 +19,10 @@ train_model <- function(training, spec, start = training$start) {
   estimated <- if (isTRUE(spec$control$kernel)) run$options$rule$gaussian_variance
   list(
     model = from_axes(result, run),
-    resume = list(anchor = run$anchor, gaussian_variance = estimated, shape = run$shape),
+    resume = list(
+      anchor = run$anchor, gaussian_variance = estimated, shape = run$shape,
+      weight = sum(training$case_weights) + start$absent
+    ),
     run = list(
       history = result$history, converged = result$converged && !result$diverged,
       kept = result$kept
@@ -63,7 +66,7 @@ first_model <- function(training, start, form, omega, run) {
   class <- start$class
   owners <- metric_owners(class, run$spec$local)
   offsets <- if (isTRUE(default_of("offsets", run))) {
-    weighted <- new_factor(training$labels + 1L, levels(training$y), soft = soft_of(training$labels))
+    weighted <- `attr<-`(training$y, "soft", soft_of(training$labels))
     totals <- class_totals(weighted, training$weights)
     log(totals / sum(totals) / tabulate(class, length(totals)))[class]
   } else if (run$spec$rule$probabilistic) {

@@ -8,9 +8,11 @@
 #' @param gaussian_variance `NULL`, or a number: what `kernel = TRUE` came to before.
 #' @param curves,offsets As in `new_model()`; `NULL` offsets for the method's own start.
 #' @param shape `NULL`, or the list from `table_shape()` that the defaults followed before.
+#' @param absent A number: the weight of the earlier rows for which the anchor now speaks.
 #' @noRd
 new_start <- function(prototypes, class, omega = NULL, form = NULL, anchor = NULL, frozen = FALSE,
-                      gaussian_variance = NULL, curves = NULL, offsets = NULL, shape = NULL) {
+                      gaussian_variance = NULL, curves = NULL, offsets = NULL, shape = NULL,
+                      absent = 0) {
   as.list(environment())
 }
 
@@ -53,21 +55,26 @@ class_centres <- function(training, counts) {
 
 anchor_at <- function(model) {
   omega <- Reduce(`+`, model$omega) / length(model$omega)
-  list(prototypes = model$prototypes, omega = omega, offsets = model$offsets)
+  list(
+    prototypes = model$prototypes, omega = omega, offsets = model$offsets,
+    log_slopes = model$curves$log_slopes
+  )
 }
 
 # The anchor stays, so that a converged fit does. On fewer rows it moves towards the fit by the
 # share that is gone, or a small chunk would undo what the others taught.
 continued_start <- function(fit, spec, weight) {
   model <- fit$model
-  gone <- max(0, 1 - weight / fit$training$weight)
+  gone <- max(0, 1 - weight / fit$resume$weight)
   anchor <- fit$resume$anchor %||% recovered_anchor(fit)
-  anchor <- Map(function(old, new) old + gone * (new - old), anchor, anchor_at(model)[names(anchor)])
+  towards <- function(old, new) if (length(old)) old + gone * (new - old)
+  anchor <- Map(towards, anchor, anchor_at(model)[names(anchor)])
   # A transferred metric stays: it was fixed, or is a matrix that a diagonal method cannot train.
   frozen <- model$form != spec$metric$name || identical(fit$privileged$use, "extended")
   new_start(
     model$prototypes, model$class, model$omega, model$form, anchor, frozen,
-    fit$resume$gaussian_variance, model$curves, model$offsets, fit$resume$shape
+    fit$resume$gaussian_variance, model$curves, model$offsets, fit$resume$shape,
+    absent = gone * fit$resume$weight
   )
 }
 

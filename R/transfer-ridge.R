@@ -1,11 +1,12 @@
-# The teacher of distillation: kernel ridge regression on both sides, averaged over mixtures of their
-# kernels by marginal likelihood. A kernel is held as features, whose products it is, so the cost is
-# linear in the rows. vignette("methods") has the equations.
+# The teacher of distillation: kernel ridge regression on both sides, averaged over mixtures of
+# their kernels by marginal likelihood. A kernel is held as features, whose products it is, so the
+# cost is linear in the rows. vignette("methods") has the equations.
 
 # The privileged kernel's shares that are tried.
 privileged_shares <- c(0.1, 0.4, 0.7, 0.93, 1)
 
-#' @param features A list of numeric matrices: the ordinary kernel's, and then each privileged one's.
+#' @param features A list of numeric matrices: the ordinary kernel's, and then each privileged
+#'   one's.
 #' @param target A numeric matrix.
 #' @param weights A numeric vector of frequencies.
 #' @return A list of the `mixtures` that carry weight, each with its `posterior`; the `evidence`,

@@ -69,8 +69,8 @@ fold_back <- function(trained, map, start, images) {
   )
   # The penalty was measured in the basis, which is gone: a continued fit is held near this one.
   variance <- trained$resume$gaussian_variance
-  trained$resume <- list(
-    anchor = anchor_at(trained$model), gaussian_variance = optional(`/`, variance, trace)
+  trained$resume[c("anchor", "gaussian_variance", "shape")] <- list(
+    anchor_at(trained$model), optional(`/`, variance, trace), NULL
   )
   trained
 }

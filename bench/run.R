@@ -10,7 +10,9 @@ library(lvq)
 source("bench/common.R")
 options(width = 120)
 
-parts <- c("speed", "growth", "memory", "tables", "nominal", "kohonen", "ordinal", "svm-plus", "gain")
+parts <- c(
+  "speed", "growth", "memory", "tables", "nominal", "kohonen", "ordinal", "svm-plus", "gain"
+)
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% parts)) stop("the parts are ", toString(parts), call. = FALSE)
 for (part in if (length(chosen)) chosen else parts) {

@@ -28,7 +28,8 @@ bar, as in \code{. ~ . - a | . + b}. Without a bar, the privileged side stays as
 }
 \value{
 \code{coef()}: the prototypes as a numeric matrix in the original units. \code{nobs()}: the number
-of training rows that have a response. \code{formula()}: the formula. \code{update()}: a new fit, or its call.
+of training rows that have a response. \code{formula()}: the formula. \code{update()}: a new fit, or its
+call.
 }
 \description{
 The usual methods of a model

@@ -88,11 +88,11 @@ It needs a batch solver.}
 
 \item{sparsity}{\code{NULL} or a number: the price of using a column, in units of one row's cost. The
 relevance of a column that does not earn it is exactly 0, and a factor's levels go together. It
-needs L-BFGS, and a matrix or diagonal metric. For \code{"soft"} it is about 6 by default, and more on
-large tables. The other methods need more, from about 5 to 50.}
+needs L-BFGS, and a matrix or diagonal metric. For \code{"soft"} it is about 6 by default, and more
+on large tables. The other methods need more, from about 5 to 50.}
 
-\item{flag_missing}{\code{NULL} or a flag: add an indicator, such as \code{is.na(age)}, for each column whose
-gaps tell the class?}
+\item{flag_missing}{\code{NULL} or a flag: add an indicator, such as \code{is.na(age)}, for each column
+whose gaps tell the class?}
 
 \item{exclude}{\code{NULL}, or a numeric vector or matrix: directions, one a column, that a matrix
 metric must ignore. Like \code{\link[=relevance_matrix]{relevance_matrix()}}, they are on the standardised columns: divide a
@@ -145,8 +145,8 @@ Use \code{"soft"} on an ordinary table, of mixed and skewed columns with gaps. I
 \code{scale = "robust"}, \code{curves}, \code{flag_missing} and \code{sparsity} on by default, wherever the other
 settings allow; the other methods have them off. Their class is the most probable one, or the
 median if the classes are ordered. Prototypes that coincide are merged, and those without rows
-dropped. Of more than 100 columns (up to 200, with more rows), only those whose class means differ
-most are tried, unless \code{sparsity = 0}.
+dropped. Of more than 100 columns (up to 200, with more rows), only those whose class means
+differ most are tried, unless \code{sparsity = 0}.
 
 Use \code{"gmlvq"} for the fewest prototypes, and a local method on signals and images. With the
 nearest prototype's class, one metric gives piecewise linear boundaries, and local metrics
@@ -157,10 +157,10 @@ the equations.
 \section{Soft targets}{
 
 The response may be a matrix of probabilities with one named column a class, as in
-\code{cbind(benign, malignant) ~ .}: the shares of several raters, say. A row then counts in each class
-by its share. This needs a method that has a cost, so not a Hebbian one or Kohonen's.
-\code{ordinal = TRUE} takes the columns' order. Errors and measures take each row's most probable class
-as its truth.
+\code{cbind(benign, malignant) ~ .}: the shares of several raters, say. A row then counts in each
+class by its share. This needs a method that has a cost, so not a Hebbian one or Kohonen's.
+\code{ordinal = TRUE} takes the columns' order. Errors and measures take each row's most probable
+class as its truth.
 }
 
 \section{Columns}{
@@ -178,7 +178,8 @@ through \code{sparsity}, may be absent from new data, and stays out if the fit i
 \section{Random numbers}{
 
 The default fit uses none. The online and Adam solvers and the \code{"itml"} transfer do, as does
-\code{"auto"} when it tries that one, and \code{\link[=set.seed]{set.seed()}} fixes their result whatever the number of threads.
+\code{"auto"} when it tries that one, and \code{\link[=set.seed]{set.seed()}} fixes their result whatever the number of
+threads.
 }
 
 \examples{

@@ -31,8 +31,8 @@ The squared distance from a row \eqn{x} to a prototype \eqn{w} is
 }
 \details{
 A likelihood model also learns the size of \eqn{\Lambda}, which is its sharpness. The matrix is
-still given at trace 1, with the size as its attribute \code{"size"}. A model whose \code{sparsity} has left
-no column has all relevances 0.
+still given at trace 1, with the size as its attribute \code{"size"}. A model whose \code{sparsity} has
+left no column has all relevances 0.
 
 One model is an exception: \code{"lgrlvq"} after a transfer has matrices whose diagonals sum to 1 only
 on average. Its relevances are still scaled to sum to 1.

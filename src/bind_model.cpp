@@ -72,7 +72,8 @@ lvq::Penalties to_penalties(const Rcpp::List& weights, const Rcpp::List& anchor)
           weight("roughness"),
           to_matrix(anchor["prototypes"]),
           to_matrix(anchor["omega"]),
-          to_vector(optional_field(anchor, "offsets"))};
+          to_vector(optional_field(anchor, "offsets")),
+          to_matrix(optional_field(anchor, "log_slopes"))};
 }
 
 // See R/train-options.R.
@@ -117,6 +118,9 @@ struct Run {
     require(same_shape(s.penalties.anchor_prototypes, model.prototypes) &&
                 same_shape(s.penalties.anchor_omega, model.omega(0)) &&
                 (!model.learns.offsets || s.penalties.anchor_offsets.size() == model.size()),
+            "anchors");
+    require(model.curves.size() == 0 ||
+                same_shape(s.penalties.anchor_log_slopes, model.curves.parameters()),
             "anchors");
     const auto inside = [&](int group) { return group >= 0 && group < s.sparse_weights.size(); };
     require(s.sparse_groups.empty() || std::count_if(s.sparse_groups.begin(), s.sparse_groups.end(),

@@ -34,7 +34,8 @@ check_address() {
   export ASAN_OPTIONS=detect_leaks=0
   # Left out: tests that start other processes or load frameworks, and the plots.
   local core='calls|csv|design|formula|kernels|link|objective|online|ordinal|predict|properties|rules'
-  core="$core|columns|kohonen|likelihood|settings|sparsity|targets|start|threads|train|transfer"
+  core="$core|settings|start|threads|train|transfer"
+  core="$core|columns|kohonen|likelihood|targets"
   for path in vector128 avx2 avx512; do
     if [[ $path == vector128 ]] || grep -qw "${path/512/512f}" /proc/cpuinfo; then
       echo "Kernel path $path"

@@ -73,3 +73,13 @@ test_that("gaps that tell the class get a flag, and others do not", {
     expect_true(is.na(predict(fit, data[NA_integer_, ])))
   }
 })
+
+test_that("resampled relevances sum to 1 when only some folds add a flag", {
+  set.seed(6)
+  data <- blobs(100, 2, 2, gap = 1)
+  data$x2[seq(1, 15, 2)] <- NA
+  splits <- list(17:100, 1:80)
+  found <- lvq_resample(y ~ ., data, flag_missing = TRUE, splits = splits)$relevances
+  expect_equal(found$column, c("x1", "x2", "is.na(x2)"))
+  expect_equal(sum(found$mean), 1)
+})

@@ -4,7 +4,6 @@ encoded_for <- function(data, ...) read_request(raw_for(y ~ . | p, data), list(.
 mixture_case <- function(rows, weights) {
   features <- list(named_matrix(rows, 4), named_matrix(rows, 2), named_matrix(rows, 30))
   target <- named_matrix(rows, 2) + features[[2]] + cbind(features[[1]][, 1], features[[3]][, 1])
-  ridges <- fit_ridges(features, target, weights)
   copies <- rep(seq_len(rows), weights)
   kernels <- lapply(features, function(block) {
     kernel <- tcrossprod(scale(block[copies, ], scale = FALSE))
@@ -13,7 +12,10 @@ mixture_case <- function(rows, weights) {
   kernel_of <- function(mixture) {
     (1 - mixture$share) * kernels[[1]] + mixture$share * kernels[[max(mixture$kernels)]]
   }
-  mget(c("features", "target", "ridges", "copies", "kernel_of"))
+  list(
+    features = features, target = target, ridges = fit_ridges(features, target, weights),
+    copies = copies, kernel_of = kernel_of
+  )
 }
 
 test_that("the teacher's marginal likelihood equals brute force", {
@@ -172,4 +174,26 @@ test_that("nothing leaks from held-out rows through the unlabelled ones", {
   expect_sealed(rep(1:2, each = 60), 1:60, 62)
   expect_sealed(list(1:60), 61:120, 60)
   expect_sealed(list(list(train = 1:60, test = 81:120)), 61:120, 60)
+})
+
+test_that("a distilled fit is taught again when it is continued, and so stays put", {
+  set.seed(9)
+  data <- withheld(200, columns = 5)
+  for (method in c("gmlvq", "soft")) {
+    first <- lvq(
+      y ~ . | p, data, method = method, transfer = transfer_distil(0.8),
+      control = list(tolerance = 1e-9, epochs = 1000)
+    )
+    again <- lvq(y ~ . | p, data, start = first)
+    expect_lt(max(abs(relevances(again) - relevances(first))), 0.01)
+    expect_equal(again$privileged$unlabelled, 160)
+    expect_equal(lvq(y ~ . - p, data, start = first)$privileged$unlabelled, 0)
+  }
+})
+
+test_that("a wild value in an unlabelled row is pointed out", {
+  set.seed(10)
+  data <- withheld(200, columns = 4)
+  data$x1[200] <- 9999
+  expect_warning(lvq(y ~ . | p, data, transfer = "distil"), "`x1` has 9999")
 })

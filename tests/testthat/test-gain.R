@@ -72,3 +72,12 @@ test_that("where unlabelled rows teach, a gain must also beat a self-taught mode
   lower <- data.frame(lower = c(1, 1), upper = 2)
   expect_match(gain_verdict(lower, c(lower = -1)), "cannot be credited")
 })
+
+test_that("the ceiling does not depend on the privileged columns' units", {
+  set.seed(12)
+  data <- taught(100, 10)
+  ceiling <- function(data) {
+    lvq_gain(y ~ . | p, data, scale = "common", transfer = "fusion", splits = rep(1:4, 25))$ceiling
+  }
+  expect_equal(ceiling(transform(data, p = p / 1e4)), ceiling(data))
+})

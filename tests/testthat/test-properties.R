@@ -18,7 +18,8 @@ random_case <- function() {
       options, pick(list(list(), list(rank = pick(1:columns)), list(band = pick(1:columns) - 1)))
     )
   }
-  solver <- if (kind$rule %in% c("margin", "likelihood")) pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
+  has_cost <- kind$rule %in% c("margin", "likelihood")
+  solver <- if (has_cost) pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
   if (identical(solver, "lbfgs") && kind$metric != "euclidean") {
     options$curves <- pick(c(TRUE, FALSE))
     if (is.null(options$band)) options$sparsity <- pick(c(0, 0.5, 5))

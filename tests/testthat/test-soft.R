@@ -96,3 +96,18 @@ test_that("every plot and type of prediction takes a soft fit, and a transfer le
   distances <- colSums((t(coordinates) - coordinates[101, ])^2)
   expect_equal(distances[1:100], distances_of(fit, data)[, 1])
 })
+
+test_that("a small chunk does not undo a soft fit, however many come", {
+  set.seed(9)
+  data <- blobs(2000, 4, 2, gap = 2)
+  first <- fit <- soft(y ~ ., data[1:1000, ])
+  for (row in 1001:1010) fit <- lvq(y ~ ., data[row, ], start = fit)
+  expect_lt(mean(abs(predict(fit, data, "prob") - predict(first, data, "prob"))), 0.04)
+  expect_refusal(lvq(y ~ ., data, start = first, exclude = c(0, 0, 0, 1)), "`exclude`")
+})
+
+test_that("in a narrow table, the signal has several times the relevance of noise", {
+  set.seed(10)
+  shares <- replicate(10, relevances(soft(y ~ ., blobs(150, 2, 2, gap = 1.2)))[["x2"]])
+  expect_gt(min((1 - shares) / shares), 3)
+})

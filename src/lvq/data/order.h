@@ -60,7 +60,8 @@ class Distribution {
 };
 
 // The largest value, if it is rare, lies ten times the others' range beyond them, and makes most of
-// the variance; otherwise NaN. A column that is nearly always at its least is skewed, not wild.
+// the variance; otherwise NaN. A column that is mostly at its least is skewed by nature, and needs
+// a hundred times.
 inline double wild_maximum(const Eigen::Ref<const Eigen::ArrayXd>& x) {
   constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
   if (x.size() < 20) return kNone;
@@ -71,9 +72,10 @@ inline double wild_maximum(const Eigen::Ref<const Eigen::ArrayXd>& x) {
   if (most - mean < 5 * (mean - least)) return kNone;
   const double next = (x < most).select(x, least).maxCoeff();
   const auto count = static_cast<double>((x == most).count());
-  const bool wild = most - next > 10 * (next - least) &&
-                    20 * count <= static_cast<double>(x.size()) &&
-                    (x > least && x < most).count() >= 10 &&
+  const auto rows = static_cast<double>(x.size());
+  const auto between = static_cast<double>((x > least && x < most).count());
+  const bool wild = most - next > (2 * between > rows ? 10 : 100) * (next - least) &&
+                    between >= 10 && 20 * count <= rows &&
                     count > 0.5 * ((x - mean) / (most - mean)).square().sum();
   return wild ? most : kNone;
 }

@@ -10,12 +10,13 @@
 
 namespace lvq {
 
-// The weight of each term, and the anchor that the first three hold the model near.
+// The weight of each term, and the anchor that they hold the model near.
 struct Penalties {
   double prototypes, metric, offsets, log_det, chain, roughness;
   Matrix anchor_prototypes;
   Matrix anchor_omega;
   Vector anchor_offsets;
+  Matrix anchor_log_slopes;
 };
 
 namespace terms {
@@ -87,10 +88,11 @@ inline double chain(const Model& model, const Penalties& p, Vector& gradient) {
   return p.chain * value;
 }
 
-// On the curves' log slopes and on their changes.
+// On the curves' log slopes, less the anchor's, and on their changes.
 inline double roughness(const Model& model, const Penalties& p, Vector& gradient) {
   constexpr double kLevel = 0.3;
-  const Matrix& a = model.curves.parameters();
+  if (model.curves.size() == 0) return 0;
+  const Matrix a = model.curves.parameters() - p.anchor_log_slopes;
   const Matrix changes = a.bottomRows(kSegments - 1) - a.topRows(kSegments - 1);
   auto slope = model.curve_part(gradient);
   slope += 2 * p.roughness * kLevel * a;

@@ -13,8 +13,8 @@ namespace lvq {
 class Sparsity {
  public:
   // `groups` holds each column's group, counted from 0, and `weights` each group's weight.
-  Sparsity(const Model& model, std::vector<int> groups, Vector weights)
-      : model_(model), groups_(std::move(groups)), weights_(std::move(weights)) {}
+  Sparsity(const Model& model, std::vector<int> groups, const Vector& weights)
+      : model_(model), groups_(std::move(groups)), weights_(weights) {}
 
   bool active() const { return !groups_.empty() && model_.learnt_metrics() > 0; }
 
