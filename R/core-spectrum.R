@@ -41,8 +41,10 @@ factor_spectrum <- function(factor) {
     return(list(values = numeric(), vectors = matrix(0, nrow(factor), 0)))
   }
   small$vectors <- core_project(x, scale_columns(small$vectors, 1 / sqrt(small$values)))
-  # Dividing by a tiny value has magnified rounding, and with it the overlap with the others.
-  if (min(small$values) < 1e-9 * small$values[1]) small$vectors <- qr.Q(qr(small$vectors))
+  # Dividing by a tiny value magnifies rounding, which shows first in the last vector's length.
+  if (abs(sum(small$vectors[, length(small$values)]^2) - 1) > 1e-3) {
+    small$vectors <- qr.Q(qr(small$vectors))
+  }
   small
 }
 
