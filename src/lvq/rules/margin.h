@@ -18,7 +18,9 @@ class MarginRule : public Rule {
 
   // One row at a time, the search would take a quarter of a fit.
   double pull_block(const BlockRows& rows, Pulls& pulls) override {
-    if (rows.targets.is_soft()) return Rule::pull_block(rows, pulls);
+    if (rows.targets.is_soft()) {
+      return each_lane(rows, pulls, [&](int lane) { return decide_soft(rows, lane, pulls); });
+    }
     nearest_.search(rows.distances, classes_.labels(), rows.labels());
     return each_lane(rows, pulls, [&](int lane) {
       return decide(nearest_.inside(lane), nearest_.outside(lane), pulls);
@@ -32,6 +34,34 @@ class MarginRule : public Rule {
     pulls.emplace_back(right.prototype, outcome.right);
     pulls.emplace_back(wrong.prototype, outcome.wrong);
     return outcome.cost;
+  }
+
+  // The winner is the wrong prototype for every class but its own, so one search serves them all.
+  double decide_soft(const BlockRows& rows, int lane, Pulls& pulls) {
+    const Distances d = lane_of(rows.distances, lane);
+    const Neighbour winner = d.winner(classes_.prototypes());
+    const Neighbour rival =
+        winner.found() ? classes_.nearest_outside(d, classes_.of(winner.prototype)) : winner;
+    if (!rival.found()) return contest_(1, 0).cost;
+    const std::size_t first = pulls.size();
+    pulls.emplace_back(winner.prototype, 0);
+    pulls.emplace_back(rival.prototype, 0);
+    double cost = 0;
+    rows.targets.each_class(rows.first + lane, [&](int c, double share) {
+      const Neighbour right = classes_.nearest_in(d, c);
+      const bool wins = right.prototype == winner.prototype;
+      const Outcome outcome =
+          right.found() ? contest_(right.distance, wins ? rival.distance : winner.distance)
+                        : Outcome{contest_(1, 0).cost, 0, 0};
+      cost += share * outcome.cost;
+      pulls[first + (wins ? 1 : 0)].strength += share * outcome.wrong;
+      if (wins || right.prototype == rival.prototype) {
+        pulls[first + (wins ? 0 : 1)].strength += share * outcome.right;
+      } else if (right.found()) {
+        pulls.emplace_back(right.prototype, share * outcome.right);
+      }
+    });
+    return cost;
   }
 
   Contest contest_;
