@@ -7,11 +7,10 @@
 # `privileged_kernel = NULL` gives the plain SVM. The result is a function of new rows' kernel.
 svm_plus <- function(kernel, y, privileged_kernel, cost, gamma) {
   n <- length(y)
-  own <- kernel * tcrossprod(y)
-  solve_dual <- function(quadratic, ...) {
-    # The solver needs a positive definite matrix.
-    quadprog::solve.QP(quadratic + diag(1e-7, nrow(quadratic)), ...)$solution
-  }
+  # The solver needs positive definite matrices.
+  definite <- function(matrix) matrix + diag(1e-6 * mean(diag(matrix)), n)
+  own <- definite(kernel) * tcrossprod(y)
+  solve_dual <- function(...) quadprog::solve.QP(...)$solution
   if (is.null(privileged_kernel)) {
     limits <- rep(c(0, -cost), c(n + 1, n))
     alpha <- solve_dual(own, rep(1, n), cbind(y, diag(n), -diag(n)), limits, meq = 1)
@@ -20,14 +19,15 @@ svm_plus <- function(kernel, y, privileged_kernel, cost, gamma) {
     intercept <- stats::optimize(hinge, c(-1, 1) * (1 + max(abs(margins))), tol = 1e-8)$minimum
   } else {
     zero <- matrix(0, n, n)
+    correcting <- definite(privileged_kernel) / gamma
     dual <- solve_dual(
-      rbind(cbind(own, zero), cbind(zero, privileged_kernel / gamma)), rep(1:0, each = n),
+      rbind(cbind(own, zero), cbind(zero, correcting)), rep(1:0, each = n),
       cbind(c(y, numeric(n)), rep(0:1, each = n), rbind(diag(n), zero), rbind(-diag(n), diag(n))),
       rep(c(0, -cost), c(n + 2, n)),
       meq = 2
     )
     alpha <- dual[seq_len(n)]
-    intercept <- plus_intercept(own, y, privileged_kernel / gamma, alpha, dual[-seq_len(n)], cost)
+    intercept <- plus_intercept(own, y, correcting, alpha, dual[-seq_len(n)], cost)
   }
   function(new_kernel) ifelse(new_kernel %*% (alpha * y) + intercept > 0, 1, -1)
 }
