@@ -5,6 +5,10 @@ core_quantiles <- function(x, weights, shares) {
     .Call(`_lvq_core_quantiles`, x, weights, shares)
 }
 
+core_ranges <- function(x) {
+    .Call(`_lvq_core_ranges`, x)
+}
+
 core_wild_values <- function(x) {
     .Call(`_lvq_core_wild_values`, x)
 }

@@ -12,7 +12,7 @@ generics::augment
 
 #' An LVQ model as tidy data frames
 #'
-#' @param x A fit from [lvq()].
+#' @param x A fit from [lvq()]. For `augment()`, also a result of [lvq_tune()].
 #' @param data,newdata A data frame to predict. A fit keeps no rows, so give one of the two.
 #' @param ... Unused.
 #' @return A data frame.
@@ -21,6 +21,7 @@ generics::augment
 #'   * `glance()`: one row that describes the fit.
 #'   * `augment()`: the data with `.pred_class`, a `.pred_` column of probabilities for each level,
 #'     and `.margin`.
+#' @seealso [tidy.lvq_resample()] for the other results.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
 #' tidy(fit)
@@ -66,3 +67,16 @@ augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
   for (i in seq_along(added)) rows[[make.unique(names(added))[i]]] <- added[[i]]
   rows
 }
+
+#' @rdname tidy.lvq
+#' @export
+augment.lvq_tune <- augment.lvq
+
+#' @export
+tidy.lvq_metric <- function(x, ...) {
+  values <- mean_relevances(as_fit(x))
+  data.frame(term = names(values), relevance = unname(values))
+}
+
+#' @export
+glance.lvq_metric <- function(x, ...) glance(as_fit(x))

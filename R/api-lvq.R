@@ -32,8 +32,9 @@
 #' @param transfer A string that says how privileged columns reach the model: `"auto"`,
 #'   `"distil"`, `"fusion"`, `"itml"`, `"regression"` or `"none"`. Or an object from
 #'   [transfer_auto()] and its kin.
-#' @param class_weights `NULL`, `"balanced"`, or positive numbers named by class. They shift the
-#'   probabilities too, which then overstate the classes that were weighted up.
+#' @param class_weights `NULL`, `"balanced"`, or positive numbers named by class. They move the
+#'   boundaries between the classes. Under a likelihood rule they shift the probabilities too,
+#'   which then overstate the classes that were weighted up.
 #' @param scale `NULL` for the method's default. `TRUE` to standardise each column; `"robust"` to
 #'   draw in its tails first, so that skew and wild values do no harm; `"common"` for one scale over
 #'   all columns, as spectra need; or `FALSE`. Privileged columns are always standardised.
@@ -108,7 +109,7 @@
 #' @return A list of class `lvq`. It is plain data without the training rows, so [saveRDS()] keeps
 #'   it whole. Read it with [prototypes()], [relevances()] and [summary()][summary.lvq]. These
 #'   elements are public:
-#'   * `history`: the mean cost at the start and after each epoch; for a Hebbian method, the
+#'   * `history`: the mean cost at the start and after each epoch; for a rule without a cost, the
 #'     training error. The online solver measures it on a fixed sample of at most 4,000 rows.
 #'   * `converged`: whether the cost had settled.
 #'   * `privileged$transfer`: the name of the transfer that was used, if there were privileged

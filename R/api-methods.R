@@ -1,13 +1,14 @@
 #' The usual methods of a model
 #'
-#' @param object,x A fit from [lvq()].
+#' @param object,x,formula A fit from [lvq()] or [lvq_tune()].
 #' @param formula. A formula of changes. A dot stands for what was on that side of the tilde or the
 #'   bar, as in `. ~ . - a | . + b`. Without a bar, the privileged side stays as it was.
 #' @param evaluate A flag: fit the model, or return its call?
-#' @param ... For `update()`, named arguments of [lvq()] to change. Otherwise unused.
+#' @param ... For `update()`, named arguments of [lvq()] or [lvq_tune()] to change. Otherwise unused.
 #' @return `coef()`: the prototypes as a numeric matrix in the original units. `nobs()`: the number
-#'   of training rows that have a response. `formula()`: the formula. `update()`: a new fit, or its
-#'   call.
+#'   of training rows that have a response. `formula()`: the formula. `update()`: a new fit or
+#'   tuning, or its call. A fit keeps no rows, so `fitted()`, `residuals()` and `model.frame()` give
+#'   an error that says what to use.
 #' @examples
 #' fit <- lvq(Species ~ Sepal.Length + Sepal.Width | Petal.Length, iris, transfer = "fusion")
 #' coef(fit)
@@ -39,14 +40,54 @@ formula.lvq <- function(x, ...) {
 #' @importFrom stats update
 #' @export
 update.lvq <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
-  call <- validate_fit(object)$call
-  if (!missing(formula.)) {
-    call <- with_formula_changes(call, formula(object), formula., parent.frame())
+  changes <- check_known(dots_unevaluated(...), names(formals(lvq)))
+  repeated_call(validate_fit(object)$call, object, formula., changes, evaluate, parent.frame())
+}
+
+#' @rdname lvq-methods
+#' @export
+update.lvq_tune <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
+  changes <- check_known(dots_unevaluated(...), c(model_arguments, names(formals(lvq_tune))))
+  call <- object[["call"]] %||% abort(
+    "argument", "This tuning was saved without its call. Update its `fit`, or tune again."
+  )
+  repeated_call(call, object, formula., changes, evaluate, parent.frame())
+}
+
+#' @rdname lvq-methods
+#' @importFrom stats fitted
+#' @export
+fitted.lvq <- function(object, ...) refuse_rows("Use `predict(fit, data)`.")
+
+#' @rdname lvq-methods
+#' @importFrom stats residuals
+#' @export
+residuals.lvq <- function(object, ...) {
+  refuse_rows("Use `augment(fit, data)`, or the `predictions` of `lvq_resample()`.")
+}
+
+#' @rdname lvq-methods
+#' @importFrom stats model.frame
+#' @export
+model.frame.lvq <- function(formula, ...) refuse_rows("Use the data that it was fitted to.")
+
+#' @export
+fitted.lvq_tune <- fitted.lvq
+
+#' @export
+residuals.lvq_tune <- residuals.lvq
+
+#' @export
+model.frame.lvq_tune <- model.frame.lvq
+
+refuse_rows <- function(advice) abort("argument", "A fit does not keep its training rows. ", advice)
+
+repeated_call <- function(call, object, formula_changes, changes, evaluate, env) {
+  if (!missing(formula_changes)) {
+    call <- with_formula_changes(call, formula(object), formula_changes, env)
   }
-  changes <- match.call(expand.dots = FALSE)$...
-  check_known(changes, names(formals(lvq)))
   for (name in names(changes)) call[name] <- changes[name]
-  if (evaluate) eval(check_repeatable(call), parent.frame()) else call
+  if (evaluate) eval(check_repeatable(call), env) else call
 }
 
 # A call has no usable record of data that do.call() wrote into it, or of a wrapper's dots.

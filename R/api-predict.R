@@ -5,10 +5,10 @@
 #'   matrix without names is matched by position. Privileged columns, and terms without relevance,
 #'   are never needed.
 #' @param type A string: what to return. See Value.
-#' @param decision `NULL` or a string: the class is that of the `"nearest"` prototype, or the
-#'   `"median"` or the `"mode"` of the probabilities. The median suits the mean absolute error. By
-#'   default `"soft"` and `"lsoft"` take the mode, or the median of ordered classes, and the other
-#'   methods the nearest prototype.
+#' @param decision `NULL`, a string, or a rule from [lvq_decision()]. The class is that of the
+#'   `"nearest"` prototype, or the `"median"` or the `"mode"` of the probabilities. The median suits
+#'   the mean absolute error. By default `"soft"` and `"lsoft"` take the mode, or the median of
+#'   ordered classes, and the other methods the nearest prototype.
 #' @param min_margin,max_distance `NULL` or a number. A row is rejected, as `NA`, if its margin is
 #'   smaller or if its squared distance to the nearest prototype is larger.
 #' @param axis For `type = "score"`, two classes as a character vector, or two row numbers of
@@ -19,10 +19,21 @@
 #' @details A local model has no single metric, so `"projection"` and `"score"` use the mean of its
 #'   metrics.
 #'
+#' @section Probabilities:
+#' They allow for how common each class was in training, and the nearest prototype does not. So near
+#' a boundary the predicted class need not be the most probable one: `decision = "mode"` gives that.
+#'
+#' A risk does not rise for ever along a column. It peaks beyond its class's prototype, and far from
+#' all prototypes falls back towards a constant, since the row is then about as far from each. A
+#' warning names any value that lies beyond the training range by more than that range's width. Fits
+#' saved by version 0.1.0 do not know their range, and give no such warning.
+#'
 #' @return One element or row for each row of `newdata`, in order. A row without any value gets
 #'   `NA`.
-#'   * `"class"`: a factor with all the training levels, ordered if the response was.
+#'   * `"class"`: a factor with all the training levels, ordered if the response was. Under a rule
+#'     for `coverage`, a logical matrix with one column a level: each row's set of classes.
 #'   * `"prob"`: a matrix of calibrated probabilities, one column a level.
+#'   * `"cumulative"`: for ordered classes, the probability of each level or a lower one.
 #'   * `"distance"`: a matrix of squared distances, one column a prototype.
 #'   * `"margin"`: how clearly the winner beats the nearest other class, from 0 to 1. For `"soft"`
 #'     and `"lsoft"`, the difference of the two largest probabilities.
@@ -41,29 +52,42 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
                         min_margin = NULL, max_distance = NULL, axis = NULL) {
   check_no_dots(..., .others = names(formals()))
   fit <- validate_fit(object)
+  decision <- read_decision(decision, response_of(fit))
   check_prediction(fit, type, decision, axis)
   if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")
   rows <- prediction_rows(fit, newdata)
   result <- switch(type,
-    class = predict_class(fit, rows$x, decision %||% own_decision(fit)),
+    class = predict_decision(fit, rows$x, decision),
     prob = predict_probabilities(fit, rows$x),
+    cumulative = pmin(cumulative(predict_probabilities(fit, rows$x)), 1),
     distance = `colnames<-`(prototype_distances(fit, rows$x), prototype_names(fit)),
     margin = predict_margin(fit, rows$x),
     projection = project(fit$model, rows$x),
     score = predict_score(fit, rows$x, axis)
   )
+  if (type %in% c("prob", "cumulative") || reads_probabilities(decision)) {
+    warn_far_rows(fit, rows$table)
+  }
   if (type %in% c("projection", "score")) note_mean_metric(fit)
   without_rows(result, c(rows$blank, rejected_rows(fit, rows$x, min_margin, max_distance)))
 }
 
+predict_decision <- function(fit, x, decision) {
+  if (gives_sets(decision)) {
+    decided_sets(decision, predict_probabilities(fit, x))
+  } else {
+    predict_class(fit, x, decision)
+  }
+}
+
 check_prediction <- function(fit, type, decision, axis) {
-  check_choice(type, "type", c("class", "prob", "distance", "margin", "projection", "score"))
-  decision <- check_choice(decision %||% "nearest", "decision", c("nearest", "median", "mode"))
-  if (decision != "nearest" && type != "class") {
+  types <- c("class", "prob", "cumulative", "distance", "margin", "projection", "score")
+  check_choice(type, "type", types)
+  if (reads_probabilities(decision) && type != "class") {
     abort("argument", "`decision` is only for `type = \"class\"`.")
   }
-  if (decision == "median" && !fit$response$ordered) {
-    abort("argument", "`decision = \"median\"` needs an ordered response.")
+  if (type == "cumulative" && !fit$response$ordered) {
+    abort("argument", "`type = \"cumulative\"` needs an ordered response.")
   }
   if (!is.null(axis) && type != "score") abort("argument", "`axis` is only for `type = \"score\"`.")
 }

@@ -13,17 +13,6 @@ print.lvq <- function(x, ...) {
   invisible(x)
 }
 
-print_fields <- function(fields) {
-  labels <- format(paste0(names(fields), ":"))
-  for (i in seq_along(fields)) {
-    lines <- strwrap(fields[[i]], width = max(30, getOption("width") - nchar(labels[1]) - 1))
-    lead <- c(labels[i], rep(strrep(" ", nchar(labels[i])), length(lines) - 1))
-    cat(paste(lead, lines), sep = "\n")
-  }
-}
-
-figure <- function(value) format(round(value, 3), nsmall = 3)
-
 data_sentence <- function(fit) {
   constant <- fit$scaler$constant
   paste0(

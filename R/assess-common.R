@@ -12,18 +12,34 @@ ready_for_splits <- function(raw, arguments, scheme) {
   raw$frame <- with_levels(raw$frame, request$design)
   frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
   raw[[frame]] <- with_levels(raw[[frame]], request$privileged_design)
-  if (identical(scheme$kind, "rolling")) raw$time_lag <- scheme$gap
+  raw$ordinary <- with_call_levels(raw$ordinary, request$design)
+  raw["privileged"] <- list(with_call_levels(raw$privileged, request$privileged_design))
+  raw["time_lag"] <- list(scheme[["gap"]])
+  warn_of_counts(raw, request$encoded$x)
   raw$hinted <- TRUE
   raw
 }
 
-# Several data frames of held-out rows, as one.
-pool <- function(parts) {
-  join <- function(name) {
-    columns <- lapply(parts, `[[`, name)
-    do.call(if (is.matrix(columns[[1]])) rbind else c, unname(columns))
+# In a table of counts, the cases of one kind are spread over one row a class. Holding one of those
+# rows out leaves the model only the other classes, so it learns the opposite.
+warn_of_counts <- function(raw, x) {
+  weights <- raw$weights
+  if (!is.null(raw$groups) || !is_whole(weights) || all(weights == 1)) {
+    return()
   }
-  new_frame(sapply(names(parts[[1]]), join, simplify = FALSE), sum(vapply(parts, nrow, 1L)))
+  values <- core_matrix(x)
+  keys <- drop(replace(values, is.na(values), pi) %*% sqrt(seq_len(ncol(values)) + 0.5))
+  kinds <- match(keys, keys)
+  in_kind <- function(...) stats::ave(weights, kinds, ..., FUN = sum)
+  # The share of its kind that leaves with a row, besides the one case that must.
+  leaving <- (weights - 1) / in_kind() * (in_kind(raw$y) < in_kind())
+  if (stats::weighted.mean(leaving, weights) > 0.05) {
+    warn(
+      "resample", "These rows look like a table of counts. A row is held out with all its cases, ",
+      "so the result will be far too poor. Give one row a case in place of `weights`, as in ",
+      "`data[rep(seq_len(nrow(data)), data$count), ]`."
+    )
+  }
 }
 
 #' Warn of the splits or candidates that failed, or stop if all did
@@ -45,17 +61,6 @@ report_failures <- function(failures, noun) {
 }
 
 progress_wanted <- function(arguments) read_control(arguments$control)$progress
-
-# A fit's predictions for held-out raw data, as a data frame.
-held_rows <- function(fit, test) {
-  x <- model_rows(encode(fit$design, test$frame), fit)
-  held <- list(
-    row = test$row, truth = `attr<-`(test$y, "soft", NULL), predicted = predict_class(fit, x),
-    weights = test$weights
-  )
-  if (!is.null(fit$link %||% fit$model$nu)) held$prob <- predict_probabilities(fit, x)
-  new_frame(held, length(test$row))
-}
 
 # The dots of the functions that pass arguments on to the model.
 given_arguments <- function(..., .others) {

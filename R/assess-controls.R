@@ -1,12 +1,12 @@
 # The models that lvq_gain() compares, and the data that each learns from.
 
-gain_work <- function(raw, arguments, link) {
-  pack_for_workers(raw, arguments, link)
+gain_work <- function(raw, arguments, link, decision) {
+  pack_for_workers(raw, arguments, link, decision)
   judge <- function(part, test, ...) {
     changed <- list(...)
     arguments[names(changed)] <- changed
     fit <- fit_model(part, arguments, link)
-    structure(held_rows(fit, test), unlabelled = fit$privileged$unlabelled)
+    structure(held_rows(fit, test, decision), unlabelled = fit$privileged$unlabelled)
   }
   function(split) {
     hold_out(raw, split, function(part, test) {

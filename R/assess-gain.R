@@ -29,7 +29,7 @@
 #'   * `self_taught`: the same for that control, with the `gain` of `with` over it, on the splits in
 #'     which rows without a response taught. `NULL` if they did in fewer than two.
 #'   * `verdict`: the result in a sentence.
-#'   * `by_split`, `measure`, `level` and `failures`.
+#'   * `by_split`, `measure`, `positive`, `level` and `failures`.
 #' @seealso [plot.lvq_gain()]
 #' @examples
 #' set.seed(1)
@@ -41,7 +41,8 @@
 lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                      weights = NULL, subset = NULL,
                      na.action = stats::na.pass, # nolint: object_name_linter.
-                     splits = splits_kfold(5, repeats = 3), measure = NULL, level = 0.95) {
+                     splits = splits_kfold(5, repeats = 3), measure = NULL, level = 0.95,
+                     positive = NULL, decision = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
   scheme <- read_splits(splits, "splits")
   check_share(level, "level")
@@ -51,10 +52,10 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
     abort("argument", "With `transfer = \"none\"` there is no gain to test.")
   }
   raw <- ready_for_splits(raw, arguments, scheme)
-  measure <- read_measure(measure, is.ordered(raw$y))
+  measure <- read_measure(list(measure = measure, positive = positive, decision = decision), raw$y)
   splits <- make_splits(scheme, raw)
   if (length(splits) < 2) abort("argument", "`splits` must give at least two, for an interval.")
-  work <- gain_work(raw, arguments, if (measure$prob) "full" else "none")
+  work <- gain_work(raw, arguments, if (measure$prob) "full" else "none", measure$decision)
   results <- map_jobs(splits, work, "Comparing", progress_wanted(arguments))
   gain_result(results, splits, measure, level)
 }
@@ -65,10 +66,8 @@ gain_result <- function(results, splits, measure, level) {
   values <- function(arm) {
     vapply(results[kept], function(result) optional(measure$value, result$value[[arm]]) %||% NA, 1)
   }
-  rows <- function(part) sum(lengths(lapply(splits[kept], `[[`, part)))
-  lead <- function(first, second) {
-    corrected_interval(measure$sign * (second - first), rows("test") / rows("train"), level)
-  }
+  overlap <- rows_in(splits[kept], "test") / rows_in(splits[kept], "train")
+  lead <- function(first, second) corrected_interval(measure$sign * (second - first), overlap, level)
   by_split <- do.call(cbind, Map(values, c("with", "without", "shuffled")))
   limits <- apply(by_split[, -1, drop = FALSE], 2, lead, first = by_split[, "with"])
   differences <- data.frame(over = colnames(limits), t(limits), row.names = NULL)
@@ -85,7 +84,7 @@ gain_result <- function(results, splits, measure, level) {
       helped = isTRUE(all(c(differences$lower, own["lower"]) > 0)),
       verdict = gain_verdict(differences, own, ceiling), by_split = by_split,
       measure = measure$name, level = level, failures = failures, ceiling = ceiling,
-      self_taught = own
+      self_taught = own, positive = measure$positive
     ),
     class = "lvq_gain"
   )
@@ -143,7 +142,7 @@ ceiling_remark <- function(ceiling) {
 #' @export
 print.lvq_gain <- function(x, ...) {
   cat(
-    "Gain from privileged columns: ", x$measure, " over ", counted(nrow(x$by_split), "split"),
+    "Gain from privileged columns: ", measure_label(x), " over ", counted(nrow(x$by_split), "split"),
     "\n\n", sep = ""
   )
   references <- c(`self-taught` = x$self_taught[["estimate"]], ceiling = x$ceiling[["estimate"]])

@@ -106,9 +106,17 @@ candidate_table <- function(candidates) {
     if (is.atomic(value) && length(value) == 1) value else setting_label(value)
   }
   columns <- lapply(names, function(name) {
-    unlist(lapply(candidates, function(one) cell(one[[name]] %||% NA)))
+    unlist(lapply(unname(candidates), function(one) cell(one[[name]] %||% NA)))
   })
   new_frame(stats::setNames(columns, names), length(candidates))
+}
+
+# Each row of a `candidate_table()` in words.
+candidate_labels <- function(table) {
+  labels <- vapply(seq_len(nrow(table)), function(i) {
+    setting_label(Filter(Negate(is.na), lapply(table, `[[`, i)))
+  }, "")
+  replace(sub("^method ", "", labels), !nzchar(labels), "the defaults")
 }
 
 setting_label <- function(value) {

@@ -7,6 +7,12 @@
 #'   `predict(type = "prob")`.
 #' @param weights `NULL`, or a numeric vector: how many times each row counts.
 #'
+#' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
+#'   it is by default the second level, as in [glm()]. With more, it may be several labels, and they
+#'   are set against the rest.
+#' @param decision `NULL`, or a `decision` of [predict.lvq()], which then takes the classes from
+#'   `prob`, in place of `predicted`.
+#'
 #' @details Rows whose truth or prediction is missing are left out, with a message.
 #'
 #' @return A named numeric vector. Measures that need `prob` are `NA` without it.
@@ -14,35 +20,78 @@
 #'   * `auc`: the area under the ROC curve; for more than two classes, the mean over all pairs of
 #'     classes (Hand and Till's measure).
 #'   * `log_loss`: the mean negative log of the true class's probability, floored at 1e-15.
+#'   * `brier`: the mean squared error of the risk; for more than two classes, half its sum over
+#'     them.
+#'
+#'   With a positive class, also:
+#'   * `sensitivity` and `specificity`: the shares of the positive and of the other rows that are
+#'     called so.
+#'   * `ppv` and `npv`: the shares of the positive and of the negative calls that are right. They
+#'     hold only at these rows' prevalence.
+#'   * `calibration_intercept`: the shift in the risks' logits that would make their mean the
+#'     prevalence. Above 0, the risks are too low.
+#'   * `calibration_slope`: from a logistic regression on those logits. Below 1, the risks are too
+#'     extreme. `NA` if they separate the classes.
 #'
 #'   For ordered classes, also:
-#'   * `mae`: the mean absolute error in ranks, and `macro_mae`, its mean over the classes in
-#'     `truth`.
+#'   * `mae`: the mean absolute error in ranks. `macro_mae` is its mean over the classes in `truth`,
+#'     and `worst_mae` that of the worst.
+#'   * `within_one`: the share of rows that are missed by at most one rank.
 #'   * `weighted_kappa`: Cohen's kappa with quadratic weights.
 #'   * `rps`: the ranked probability score, averaged over the cuts between levels.
+#'
+#'   Under a rule that gives sets, also `coverage`, the share that hold the truth, and their mean
+#'   `set_size`.
+#' @seealso [lvq_evaluate()], which adds intervals and plots.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
 #' lvq_measures(iris$Species, predict(fit, iris), predict(fit, iris, type = "prob"))
+#' lvq_measures(iris$Species, predict(fit, iris), positive = "virginica")
 #' lvq_measures(c(1, 1, 3), c(1, 2, 3))
 #' @export
-lvq_measures <- function(truth, predicted, prob = NULL, weights = NULL) {
+lvq_measures <- function(truth, predicted = NULL, prob = NULL, weights = NULL, positive = NULL,
+                         decision = NULL) {
+  if (is.data.frame(prob)) prob <- as.matrix(prob)
   truth <- plain_values(truth)
+  decided <- reads_probabilities(decision)
+  if (decided && is.null(prob)) abort("argument", "This `decision` needs `prob`.")
+  if (decided) predicted <- predicted %||% colnames(prob)[max.col(prob, "first")] %||% truth
+  held <- given_predictions(truth, plain_values(predicted), prob, weights)
+  # Whole numbers leave levels between those that occur.
+  seen <- c(held$truth, held$predicted, if (!is.null(prob)) factor_of_columns(held))
+  judging <- read_judging(list(positive = positive, decision = decision), seen)
+  if (decided) held <- with_decision(held, judging$decision)
+  all_estimates(scored_rows(known_rows(held), judging$positive))
+}
+
+factor_of_columns <- function(held) {
+  used <- which(colSums(held$prob, na.rm = TRUE) > 0)
+  new_factor(unname(used), levels(held$truth), is.ordered(held$truth))
+}
+
+given_predictions <- function(truth, predicted, prob, weights) {
   if (!is.atomic(truth) || !is.atomic(predicted) || length(truth) != length(predicted)) {
     abort("argument", "`truth` and `predicted` must be vectors of the same length.")
   }
-  if (is.data.frame(prob)) prob <- as.matrix(prob)
   levels <- measure_levels(truth, predicted, colnames(prob))
-  rows <- list(
-    truth = match(as_labels(truth), levels), predicted = match(as_labels(predicted), levels),
-    weights = read_weights(weights, length(truth)), prob = read_prob(prob, levels, length(truth))
+  classes <- function(labels) {
+    new_factor(match(as_labels(labels), levels), levels, is.ordered(truth) || is.numeric(truth))
+  }
+  held <- list(
+    row = seq_along(truth), truth = classes(truth), predicted = classes(predicted),
+    weights = read_weights(weights, length(truth))
   )
-  known <- !is.na(rows$truth) & !is.na(rows$predicted)
-  if (!any(known & rows$weights > 0)) abort("argument", "No row has both a truth and a prediction.")
+  held$prob <- read_prob(prob, levels, length(truth))
+  new_frame(held, length(truth))
+}
+
+known_rows <- function(held) {
+  known <- !is.na(held$truth) & !is.na(held$predicted)
+  if (!any(known & held$weights > 0)) abort("argument", "No row has both a truth and a prediction.")
   if (!all(known)) {
     inform("data", "Left out ", counted(sum(!known), "row"), " with a missing class.")
   }
-  rows <- frame_rows(Filter(Negate(is.null), rows), which(known & rows$weights > 0))
-  c(nominal_measures(rows), if (is.ordered(truth) || is.numeric(truth)) ordinal_measures(rows))
+  frame_rows(held, which(known & held$weights > 0))
 }
 
 measure_levels <- function(truth, predicted, columns) {
@@ -86,88 +135,55 @@ read_prob <- function(prob, levels, rows) {
   if (any(prob < 0, abs(rowSums(prob) - 1) > 1e-4, na.rm = TRUE)) {
     abort("argument", "Each row of `prob` must hold probabilities that sum to 1.")
   }
-  full <- matrix(0, rows, length(levels))
+  full <- matrix(0, rows, length(levels), dimnames = list(NULL, levels))
   full[, match(colnames(prob) %||% levels, levels)] <- prob
   full
 }
 
-mean_over <- function(values, rows) sum(values * rows$weights) / sum(rows$weights)
-
-mean_over_classes <- function(values, rows) {
-  mean(rowsum(values * rows$weights, rows$truth) / rowsum(rows$weights, rows$truth))
-}
-
-nominal_measures <- function(rows) {
-  right <- rows$truth == rows$predicted
-  chance <- rows$prob[cbind(seq_along(right), rows$truth)]
-  c(
-    accuracy = mean_over(right, rows),
-    balanced_accuracy = mean_over_classes(right, rows),
-    auc = if (is.null(chance)) NA else pairwise_auc(rows),
-    log_loss = if (is.null(chance)) NA else mean_over(-log(pmax(chance, 1e-15)), rows)
-  )
-}
-
-ordinal_measures <- function(rows) {
-  errors <- rows$predicted - rows$truth
-  variance <- function(ranks) mean_over((ranks - mean_over(ranks, rows))^2, rows)
-  by_chance <- variance(rows$truth) + variance(rows$predicted) + mean_over(errors, rows)^2
-  c(
-    mae = mean_over(abs(errors), rows),
-    macro_mae = mean_over_classes(abs(errors), rows),
-    weighted_kappa = if (by_chance > 0) 1 - mean_over(errors^2, rows) / by_chance else NA,
-    rps = if (is.null(rows$prob)) NA else ranked_probability_score(rows)
-  )
-}
-
-ranked_probability_score <- function(rows) {
-  errors <- cumulative(rows$prob) - (col(rows$prob) >= rows$truth)
-  mean_over(rowSums(errors^2), rows) / (ncol(rows$prob) - 1)
-}
-
-# For each class, the chance that it ranks one of its rows above a row of each other class.
-pairwise_auc <- function(rows) {
-  classes <- sort(unique(rows$truth))
-  if (length(classes) < 2 || anyNA(rows$prob)) {
-    return(NA)
-  }
-  totals <- rowsum(rows$weights, rows$truth)[, 1]
-  mean(vapply(seq_along(classes), function(i) {
-    scores <- rows$prob[, classes[i]]
-    tie <- match(scores, sort(unique(scores), decreasing = TRUE))
-    own <- rowsum(rows$weights * (rows$truth == classes[i]), tie)[, 1]
-    beaten <- rowsum(rows$weights * (cumsum(own) - own / 2)[tie], rows$truth)[, 1]
-    mean((beaten / totals)[-i]) / totals[[i]]
-  }, 1))
-}
-
 #' One measure to compare models by
-#' @param measure `NULL`, a measure's name, or a function of `truth`, `predicted` and `prob` that
-#'   is lower for better models.
-#' @param ordinal A flag: is the response ordered?
+#' @param asked A list with any of `measure`, `positive` and `decision`, as `lvq_tune()` takes them.
+#' @param y A factor: the response.
 #' @return A list with its `name`, the `value` as a function of held-out rows, the `sign` that makes
-#'   it a loss, and whether it needs `prob`.
+#'   it a loss, whether it needs `prob`, and the checked `positive` and `decision`.
 #' @noRd
-read_measure <- function(measure, ordinal) {
-  if (is.function(measure)) {
-    return(list(name = "loss", sign = 1, prob = TRUE, value = function(held) {
-      value <- tryCatch(measure(held$truth, held$predicted, held$prob), error = function(error) {
-        abort("argument", "`measure(truth, predicted, prob)` failed: ", conditionMessage(error))
-      })
-      if (!is_number(value)) refuse_argument("measure", "a function that returns one number", value)
-      value
-    }))
+read_measure <- function(asked, y) {
+  judging <- read_judging(asked, y)
+  if (gives_sets(judging$decision)) {
+    abort("argument", "Models are compared by their classes, so `decision` cannot give sets.")
   }
-  names <- c("accuracy", "balanced_accuracy", "auc", "log_loss")
-  if (ordinal) names <- c("mae", "macro_mae", "weighted_kappa", "rps", names)
-  name <- check_choice(measure %||% names[1], "measure", names)
-  list(
-    name = name, sign = if (name %in% c("log_loss", "mae", "macro_mae", "rps")) 1 else -1,
-    prob = name %in% c("auc", "log_loss", "rps"),
-    value = function(held) held_measures(held)[[name]]
+  if (is.function(asked$measure)) {
+    return(c(judging, name = "loss", sign = 1, prob = TRUE, value = users_loss(asked$measure)))
+  }
+  name <- check_measure(asked$measure, list(ordinal = is.ordered(y), positive = judging$positive))
+  c(
+    judging, name = name, sign = measures[[name]]$sign,
+    prob = measures[[name]]$prob || reads_probabilities(judging$decision),
+    value = function(held) statistic_of(name, scored_rows(held, judging$positive))$estimate
   )
 }
 
-held_measures <- function(held) {
-  quietly(lvq_measures(held$truth, held$predicted, held$prob, held$weights))
+read_judging <- function(asked, y) {
+  decision <- read_decision(asked$decision, y)
+  positive <- asked$positive %||% if (is.list(decision)) decision$positive
+  list(positive = read_positive(positive, levels(y), observed_classes(y)), decision = decision)
+}
+
+# The name of a measure that is better in one direction.
+check_measure <- function(name, rows) {
+  lacks_class <- is_one_of(name, names(measures)) && "positive" %in% measures[[name]]$needs
+  if (lacks_class && is.null(rows$positive)) {
+    abort("argument", "With more than two classes, \"", name, "\" needs a `positive` one.")
+  }
+  directed <- names(Filter(function(measure) measure$sign != 0, measures[measures_for(rows)]))
+  check_choice(name %||% if (rows$ordinal) "mae" else "accuracy", "measure", directed)
+}
+
+users_loss <- function(measure) {
+  function(held) {
+    value <- tryCatch(measure(held$truth, held$predicted, held$prob), error = function(error) {
+      abort("argument", "`measure(truth, predicted, prob)` failed: ", conditionMessage(error))
+    })
+    if (!is_number(value)) refuse_argument("measure", "a function that returns one number", value)
+    value
+  }
 }

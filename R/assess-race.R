@@ -6,16 +6,17 @@
 #' @param measure A list from `read_measure()`.
 #' @param scored A flag: are the probabilities compared too?
 #' @param progress `NULL` or a flag.
-#' @return A list with the `outcome`, a data frame with one row a candidate, and the `winner`.
+#' @return A list with the `outcome`, a data frame with one row a candidate; the `winner`; and the
+#'   `lost` splits that no candidate could fit, as a message or `NA` for each split.
 #' @noRd
 race <- function(raw, racers, splits, measure, scored, progress) {
   results <- rep(list(list()), length(racers))
   outcome <- data.frame(
-    splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_
+    splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_, se = NA_real_
   )
   alive <- seq_along(racers)
   link <- if (measure$prob) "full" else if (scored) "quick" else "none"
-  work <- racing_work(raw, racers, splits, link)
+  work <- racing_work(raw, racers, splits, link, measure$decision)
   rounds <- race_rounds(splits)
   for (i in seq_along(rounds)) {
     jobs <- expand.grid(split = rounds[[i]], racer = alive)
@@ -30,18 +31,19 @@ race <- function(raw, racers, splits, measure, scored, progress) {
     helds <- lapply(usable[sound], lapply, `[[`, "value")
     losses <- measure$sign * outcome$estimate[alive]
     if (i == length(rounds)) {
-      return(list(outcome = outcome, winner = alive[winner_among(helds, losses, measure, scored)]))
+      winner <- alive[winner_among(helds, losses, measure, scored)]
+      return(list(outcome = outcome, winner = winner, lost = failure_messages(results[[winner]])))
     }
     alive <- alive[survivors(helds, losses, scored)]
   }
   list(outcome = outcome)
 }
 
-racing_work <- function(raw, racers, splits, link) {
-  pack_for_workers(raw, racers, splits, link)
+racing_work <- function(raw, racers, splits, link, decision) {
+  pack_for_workers(raw, racers, splits, link, decision)
   function(job) {
     hold_out(raw, splits[[job[2]]], function(part, test) {
-      held_rows(fit_model(part, racers[[job[1]]], link), test)
+      held_rows(fit_model(part, racers[[job[1]]], link), test, decision)
     })
   }
 }
@@ -62,8 +64,24 @@ usable_results <- function(results) {
 
 standing <- function(results, measure) {
   failure <- stats::na.omit(failure_messages(results))[1]
-  estimate <- if (is.na(failure)) measure$value(pool(lapply(results, `[[`, "value"))) else NA_real_
-  data.frame(splits = length(results), estimate = estimate, failure = failure)
+  sound <- is.na(failure)
+  helds <- lapply(results, `[[`, "value")
+  data.frame(
+    splits = length(results), estimate = if (sound) measure$value(pool(helds)) else NA_real_,
+    failure = failure,
+    se = if (sound) error_over_splits(split_values(helds, measure$value), helds) else NA_real_
+  )
+}
+
+split_values <- function(helds, value) {
+  vapply(helds, function(held) tryCatch(value(held), lvq_error = function(error) NA), 1)
+}
+
+# Repeats of the same rows are no new evidence, so the splits count as at most as many as would hold
+# each row out once.
+error_over_splits <- function(values, helds) {
+  rows <- unlist(lapply(helds, `[[`, "row"))
+  stats::sd(values, na.rm = TRUE) / sqrt(length(helds) * length(unique(rows)) / length(rows))
 }
 
 # The Brier score, or for ordered classes the ranked probability score.
@@ -91,16 +109,10 @@ winner_among <- function(helds, losses, measure, scored) {
   c(close, 1)[1]
 }
 
-# How many standard errors each loss is behind the least. Repeats of the same rows are no new
-# evidence, so the splits count as at most as many as would hold each row out once.
+# How many standard errors each loss is behind the least.
 errors_behind <- function(helds, losses, value) {
   best <- c(which.min(losses), 1)[1]
-  by_split <- lapply(helds, vapply, function(held) {
-    tryCatch(value(held), lvq_error = function(error) NA)
-  }, 1)
-  rows <- unlist(lapply(helds[[best]], `[[`, "row"))
-  count <- length(helds[[best]]) * length(unique(rows)) / length(rows)
-  errors <- vapply(by_split, function(own) stats::sd(own - by_split[[best]], na.rm = TRUE), 1)
-  errors[is.na(errors)] <- 0
-  (losses - losses[best]) / pmax(errors / sqrt(count), 1e-12)
+  by_split <- lapply(helds, split_values, value)
+  errors <- vapply(lapply(by_split, `-`, by_split[[best]]), error_over_splits, 1, helds[[best]])
+  (losses - losses[best]) / pmax(errors, 1e-12, na.rm = TRUE)
 }

@@ -30,6 +30,7 @@
 #' @param splits `NULL` for five folds, repeated more often the fewer the rows. Otherwise as in
 #'   [lvq_resample()].
 #' @param object A result of `lvq_tune()`.
+#' @param newdata,type As in [predict.lvq()].
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_tune`, which [predict()], [summary()], [coef()], [prototypes()] and
 #'   [relevances()] take like a fit. It has
@@ -37,7 +38,9 @@
 #'   * `best`: a named list of its searched arguments.
 #'   * `results`: a data frame with each candidate's arguments, the number of `splits` that it ran
 #'     on, its `estimate` of the measure on those, and any `failure`. The winner comes first.
-#'   * `measure`: the measure's name.
+#'   * `measure`: the measure's name, and `se`: each estimate's standard error over its splits.
+#'   * `positive`, `decision` and the `call`. `predict()` and [lvq_evaluate()] use that `decision`
+#'     unless they are given another. [update()] runs the search again.
 #' @seealso [plot.lvq_tune()]
 #' @examples
 #' set.seed(1)
@@ -48,13 +51,19 @@
 lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                      weights = NULL, subset = NULL,
                      na.action = stats::na.pass, # nolint: object_name_linter.
-                     grid = NULL, measure = NULL, splits = NULL) {
+                     grid = NULL, measure = NULL, splits = NULL, positive = NULL,
+                     decision = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
   scheme <- optional(read_splits, splits, "splits")
-  search <- list(grid = grid, measure = measure, splits = scheme)
+  search <- list(
+    grid = grid, measure = measure, splits = scheme, positive = positive, decision = decision
+  )
   raw <- raw_data_of(environment(), c(search_groups(search), grouping_of(arguments$transfer)))
   tuned <- tune_model(ready_for_splits(raw, arguments, scheme), arguments, search)
-  call <- tidy_call(match.call(), raw, inherits(x, "formula"), inherits(y, "formula"))
+  call <- tidy_call(
+    match.call(), raw, inherits(x, "formula"), inherits(y, "formula"), quote(lvq::lvq_tune)
+  )
+  tuned$call <- call
   call <- c(as.list(call)[!names(call) %in% c("", names(search))], tuned$best)
   # The call no longer names the groups, so a dot in its formula would make them predictors.
   if (length(raw$grouping) && !is.null(raw$formula)) {
@@ -72,7 +81,7 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
 #' @param search A list with any of `grid`, `measure` and `splits`.
 #' @noRd
 tune_model <- function(raw, arguments, search) {
-  measure <- read_measure(search$measure, is.ordered(raw$y))
+  measure <- read_measure(search, raw$y)
   candidates <- tuning_candidates(raw, arguments, search$grid)
   repeats <- min(4, ceiling(2000 / length(raw$y)))
   scheme <- optional(read_splits, search$splits, "splits") %||% inner_splits(raw, repeats)
@@ -82,14 +91,16 @@ tune_model <- function(raw, arguments, search) {
   raced <- race(raw, racers, splits, measure, scored, progress_wanted(arguments))
   outcome <- raced$outcome
   report_failures(outcome$failure, "candidate")
+  report_failures(raced$lost, "split")
   ranking <- order(!is.na(outcome$failure), -outcome$splits, measure$sign * outcome$estimate)
   ranking <- union(raced$winner, ranking)
   best <- candidates[[ranking[1]]]
   results <- `rownames<-`(cbind(candidate_table(candidates), outcome)[ranking, ], NULL)
   structure(
     list(
-      fit = fit_model(raw, c(best, arguments)), best = best, results = results,
-      measure = measure$name
+      fit = fit_model(raw, c(best, arguments)), best = best,
+      results = results[names(results) != "se"], measure = measure$name, se = results$se,
+      positive = measure$positive, decision = measure$decision
     ),
     class = "lvq_tune"
   )
@@ -104,9 +115,14 @@ racing_arguments <- function(arguments) {
   arguments
 }
 
+race_table <- function(tuned) cbind(tuned$results, se = tuned[["se"]] %||% NA_real_)
+
 #' @rdname lvq_tune
 #' @export
-predict.lvq_tune <- function(object, ...) predict(as_fit(object), ...)
+predict.lvq_tune <- function(object, newdata, type = "class", ..., decision = NULL) {
+  if (identical(type, "class")) decision <- decision_for(object, decision)
+  predict(as_fit(object), newdata, type, ..., decision = decision)
+}
 
 #' @export
 coef.lvq_tune <- function(object, ...) coef(as_fit(object))
@@ -122,7 +138,9 @@ summary.lvq_tune <- function(object, ...) summary(as_fit(object), ...)
 
 #' @export
 print.lvq_tune <- function(x, ...) {
-  cat("Tuned LVQ: ", counted(nrow(x$results), "candidate"), ", by ", x$measure, "\n\n", sep = "")
+  say(paste0("Tuned LVQ: ", counted(nrow(x$results), "candidate"), ", by ", measure_label(x)))
+  print_fields(c(Decision = optional(decision_phrase, x[["decision"]])))
+  cat("\n")
   print(utils::head(x$results[names(x$results) != "failure"], 5), digits = 3, row.names = FALSE)
   cat("\nThe first is the simplest that the held-out rows cannot tell from the best.\n\n")
   print(x$fit)

@@ -18,6 +18,7 @@ learn_design <- function(side, data, env) {
   if (!reads_in_place(design, data)) {
     values <- variable_values(design, data)
     special <- values[!vapply(values, is_plain_number, TRUE)]
+    for (name in names(side$levels)) special[[name]] <- on_levels(special[[name]], side$levels[[name]])
     design$kinds <- Map(describe_variable, special, names(special))
   }
   c(design, design_columns(design))

@@ -4,7 +4,10 @@
 # A level that no labelled row has counts as a gap. Any other trouble leaves all these rows out,
 # since a fit without them is still sound.
 encode_unlabelled <- function(rows, design, privileged_design) {
-  side <- function(design, frame) quietly(encode(design, with_levels(frame, design)))
+  side <- function(design, frame) {
+    design$kinds <- lapply(design$kinds, c, unseen_as_gap = TRUE)
+    quietly(encode(design, frame))
+  }
   tryCatch(
     {
       encoded <- c(rows[c("weights", "groups", "row")], list(

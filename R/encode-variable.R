@@ -117,7 +117,7 @@ encode_categories <- function(values, kind, name) {
   codes <- match_labels(values, kind$levels)
   unseen <- unique(as.character(values[is.na(codes)]))
   unseen <- unseen[!is_blank(unseen)]
-  if (length(unseen)) {
+  if (length(unseen) && !isTRUE(kind$unseen_as_gap)) {
     abort(
       "column", ticked(name), " has the level ", quoted(unseen), ", which training did not see. ",
       "Recode it as one of ", quoted(kind$levels), ", or as `NA`."
@@ -143,7 +143,7 @@ warn_unused_levels <- function(labels, name) {
   }
 }
 
-# Text becomes factors with the design's levels, and any other text a gap.
+# Text becomes factors with the design's levels.
 with_levels <- function(data, design) {
   kinds <- design$kinds[setdiff(names(design$kinds), names(design$calls))]
   text <- Filter(
@@ -156,4 +156,18 @@ with_levels <- function(data, design) {
     data,
     Map(function(values, kind) factor(plain_values(values), kind$levels), text, kinds[names(text)])
   )
+}
+
+# A call such as factor(k) finds its levels in the rows that it is given, and a fold may lack some.
+# So the side takes them from the design of the whole table.
+with_call_levels <- function(side, design) {
+  kinds <- design$kinds[intersect(names(design$kinds), names(design$calls))]
+  if (length(kinds)) side$levels <- Filter(length, lapply(kinds, `[[`, "levels"))
+  side
+}
+
+on_levels <- function(values, levels) {
+  labels <- as.character(unique(values))
+  known <- all(labels %in% levels | is_blank(labels))
+  if (known) new_factor(match_labels(values, levels), levels, is.ordered(values)) else values
 }

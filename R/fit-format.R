@@ -2,7 +2,8 @@
 
 current_format <- 2L
 
-# Format 1 kept no anchor, so `recovered_anchor()` looks for it if the fit is continued.
+# Format 1 kept no anchor, so `recovered_anchor()` looks for it if the fit is continued. Nor did it
+# keep the columns' ranges, and its nominal link had no intercepts.
 from_format_1 <- function(fit) {
   old <- fit$settings
   fit$settings <- NULL
@@ -15,6 +16,9 @@ from_format_1 <- function(fit) {
   }
   fit$scaler$constant <- length(fit$scaler$center) - length(fit$scaler$active)
   if (!is.null(fit$privileged)) fit$privileged$unlabelled <- 0L
+  if (is.null(fit$link$ranks) && length(fit$link$parameters) == 2) {
+    fit$link$parameters <- c(fit$link$parameters, numeric(length(unique(fit$model$class))))
+  }
   wins <- fit$training$wins
   fit$training[c("filled", "shares", "predicted", "means")] <- list(
     0, wins / sum(wins),

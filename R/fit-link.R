@@ -12,8 +12,7 @@ learn_link <- function(learnt, encoded, spec, transfer, cross_fit) {
   if (length(observed_classes(encoded$y)) < length(classes)) {
     return(spec$continued$link)
   }
-  by_class <- order(as.integer(encoded$y), method = "radix")
-  rows <- by_class[spread_over(length(by_class), link_rows(length(classes)))]
+  rows <- link_sample(encoded$y, link_rows(length(classes)), spec$rule$ordinal)
   distances <- class_distances(
     core_distances(learnt$model, table_rows(learnt$x, rows), 1L), learnt$model$class
   )
@@ -24,12 +23,31 @@ learn_link <- function(learnt, encoded, spec, transfer, cross_fit) {
   members <- rows_by_class(response_rows(encoded$y, rows), encoded$weights[rows])
   distances <- distances[members$row, , drop = FALSE]
   weights <- members$weight
+  if (!spec$rule$ordinal) weights <- at_class_shares(members, encoded)
   unit <- sum(weights * row_minima(distances)) / sum(weights)
   unit <- max(unit, 1e-6 * mean(distances), .Machine$double.xmin)
   ranks <- if (spec$rule$ordinal) as.double(classes)
   labels <- match(members$class, classes) - 1L
   parameters <- core_fit_link(t(distances) / unit, labels, weights, ranks)
   list(parameters = parameters, unit = unit, ranks = ranks)
+}
+
+# Rows spread over the classes. An intercept needs a few of its class, however rare.
+link_sample <- function(y, most, ordinal) {
+  by_class <- order(as.integer(y), method = "radix")
+  at <- spread_over(length(y), most)
+  if (!ordinal && length(y) > most) {
+    counts <- tabulate(y, nlevels(y))
+    few <- Map(function(count, end) end - count + spread_over(count, 5), counts, cumsum(counts))
+    at <- sort(union(at, unlist(few)))
+  }
+  by_class[at]
+}
+
+# The weights of a sample from `rows_by_class()`, with each class at its share of all the rows.
+at_class_shares <- function(members, encoded) {
+  shares <- proportions(class_totals(encoded$y, encoded$weights))[members$class]
+  shares * sum(members$weight) * stats::ave(members$weight, members$class, FUN = proportions)
 }
 
 # With few rows a column, a model's own rows lie too near their prototypes. So each row's distances

@@ -1,13 +1,41 @@
 # What a fit says about standardised rows.
 
-# The table `x` as the model sees it, and its `blank` rows.
+# The `table` in its original units, `x` as the model sees it, and its `blank` rows.
 prediction_rows <- function(fit, newdata) {
   active <- fit$scaler$active
   table <- read_newdata(newdata, fit$design, active)
   # A row is not blank for lacking just the few columns that sparsity has left.
   whole <- keeps_every_column(fit$scaler) && !length(fit$design$flags)
   telling <- if (whole) active else measured_columns(fit$design)
-  list(x = model_rows(table, fit), blank = blank_rows(table, telling))
+  list(table = table, x = model_rows(table, fit), blank = blank_rows(table, telling))
+}
+
+# Far from every prototype the probabilities level out, so a gross value reads as doubt. Far is
+# beyond the training range by more than its width, and further if few rows made that range.
+warn_far_rows <- function(fit, table) {
+  active <- fit$scaler$active
+  ranges <- fit$training$ranges[, active, drop = FALSE]
+  if (is.null(ranges)) {
+    return()
+  }
+  reach <- (ranges[2, ] - ranges[1, ]) * (1 + 20 / fit$training$rows)
+  limits <- ranges + outer(c(-1, 1), reach)
+  columns <- function(at) rescale_table(table, table$center, table$scale, active[at])
+  found <- core_ranges(columns(TRUE))
+  far <- which((found[1, ] < limits[1, ] | found[2, ] > limits[2, ]) & reach > 0)
+  if (length(far)) {
+    values <- t(core_matrix(columns(far)))
+    outside <- (values < limits[1, far] | values > limits[2, far]) & !is.na(values)
+    rows <- max.col(outside, "first")
+    shown <- function(values) signif(values, 4)
+    warn(
+      "column", counted(sum(colSums(outside) > 0), "row lies", "rows lie"), " far outside the ",
+      "training rows: ", listed(most = 3, paste0(
+        "`", fit$design$columns[active[far]], "` is ", shown(values[cbind(seq_along(far), rows)]),
+        " in row ", rows, " (training had ", shown(ranges[1, far]), " to ", shown(ranges[2, far]), ")"
+      )), ". Probabilities there are not to be trusted. Check the units, or make the value `NA`."
+    )
+  }
 }
 
 # What `decision = NULL` stands for.
@@ -32,15 +60,18 @@ refuse_overflow <- function(rows) {
   abort("data", "Row ", listed(rows), " of `newdata` has values too large to give a distance.")
 }
 
-predict_class <- function(fit, x, decision = own_decision(fit)) {
-  codes <- if (decision == "nearest") {
+#' @param fit A fit.
+#' @param x A table from `model_rows()`.
+#' @param decision `NULL`, a string, or a rule from `read_decision()` that gives classes.
+#' @noRd
+predict_class <- function(fit, x, decision = NULL) {
+  decision <- decision %||% own_decision(fit)
+  codes <- if (identical(decision, "nearest")) {
     winners <- core_winners(fit$model, x, thread_count(fit$spec$control))
     if (anyNA(winners)) refuse_overflow(which(is.na(winners)))
     fit$model$class[winners]
-  } else if (decision == "mode") {
-    max.col(predict_probabilities(fit, x), "first")
   } else {
-    as.integer(1 + rowSums(cumulative(predict_probabilities(fit, x)) < 0.5))
+    decided_classes(decision, predict_probabilities(fit, x))
   }
   new_factor(codes, fit$response$levels, fit$response$ordered)
 }
@@ -71,4 +102,26 @@ predict_margin <- function(fit, x) {
   scores[winners] <- Inf
   second <- row_minima(scores)
   (second - first) / if (by_distance) pmax(second + first, .Machine$double.xmin) else 1
+}
+
+# The fit's classes, as a factor without rows.
+response_of <- function(fit) new_factor(integer(), fit$response$levels, fit$response$ordered)
+
+# The response as the fit's formula reads it from a frame; NULL if the frame does not have it.
+response_in <- function(fit, data) {
+  needed <- if (!is.null(fit$formula)) all.vars(fit$formula[[2]])
+  if (any(needed %in% frame_names(data))) {
+    evaluate_response(fit$formula[[2]], data, environment(fit$formula))
+  }
+}
+
+# Labels as the fit's factor. Those that it does not know become NA, and are its attribute "unknown".
+as_fit_classes <- function(y, fit) {
+  name <- fit$response$name
+  labels <- as_labels(if (is_soft_response(y)) soft_classes(y, name) else response_values(y, name))
+  codes <- match(labels, fit$response$levels)
+  structure(
+    new_factor(codes, fit$response$levels, fit$response$ordered),
+    unknown = unique(labels[is.na(codes) & !is_blank(labels)])
+  )
 }

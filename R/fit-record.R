@@ -14,6 +14,7 @@ training_record <- function(fit, learnt, request, dropped) {
     rows = length(winners), dropped = dropped, kept = learnt$run$kept,
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)),
     means = class_means(learnt, request), filled = filled_cells(request$encoded),
+    ranges = training_ranges(request$encoded, request$spec$continued),
     fewer = any(short_classes(learnt$training$start, request$spec)),
     predicted = tabulate(predicted, nlevels(y)),
     wins = tabulate(winners, size), right_wins = tabulate(winners[right], size),
@@ -43,6 +44,13 @@ class_means <- function(learnt, request) {
   }
   values <- core_matrix(x)
   means(as_table(replace(values, is.na(values), 0))) / means(as_table(1 - is.na(values)))
+}
+
+# Each column's least and greatest value, over the rows of a continued fit too.
+training_ranges <- function(encoded, continued) {
+  ranges <- core_ranges(encoded$x)
+  before <- if (is.null(continued)) ranges else continued$training$ranges
+  if (!is.null(before)) rbind(pmin(ranges[1, ], before[1, ]), pmax(ranges[2, ], before[2, ]))
 }
 
 # A factor's gap is one cell.

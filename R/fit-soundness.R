@@ -133,7 +133,8 @@ is_sound_resume <- function(resume, fit) {
 is_sound_link <- function(link, fit) {
   parts$rule[[fit$spec$rule]]$probabilistic || all(
     identical(link$ranks, if (parts$rule[[fit$spec$rule]]$ordinal) unique(fit$model$class) + 0),
-    are_finite(link$parameters, 2 + length(link$ranks)), are_finite(link$unit), link$unit > 0
+    are_finite(link$parameters, 2 + length(unique(fit$model$class))), are_finite(link$unit),
+    link$unit > 0
   )
 }
 
@@ -146,7 +147,10 @@ is_sound_training <- function(training, fit) {
     vapply(training[c("wins", "right_wins")], are_counts, TRUE, length(fit$model$class)),
     training$kept < length(fit$history), are_counts(training$counts, classes),
     are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
-    is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term)))
+    is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term))),
+    is.null(training$ranges) || are_finite(training$ranges[, fit$scaler$active, drop = FALSE], c(
+      2, length(fit$scaler$active)
+    ))
   )
 }
 

@@ -2,12 +2,12 @@
 
 # Names the first two arguments for what they were, so that update() can replace them, and drops
 # the data that do.call() writes into a call.
-tidy_call <- function(call, raw, x_is_formula, y_is_formula) {
+tidy_call <- function(call, raw, x_is_formula, y_is_formula, own = quote(lvq::lvq)) {
   if (!is.null(raw$formula)) {
     names(call)[names(call) == "x"] <- if (x_is_formula) "formula" else "data"
     names(call)[names(call) == "y"] <- if (y_is_formula) "formula" else "data"
   }
-  if (is.function(call[[1]])) call[[1]] <- quote(lvq::lvq)
+  if (is.function(call[[1]])) call[[1]] <- own
   for (name in names(call)[-1]) call[name] <- list(lean_argument(call[[name]], name))
   call
 }

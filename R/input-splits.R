@@ -61,13 +61,16 @@ check_splits <- function(scheme) {
   ))
 }
 
-# Accepts a scheme, a number of folds, each row's fold, or a list of splits.
+# Accepts a scheme, a number of folds, each row's fold, a list of splits, or rsample's objects.
 read_splits <- function(splits, name) {
   if (inherits(splits, "lvq_splits")) {
     check_splits(splits)
   } else if (is_number(splits)) {
     splits_kfold(splits)
+  } else if (inherits(splits, c("rset", "rsplit"))) {
+    read_rsample(splits, name)
   } else if (rlang::is_bare_list(splits) && length(splits)) {
+    warn_test_folds(splits, name)
     if ("test" %in% names(splits)) splits <- list(splits)
     new_splits("given", splits = lapply(splits, read_given_split, name))
   } else {
@@ -83,7 +86,42 @@ read_fold_labels <- function(folds, name) {
   new_splits("given", splits = parts, size = length(folds))
 }
 
+read_rsample <- function(set, name) {
+  if (inherits(set, "nested_cv")) {
+    abort("argument", "Give ", ticked(name), " the outer splits alone, and nest with `tune = TRUE`.")
+  }
+  splits <- if (inherits(set, "rsplit")) list(set) else set$splits
+  data <- splits[[1]]$data
+  splits <- lapply(splits, read_given_split, name)
+  grouping <- attr(set, "group", exact = TRUE)
+  # Splits in time order pass that order on to the folds within them.
+  gap <- min(vapply(splits, function(split) min(split$test, Inf) - max(split$train, 0) - 1, 1))
+  new_splits(
+    "given", if (is.character(grouping)) list(rlang::quo(!!data[[grouping]])) else list(),
+    splits = splits, size = nrow(data), gap = if (gap >= 0 && gap < Inf) gap
+  )
+}
+
+# caret::createFolds() gives test rows unless it is asked for the others.
+warn_test_folds <- function(splits, name) {
+  rows <- if (all(vapply(splits, is_whole, TRUE))) unlist(splits)
+  if (length(splits) < 3 || !length(rows) || "test" %in% names(splits)) {
+    return()
+  }
+  times <- table(rows)
+  if (all(times == times[1], lengths(splits) < length(times) / 2, length(times) == max(rows))) {
+    warn(
+      "resample", ticked(name), " is taken as training rows, but looks like folds of test rows: ",
+      "each model learns from ", round(100 * mean(lengths(splits)) / length(times)), "% of them. ",
+      "Use `caret::createFolds(returnTrain = TRUE)`, or give each fold as `list(test = )`."
+    )
+  }
+}
+
 read_given_split <- function(split, name) {
+  if (inherits(split, "rsplit")) {
+    split <- list(train = split$in_id, test = rsample::complement(split))
+  }
   if (!is.list(split)) split <- list(train = split)
   rows <- unlist(split)
   named <- length(split) && all(rlang::names2(split) %in% c("train", "test"))
@@ -104,7 +142,9 @@ read_given_split <- function(split, name) {
 #' @noRd
 make_splits <- function(scheme, raw) {
   all <- seq_along(raw$y)
-  units <- if (is.null(raw$groups)) all else match(raw$groups, unique(raw$groups))
+  # A row that a bootstrap drew twice stays on one side.
+  units <- raw$groups %||% raw$row
+  units <- match(units, unique(units))
   holding <- function(held) list(train = all[!units %in% held], test = all[units %in% held])
   repeated <- function(draw) unlist(lapply(seq_len(scheme$repeats), draw), recursive = FALSE)
   splits <- switch(scheme$kind,

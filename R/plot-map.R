@@ -28,28 +28,20 @@ map_points <- function(fit, x, class, spread = 0) {
 
 map_rows <- function(fit, data) {
   rows <- prediction_rows(fit, data)
-  truth <- response_in(fit, data)
+  truth <- optional(drawn_classes, response_in(fit, as_frame(data, "data")), fit)
   shown <- setdiff(spread_over(n_rows(rows$x), 5000), rows$blank)
   x <- table_rows(rows$x, shown)
   points <- map_points(fit, x, truth[shown] %||% predict_class(fit, x), spread = 1)
   structure(points[!is.na(points$class), ], predicted = is.null(truth))
 }
 
-# The response as the fit's factor, or NULL if the data do not have it.
-response_in <- function(fit, data) {
-  data <- as_frame(data, "data")
-  needed <- if (!is.null(fit$formula)) all.vars(fit$formula[[2]])
-  if (!any(needed %in% frame_names(data))) {
-    return(NULL)
-  }
-  y <- plain_values(evaluate_response(fit$formula[[2]], data, environment(fit$formula)))
-  if (is_soft_response(y)) y <- as.character(soft_classes(y, fit$response$name))
-  codes <- match(as_labels(y), fit$response$levels)
-  unknown <- unique(y[is.na(codes) & !is.na(y)])
+drawn_classes <- function(y, fit) {
+  y <- as_fit_classes(y, fit)
+  unknown <- attr(y, "unknown")
   if (length(unknown)) {
     warn("labels", "Rows of the unknown class ", quoted(unknown), " are not drawn.")
   }
-  new_factor(codes, fit$response$levels, fit$response$ordered)
+  y
 }
 
 map_regions <- function(fit, points, rows) {

@@ -13,7 +13,16 @@ mapping <- function(...) ggplot2::aes(!!!rlang::syms(list(...)))
 canvas <- function(data, ...) {
   ggplot2::ggplot(data, mapping(...)) +
     ggplot2::theme_minimal() +
-    ggplot2::theme(panel.grid.minor = ggplot2::element_blank())
+    ggplot2::theme(
+      panel.grid.minor = ggplot2::element_blank(), plot.caption.position = "plot",
+      plot.caption = ggplot2::element_text(hjust = 0, colour = "grey25")
+    )
+}
+
+# Sentences, wrapped so that they fit under a square plot at a journal's width.
+caption <- function(...) {
+  text <- paste(c(...), collapse = " ")
+  ggplot2::labs(caption = if (nzchar(text)) paste(strwrap(text, 72), collapse = "\n"))
 }
 
 # Okabe and Ito's colours while they last, and viridis for ordered or many classes.
@@ -54,8 +63,9 @@ upright_labels <- function() {
   ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5))
 }
 
-class_panels <- function(column) {
-  ggplot2::facet_wrap(column, labeller = ggplot2::as_labeller(function(names) shortened(names, 20)))
+class_panels <- function(column, ...) {
+  labeller <- ggplot2::as_labeller(function(names) shortened(names, 20))
+  ggplot2::facet_wrap(column, labeller = labeller, ...)
 }
 
 mean_metric_note <- function(fit) {

@@ -97,3 +97,16 @@ check_share <- function(value, name) {
 }
 
 is_one_of <- function(value, choices) rlang::is_string(value) && value %in% choices
+
+#' Refuse an argument that this `type` would ignore
+#' @param given A named list of arguments, `NULL` where they were left out.
+#' @param type A string.
+#' @param users A named list: for each argument, the types that use it.
+#' @noRd
+check_only_for <- function(given, type, users) {
+  for (name in names(Filter(Negate(is.null), given))) {
+    if (!type %in% users[[name]]) {
+      abort("argument", ticked(name), " is only for the `type` ", quoted(users[[name]]), ".")
+    }
+  }
+}

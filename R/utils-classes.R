@@ -45,9 +45,9 @@ class_totals <- function(y, weights) {
   vapply(split(weights, y), sum, 1, USE.NAMES = FALSE)
 }
 
-cumulative <- function(probabilities) {
+cumulative <- function(probabilities, combine = `+`) {
   for (j in seq_len(ncol(probabilities))[-1]) {
-    probabilities[, j] <- probabilities[, j - 1] + probabilities[, j]
+    probabilities[, j] <- combine(probabilities[, j - 1], probabilities[, j])
   }
   probabilities
 }

@@ -6,6 +6,10 @@
 \alias{nobs.lvq}
 \alias{formula.lvq}
 \alias{update.lvq}
+\alias{update.lvq_tune}
+\alias{fitted.lvq}
+\alias{residuals.lvq}
+\alias{model.frame.lvq}
 \title{The usual methods of a model}
 \usage{
 \method{coef}{lvq}(object, ...)
@@ -15,11 +19,19 @@
 \method{formula}{lvq}(x, ...)
 
 \method{update}{lvq}(object, formula., ..., evaluate = TRUE)
+
+\method{update}{lvq_tune}(object, formula., ..., evaluate = TRUE)
+
+\method{fitted}{lvq}(object, ...)
+
+\method{residuals}{lvq}(object, ...)
+
+\method{model.frame}{lvq}(formula, ...)
 }
 \arguments{
-\item{object, x}{A fit from \code{\link[=lvq]{lvq()}}.}
+\item{object, x, formula}{A fit from \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}}.}
 
-\item{...}{For \code{update()}, named arguments of \code{\link[=lvq]{lvq()}} to change. Otherwise unused.}
+\item{...}{For \code{update()}, named arguments of \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}} to change. Otherwise unused.}
 
 \item{formula.}{A formula of changes. A dot stands for what was on that side of the tilde or the
 bar, as in \code{. ~ . - a | . + b}. Without a bar, the privileged side stays as it was.}
@@ -28,8 +40,9 @@ bar, as in \code{. ~ . - a | . + b}. Without a bar, the privileged side stays as
 }
 \value{
 \code{coef()}: the prototypes as a numeric matrix in the original units. \code{nobs()}: the number
-of training rows that have a response. \code{formula()}: the formula. \code{update()}: a new fit, or its
-call.
+of training rows that have a response. \code{formula()}: the formula. \code{update()}: a new fit or
+tuning, or its call. A fit keeps no rows, so \code{fitted()}, \code{residuals()} and \code{model.frame()} give
+an error that says what to use.
 }
 \description{
 The usual methods of a model

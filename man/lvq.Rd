@@ -76,8 +76,9 @@ insist on it, also for whole numbers. Or the rule: \code{"thresholds"} (the defa
 \code{"distil"}, \code{"fusion"}, \code{"itml"}, \code{"regression"} or \code{"none"}. Or an object from
 \code{\link[=transfer_auto]{transfer_auto()}} and its kin.}
 
-\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class. They shift the
-probabilities too, which then overstate the classes that were weighted up.}
+\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class. They move the
+boundaries between the classes. Under a likelihood rule they shift the probabilities too,
+which then overstate the classes that were weighted up.}
 
 \item{scale}{\code{NULL} for the method's default. \code{TRUE} to standardise each column; \code{"robust"} to
 draw in its tails first, so that skew and wild values do no harm; \code{"common"} for one scale over
@@ -110,7 +111,7 @@ A list of class \code{lvq}. It is plain data without the training rows, so \code
 it whole. Read it with \code{\link[=prototypes]{prototypes()}}, \code{\link[=relevances]{relevances()}} and \link[=summary.lvq]{summary()}. These
 elements are public:
 \itemize{
-\item \code{history}: the mean cost at the start and after each epoch; for a Hebbian method, the
+\item \code{history}: the mean cost at the start and after each epoch; for a rule without a cost, the
 training error. The online solver measures it on a fixed sample of at most 4,000 rows.
 \item \code{converged}: whether the cost had settled.
 \item \code{privileged$transfer}: the name of the transfer that was used, if there were privileged

@@ -16,7 +16,9 @@ lvq_gain(
   na.action = stats::na.pass,
   splits = splits_kfold(5, repeats = 3),
   measure = NULL,
-  level = 0.95
+  level = 0.95,
+  positive = NULL,
+  decision = NULL
 )
 }
 \arguments{
@@ -44,11 +46,17 @@ rows with missing predictors are used, and rows with a missing response are drop
 they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
 
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
-row's fold; or a list whose elements are training row numbers or \code{list(train = , test = )}.}
+row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
+split or set of splits from the package rsample, made from the same rows.}
 
 \item{measure}{As in \code{\link[=lvq_tune]{lvq_tune()}}.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
+
+\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+
+\item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
 A list of class \code{lvq_gain}, with
@@ -63,7 +71,7 @@ columns did better, and its \code{lower} and \code{upper} limits.
 \item \code{self_taught}: the same for that control, with the \code{gain} of \code{with} over it, on the splits in
 which rows without a response taught. \code{NULL} if they did in fewer than two.
 \item \code{verdict}: the result in a sentence.
-\item \code{by_split}, \code{measure}, \code{level} and \code{failures}.
+\item \code{by_split}, \code{measure}, \code{positive}, \code{level} and \code{failures}.
 }
 }
 \description{

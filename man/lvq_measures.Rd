@@ -4,7 +4,14 @@
 \alias{lvq_measures}
 \title{Measures of a classifier's performance}
 \usage{
-lvq_measures(truth, predicted, prob = NULL, weights = NULL)
+lvq_measures(
+  truth,
+  predicted = NULL,
+  prob = NULL,
+  weights = NULL,
+  positive = NULL,
+  decision = NULL
+)
 }
 \arguments{
 \item{truth}{A factor, or a vector of labels. An ordered factor, or whole numbers, adds the
@@ -16,6 +23,13 @@ ordinal measures. Whole numbers are their own ranks.}
 \code{predict(type = "prob")}.}
 
 \item{weights}{\code{NULL}, or a numeric vector: how many times each row counts.}
+
+\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels, and they
+are set against the rest.}
+
+\item{decision}{\code{NULL}, or a \code{decision} of \code{\link[=predict.lvq]{predict.lvq()}}, which then takes the classes from
+\code{prob}, in place of \code{predicted}.}
 }
 \value{
 A named numeric vector. Measures that need \code{prob} are \code{NA} without it.
@@ -24,15 +38,33 @@ A named numeric vector. Measures that need \code{prob} are \code{NA} without it.
 \item \code{auc}: the area under the ROC curve; for more than two classes, the mean over all pairs of
 classes (Hand and Till's measure).
 \item \code{log_loss}: the mean negative log of the true class's probability, floored at 1e-15.
+\item \code{brier}: the mean squared error of the risk; for more than two classes, half its sum over
+them.
+}
+
+With a positive class, also:
+\itemize{
+\item \code{sensitivity} and \code{specificity}: the shares of the positive and of the other rows that are
+called so.
+\item \code{ppv} and \code{npv}: the shares of the positive and of the negative calls that are right. They
+hold only at these rows' prevalence.
+\item \code{calibration_intercept}: the shift in the risks' logits that would make their mean the
+prevalence. Above 0, the risks are too low.
+\item \code{calibration_slope}: from a logistic regression on those logits. Below 1, the risks are too
+extreme. \code{NA} if they separate the classes.
 }
 
 For ordered classes, also:
 \itemize{
-\item \code{mae}: the mean absolute error in ranks, and \code{macro_mae}, its mean over the classes in
-\code{truth}.
+\item \code{mae}: the mean absolute error in ranks. \code{macro_mae} is its mean over the classes in \code{truth},
+and \code{worst_mae} that of the worst.
+\item \code{within_one}: the share of rows that are missed by at most one rank.
 \item \code{weighted_kappa}: Cohen's kappa with quadratic weights.
 \item \code{rps}: the ranked probability score, averaged over the cuts between levels.
 }
+
+Under a rule that gives sets, also \code{coverage}, the share that hold the truth, and their mean
+\code{set_size}.
 }
 \description{
 Measures of a classifier's performance
@@ -43,5 +75,9 @@ Rows whose truth or prediction is missing are left out, with a message.
 \examples{
 fit <- lvq(Species ~ ., iris)
 lvq_measures(iris$Species, predict(fit, iris), predict(fit, iris, type = "prob"))
+lvq_measures(iris$Species, predict(fit, iris), positive = "virginica")
 lvq_measures(c(1, 1, 3), c(1, 2, 3))
+}
+\seealso{
+\code{\link[=lvq_evaluate]{lvq_evaluate()}}, which adds intervals and plots.
 }

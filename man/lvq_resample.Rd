@@ -15,7 +15,9 @@ lvq_resample(
   subset = NULL,
   na.action = stats::na.pass,
   splits = splits_kfold(),
-  tune = FALSE
+  tune = FALSE,
+  positive = NULL,
+  decision = NULL
 )
 }
 \arguments{
@@ -43,27 +45,37 @@ rows with missing predictors are used, and rows with a missing response are drop
 they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
 
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
-row's fold; or a list whose elements are training row numbers or \code{list(train = , test = )}.}
+row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
+split or set of splits from the package rsample, made from the same rows.}
 
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
+
+\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+
+\item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
 A list of class \code{lvq_resample}, with
 \itemize{
 \item \code{measures}: a data frame of the measures of \code{\link[=lvq_measures]{lvq_measures()}}. \code{estimate} pools all held-out
 rows, and \code{sd} is the standard deviation over splits. Splits share training rows, so \code{sd} is
-no standard error.
+no standard error: \link[=confint.lvq_resample]{confint()} gives intervals.
 \item \code{by_split}: a matrix of each split's measures.
 \item \code{predictions}: a data frame of the held-out rows, with their \code{split}, their \code{row} in the
-data, \code{truth}, \code{predicted}, \code{weights} and the matrix \code{prob}.
-\item \code{confusion}: a table of truth against prediction, in weighted rows.
+data, \code{truth}, \code{predicted}, \code{weights} and the matrix \code{prob}. Also each row's \code{group}, and
+the matrix \code{set}, if there are groups or sets.
+\item \code{confusion}: a table of truth against prediction, in weighted rows, summed over repeats.
 \item \code{relevances}: a data frame with each column's \code{mean} and \code{sd} over the fits; \code{NULL} for
-methods that learn none. Local metrics are averaged.
+methods that learn none. Local metrics are averaged. \code{relevances_by_split} is the matrix of
+each fit's.
+\item \code{tuning}: with \code{tune}, a data frame of the arguments that each \code{split} chose.
 \item \code{prototypes}: data frames \code{mean} and \code{sd}. Each prototype of the first fit is matched with
 the nearest of its class in each other fit.
 \item \code{splits}: each split's \code{train} and \code{test} row numbers.
 \item \code{failures}: a data frame of the splits that failed, which are left out with a warning.
+\item \code{positive}, \code{decision}, and the \code{instability} that widens the intervals.
 }
 }
 \description{
@@ -73,8 +85,8 @@ and the probabilities.
 }
 \details{
 A row is held out whole, whatever its weight, so expand a table of counts to one row a case
-first. A test row without any value is judged as the mean row, where \code{\link[=predict.lvq]{predict.lvq()}} would give
-\code{NA}.
+first; a warning says when the rows look like one. A test row without any value is judged as the
+mean row, where \code{\link[=predict.lvq]{predict.lvq()}} would give \code{NA}.
 }
 \section{Parallel work}{
 
@@ -89,5 +101,5 @@ result
 result$relevances
 }
 \seealso{
-\code{\link[=plot.lvq_resample]{plot.lvq_resample()}}
+\code{\link[=plot.lvq_resample]{plot.lvq_resample()}}, \code{\link[=lvq_compare]{lvq_compare()}}, \code{\link[=lvq_decision]{lvq_decision()}}, \code{\link[=lvq_evaluate]{lvq_evaluate()}}
 }

@@ -17,10 +17,12 @@ lvq_tune(
   na.action = stats::na.pass,
   grid = NULL,
   measure = NULL,
-  splits = NULL
+  splits = NULL,
+  positive = NULL,
+  decision = NULL
 )
 
-\method{predict}{lvq_tune}(object, ...)
+\method{predict}{lvq_tune}(object, newdata, type = "class", ..., decision = NULL)
 }
 \arguments{
 \item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
@@ -56,7 +58,14 @@ where \code{NA} is the default; or a named list of values, to try in all combina
 \item{splits}{\code{NULL} for five folds, repeated more often the fewer the rows. Otherwise as in
 \code{\link[=lvq_resample]{lvq_resample()}}.}
 
+\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+
+\item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
+
 \item{object}{A result of \code{lvq_tune()}.}
+
+\item{newdata, type}{As in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
 A list of class \code{lvq_tune}, which \code{\link[=predict]{predict()}}, \code{\link[=summary]{summary()}}, \code{\link[=coef]{coef()}}, \code{\link[=prototypes]{prototypes()}} and
@@ -66,7 +75,9 @@ A list of class \code{lvq_tune}, which \code{\link[=predict]{predict()}}, \code{
 \item \code{best}: a named list of its searched arguments.
 \item \code{results}: a data frame with each candidate's arguments, the number of \code{splits} that it ran
 on, its \code{estimate} of the measure on those, and any \code{failure}. The winner comes first.
-\item \code{measure}: the measure's name.
+\item \code{measure}: the measure's name, and \code{se}: each estimate's standard error over its splits.
+\item \code{positive}, \code{decision} and the \code{call}. \code{predict()} and \code{\link[=lvq_evaluate]{lvq_evaluate()}} use that \code{decision}
+unless they are given another. \code{\link[=update]{update()}} runs the search again.
 }
 }
 \description{

@@ -2,43 +2,53 @@
 % Please edit documentation in R/plot-results.R
 \name{plot.lvq_resample}
 \alias{plot.lvq_resample}
-\alias{plot.lvq_tune}
-\alias{plot.lvq_gain}
+\alias{plot.lvq_evaluation}
 \alias{autoplot.lvq_resample}
-\alias{autoplot.lvq_tune}
-\alias{autoplot.lvq_gain}
-\title{Plot the results of resampling, tuning and the test of a gain}
+\alias{autoplot.lvq_evaluation}
+\title{Plot held-out predictions}
 \usage{
-\method{plot}{lvq_resample}(x, type = "confusion", ...)
+\method{plot}{lvq_resample}(x, type = "confusion", ..., positive = NULL)
 
-\method{plot}{lvq_tune}(x, type = "results", ...)
+\method{plot}{lvq_evaluation}(x, type = "confusion", ..., positive = NULL)
 
-\method{plot}{lvq_gain}(x, ...)
+\method{autoplot}{lvq_resample}(object, type = "confusion", ..., positive = NULL)
 
-\method{autoplot}{lvq_resample}(object, type = "confusion", ...)
-
-\method{autoplot}{lvq_tune}(object, type = "results", ...)
-
-\method{autoplot}{lvq_gain}(object, ...)
+\method{autoplot}{lvq_evaluation}(object, type = "confusion", ..., positive = NULL)
 }
 \arguments{
-\item{x, object}{A result of \code{\link[=lvq_resample]{lvq_resample()}}, \code{\link[=lvq_tune]{lvq_tune()}} or \code{\link[=lvq_gain]{lvq_gain()}}.}
+\item{x, object}{A result of \code{\link[=lvq_resample]{lvq_resample()}} or \code{\link[=lvq_evaluate]{lvq_evaluate()}}.}
 
-\item{type}{A string. For resampling: the \code{"confusion"} table, \code{"roc"} curves or \code{"calibration"}
-of each class against the rest, or the \code{"relevances"} with their spread. For tuning: the
-\code{"results"} of the race, or any type of \code{\link[=plot.lvq]{plot.lvq()}} for the best model.}
+\item{type}{A string:
+\itemize{
+\item \code{"confusion"}: the rows of each true class by their prediction, in numbers and per cent. A
+row counts once, however often it was held out.
+\item \code{"roc"}: the ROC curve, with a pointwise 95\% band, its AUC, and the point at which the
+\code{decision} operates.
+\item \code{"calibration"}: the observed share against the mean risk, in groups of rows of like risk,
+with 95\% intervals.
+\item \code{"decision"}: Vickers and Elkin's decision curve. The net benefit of acting on the rows whose
+risk passes a threshold is the share that are true positives, less that of false ones at the
+threshold's odds. A model is of use where it beats acting on all and on none.
+\item \code{"relevances"}: those of a resampling, with their spread over the splits.
+}}
 
-\item{...}{For the best model of a tuning, the \code{data} of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be empty.}
+\item{...}{Must be empty.}
+
+\item{positive}{\code{NULL} for that of the result, or as in \code{\link[=lvq_measures]{lvq_measures()}}. Without one, each class
+is set against the rest in a panel of its own.}
 }
 \value{
 A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 }
 \description{
-Plot the results of resampling, tuning and the test of a gain
+Plot held-out predictions
 }
 \examples{
-result <- lvq_resample(Species ~ ., iris)
+result <- lvq_resample(Species ~ Sepal.Length + Sepal.Width, iris)
 plot(result)
-plot(result, "roc")
-plot(lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:3), splits = 3))
+plot(result, "roc", positive = "virginica")
+plot(result, "calibration")
+}
+\seealso{
+\code{\link[=plot.lvq_tune]{plot.lvq_tune()}} for the other results.
 }

@@ -26,10 +26,10 @@ are never needed.}
 
 \item{...}{Must be empty.}
 
-\item{decision}{\code{NULL} or a string: the class is that of the \code{"nearest"} prototype, or the
-\code{"median"} or the \code{"mode"} of the probabilities. The median suits the mean absolute error. By
-default \code{"soft"} and \code{"lsoft"} take the mode, or the median of ordered classes, and the other
-methods the nearest prototype.}
+\item{decision}{\code{NULL}, a string, or a rule from \code{\link[=lvq_decision]{lvq_decision()}}. The class is that of the
+\code{"nearest"} prototype, or the \code{"median"} or the \code{"mode"} of the probabilities. The median suits
+the mean absolute error. By default \code{"soft"} and \code{"lsoft"} take the mode, or the median of
+ordered classes, and the other methods the nearest prototype.}
 
 \item{min_margin, max_distance}{\code{NULL} or a number. A row is rejected, as \code{NA}, if its margin is
 smaller or if its squared distance to the nearest prototype is larger.}
@@ -42,8 +42,10 @@ and the last class.}
 One element or row for each row of \code{newdata}, in order. A row without any value gets
 \code{NA}.
 \itemize{
-\item \code{"class"}: a factor with all the training levels, ordered if the response was.
+\item \code{"class"}: a factor with all the training levels, ordered if the response was. Under a rule
+for \code{coverage}, a logical matrix with one column a level: each row's set of classes.
 \item \code{"prob"}: a matrix of calibrated probabilities, one column a level.
+\item \code{"cumulative"}: for ordered classes, the probability of each level or a lower one.
 \item \code{"distance"}: a matrix of squared distances, one column a prototype.
 \item \code{"margin"}: how clearly the winner beats the nearest other class, from 0 to 1. For \code{"soft"}
 and \code{"lsoft"}, the difference of the two largest probabilities.
@@ -59,6 +61,17 @@ Predict from an LVQ model
 A local model has no single metric, so \code{"projection"} and \code{"score"} use the mean of its
 metrics.
 }
+\section{Probabilities}{
+
+They allow for how common each class was in training, and the nearest prototype does not. So near
+a boundary the predicted class need not be the most probable one: \code{decision = "mode"} gives that.
+
+A risk does not rise for ever along a column. It peaks beyond its class's prototype, and far from
+all prototypes falls back towards a constant, since the row is then about as far from each. A
+warning names any value that lies beyond the training range by more than that range's width. Fits
+saved by version 0.1.0 do not know their range, and give no such warning.
+}
+
 \examples{
 fit <- lvq(Species ~ ., iris)
 flowers <- iris[c(1, 71, 120), ]

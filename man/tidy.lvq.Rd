@@ -4,6 +4,7 @@
 \alias{tidy.lvq}
 \alias{glance.lvq}
 \alias{augment.lvq}
+\alias{augment.lvq_tune}
 \title{An LVQ model as tidy data frames}
 \usage{
 \method{tidy}{lvq}(x, ...)
@@ -11,9 +12,11 @@
 \method{glance}{lvq}(x, ...)
 
 \method{augment}{lvq}(x, data = NULL, newdata = NULL, ...)
+
+\method{augment}{lvq_tune}(x, data = NULL, newdata = NULL, ...)
 }
 \arguments{
-\item{x}{A fit from \code{\link[=lvq]{lvq()}}.}
+\item{x}{A fit from \code{\link[=lvq]{lvq()}}. For \code{augment()}, also a result of \code{\link[=lvq_tune]{lvq_tune()}}.}
 
 \item{...}{Unused.}
 
@@ -37,4 +40,7 @@ fit <- lvq(Species ~ ., iris)
 tidy(fit)
 glance(fit)
 head(augment(fit, iris))
+}
+\seealso{
+\code{\link[=tidy.lvq_resample]{tidy.lvq_resample()}} for the other results.
 }

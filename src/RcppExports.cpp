@@ -23,6 +23,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_ranges
+Rcpp::NumericMatrix core_ranges(const Rcpp::List& x);
+RcppExport SEXP _lvq_core_ranges(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ranges(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_wild_values
 Rcpp::NumericVector core_wild_values(const Rcpp::List& x);
 RcppExport SEXP _lvq_core_wild_values(SEXP xSEXP) {
@@ -352,6 +362,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_quantiles", (DL_FUNC) &_lvq_core_quantiles, 3},
+    {"_lvq_core_ranges", (DL_FUNC) &_lvq_core_ranges, 1},
     {"_lvq_core_wild_values", (DL_FUNC) &_lvq_core_wild_values, 1},
     {"_lvq_core_compress", (DL_FUNC) &_lvq_core_compress, 2},
     {"_lvq_core_curve_basis", (DL_FUNC) &_lvq_core_curve_basis, 2},

@@ -1,4 +1,4 @@
-// Column by column: quantiles, wild values, robust scaling and curves.
+// Column by column: quantiles, ranges, wild values, robust scaling and curves.
 #include "bridge.h"
 #include "lvq/data/order.h"
 
@@ -33,6 +33,23 @@ Rcpp::NumericMatrix core_quantiles(const Rcpp::List& x, SEXP weights, SEXP share
     out(wanted.size(), j) = static_cast<double>(distribution.distinct());
   });
   return from_matrix(out);
+}
+
+// For each column, its least and its greatest value: Inf and -Inf if it has none.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_ranges(const Rcpp::List& x) {
+  const lvq::Table table = to_table(x);
+  Rcpp::NumericMatrix out = new_matrix(2, table.columns());
+  each_column(table, [&](Index j, const lvq::Vector& values) {
+    double least = R_PosInf;
+    double most = R_NegInf;
+    for (Index i = 0; i < values.size(); ++i) {
+      least = std::min(least, values[i]);  // in this order, a NaN loses
+      most = std::max(most, values[i]);
+    }
+    matrix_view(out).col(j) << least, most;
+  });
+  return out;
 }
 
 // For each column, the value that rules its scale, or NaN.

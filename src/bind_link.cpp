@@ -26,7 +26,7 @@ Rcpp::NumericVector core_fit_link(SEXP distances, SEXP labels, SEXP weights, SEX
 Rcpp::List core_link_loss(SEXP distances, SEXP labels, SEXP weights, SEXP ranks, SEXP parameters) {
   const lvq::Host caller = host();
   const lvq::LinkLoss loss = to_loss(distances, labels, weights, ranks, caller);
-  require(Rf_xlength(parameters) == lvq::Link::start(loss.ranks).size(), "parameters");
+  require(Rf_xlength(parameters) == loss.start().size(), "parameters");
   lvq::Vector gradient;
   const double cost = loss(to_vector(parameters), gradient);
   return Rcpp::List::create(Rcpp::Named("cost") = cost,
@@ -36,7 +36,7 @@ Rcpp::List core_link_loss(SEXP distances, SEXP labels, SEXP weights, SEXP ranks,
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_probabilities(Rcpp::NumericMatrix distances, SEXP ranks, SEXP parameters) {
   require(Rf_isNull(ranks) || Rf_xlength(ranks) == distances.nrow(), "ranks");
-  require(Rf_xlength(parameters) == lvq::Link::start(to_vector(ranks)).size(), "parameters");
+  require(Rf_xlength(parameters) == distances.nrow() + 2, "parameters");
   Rcpp::NumericMatrix out = new_matrix(distances.ncol(), distances.nrow());
   lvq::Link link(to_vector(parameters), to_vector(ranks), distances.nrow());
   const auto source = matrix_view(distances);

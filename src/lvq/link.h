@@ -9,10 +9,11 @@
 
 namespace lvq {
 
-// q_c is proportional to (1 + D_c / a)^-b. For nominal classes, q is the answer. For ordered ones,
-// P(y <= j) = logistic(slope (cut_j - score)), where the score is the mean rank under q.
-// The parameters are free: log a, log(b / (1 + a)), and then log slope, the first cut and the logs
-// of the gaps between cuts.
+// q_c is proportional to exp(intercept_c) (1 + D_c / a)^-b. For nominal classes, q is the answer.
+// Ordered ones have no intercepts, and P(y <= j) = logistic(slope (cut_j - score)), where the score
+// is the mean rank under q.
+// The parameters are free: log a, log(b / (1 + a)), and then either the intercepts, or log slope,
+// the first cut and the logs of the gaps between cuts.
 class Link {
  public:
   // `ranks` holds each class's rank, and is empty for nominal classes.
@@ -20,20 +21,25 @@ class Link {
       : a_(std::exp(parameters[0])),
         b_(std::exp(parameters[1]) * (1 + a_)),
         ranks_(ranks),
+        intercepts_(Vector::Zero(classes)),
         logs_(classes),
         q_(classes),
         below_(classes + 1),
         p_(classes),
         by_logit_(classes) {
-    if (!ordinal()) return;
+    if (!ordinal()) {
+      intercepts_ = parameters.tail(classes);
+      return;
+    }
     slope_ = std::exp(parameters[2]);
     cuts_ = parameters.tail(classes - 1);
     for (Index j = 1; j < cuts_.size(); ++j) cuts_[j] = cuts_[j - 1] + std::exp(cuts_[j]);
   }
 
-  static Vector start(const Vector& ranks) {
-    Vector parameters = Vector::Ones(ranks.size() == 0 ? 2 : ranks.size() + 2);
-    parameters[0] = 0;
+  static Vector start(const Vector& ranks, Index classes) {
+    Vector parameters = Vector::Zero(classes + 2);
+    parameters[1] = 1;
+    if (ranks.size() > 0) parameters[2] = 1;
     for (Index j = 0; j + 1 < ranks.size(); ++j) {
       parameters[3 + j] =
           j == 0 ? (ranks[0] + ranks[1]) / 2 : std::log((ranks[j + 1] - ranks[j - 1]) / 2);
@@ -44,7 +50,7 @@ class Link {
   const Vector& probabilities(const VectorIn& distances) {
     for (Index c = 0; c < q_.size(); ++c) logs_[c] = std::log(a_ + distances[c]);
     logs_.array() -= logs_.minCoeff();
-    for (Index c = 0; c < q_.size(); ++c) q_[c] = std::exp(-b_ * logs_[c]);
+    for (Index c = 0; c < q_.size(); ++c) q_[c] = std::exp(intercepts_[c] - b_ * logs_[c]);
     normaliser_ = q_.sum();
     q_ /= normaliser_;
     if (!ordinal()) return q_;
@@ -61,7 +67,7 @@ class Link {
   // gradient.
   double add_loss(const VectorIn& distances, const Vector& target, Vector& gradient) {
     probabilities(distances);
-    const double loss = ordinal() ? ordinal_loss(target, gradient) : nominal_loss(target);
+    const double loss = ordinal() ? ordinal_loss(target, gradient) : nominal_loss(target, gradient);
     const double by_log_b = -b_ * by_logit_.dot(logs_);
     gradient[0] +=
         by_log_b * a_ / (1 + a_) - a_ * b_ * (by_logit_.array() / (a_ + distances.array())).sum();
@@ -72,9 +78,10 @@ class Link {
  private:
   bool ordinal() const { return ranks_.size() > 0; }
 
-  double nominal_loss(const Vector& target) {
+  double nominal_loss(const Vector& target, Vector& gradient) {
     by_logit_ = target.sum() * q_ - target;
-    return b_ * target.dot(logs_) + target.sum() * std::log(normaliser_);
+    gradient.tail(q_.size()) += by_logit_;
+    return target.dot(b_ * logs_ - intercepts_) + target.sum() * std::log(normaliser_);
   }
 
   double ordinal_loss(const Vector& target, Vector& gradient) {
@@ -93,7 +100,7 @@ class Link {
 
   double a_, b_;
   double slope_ = 0, score_ = 0, normaliser_ = 1;
-  Vector ranks_, cuts_, logs_, q_, below_, p_, by_logit_;
+  Vector ranks_, intercepts_, cuts_, logs_, q_, below_, p_, by_logit_;
 };
 
 // The mean cross-entropy of a link. Targets are smoothed by half a row in all, and a faint ridge
@@ -105,12 +112,14 @@ struct LinkLoss {
   Vector ranks;
   const Host& host;
 
+  Vector start() const { return Link::start(ranks, distances.rows()); }
+
   double operator()(const Vector& parameters, Vector& gradient) const {
     constexpr double kRidge = 0.01;
     host.poll();
     const double total = weights.sum();
     const double smoothing = 0.5 / (total + 1);
-    const Vector offset = parameters - Link::start(ranks);
+    const Vector offset = parameters - start();
     double loss = kRidge * offset.squaredNorm();
     gradient = 2 * kRidge * offset;
     Link link(parameters, ranks, distances.rows());
@@ -126,8 +135,17 @@ struct LinkLoss {
 };
 
 inline Vector fit_link(const LinkLoss& loss) {
+  // An intercept sees only its own class's rows, so it is searched in longer steps.
+  const Index classes = loss.distances.rows();
+  Vector steps = Vector::Ones(classes + 2);
+  if (loss.ranks.size() == 0) steps.tail(classes) *= std::sqrt(static_cast<double>(classes));
+  const auto in_steps = [&](const Vector& position, Vector& gradient) {
+    const double cost = loss(position.cwiseProduct(steps), gradient);
+    gradient.array() *= steps.array();
+    return cost;
+  };
   History history;
-  return Lbfgs(std::cref(loss), Link::start(loss.ranks)).minimise({100, 1e-5}, history);
+  return Lbfgs(in_steps, loss.start()).minimise({100, 1e-5}, history).cwiseProduct(steps);
 }
 
 }  // namespace lvq

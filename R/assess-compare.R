@@ -1,0 +1,112 @@
+#' Is one model better than another?
+#'
+#' Compares two results row by row, which is far sharper than setting their intervals side by side.
+#' They must have held out the same rows of the same table. The same splits make it sharper still:
+#' give both one vector of folds, or call [set.seed()] before each.
+#'
+#' The verdict rests on one `measure`, which should be chosen beforehand. Among all the others, one
+#' may differ by chance. The intervals are made as in [confint()][confint.lvq_resample], and err on
+#' the wide side: they have a correction for continuity, and for resamplings twice the variance,
+#' since much of a difference between two models comes from their training sample.
+#'
+#' @param a,b Results of [lvq_resample()], or of [lvq_evaluate()].
+#' @param measure `NULL` for accuracy, or MAE if the response is ordered; or the name of a measure
+#'   of [lvq_measures()].
+#' @param positive `NULL` for that of the results, or as in [lvq_measures()].
+#' @param level A number between 0 and 1: the intervals' confidence level.
+#' @return A list of class `lvq_comparison`, with
+#'   * `differences`: a data frame with each `measure` for `a` and `b`, the `difference` of `a` less
+#'     `b`, and its `lower` and `upper` limits.
+#'   * `better`: `"a"`, `"b"`, or `NA` if the interval of the `measure` includes 0.
+#'   * `verdict`: the result in a sentence.
+#'   * `measure`, `positive` and `level`.
+#' @seealso [plot.lvq_comparison()]
+#' @examples
+#' folds <- rep_len(1:5, 150)
+#' petals <- lvq_resample(Species ~ Petal.Length + Petal.Width, iris, splits = folds)
+#' sepals <- lvq_resample(Species ~ Sepal.Length + Sepal.Width, iris, splits = folds)
+#' lvq_compare(petals, sepals)
+#' @export
+lvq_compare <- function(a, b, measure = NULL, positive = NULL, level = 0.95) {
+  check_evidence(a, "a")
+  check_evidence(b, "b")
+  check_share(level, "level")
+  check_paired(a$predictions, b$predictions)
+  if (!setequal(positive_of(a, positive), positive_of(b, positive))) {
+    abort("argument", "`a` and `b` have different positive classes. Name one in `positive`.")
+  }
+  sides <- lapply(list(a, b), evidence_rows, positive)
+  measure <- check_measure(measure, sides[[1]])
+  both <- paired_units(sides, inherits(a, "lvq_resample") || inherits(b, "lvq_resample"))
+  names <- intersect(measures_for(sides[[1]]), measures_for(sides[[2]]))
+  table <- vapply(names, function(name) {
+    paired_difference(statistic_of(name, sides[[1]]), statistic_of(name, sides[[2]]), both, level)
+  }, c(a = 0, b = 0, difference = 0, lower = 0, upper = 0))
+  losses <- measures[[measure]]$sign * table[c("lower", "upper"), measure]
+  better <- c("a", "b")[which(c(all(losses < 0), all(losses > 0)))[1]]
+  structure(
+    list(
+      differences = data.frame(measure = names, t(table), row.names = NULL), better = better,
+      verdict = comparison_verdict(better, measure, table[, measure], level), measure = measure,
+      positive = positive_of(a, positive), level = level
+    ),
+    class = "lvq_comparison"
+  )
+}
+
+check_paired <- function(a, b) {
+  apart <- c(setdiff(a$row, b$row), setdiff(b$row, a$row))
+  if (length(apart)) {
+    abort(
+      "argument", "`a` and `b` must have held out the same rows, but only one has row ",
+      listed(sort(apart)), ". Use the same data, `subset` and `splits` for both."
+    )
+  }
+  at <- match(a$row, b$row)
+  same <- identical(a$truth, b$truth[at]) &&
+    isTRUE(all.equal(proportions(a$weights), proportions(b$weights[at])))
+  if (!same) {
+    abort(
+      "argument", "`a` and `b` differ in their rows' true classes, levels or weights. Both must ",
+      "come from the same table, in the same order, with the same response."
+    )
+  }
+}
+
+# The units of both sides' rows, one side after the other. Groups that either side has hold for both.
+paired_units <- function(sides, resampled) {
+  row <- c(sides[[1]]$row, sides[[2]]$row)
+  grouped <- Find(function(side) !is.null(side$group), sides)
+  list(row = row, group = grouped$group[match(row, grouped$row)], widening = 1 + resampled)
+}
+
+paired_difference <- function(a, b, both, level) {
+  difference <- a$estimate - b$estimate
+  reach <- if (is.na(difference)) {
+    NA
+  } else {
+    influence <- c(a$influence, -b$influence)
+    continuity <- max(abs(rowsum(influence, units_of(both)))) / 2
+    critical_value(level, both) * standard_error(influence, both) + continuity
+  }
+  c(a$estimate, b$estimate, difference + c(0, -reach, reach))
+}
+
+comparison_verdict <- function(better, measure, row, level) {
+  lead <- if (is.na(better)) "Neither is clearly better" else paste(ticked(better), "is better")
+  shown <- trimws(figure(row))
+  paste0(
+    lead, " in ", measure, ": ", shown[1], " for `a` and ", shown[2], " for `b`, a difference of ",
+    shown[3], " (", percent(level), " interval ", shown[4], " to ", shown[5], ")."
+  )
+}
+
+#' @export
+print.lvq_comparison <- function(x, ...) {
+  cat("Paired comparison of two results, with ", percent(x$level), " intervals\n", sep = "")
+  print_fields(c(Positive = optional(quoted, x$positive)))
+  cat("\n")
+  print_rounded(x$differences)
+  say("", x$verdict)
+  invisible(x)
+}

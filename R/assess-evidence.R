@@ -1,0 +1,60 @@
+# What a resampling and an evaluation share.
+
+#' @param held Held-out predictions.
+#' @param judging A list from `read_judging()`.
+#' @noRd
+new_evidence <- function(held, judging) {
+  estimates <- all_estimates(scored_rows(held, judging$positive))
+  list(
+    measures = data.frame(measure = names(estimates), estimate = unname(estimates)),
+    predictions = held, confusion = confusion_of(held), positive = judging$positive,
+    decision = judging$decision
+  )
+}
+
+measure_table <- function(result, level = 0.95) {
+  rows <- evidence_rows(result)
+  table <- vapply(measures_for(rows), function(name) {
+    statistic <- statistic_of(name, rows)
+    c(statistic$estimate, statistic_limits(statistic, measures[[name]]$scale, rows, level))
+  }, c(estimate = 0, lower = 0, upper = 0))
+  data.frame(measure = colnames(table), t(table), row.names = NULL)
+}
+
+# `subject` says what the intervals are intervals of.
+print_evidence <- function(result, subject) {
+  held <- result$predictions
+  print_fields(c(
+    Positive = optional(quoted, positive_of(result)),
+    Decision = optional(decision_phrase, result[["decision"]])
+  ))
+  cat("\n")
+  print_rounded(measure_table(result))
+  unit <- if (is.null(held[["group"]])) "row" else "group"
+  count <- counted(length(unique(held[["group"]] %||% held$row)), unit)
+  say("", paste0("The limits are 95% intervals, from ", count, ", for ", subject, "."))
+  if (nrow(result$confusion) <= 10) {
+    say("", if (anyDuplicated(held$row)) "Rows, averaged over the times that each was held out:")
+    print(round(confusion_of(held, once_each(held)), 1))
+  }
+}
+
+decision_phrase <- function(decision) {
+  if (is.character(decision)) {
+    return(switch(decision,
+      nearest = "the nearest prototype", median = "the median class", "the most probable class"
+    ))
+  }
+  threshold <- signif(decision$threshold %||% 0, 3)
+  switch(decision$kind,
+    costs = "the class of least expected cost",
+    coverage = paste0("a set that holds the true class for ", percent(decision$target), " of rows"),
+    paste(quoted(decision$positive), "at a risk of", threshold, "or more")
+  )
+}
+
+# A result's `measure`, with the class that it is about.
+measure_label <- function(result) {
+  about <- "positive" %in% measures[[result$measure]]$needs
+  paste0(result$measure, if (about) paste(" for", quoted(result$positive)))
+}

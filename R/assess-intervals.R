@@ -1,0 +1,172 @@
+#' Intervals for the measures of a resampling or an evaluation
+#'
+#' @section What they are intervals of:
+#' For [lvq_evaluate()], the performance of *that fit* on further rows from the source of
+#' `newdata`. For [lvq_resample()], the performance that a model fitted to a training set of these
+#' splits' size has on further rows from the same source. The model of all the rows is usually a
+#' little better. Neither says how a model will do in another population.
+#'
+#' @section Method:
+#' The unit of evidence is the row, or its group. A row counts once however often it was held out,
+#' so repeats steady an estimate but hardly narrow its interval. A weight is no further evidence
+#' either: give a table of counts as one row a case. Rows in time order are taken as independent.
+#'
+#' Each variance is the sum of the units' squared influences. Shares get Wilson's interval. The AUC
+#' gets DeLong's, on the logit scale where that would pass 0 or 1. Losses get theirs on the log
+#' scale, and kappa on Fisher's. No random numbers are used.
+#'
+#' In a resampling, each row also trains the models that judge the others, which makes the errors
+#' move together. So the variance is widened by up to a factor of two: by the result's
+#' `instability`, the share of the spread in the probabilities that comes from the training sample.
+#'
+#' @param object A result of [lvq_resample()] or [lvq_evaluate()].
+#' @param parm A character vector of measures, or their positions. By default all.
+#' @param level A number between 0 and 1: the confidence level.
+#' @param ... Must be empty.
+#' @return A matrix with one row a measure, and the lower and upper limits as its columns.
+#' @examples
+#' set.seed(1)
+#' held <- lvq_resample(factor(vs) ~ wt + qsec, mtcars, splits = splits_kfold(5, repeats = 3))
+#' confint(held, c("auc", "sensitivity"))
+#' @importFrom stats confint
+#' @export
+confint.lvq_resample <- function(object, parm, level = 0.95, ...) {
+  check_no_dots(...)
+  check_share(level, "level")
+  rows <- evidence_rows(object)
+  names <- chosen_measures(measures_for(rows), parm)
+  limits <- vapply(names, function(name) measure_limits(name, rows, level), numeric(2))
+  limit_matrix(t(limits), level)
+}
+
+#' @rdname confint.lvq_resample
+#' @export
+confint.lvq_evaluation <- confint.lvq_resample
+
+chosen_measures <- function(names, parm) {
+  chosen <- if (missing(parm)) names else if (is.numeric(parm)) names[parm] else parm
+  if (!is.character(chosen) || !all(chosen %in% names)) {
+    refuse_argument("parm", paste("among", listed(names, Inf)), parm)
+  }
+  chosen
+}
+
+limit_matrix <- function(limits, level) {
+  `colnames<-`(limits, paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%"))
+}
+
+# A result's `scored_rows()`, with the factor by which their variances are widened.
+evidence_rows <- function(result, positive = NULL) {
+  check_evidence(result, "object")
+  rows <- scored_rows(result$predictions, positive_of(result, positive))
+  # A resampling that was saved without its instability may have had the most.
+  c(rows, widening = 1 + if (inherits(result, "lvq_resample")) result$instability %||% 1 else 0)
+}
+
+check_evidence <- function(result, name) {
+  if (!inherits(result, c("lvq_resample", "lvq_evaluation"))) {
+    refuse_argument(name, "a result of `lvq_resample()` or `lvq_evaluate()`", result)
+  }
+}
+
+positive_of <- function(result, positive = NULL) {
+  truth <- result$predictions$truth
+  if (is.null(positive) && "positive" %in% names(result)) {
+    return(result$positive)
+  }
+  read_positive(positive, levels(truth), observed_classes(truth))
+}
+
+units_of <- function(rows) rows$group %||% rows$row
+
+standard_error <- function(influence, rows) {
+  sums <- rowsum(influence, units_of(rows))
+  few_groups <- if (is.null(rows$group)) 1 else length(sums) / (length(sums) - 1)
+  sqrt(sum(sums^2) * few_groups * (rows$widening %||% 1))
+}
+
+# Wilson's and DeLong's intervals are normal, unless groups leave few degrees of freedom.
+critical_value <- function(level, rows, normal = FALSE) {
+  freedom <- if (normal && is.null(rows$group)) Inf else length(unique(units_of(rows))) - 1
+  if (freedom > 0) stats::qt((1 + level) / 2, freedom) else NA
+}
+
+# Kish's effective number of units.
+effective_count <- function(weights, units, rows) {
+  sum(weights)^2 / sum(rowsum(weights, units)^2) / (rows$widening %||% 1)
+}
+
+measure_limits <- function(name, rows, level) {
+  statistic_limits(statistic_of(name, rows), measures[[name]]$scale, rows, level)
+}
+
+statistic_limits <- function(statistic, scale, rows, level) {
+  estimate <- statistic$estimate
+  critical <- critical_value(level, rows, scale %in% c("share", "area"))
+  if (is.na(estimate + critical)) {
+    return(c(NA_real_, NA_real_))
+  }
+  if (!is.null(statistic$parts)) {
+    return(greatest_limits(statistic$parts, scale, rows, level))
+  }
+  ends <- switch(scale, linear = NULL, log = 0, correlation = 1, 0:1)
+  if (any(abs(estimate - ends) < 1e-12)) {
+    # A perfect score has no variance, and is still not certain.
+    count <- effective_count(statistic$support, units_of(rows), rows)
+    return(wilson_limits(round(estimate), count, critical))
+  }
+  error <- standard_error(statistic$influence, rows)
+  reach <- c(-1, 1) * critical * error
+  switch(scale,
+    share = wilson_limits(estimate, critical = critical, min(
+      estimate * (1 - estimate) / error^2, effective_count(statistic$support, rows$row, rows)
+    )),
+    area = area_limits(estimate, reach),
+    log = estimate * exp(reach / estimate),
+    correlation = tanh(atanh(estimate) + reach / (1 - estimate^2)),
+    linear = estimate + reach
+  )
+}
+
+wilson_limits <- function(share, count, critical) {
+  added <- critical^2 / count
+  reach <- sqrt(added * share * (1 - share) + added^2 / 4)
+  pmin(pmax((share + added / 2 + c(-reach, reach)) / (1 + added), 0), 1)
+}
+
+area_limits <- function(area, reach) {
+  if (all(area + reach > 0 & area + reach < 1)) {
+    return(area + reach)
+  }
+  stats::plogis(stats::qlogis(area) + reach / (area * (1 - area)))
+}
+
+# The greatest of several estimates is too high, since it was picked for that: the lower limit
+# allows for their number.
+greatest_limits <- function(parts, scale, rows, level) {
+  limit <- function(side, level) {
+    max(vapply(parts, function(part) statistic_limits(part, scale, rows, level)[side], 1))
+  }
+  c(limit(1, 1 - (1 - level) / length(parts)), limit(2, level))
+}
+
+# The rows on which the splits' models are compared with each other.
+probe_rows <- function(raw) data_rows(raw, order(raw$y)[spread_over(length(raw$y), 200)])
+
+#' The share of the spread in the probabilities that comes from the training sample
+#' @param probes A list with each split's matrix of probabilities for the `probe_rows()`.
+#' @param splits A list of those splits.
+#' @noRd
+instability_of <- function(probes, splits) {
+  if (length(probes) < 2) {
+    return(0)
+  }
+  centre <- Reduce(`+`, probes) / length(probes)
+  between <- sum(vapply(probes, function(p) sum((p - centre)^2), 1)) / (length(probes) - 1)
+  spread <- sum(scale(centre, scale = FALSE)^2) + between
+  # As in a jackknife, models that share most rows differ by less than independent ones would.
+  overlap <- rows_in(splits, "train") / rows_in(splits, "test")
+  if (spread > 0) min(1, overlap * between / spread) else 0
+}
+
+rows_in <- function(splits, part) sum(lengths(lapply(splits, `[[`, part)))

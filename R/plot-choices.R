@@ -1,0 +1,59 @@
+# Plots of choices: between candidates, between two models, and of a rule.
+
+# `values` has an estimate and its two limits as its columns.
+plot_intervals <- function(labels, values, title, note) {
+  data <- data.frame(in_given_order(labels), values)
+  names(data) <- c("label", "estimate", "lower", "upper")
+  canvas(data, x = "estimate", y = "label", xmin = "lower", xmax = "upper") +
+    ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
+    ggplot2::geom_pointrange(colour = ink, size = 0.3) +
+    ggplot2::scale_y_discrete(NULL, limits = rev, labels = function(names) shortened(names, 40)) +
+    ggplot2::labs(x = title) +
+    caption(note)
+}
+
+plot_race <- function(results, measure) {
+  shown <- utils::head(results[is.na(results$failure), ], 40)
+  settings <- shown[setdiff(names(shown), c("splits", "estimate", "failure", "se"))]
+  shown$label <- in_given_order(make.unique(candidate_labels(settings), " #"))
+  shown$splits <- ordered(shown$splits)
+  shown[c("lower", "upper")] <- list(shown$estimate - shown$se, shown$estimate + shown$se)
+  canvas(shown, x = "estimate", y = "label", colour = "splits") +
+    ggplot2::geom_point(size = 2.2) +
+    ggplot2::geom_linerange(mapping(xmin = "lower", xmax = "upper"), shown[!is.na(shown$se), ]) +
+    ggplot2::scale_colour_viridis_d("Splits run", direction = -1, end = 0.85) +
+    ggplot2::scale_y_discrete(NULL, limits = rev, labels = function(names) shortened(names, 50)) +
+    ggplot2::labs(x = paste("Held-out", measure)) +
+    caption(
+      "The chosen candidate is at the top, and its estimate is optimistic.",
+      if (!all(is.na(shown$se))) "Bars reach one standard error either way."
+    )
+}
+
+plot_thresholds <- function(rule) {
+  curve <- rule$curve
+  lines <- data.frame(
+    threshold = pmin(curve$threshold, 1), value = c(curve$sensitivity, curve$specificity),
+    rate = rep(c("Sensitivity", "Specificity"), each = nrow(curve))
+  )
+  canvas(lines, x = "threshold", y = "value", colour = "rate", linetype = "rate") +
+    ggplot2::geom_vline(xintercept = min(rule$threshold, 1), colour = "grey50") +
+    ggplot2::geom_path() +
+    ggplot2::scale_colour_manual(values = class_colours(unique(lines$rate), FALSE)) +
+    ggplot2::labs(x = "Threshold on the risk", y = "Share of rows", colour = NULL, linetype = NULL)
+}
+
+plot_set_sizes <- function(rule) {
+  canvas(rule$curve, x = "coverage", y = "set_size") +
+    (if (nrow(rule$curve) > 1) ggplot2::geom_path(colour = ink)) +
+    ggplot2::geom_point(data = data.frame(t(rule$achieved)), size = 2.5) +
+    ggplot2::labs(x = "Share of sets that hold the true class", y = "Classes in a mean set")
+}
+
+plot_costs <- function(rule) {
+  labels <- c("This rule", "As they were decided", "One class for all")
+  canvas(data.frame(cost = rule$achieved, way = in_given_order(labels)), x = "cost", y = "way") +
+    ggplot2::geom_col(fill = ink, width = 0.6) +
+    ggplot2::scale_y_discrete(NULL, limits = rev) +
+    ggplot2::labs(x = "Mean cost of a row")
+}
