@@ -9,11 +9,13 @@ reference:
   - title: Privileged information
     contents: [transfer_auto, privileged_metric, lvq_gain]
   - title: Judge and tune
-    contents: [lvq_resample, lvq_tune, splits_kfold, lvq_measures, plot.lvq_resample]
+    contents: [lvq_resample, lvq_evaluate, lvq_tune, splits_kfold, lvq_measures, plot.lvq_tune]
+  - title: Report the evidence
+    contents: [confint.lvq_resample, lvq_compare, lvq_decision, plot.lvq_resample, tidy.lvq_resample]
   - title: Frameworks
     contents: [lvq_model, step_privileged, mlr_learners_classif.lvq, lvq_caret, tidy.lvq]
 
 articles:
   - title: Articles
     navbar: ~
-    contents: [lvq, ordinal, privileged, high-dimensional, methods]
+    contents: [lvq, diagnostic, ordinal, privileged, high-dimensional, methods]

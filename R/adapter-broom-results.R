@@ -66,7 +66,9 @@ tidy.lvq_comparison <- function(x, ...) {
 
 #' @export
 glance.lvq_comparison <- function(x, ...) {
-  data.frame(x$differences[x$differences$measure == x$measure, ], better = x$better, row.names = NULL)
+  data.frame(
+    x$differences[x$differences$measure == x$measure, ], better = x$better, row.names = NULL
+  )
 }
 
 #' @export

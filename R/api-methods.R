@@ -4,7 +4,8 @@
 #' @param formula. A formula of changes. A dot stands for what was on that side of the tilde or the
 #'   bar, as in `. ~ . - a | . + b`. Without a bar, the privileged side stays as it was.
 #' @param evaluate A flag: fit the model, or return its call?
-#' @param ... For `update()`, named arguments of [lvq()] or [lvq_tune()] to change. Otherwise unused.
+#' @param ... For `update()`, named arguments of [lvq()] or [lvq_tune()] to change. Otherwise
+#'   unused.
 #' @return `coef()`: the prototypes as a numeric matrix in the original units. `nobs()`: the number
 #'   of training rows that have a response. `formula()`: the formula. `update()`: a new fit or
 #'   tuning, or its call. A fit keeps no rows, so `fitted()`, `residuals()` and `model.frame()` give

@@ -73,7 +73,8 @@ check_paired <- function(a, b) {
   }
 }
 
-# The units of both sides' rows, one side after the other. Groups that either side has hold for both.
+# The units of both sides' rows, one side after the other. Groups that either side has hold for
+# both.
 paired_units <- function(sides, resampled) {
   row <- c(sides[[1]]$row, sides[[2]]$row)
   grouped <- Find(function(side) !is.null(side$group), sides)

@@ -112,7 +112,9 @@ read_costs <- function(costs, levels) {
   if (is.data.frame(costs)) costs <- as.matrix(costs)
   square <- identical(dim(costs), rep(length(levels), 2))
   if (!is.numeric(costs) || !square || !all(is.finite(costs))) {
-    wanted <- paste("a matrix of finite numbers with a row and a column for each of", quoted(levels))
+    wanted <- paste(
+      "a matrix of finite numbers with a row and a column for each of", quoted(levels)
+    )
     refuse_argument("costs", wanted, costs)
   }
   # Names on one side stand for both.
@@ -135,7 +137,7 @@ set_rule <- function(held, coverage) {
   if (needed > 1 + 1e-12) {
     abort(
       "argument", "`coverage = ", coverage, "` needs at least ",
-      ceiling(coverage / (1 - coverage) - 1e-9), " held-out rows or groups, and there are ", units, "."
+      ceiling(coverage / (1 - coverage) - 1e-9), " held-out rows or groups, not ", units, "."
     )
   }
   priorities <- set_priorities(rows$prob, rows$ordinal)

@@ -30,7 +30,7 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
   check_no_dots(..., .others = names(formals()))
   decision <- decision_for(fit, decision)
   fit <- as_fit(fit)
-  if (missing(newdata)) abort("argument", "Give `newdata`: labelled rows that the fit has not seen.")
+  if (missing(newdata)) abort("argument", "Give `newdata`: rows that the fit has not seen.")
   test <- labelled_rows(
     fit, as_frame(newdata, "newdata"), rlang::enquo(truth), rlang::enquo(weights),
     rlang::enquo(groups)
@@ -39,7 +39,8 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
   judging <- read_judging(list(positive = positive, decision = decision), c(trained, test$y))
   rows <- prediction_rows(fit, newdata)
   warn_far_rows(fit, rows$table)
-  if (are_training_rows(fit, table_rows(rows$table, test$row), test$y)) {
+  same_classes <- identical(tabulate(test$y, nlevels(test$y)), fit$training$counts)
+  if (same_classes && are_training_rows(fit, table_rows(rows$table, test$row))) {
     warn(
       "data", "`newdata` seems to be the training rows, which flatter any model. Use other rows, ",
       "or `lvq_resample()`."
@@ -76,16 +77,6 @@ true_classes <- function(fit, data, truth) {
     )
   }
   `attr<-`(y, "unknown", NULL)
-}
-
-# A fit keeps no rows, but other rows would hardly agree in all of these.
-are_training_rows <- function(fit, table, y) {
-  record <- fit$training
-  n_rows(table) == record$rows && identical(tabulate(y, nlevels(y)), record$counts) &&
-    identical(core_ranges(table), record$ranges) &&
-    identical(
-      tabulate(core_winners(fit$model, model_rows(table, fit), 1L), length(record$wins)), record$wins
-    )
 }
 
 #' @export

@@ -67,7 +67,9 @@ gain_result <- function(results, splits, measure, level) {
     vapply(results[kept], function(result) optional(measure$value, result$value[[arm]]) %||% NA, 1)
   }
   overlap <- rows_in(splits[kept], "test") / rows_in(splits[kept], "train")
-  lead <- function(first, second) corrected_interval(measure$sign * (second - first), overlap, level)
+  lead <- function(first, second) {
+    corrected_interval(measure$sign * (second - first), overlap, level)
+  }
   by_split <- do.call(cbind, Map(values, c("with", "without", "shuffled")))
   limits <- apply(by_split[, -1, drop = FALSE], 2, lead, first = by_split[, "with"])
   differences <- data.frame(over = colnames(limits), t(limits), row.names = NULL)
@@ -142,7 +144,9 @@ ceiling_remark <- function(ceiling) {
 #' @export
 print.lvq_gain <- function(x, ...) {
   cat(
-    "Gain from privileged columns: ", measure_label(x), " over ", counted(nrow(x$by_split), "split"),
+    "Gain from privileged columns: ", measure_label(x), " over ", counted(
+      nrow(x$by_split), "split"
+    ),
     "\n\n", sep = ""
   )
   references <- c(`self-taught` = x$self_taught[["estimate"]], ceiling = x$ceiling[["estimate"]])

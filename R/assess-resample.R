@@ -89,7 +89,9 @@ resampling_work <- function(raw, arguments, search, decision) {
     fit <- tuned$fit %||% fit_model(part, arguments)
     # A row outside the split, which this fit need not be able to read, must not fail it.
     probe <- tryCatch(held_rows(fit, probes)$prob, lvq_error = function(error) NULL)
-    c(list(held = held_rows(fit, test, decision), best = tuned$best, probe = probe), fit_digest(fit))
+    c(
+      list(held = held_rows(fit, test, decision), best = tuned$best, probe = probe), fit_digest(fit)
+    )
   }
   function(split) hold_out(raw, split, judge)
 }
@@ -115,7 +117,9 @@ resample_result <- function(results, splits, raw, judging) {
   evidence$measures$sd <- unname(apply(by_split, 2, stats::sd, na.rm = TRUE))
   relevances <- stacked_relevances(each("relevances"))
   structure(
-    c(evidence["measures"], list(by_split = by_split), evidence[c("predictions", "confusion")], list(
+    c(list(
+      measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
+      confusion = evidence$confusion,
       relevances = optional(relevance_spread, relevances),
       prototypes = prototype_spread(digests, raw$y),
       splits = lapply(splits, function(s) list(train = raw$row[s$train], test = raw$row[s$test])),
@@ -178,7 +182,9 @@ print.lvq_resample <- function(x, ...) {
   print_evidence(x, "the performance of models trained like these on further rows like these")
   if (!is.null(x$tuning)) {
     chosen <- sort(table(candidate_labels(x$tuning[-1])), decreasing = TRUE)
-    say("", paste0("Tuning chose: ", paste0(names(chosen), " (", chosen, ")", collapse = "; "), "."))
+    say(
+      "", paste0("Tuning chose: ", paste0(names(chosen), " (", chosen, ")", collapse = "; "), ".")
+    )
   }
   for (i in seq_len(nrow(x$failures))) {
     cat("\nSplit ", x$failures$number[i], " failed: ", x$failures$message[i], "\n", sep = "")

@@ -44,7 +44,7 @@ auc_statistic <- function(rows) {
   class <- match(rows$truth, classes)
   shares <- rows$weights / rowsum(rows$weights, class)[class]
   wins <- 0
-  for (i in seq_along(classes)) wins <- wins + pair_wins(rows$prob[, classes[i]], class == i, shares)
+  for (k in classes) wins <- wins + pair_wins(rows$prob[, k], rows$truth == k, shares)
   wins <- wins / (length(classes) * (length(classes) - 1))
   by_class <- rowsum(shares * wins, class)
   counts <- tabulate(class[!duplicated(rows$row)])
@@ -164,7 +164,9 @@ measures <- list(
   specificity = rate_measure(Negate(is_called), among = Negate(is_case)),
   ppv = rate_measure(is_case, among = is_called),
   npv = rate_measure(Negate(is_case), among = Negate(is_called)),
-  brier = mean_measure(function(rows) rowSums(probability_errors(rows)^2) / 2, "log", 1, prob = TRUE),
+  brier = mean_measure(
+    function(rows) rowSums(probability_errors(rows)^2) / 2, "log", 1, prob = TRUE
+  ),
   calibration_intercept = new_measure(intercept_statistic, "linear", 0, "positive", prob = TRUE),
   calibration_slope = new_measure(slope_statistic, "linear", 0, "positive", prob = TRUE),
   within_one = mean_measure(function(rows) rank_errors(rows) <= 1, "share", -1, "ordinal"),

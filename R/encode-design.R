@@ -18,7 +18,8 @@ learn_design <- function(side, data, env) {
   if (!reads_in_place(design, data)) {
     values <- variable_values(design, data)
     special <- values[!vapply(values, is_plain_number, TRUE)]
-    for (name in names(side$levels)) special[[name]] <- on_levels(special[[name]], side$levels[[name]])
+    known <- intersect(names(side$levels), names(special))
+    special[known] <- Map(on_levels, special[known], side$levels[known])
     design$kinds <- Map(describe_variable, special, names(special))
   }
   c(design, design_columns(design))

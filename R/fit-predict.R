@@ -27,13 +27,14 @@ warn_far_rows <- function(fit, table) {
     values <- t(core_matrix(columns(far)))
     outside <- (values < limits[1, far] | values > limits[2, far]) & !is.na(values)
     rows <- max.col(outside, "first")
-    shown <- function(values) signif(values, 4)
+    findings <- sprintf(
+      "`%s` is %.4g in row %d (training had %.4g to %.4g)", fit$design$columns[active[far]],
+      values[cbind(seq_along(far), rows)], rows, ranges[1, far], ranges[2, far]
+    )
     warn(
       "column", counted(sum(colSums(outside) > 0), "row lies", "rows lie"), " far outside the ",
-      "training rows: ", listed(most = 3, paste0(
-        "`", fit$design$columns[active[far]], "` is ", shown(values[cbind(seq_along(far), rows)]),
-        " in row ", rows, " (training had ", shown(ranges[1, far]), " to ", shown(ranges[2, far]), ")"
-      )), ". Probabilities there are not to be trusted. Check the units, or make the value `NA`."
+      "training rows: ", listed(findings, 3), ". Probabilities there are not to be trusted. Check ",
+      "the units, or make the value `NA`."
     )
   }
 }
@@ -115,7 +116,8 @@ response_in <- function(fit, data) {
   }
 }
 
-# Labels as the fit's factor. Those that it does not know become NA, and are its attribute "unknown".
+# Labels as the fit's factor. Those that it does not know become NA, and are its attribute
+# "unknown".
 as_fit_classes <- function(y, fit) {
   name <- fit$response$name
   labels <- as_labels(if (is_soft_response(y)) soft_classes(y, name) else response_values(y, name))
@@ -124,4 +126,12 @@ as_fit_classes <- function(y, fit) {
     new_factor(codes, fit$response$levels, fit$response$ordered),
     unknown = unique(labels[is.na(codes) & !is_blank(labels)])
   )
+}
+
+# A fit keeps no rows, but other rows would hardly agree in all of these.
+are_training_rows <- function(fit, table) {
+  record <- fit$training
+  wins <- function() core_winners(fit$model, model_rows(table, fit), 1L)
+  n_rows(table) == record$rows && identical(core_ranges(table), record$ranges) &&
+    identical(tabulate(wins(), length(record$wins)), record$wins)
 }

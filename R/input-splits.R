@@ -88,7 +88,9 @@ read_fold_labels <- function(folds, name) {
 
 read_rsample <- function(set, name) {
   if (inherits(set, "nested_cv")) {
-    abort("argument", "Give ", ticked(name), " the outer splits alone, and nest with `tune = TRUE`.")
+    abort(
+      "argument", "Give ", ticked(name), " the outer splits alone, and nest with `tune = TRUE`."
+    )
   }
   splits <- if (inherits(set, "rsplit")) list(set) else set$splits
   data <- splits[[1]]$data

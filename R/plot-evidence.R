@@ -61,8 +61,10 @@ of_class <- function(title, contrasts) {
   paste(title, if (length(contrasts) > 1) "each class" else shortened(names(contrasts)))
 }
 
+unit_breaks <- function(contrasts) if (length(contrasts) > 1) 0:2 / 2 else 0:5 / 5
+
 unit_square <- function(contrasts) {
-  breaks <- if (length(contrasts) > 1) 0:2 / 2 else 0:5 / 5
+  breaks <- unit_breaks(contrasts)
   list(
     ggplot2::geom_abline(colour = "grey60", linetype = "dashed"),
     ggplot2::scale_x_continuous(breaks = breaks, labels = as.character),
@@ -117,7 +119,10 @@ roc_band <- function(rows) {
   up <- reach(curve$y, is_case(rows))
   angles <- seq(0, pi / 2, length.out = 9)
   arc <- function(side) {
-    list(x = curve$x + outer(across[, 3 - side], sin(angles)), y = curve$y + outer(up[, side], cos(angles)))
+    list(
+      x = curve$x + outer(across[, 3 - side], sin(angles)),
+      y = curve$y + outer(up[, side], cos(angles))
+    )
   }
   grid <- 0:200 / 200
   low <- arc(1)
@@ -130,7 +135,9 @@ roc_band <- function(rows) {
 
 plot_calibration <- function(contrasts) {
   figures <- if (length(contrasts) == 1) {
-    phrases <- lapply(c("calibration_intercept", "calibration_slope"), estimate_phrase, contrasts[[1]])
+    phrases <- lapply(
+      c("calibration_intercept", "calibration_slope"), estimate_phrase, contrasts[[1]]
+    )
     known <- !startsWith(unlist(phrases), "NA")
     paste0(c("Intercept ", "Slope "), phrases, ".")[known]
   }
@@ -168,7 +175,7 @@ plot_net_benefit <- function(contrasts) {
     ggplot2::geom_line(na.rm = TRUE) +
     ggplot2::scale_colour_manual(values = c(ink, "grey45", "black")) +
     ggplot2::scale_linetype_manual(values = c("solid", "dashed", "dotted")) +
-    ggplot2::scale_x_continuous(breaks = 0:4 / 4, labels = as.character) +
+    ggplot2::scale_x_continuous(breaks = unit_breaks(contrasts), labels = as.character) +
     contrast_panels(contrasts, scales = "free_y") +
     ggplot2::labs(
       x = of_class("Threshold on the probability of", contrasts), y = "Net benefit",

@@ -99,7 +99,9 @@ autoplot.lvq_gain <- function(object, ...) {
   check_no_dots(...)
   differences <- all_differences(object)
   labels <- c("over no\nprivileged columns", paste0("over the\n", differences$over[-1], " control"))
-  title <- paste0("Gain in ", measure_label(object), ", with its ", percent(object$level), " interval")
+  title <- paste0(
+    "Gain in ", measure_label(object), ", with its ", percent(object$level), " interval"
+  )
   plot_intervals(labels, differences[c("gain", "lower", "upper")], title, object$verdict)
 }
 
@@ -111,7 +113,9 @@ autoplot.lvq_comparison <- function(object, ...) {
   signs <- vapply(measures[table$measure], `[[`, 1, "sign")
   shown <- signs != 0 & !is.na(table$difference)
   leads <- -signs * table[c("difference", "lower", "upper")]
-  title <- paste0("Lead of a over b, with its ", percent(object$level), " interval (right: a is better)")
+  title <- paste0(
+    "Lead of a over b, with its ", percent(object$level), " interval (right: a is better)"
+  )
   plot_intervals(table$measure[shown], leads[shown, ], title, gsub("`", "", object$verdict))
 }
 

@@ -19,10 +19,10 @@ canvas <- function(data, ...) {
     )
 }
 
-# Sentences, wrapped so that they fit under a square plot at a journal's width.
+# Sentences, each on a line of its own, and wrapped to fit under a square plot.
 caption <- function(...) {
-  text <- paste(c(...), collapse = " ")
-  ggplot2::labs(caption = if (nzchar(text)) paste(strwrap(text, 72), collapse = "\n"))
+  lines <- strwrap(as.character(c(...)), 76)
+  ggplot2::labs(caption = if (length(lines)) paste(lines, collapse = "\n"))
 }
 
 # Okabe and Ito's colours while they last, and viridis for ordered or many classes.
@@ -51,8 +51,9 @@ class_scale <- function(y, title, aesthetics = "colour") {
 shortened <- function(names, most = 28) {
   names <- as.character(names)
   long <- nchar(names) > most
-  ends <- substring(names[long], nchar(names[long]) - 9)
-  replace(names, long, paste0(substr(names[long], 1, most - 13), "...", ends))
+  end <- min(10, (most - 3) %/% 2)
+  ends <- substring(names[long], nchar(names[long]) - end + 1)
+  replace(names, long, paste0(substr(names[long], 1, most - 3 - end), "...", ends))
 }
 
 in_given_order <- function(values) factor(values, unique(values))
@@ -64,7 +65,9 @@ upright_labels <- function() {
 }
 
 class_panels <- function(column, ...) {
-  labeller <- ggplot2::as_labeller(function(names) shortened(names, 20))
+  labeller <- ggplot2::as_labeller(
+    function(names) shortened(names, if (length(names) > 4) 12 else 22)
+  )
   ggplot2::facet_wrap(column, labeller = labeller, ...)
 }
 

@@ -11,7 +11,8 @@ source("bench/common.R")
 options(width = 120)
 
 parts <- c(
-  "speed", "growth", "memory", "tables", "nominal", "kohonen", "ordinal", "svm-plus", "gain"
+  "speed", "growth", "memory", "tables", "nominal", "kohonen", "ordinal", "svm-plus", "gain",
+  "evidence"
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% parts)) stop("the parts are ", toString(parts), call. = FALSE)

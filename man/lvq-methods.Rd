@@ -31,7 +31,8 @@
 \arguments{
 \item{object, x, formula}{A fit from \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}}.}
 
-\item{...}{For \code{update()}, named arguments of \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}} to change. Otherwise unused.}
+\item{...}{For \code{update()}, named arguments of \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}} to change. Otherwise
+unused.}
 
 \item{formula.}{A formula of changes. A dot stands for what was on that side of the tilde or the
 bar, as in \code{. ~ . - a | . + b}. Without a bar, the privileged side stays as it was.}

@@ -1,4 +1,4 @@
-# Saves a small fit of each kind, with its predictions, in the installed package's format:
+# Saves small fits, their predictions and some results, in the installed package's format:
 # Rscript tools/make-fixtures.R
 # Every later release must open them, so an existing file is never replaced.
 
@@ -16,6 +16,17 @@ cases <- Map(function(fit, name) {
   list(fit = fit, newdata = newdata, predictions = predictions, prototypes = prototypes(fit))
 }, fits, names(fits))
 
-path <- sprintf("tests/testthat/fixtures/format-%d.rds", fits[[1]]$format)
-if (file.exists(path)) stop(path, " exists, and released fixtures are never replaced")
-saveRDS(cases, path, compress = "xz")
+set.seed(1)
+two <- droplevels(iris[51:150, ])
+results <- list(
+  resample = lvq_resample(Species ~ ., two, splits = 3),
+  tune = lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = 2),
+  gain = lvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2)
+)
+
+save_new <- function(object, name) {
+  path <- sprintf("tests/testthat/fixtures/%s-%d.rds", name, fits[[1]]$format)
+  if (!file.exists(path)) saveRDS(object, path, compress = "xz")
+}
+save_new(cases, "format")
+save_new(results, "results")

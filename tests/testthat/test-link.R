@@ -1,10 +1,10 @@
 reference_link <- function(d, parameters, ranks = NULL) {
   a <- exp(parameters[1])
   q <- (1 + d / a)^(-exp(parameters[2]) * (1 + a))
-  q <- q / sum(q)
   if (is.null(ranks)) {
-    return(q)
+    return(proportions(q * exp(parameters[-(1:2)])))
   }
+  q <- q / sum(q)
   cuts <- cumsum(c(parameters[4], exp(parameters[-(1:4)])))
   diff(c(0, plogis(exp(parameters[3]) * (cuts - sum(ranks * q))), 1))
 }
@@ -15,7 +15,7 @@ test_that("the links follow their equations, and their gradients are right", {
   labels <- sample(0:3, 30, replace = TRUE)
   weights <- runif(30, 1, 2)
   for (ranks in list(NULL, c(1, 2, 4, 5))) {
-    parameters <- rnorm(2 + length(ranks), 0.5, 0.3)
+    parameters <- rnorm(6, 0.5, 0.3)
     expect_equal(
       core_probabilities(d, ranks, parameters), t(apply(d, 2, reference_link, parameters, ranks))
     )
@@ -37,9 +37,31 @@ test_that("probabilities come near the true ones", {
   }
 })
 
-test_that("the most probable nominal class is the predicted one", {
-  fit <- lvq(Species ~ ., iris, prototypes = 2)
-  expect_equal(max.col(predict(fit, iris, "prob"), "first"), as.integer(predict(fit, iris)))
+test_that("the mean probability of a class is its share, however rare or weighted", {
+  set.seed(5)
+  data <- blobs(30000, 2, gap = 1)
+  data <- data[runif(30000) < c(1, 0.2, 0.002)[data$y], ]
+  data$w <- c(1, 3, 1)[data$y]
+  for (class_weights in list(NULL, "balanced")) {
+    fit <- lvq(y ~ x1 + x2, data, weights = w, class_weights = class_weights)
+    means <- colSums(data$w * predict(fit, data, "prob")) / sum(data$w)
+    shares <- c(proportions(tapply(data$w, data$y, sum)))
+    expect_lt(max(abs(means - shares)), 0.015)
+    expect_lt(abs(log(means[3] / shares[3])), 0.5)
+  }
+})
+
+test_that("a value far beyond the training rows is named when probabilities are asked for", {
+  fit <- lvq(Species ~ ., iris)
+  rows <- transform(iris[1:3, ], Sepal.Width = c(3, NA, 350))
+  expect_warning(predict(fit, rows, "prob"), "`Sepal.Width` is 350 in row 3 .*2 to 4.4")
+  expect_warning(predict(fit, rows, decision = "mode"), class = "lvq_warning")
+  expect_warning(lvq_evaluate(fit, transform(rows, Petal.Width = -99)), "`Petal.Width` is -99")
+  expect_silent(predict(fit, rows))
+  expect_silent(predict(fit, transform(rows, Sepal.Width = 5), "prob"))
+  expect_silent(predict(fit, rows[0, ], "prob"))
+  continued <- lvq(Species ~ ., iris[c(1:3, 51:53, 101:103), ], start = fit)
+  expect_equal(continued$training$ranges, unname(sapply(iris[1:4], range)))
 })
 
 test_that("cross-fitting keeps a model of wide noise unsure", {

@@ -4,9 +4,10 @@ test_that("small cases give their known values", {
     found[c("accuracy", "balanced_accuracy", "mae", "macro_mae")], c(2 / 3, 0.75, 1 / 3, 0.25),
     ignore_attr = TRUE
   )
-  expect_named(
-    lvq_measures(c("a", "b"), c("b", "b")), c("accuracy", "balanced_accuracy", "auc", "log_loss")
-  )
+  first <- c("accuracy", "balanced_accuracy", "auc", "log_loss")
+  expect_named(lvq_measures(c("a", "b", "c"), c("b", "b", "c")), c(first, "brier"))
+  expect_named(found[1:8], c(first, "mae", "macro_mae", "weighted_kappa", "rps"))
+  expect_equal(lvq_measures(c(1, 1, 4), c(1, 2, 2))[10:11], c(within_one = 2 / 3, worst_mae = 2))
   expect_equal(lvq_measures(factor(c("a", "b"), c("b", "a")), factor(c("a", "b")))[["accuracy"]], 1)
 })
 
@@ -56,4 +57,29 @@ test_that("probabilities may be a data frame, and a truth that is no class is re
   )
   expect_refusal(lvq_measures(c(0.5, 1), c(1, 1)), "whole numbers")
   expect_refusal(lvq_measures(truth, truth[rep(NA_integer_, 3)]), "No row")
+})
+
+test_that("the measures of a positive class agree with a table and with glm()", {
+  set.seed(2)
+  risk <- runif(200)
+  truth <- factor(ifelse(runif(200) < risk^2, "ill", "well"))
+  predicted <- factor(ifelse(risk > 0.6, "ill", "well"))
+  prob <- cbind(ill = risk, well = 1 - risk)
+  found <- lvq_measures(truth, predicted, prob, positive = "ill")
+  counts <- table(truth, predicted)
+  ill <- truth == "ill"
+  expect_equal(found[-(1:4)], c(
+    sensitivity = counts[1, 1] / sum(counts[1, ]), specificity = counts[2, 2] / sum(counts[2, ]),
+    ppv = counts[1, 1] / sum(counts[, 1]), npv = counts[2, 2] / sum(counts[, 2]),
+    brier = mean((risk - ill)^2),
+    calibration_intercept = coef(glm(ill ~ offset(qlogis(risk)), binomial))[[1]],
+    calibration_slope = coef(glm(ill ~ qlogis(risk), binomial))[[2]]
+  ), tolerance = 1e-6)
+  expect_equal(lvq_measures(truth, predicted)[["sensitivity"]], found[["specificity"]])
+  expect_equal(lvq_measures(c(-1, 1, 1), c(1, 1, -1))[["ppv"]], 0.5)
+  expect_equal(lvq_measures(truth, prob = prob, decision = "mode")[[1]], mean(ill == (risk > 0.5)))
+  expect_true(is.na(lvq_measures(predicted, predicted, prob)[["calibration_slope"]]))
+  expect_equal(lvq_measures(1:4, c(1, 3, 4, 2), positive = 3:4)[["sensitivity"]], 0.5)
+  expect_refusal(lvq_measures(truth, predicted, positive = "Ill"), "`positive`", "\"ill\"")
+  expect_refusal(lvq_measures(truth, predicted, decision = "mode"), "`prob`")
 })

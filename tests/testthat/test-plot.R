@@ -65,9 +65,33 @@ test_that("the area under the drawn ROC curve is the AUC", {
 test_that("the results of resampling, tuning and the test of a gain draw", {
   set.seed(5)
   result <- lvq_resample(Species ~ ., iris)
-  for (type in c("confusion", "roc", "calibration", "relevances")) expect_drawn(result, type)
+  for (type in c("confusion", "roc", "calibration", "decision", "relevances")) {
+    expect_drawn(result, type)
+  }
   tuned <- lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:2), splits = 2)
   expect_drawn(tuned)
   expect_drawn(tuned, "map", data = iris)
   expect_drawn(lvq_gain(y ~ . | p, taught(), transfer = "fusion", splits = 3))
+})
+
+test_that("the plots of evidence show the positive class, and count each row once", {
+  set.seed(6)
+  data <- blobs(200, classes = 2, gap = 1.5)[-seq(1, 100, 2), ]
+  result <- lvq_resample(y ~ ., data, positive = "c1", splits = splits_kfold(3, repeats = 4))
+  figures <- glance(result)
+  roc <- layers_of(result, "roc")
+  expect_equal(c(roc[[4]]$x, roc[[4]]$y), c(1 - figures$specificity, figures$sensitivity))
+  height <- approx(roc[[2]]$x, roc[[2]]$y, roc[[1]]$x, ties = mean)$y
+  expect_true(all(roc[[1]]$ymin <= height & height <= roc[[1]]$ymax))
+  expect_match(ggplot2::autoplot(result, "roc")$labels$y, "c1")
+  expect_match(ggplot2::autoplot(result, "calibration", positive = "c2")$labels$x, "c2")
+  expect_equal(sum(ggplot2::autoplot(result)$data$value), 150)
+  held <- result$predictions
+  acted <- held$prob[, "c1"] >= 0.2
+  curve <- layers_of(result, "decision")[[1]]
+  expect_equal(
+    curve$y[curve$x == 0.2],
+    c(mean(acted * (held$truth == "c1")) - mean(acted * (held$truth != "c1")) / 4, 1 / 3 - 1 / 6, 0)
+  )
+  expect_refusal(plot(result, positive = "c1"), "`positive`")
 })

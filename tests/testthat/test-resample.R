@@ -130,3 +130,59 @@ test_that("splits that cannot be made are refused", {
     "twice"
   )
 })
+
+test_that("a factor that the formula makes is the column, in every fold", {
+  folds <- rep_len(1:4, 32)
+  made <- transform(mtcars, carb = factor(carb), gear = ordered(gear))
+  expected <- lvq_resample(am ~ wt + carb + gear, made, splits = folds)$predictions
+  formulas <- c(am ~ wt + factor(carb) + ordered(gear), am ~ wt + paste(carb) + ordered(gear))
+  for (formula in formulas) {
+    expect_equal(lvq_resample(formula, mtcars, splits = folds)$predictions, expected)
+  }
+})
+
+test_that("splits that mislead are pointed out", {
+  set.seed(8)
+  folds <- unname(split(sample(150), rep_len(1:5, 150)))
+  expect_warning(lvq_resample(Species ~ ., iris, splits = folds), "test rows")
+  expect_silent(lvq_resample(Species ~ ., iris, splits = lapply(folds, setdiff, x = 1:150)))
+  splits <- list(seq(1, 149, by = 2), 1:50, seq(2, 150, by = 2))
+  expect_warning(
+    lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = splits), "1 split of 3 failed"
+  )
+  counts <- as.data.frame(Titanic)
+  expect_warning(lvq_resample(Survived ~ ., counts, weights = Freq), "table of counts")
+  expect_silent(lvq_resample(Species ~ ., iris, weights = rep(1:3, 50)))
+  survey <- counts[rep(1:32, counts$Freq), ]
+  expect_silent(lvq_resample(Survived ~ Sex + Class, survey, weights = sample(900, 2201, TRUE)))
+})
+
+test_that("rsample's splits are followed, with their groups and their time order", {
+  skip_if_not_installed("rsample")
+  set.seed(9)
+  data <- cbind(blobs(), id = rep(1:30, 3))
+  sets <- list(
+    rsample::vfold_cv(data, 3), rsample::bootstraps(data, 2), rsample::group_vfold_cv(data, id, 3)
+  )
+  for (set in sets) {
+    result <- lvq_resample(y ~ x1 + x2, data, splits = set)
+    expect_equal(data[result$splits[[2]]$train, "x1"], rsample::analysis(set$splits[[2]])$x1)
+    expect_setequal(data[result$splits[[2]]$test, "x1"], rsample::assessment(set$splits[[2]])$x1)
+  }
+  expect_length(unique(result$predictions$group), 30)
+  expect_equal(nrow(lvq_resample(y ~ x1, data, splits = rsample::initial_split(data))$by_split), 1)
+  expect_equal(read_splits(rsample::rolling_origin(data, 60, 10, skip = 9), "splits")$gap, 0)
+  expect_refusal(lvq_resample(y ~ x1, data[-1, ], splits = sets[[1]]), "89 rows")
+  drawn <- data_rows(raw_for(y ~ x1, data), c(1:90, 1:40))
+  for (split in make_splits(splits_kfold(), drawn)) {
+    expect_length(intersect(drawn$row[split$train], drawn$row[split$test]), 0)
+  }
+})
+
+test_that("a resampling keeps what each split learnt and chose", {
+  set.seed(10)
+  result <- lvq_resample(y ~ ., xor_blobs(), splits = 3, tune = list(grid = list(prototypes = 1:2)))
+  expect_equal(result$tuning, data.frame(split = 1:3, prototypes = 2L))
+  train <- withr::with_seed(10, xor_blobs())[result$splits[[2]]$train, ]
+  expect_equal(result$relevances_by_split["2", ], relevances(lvq(y ~ ., train, prototypes = 2)))
+})

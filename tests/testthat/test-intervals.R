@@ -1,0 +1,92 @@
+evaluated <- function(rows = 150, classes = 2, ordered = FALSE, ...) {
+  draw <- function(rows) blobs(rows, classes = classes, gap = 1.2, ordered = ordered)
+  lvq_evaluate(lvq(y ~ ., draw(90)), draw(rows), ...)
+}
+
+test_that("the AUC and its interval are pROC's, and a share's is Wilson's", {
+  skip_if_not_installed("pROC")
+  set.seed(1)
+  result <- evaluated()
+  held <- result$predictions
+  risk <- round(held$prob[, 2], 1)
+  result$predictions$prob <- cbind(1 - risk, risk)
+  curve <- pROC::roc(held$truth, risk, direction = "<", quiet = TRUE)
+  found <- tidy(result, level = 0.9)
+  expect_equal(
+    unlist(found[found$measure == "auc", c(3, 2, 4)]), c(pROC::ci.auc(curve, 0.9)),
+    ignore_attr = TRUE
+  )
+  counts <- result$confusion
+  expect_equal(
+    confint(result, "sensitivity")[1, ],
+    prop.test(counts[2, 2], sum(counts[2, ]), correct = FALSE)$conf.int, ignore_attr = TRUE
+  )
+  expect_equal(colnames(confint(result)), c("2.5 %", "97.5 %"))
+  expect_refusal(confint(result, "AUC"), "`parm`", "auc")
+  expect_refusal(confint(result, level = 95), "`level`")
+})
+
+test_that("each row's influence is the derivative of the measure by its weight", {
+  set.seed(2)
+  rows <- evidence_rows(evaluated(40, 3, TRUE, positive = "c3", weights = runif(40, 1, 2)))
+  # DeLong's variance has a class's rows less one as its divisor.
+  sizes <- tabulate(rows$truth)[rows$truth]
+  for (name in measures_for(rows)) {
+    estimate <- function(at) statistic_of(name, replace(rows, "weights", list(at)))$estimate
+    expected <- rows$weights * finite_difference(estimate, rows$weights)
+    if (name == "auc") expected <- expected * sqrt(sizes / (sizes - 1))
+    found <- unname(c(statistic_of(name, rows)$influence))
+    expect_equal(found, expected, tolerance = 1e-3, label = name)
+  }
+})
+
+test_that("copies of a row are no new evidence", {
+  set.seed(3)
+  data <- cbind(blobs(120, classes = 2, gap = 1), id = 1:120)
+  width <- function(result) apply(confint(result), 1, diff)
+  resample <- function(repeats) lvq_resample(y ~ . - id, data, splits = splits_kfold(5, repeats))
+  expect_gt(min(width(resample(10)) / width(resample(1))), 0.75)
+  fit <- lvq(y ~ ., blobs(60, classes = 2, gap = 1))
+  once <- width(lvq_evaluate(fit, data))
+  expect_equal(width(lvq_evaluate(fit, data[rep(1:120, 9), ], groups = id)), once, tolerance = 0.03)
+  expect_equal(width(lvq_evaluate(fit, data, weights = rep(9, 120))), once)
+})
+
+test_that("a perfect score is not certain", {
+  set.seed(4)
+  draw <- function() blobs(30, gap = 50, ordered = TRUE)
+  limits <- confint(lvq_evaluate(lvq(y ~ ., draw()), draw()))
+  expect_equal(limits["accuracy", ], c(30 / (30 + qnorm(0.975)^2), 1), ignore_attr = TRUE)
+  expect_true(all(limits[c("auc", "weighted_kappa"), 1] < 0.9, limits["mae", 2] > 0.1))
+})
+
+test_that("models of noise are unstable, and those of a clear signal are not", {
+  set.seed(5)
+  instability <- function(gap) lvq_resample(y ~ ., blobs(200, 6, 2, gap))$instability
+  expect_gt(instability(0), 0.5)
+  expect_lt(instability(3), 0.2)
+})
+
+test_that("a comparison is McNemar's on new rows, and pairs rows across different splits", {
+  set.seed(6)
+  train <- blobs(100, classes = 2, gap = 2)
+  test <- blobs(200, classes = 2, gap = 2)
+  results <- lapply(c(y ~ x1, y ~ x2), function(formula) lvq_evaluate(lvq(formula, train), test))
+  found <- lvq_compare(results[[1]], results[[2]])
+  right <- sapply(results, function(result) with(result$predictions, truth == predicted))
+  paired <- t.test(right[, 1], right[, 2], paired = TRUE)
+  expect_equal(
+    unlist(found$differences[1, 4:6]), c(paired$estimate, paired$conf.int + c(-1, 1) / 400),
+    tolerance = 0.01, ignore_attr = TRUE
+  )
+  expect_equal(found$better, "a")
+  expect_equal(lvq_compare(results[[2]], results[[1]], "log_loss")$better, "b")
+  expect_output(print(lvq_compare(results[[1]], results[[1]])), "Neither")
+
+  good <- lvq_resample(y ~ x1, test, splits = splits_kfold(4, 2))
+  expect_equal(lvq_compare(lvq_resample(y ~ x2, test), good)$better, "b")
+  expect_refusal(lvq_compare(good, lvq_resample(y ~ x1, test, subset = -7)), "row 7")
+  expect_refusal(lvq_compare(good, lvq_resample(y ~ x1, test[200:1, ])), "same table")
+  expect_refusal(lvq_compare(good, lvq_resample(y ~ x1, test, positive = "c1")), "`positive`")
+  expect_refusal(lvq_compare(good, lvq(y ~ x1, test)), "`b`")
+})
