@@ -6,6 +6,8 @@ reference:
     contents: [lvq, lvq_control, ordinal_pairs, kohonen, lvq-package]
   - title: Use and read a fit
     contents: [predict.lvq, prototypes, relevances, summary.lvq, plot.lvq, lvq-methods]
+  - title: Explain and hand over
+    contents: [lvq_importance, lvq_select, counterfactuals, exemplars, lvq_export, lvq_sql]
   - title: Privileged information
     contents: [transfer_auto, privileged_metric, lvq_gain]
   - title: Judge and tune
@@ -18,4 +20,4 @@ reference:
 articles:
   - title: Articles
     navbar: ~
-    contents: [lvq, diagnostic, ordinal, privileged, high-dimensional, methods]
+    contents: [lvq, diagnostic, reading, ordinal, privileged, high-dimensional, methods]

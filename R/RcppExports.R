@@ -9,6 +9,10 @@ core_ranges <- function(x) {
     .Call(`_lvq_core_ranges`, x)
 }
 
+core_steps <- function(x, ranges) {
+    .Call(`_lvq_core_steps`, x, ranges)
+}
+
 core_wild_values <- function(x) {
     .Call(`_lvq_core_wild_values`, x)
 }

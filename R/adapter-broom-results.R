@@ -1,14 +1,15 @@
 #' Results as tidy data frames
 #'
 #' @param x A result of [lvq_resample()], [lvq_evaluate()], [lvq_tune()], [lvq_gain()],
-#'   [lvq_compare()] or [lvq_decision()].
+#'   [lvq_compare()], [lvq_decision()], [lvq_importance()] or [lvq_select()].
 #' @param level A number between 0 and 1: the intervals' confidence level.
 #' @param ... Must be empty.
 #' @return A data frame. `glance()` gives one row that sums the result up. `tidy()` gives:
 #'   * for a resampling or an evaluation, each `measure` with its `estimate`, `lower` and `upper`;
 #'   * for a tuning, its `results` with their `se`. For the winner, use `tidy(x$fit)`;
 #'   * for a gain or a comparison, its `differences`;
-#'   * for a rule, each `measure` that it achieved on the held-out rows, as `estimate`.
+#'   * for a rule, each `measure` that it achieved on the held-out rows, as `estimate`;
+#'   * for an importance or a selection, its `importance` or its `performance`.
 #' @examples
 #' held <- lvq_resample(Species ~ ., iris)
 #' tidy(held, level = 0.9)
@@ -83,4 +84,41 @@ glance.lvq_decision <- function(x, ...) {
     kind = x$kind, target = x$target %||% NA_real_, threshold = x$threshold %||% NA_real_,
     t(x$achieved), nobs = x$rows
   )
+}
+
+#' @export
+tidy.lvq_importance <- function(x, ...) {
+  check_no_dots(...)
+  x$importance
+}
+
+#' @export
+glance.lvq_importance <- function(x, ...) {
+  data.frame(
+    measure = x$measure, estimate = x$estimate, terms = nrow(x$importance),
+    needed = length(clear_terms(x))
+  )
+}
+
+#' @export
+tidy.lvq_selection <- function(x, ...) {
+  check_no_dots(...)
+  x$performance
+}
+
+#' @export
+glance.lvq_selection <- function(x, ...) {
+  data.frame(measure = x$measure, x$performance[x$performance$size == x$size, ], row.names = NULL)
+}
+
+#' @rdname counterfactuals
+#' @export
+tidy.lvq_counterfactuals <- function(x, ...) {
+  check_no_dots(...)
+  attr(x, "changes")
+}
+
+#' @export
+glance.lvq_counterfactuals <- function(x, ...) {
+  data.frame(rows = nrow(x), found = sum(attr(x, "found")), changes = nrow(attr(x, "changes")))
 }

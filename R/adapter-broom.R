@@ -31,7 +31,7 @@ generics::augment
 tidy.lvq <- function(x, ...) {
   fit <- validate_fit(x)
   values <- t(coef(fit))
-  class <- new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
+  class <- prototype_classes(fit)
   relevance <- if (learns_metric(fit)) model_relevances(fit)$values[, fit$model$metric]
   data.frame(
     prototype = colnames(values)[col(values)], class = class[col(values)],
@@ -71,6 +71,9 @@ augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
 #' @rdname tidy.lvq
 #' @export
 augment.lvq_tune <- augment.lvq
+
+#' @export
+augment.lvq_selection <- augment.lvq
 
 #' @export
 tidy.lvq_metric <- function(x, ...) {

@@ -13,7 +13,8 @@
 #'   smaller or if its squared distance to the nearest prototype is larger.
 #' @param axis For `type = "score"`, two classes as a character vector, or two row numbers of
 #'   [prototypes()]. A class with several prototypes stands for their mean. By default the first
-#'   and the last class.
+#'   and the last class. For `"contributions"`, two of them ask for the lead of the second over the
+#'   first, and one for the winner's lead over it.
 #' @param ... Must be empty.
 #'
 #' @details A local model has no single metric, so `"projection"` and `"score"` use the mean of its
@@ -28,6 +29,17 @@
 #' warning names any value that lies beyond the training range by more than that range's width. Fits
 #' saved by version 0.1.0 do not know their range, and give no such warning.
 #'
+#' @section Contributions:
+#' A term's contribution is its signed part in the winner's lead over the runner-up, by how it
+#' differs from the training mean. With the attribute `"baseline"`, the lead at the mean row, a
+#' row's parts add up to the attribute `"lead"`. The attributes `"winner"` and `"rival"` name the
+#' two.
+#'
+#' The lead is the difference between the two nearest prototypes' squared distances, and the parts
+#' are its exact Shapley values. Under a likelihood it is the log ratio of the two most probable
+#' classes, and the parts are integrated along the line from the mean row. The median of ordered
+#' classes may be another class: name it in `axis`. A missing value contributes as it was filled.
+#'
 #' @return One element or row for each row of `newdata`, in order. A row without any value gets
 #'   `NA`.
 #'   * `"class"`: a factor with all the training levels, ordered if the response was. Under a rule
@@ -40,6 +52,7 @@
 #'   * `"projection"`: a matrix of coordinates along the metric's eigenvectors, most relevant first,
 #'     scaled so that Euclidean distances between rows are the metric's.
 #'   * `"score"`: the position on the axis from one prototype (0) to another (1).
+#'   * `"contributions"`: a matrix with one column a term. See below.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
 #' flowers <- iris[c(1, 71, 120), ]
@@ -47,6 +60,7 @@
 #' predict(fit, flowers, type = "prob")
 #' predict(fit, flowers, min_margin = 0.5)
 #' predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
+#' predict(fit, flowers, type = "contributions")
 #' @export
 predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
                         min_margin = NULL, max_distance = NULL, axis = NULL) {
@@ -63,7 +77,8 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
     distance = `colnames<-`(prototype_distances(fit, rows$x), prototype_names(fit)),
     margin = predict_margin(fit, rows$x),
     projection = project(fit$model, rows$x),
-    score = predict_score(fit, rows$x, axis)
+    score = predict_score(fit, rows$x, axis),
+    contributions = predict_contributions(fit, rows$x, axis)
   )
   if (type %in% c("prob", "cumulative") || reads_probabilities(decision)) {
     warn_far_rows(fit, rows$table)
@@ -81,19 +96,23 @@ predict_decision <- function(fit, x, decision) {
 }
 
 check_prediction <- function(fit, type, decision, axis) {
-  types <- c("class", "prob", "cumulative", "distance", "margin", "projection", "score")
-  check_choice(type, "type", types)
+  check_choice(type, "type", c(
+    "class", "prob", "cumulative", "distance", "margin", "projection", "score", "contributions"
+  ))
   if (reads_probabilities(decision) && type != "class") {
     abort("argument", "`decision` is only for `type = \"class\"`.")
   }
   if (type == "cumulative" && !fit$response$ordered) {
     abort("argument", "`type = \"cumulative\"` needs an ordered response.")
   }
-  if (!is.null(axis) && type != "score") abort("argument", "`axis` is only for `type = \"score\"`.")
+  check_only_for(list(axis = axis), type, list(axis = c("score", "contributions")))
 }
 
 without_rows <- function(result, rows) {
   if (is.matrix(result)) result[rows, ] <- NA else if (length(rows)) result[rows] <- NA
+  for (name in intersect(c("baseline", "lead", "winner", "rival"), names(attributes(result)))) {
+    attr(result, name)[rows] <- NA
+  }
   result
 }
 

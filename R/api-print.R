@@ -8,7 +8,8 @@ print.lvq <- function(x, ...) {
     Rule = rule_sentence(fit),
     Training = training_sentence(fit),
     Privileged = privileged_sentence(fit$privileged),
-    Relevant = relevance_sentence(fit)
+    Relevant = relevance_sentence(fit),
+    Caution = caution_sentence(fit)
   ))
   invisible(x)
 }
@@ -121,14 +122,38 @@ choice_sentence <- function(record) {
   )
 }
 
+# A factor's indicators count as one, and the greatest rises come first.
 relevance_sentence <- function(fit) {
   if (!learns_metric(fit)) {
     return(NULL)
   }
-  values <- sort(mean_relevances(fit), decreasing = TRUE)
-  values <- values[values > 0]
-  if (!length(values)) {
+  groups <- column_groups(fit$design)
+  shares <- rowsum(cbind(mean_relevances(fit), first_relevances(fit)), groups)
+  if (!any(shares[, 1] > 0)) {
     return("Nothing: the model gives every row the same probabilities.")
   }
-  listed(paste(names(values), format(round(values, 2), nsmall = 2)), 5)
+  risen <- which(has_risen(shares[, 1], shares[, 2]))
+  if (!length(risen)) {
+    return(if (nrow(shares) > 1) "No column rose above the share that it began with.")
+  }
+  risen <- risen[order(shares[risen, 2] / shares[risen, 1])]
+  shown <- matrix(formatC(shares[risen, ], 2, format = "fg", flag = "#"), ncol = 2)
+  listed(paste0(group_labels(fit$design)[risen], " ", shown[, 1], " (from ", shown[, 2], ")"), 5)
+}
+
+caution_sentence <- function(fit) {
+  record <- fit$training
+  parameters <- max(varying_columns(fit) * length(fit$model$omega), length(fit$model$class))
+  if (max(record$rows, fit$resume$weight) < 10 * parameters) {
+    paste0(
+      "With so few rows for its size, the training error flatters this model",
+      if (learns_metric(fit)) ", and relevances rise by chance",
+      ". Judge it with lvq_resample() and lvq_importance()."
+    )
+  } else if (record$error > 0.9 * (1 - max(record$counts) / sum(record$counts))) {
+    paste(
+      "Guessing the commonest class errs about as seldom, or less. Check with lvq_resample() that",
+      "the model has learnt anything."
+    )
+  }
 }

@@ -34,7 +34,9 @@
 #'   * `confusion`: a table of truth against prediction, in weighted rows, summed over repeats.
 #'   * `relevances`: a data frame with each column's `mean` and `sd` over the fits; `NULL` for
 #'     methods that learn none. Local metrics are averaged. `relevances_by_split` is the matrix of
-#'     each fit's.
+#'     each fit's, `first_relevances` the shares that they began with, and `terms` each column's
+#'     term.
+#'   * `map`: a matrix with the place of each of the `predictions` on two axes.
 #'   * `tuning`: with `tune`, a data frame of the arguments that each `split` chose.
 #'   * `prototypes`: data frames `mean` and `sd`. Each prototype of the first fit is matched with
 #'     the nearest of its class in each other fit.
@@ -52,61 +54,57 @@ lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, p
                          weights = NULL, subset = NULL,
                          na.action = stats::na.pass, # nolint: object_name_linter.
                          splits = splits_kfold(), tune = FALSE, positive = NULL, decision = NULL) {
-  arguments <- given_arguments(..., .others = names(formals()))
-  scheme <- read_splits(splits, "splits")
-  search <- read_tune(tune)
-  groups <- c(grouping_of(scheme), grouping_of(arguments$transfer), search_groups(search))
-  raw <- ready_for_splits(raw_data_of(environment(), groups), arguments, scheme)
-  judging <- read_judging(list(positive = positive, decision = decision), raw$y)
-  if (!is.null(search)) search <- checked_search(search, raw, arguments, judging)
-  splits <- make_splits(scheme, raw)
-  work <- resampling_work(raw, arguments, search, judging$decision)
-  results <- map_jobs(splits, work, "Resampling", progress_wanted(arguments))
-  resample_result(results, splits, raw, judging)
+  study <- read_study(environment(), given_arguments(..., .others = names(formals())))
+  resample_result(run_study(study, resampling_judge(study), "Resampling"), study)
 }
 
-read_tune <- function(tune) {
-  if (!is.list(tune)) {
-    return(if (check_flag(tune, "tune")) list())
+resampling_judge <- function(study) {
+  probes <- probe_rows(study$raw)
+  function(part, test) {
+    tuned <- study_fit(study, part)
+    fit <- tuned$fit
+    x <- model_rows(encode(fit$design, test$frame), fit)
+    # What only widens an interval or draws a map must not fail the split.
+    views <- tryCatch(split_views(fit, x, probes), lvq_error = function(error) NULL)
+    held <- new_held(fit, x, test, study$judging$decision)
+    c(list(held = held, best = tuned$best), views, fit_digest(fit))
   }
-  check_known(tune, c("grid", "measure", "splits"))
 }
 
-# A nested search judges its candidates as the outer splits judge the winner.
-checked_search <- function(search, raw, arguments, judging) {
-  search$positive <- judging$positive
-  search$decision <- if (!gives_sets(judging$decision)) judging$decision
-  read_measure(search, raw$y)
-  tuning_candidates(raw, arguments, search$grid)
-  search
+# The probabilities of the probe rows, and the places of those and the test rows on the fit's map.
+split_views <- function(fit, x, probes) {
+  probe <- model_rows(encode(fit$design, probes$frame), fit)
+  axes <- cbind(leading_axes(fit$model, 2), 0)[, 1:2, drop = FALSE]
+  list(
+    probe = predict_probabilities(fit, probe),
+    map = lapply(list(probes = probe, rows = x), core_project, axes)
+  )
 }
 
-resampling_work <- function(raw, arguments, search, decision) {
-  pack_for_workers(raw, arguments, search, decision)
-  probes <- probe_rows(raw)
-  judge <- function(part, test) {
-    tuned <- if (!is.null(search)) tune_model(part, arguments, search)
-    fit <- tuned$fit %||% fit_model(part, arguments)
-    # A row outside the split, which this fit need not be able to read, must not fail it.
-    probe <- tryCatch(held_rows(fit, probes)$prob, lvq_error = function(error) NULL)
-    c(
-      list(held = held_rows(fit, test, decision), best = tuned$best, probe = probe), fit_digest(fit)
-    )
-  }
-  function(split) hold_out(raw, split, judge)
+# Each fit has its own axes. They are turned and scaled so that the probe rows lie as near as they
+# can to where the first fit has them.
+aligned_maps <- function(maps) {
+  unit <- function(map) sqrt(mean(map$probes^2)) + 1e-300
+  do.call(rbind, lapply(unname(maps), function(map) {
+    turn <- svd(crossprod(map$probes, maps[[1]]$probes))
+    map$rows %*% tcrossprod(turn$u, turn$v) / unit(map)
+  }))
 }
 
 fit_digest <- function(fit) {
   list(
     relevances = if (learns_metric(fit)) mean_relevances(fit),
+    first = if (learns_metric(fit)) stats::setNames(first_relevances(fit), fit$design$columns),
+    terms = stats::setNames(term_labels(fit$design)[fit$design$term], fit$design$columns),
     prototypes = prototype_matrix(fit), class = fit$model$class, scale = fit$scaler$scale
   )
 }
 
-resample_result <- function(results, splits, raw, judging) {
-  failures <- report_failures(failure_messages(results), "split")
-  numbers <- which(!has_failed(results))
-  digests <- stats::setNames(lapply(results[numbers], `[[`, "value"), numbers)
+resample_result <- function(outcome, study) {
+  digests <- outcome$values
+  numbers <- as.integer(names(digests))
+  judging <- study$judging
+  rows <- function(split) lapply(split[c("train", "test")], function(at) study$raw$row[at])
   each <- function(name) Filter(Negate(is.null), lapply(digests, `[[`, name))
   held <- pool(each("held"))
   split <- rep(numbers, vapply(each("held"), nrow, 1L))
@@ -121,11 +119,14 @@ resample_result <- function(results, splits, raw, judging) {
       measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
       confusion = evidence$confusion,
       relevances = optional(relevance_spread, relevances),
-      prototypes = prototype_spread(digests, raw$y),
-      splits = lapply(splits, function(s) list(train = raw$row[s$train], test = raw$row[s$test])),
-      failures = failures, relevances_by_split = relevances,
+      prototypes = prototype_spread(digests, study$raw$y),
+      splits = lapply(study$splits, rows), failures = outcome$failures,
+      relevances_by_split = relevances,
+      first_relevances = optional(colMeans, stacked_relevances(each("first"))),
+      terms = unlist(unname(each("terms")))[colnames(relevances)],
+      map = if (length(each("map")) == length(digests)) aligned_maps(each("map")),
       tuning = if (length(each("best"))) cbind(split = numbers, candidate_table(each("best"))),
-      instability = instability_of(each("probe"), splits[numbers])
+      instability = instability_of(each("probe"), study$splits[numbers])
     ), judging),
     class = "lvq_resample"
   )
@@ -186,8 +187,6 @@ print.lvq_resample <- function(x, ...) {
       "", paste0("Tuning chose: ", paste0(names(chosen), " (", chosen, ")", collapse = "; "), ".")
     )
   }
-  for (i in seq_len(nrow(x$failures))) {
-    cat("\nSplit ", x$failures$number[i], " failed: ", x$failures$message[i], "\n", sep = "")
-  }
+  print_failures(x$failures)
   invisible(x)
 }

@@ -40,3 +40,15 @@ metric_diagonals <- function(model) {
     ncol = length(model$omega)
   )
 }
+
+# The log of each prototype's unnormalised share, under a likelihood.
+log_shares <- function(model, distances) {
+  rep(model$offsets, each = nrow(distances)) -
+    if (model$nu == Inf) distances else model$nu * log1p(distances / model$nu)
+}
+
+# The log of the sum of each row's exponentials.
+log_row_sums <- function(logs) {
+  top <- -row_minima(-logs)
+  top + log(rowSums(exp(logs - top)))
+}

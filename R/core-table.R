@@ -22,6 +22,8 @@ table_rows <- function(x, rows) {
   x
 }
 
+table_columns <- function(x, columns) rescale_table(x, x$center, x$scale, columns)
+
 # The view must not have been rescaled before.
 rescale_table <- function(x, center, scale, columns = seq_len(n_columns(x))) {
   x$columns <- x$columns[columns]

@@ -83,6 +83,15 @@ column_groups <- function(design) {
   replace(groups, shared, match(design$term[shared], design$term))
 }
 
+# A name for each of the `column_groups()`, in their order.
+group_labels <- function(design) {
+  groups <- column_groups(design)
+  first <- sort(unique(groups))
+  ifelse(
+    tabulate(groups)[first] > 1, term_labels(design)[design$term[first]], design$columns[first]
+  )
+}
+
 # From one item a variable to one a term. `cross` combines the items of an interaction.
 by_term <- function(design, items, cross) {
   if (!has_interactions(design)) {
@@ -160,7 +169,7 @@ add_flags <- function(x, design) {
   if (!length(design$flags)) {
     return(x)
   }
-  flags <- is.na(core_matrix(rescale_table(x, x$center, x$scale, design$flags))) + 0
+  flags <- is.na(core_matrix(table_columns(x, design$flags))) + 0
   before <- sum(vapply(x$parts, NCOL, 1L))
   c(new_table(c(x$parts, list(flags)), c(x$columns, before + seq_len(ncol(flags)))), gaps = x$gaps)
 }

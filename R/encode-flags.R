@@ -8,7 +8,7 @@
 #' @noRd
 with_flags <- function(design, x, y, weights) {
   gappy <- which(core_flaws(x) == 1 & !duplicated(column_groups(design)))
-  missing <- is.na(core_matrix(rescale_table(x, x$center, x$scale, gappy)))
+  missing <- is.na(core_matrix(table_columns(x, gappy)))
   rows <- rows_by_class(y, weights)
   counts <- rowsum(rows$weight * missing[rows$row, , drop = FALSE], rows$class)
   design$flags <- gappy[gaps_tell_class(counts, rowsum(rows$weight, rows$class)[, 1])]

@@ -6,6 +6,11 @@
 #' @param used An integer vector: the columns that count. What only the others need may be absent.
 #' @noRd
 read_newdata <- function(newdata, design, used = seq_along(design$columns)) {
+  encode(design, newdata_frame(newdata, design, used))
+}
+
+# The same as a frame, which has every column that the design needs.
+newdata_frame <- function(newdata, design, used) {
   if (is.atomic(newdata) && length(newdata) && is.null(dim(newdata))) {
     one_column <- length(design$needs) == 1
     newdata <- if (one_column) stats::setNames(list(newdata), design$needs) else t(newdata)
@@ -21,7 +26,7 @@ read_newdata <- function(newdata, design, used = seq_along(design$columns)) {
     data <- frame_with(data, sapply(spare, function(name) rep(NA, nrow(data)), simplify = FALSE))
   }
   check_columns(data, design$needs, "newdata")
-  encode(design, data)
+  data
 }
 
 inputs_of <- function(design, columns) {

@@ -20,7 +20,7 @@ learn_compression <- function(x, weights) {
   scale <- (found[4, ] - found[2, ]) / 3.29
   flat <- which(compressed & scale == 0)
   if (length(flat)) {
-    scale[flat] <- core_summary(rescale_table(x, x$center, x$scale, flat), weights)$deviation
+    scale[flat] <- core_summary(table_columns(x, flat), weights)$deviation
   }
   compressed <- compressed & scale > 1e-15 * abs(found[3, ])
   list(

@@ -45,7 +45,7 @@ blank_rows <- function(x, columns = seq_len(n_columns(x))) {
   if (!x$gaps) {
     return(integer())
   }
-  which(rowSums(!is.na(core_matrix(rescale_table(x, x$center, x$scale, columns)))) == 0)
+  which(rowSums(!is.na(core_matrix(table_columns(x, columns)))) == 0)
 }
 
 filled_rows <- function(x) which(!replace(logical(n_rows(x)), blank_rows(x), TRUE))

@@ -1,7 +1,9 @@
 #' The prototypes of a model
 #'
-#' Training moves prototypes to where they separate the classes best, which can be outside the
-#' data. [summary()][summary.lvq] sets them beside the class means.
+#' A prototype is no typical member of its class. Training moves it to where it separates the
+#' classes best, which exaggerates their differences and can be outside the data: an age of 94, or a
+#' negative share. [summary()][summary.lvq] sets them beside the class means, and [exemplars()]
+#' finds real rows.
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()].
 #' @return A data frame with one row a prototype: its `.class`, and each column in its original
@@ -30,6 +32,10 @@ prototype_names <- function(fit) {
   if (anyDuplicated(class)) paste(labels, sequence(rle(class)$lengths), sep = ".") else labels
 }
 
+prototype_classes <- function(fit) {
+  new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
+}
+
 metric_names <- function(fit) {
   by_class <- fit$spec$local == "class"
   if (by_class) fit$response$levels[unique(fit$model$class)] else prototype_names(fit)
@@ -49,8 +55,11 @@ metric_names <- function(fit) {
 #' One model is an exception: `"lgrlvq"` after a transfer has matrices whose diagonals sum to 1 only
 #' on average. Its relevances are still scaled to sum to 1.
 #'
-#' Relevances describe this model, not causes. Correlated columns share their relevance, and can
-#' trade it between fits: [lvq_resample()] shows how stable it is.
+#' **A large relevance is no discovery.** Every column starts with a share, and keeps much of it
+#' unless the data object, so a factor with many levels has a large sum whatever it says. Some
+#' columns rise even when the labels are shuffled. `plot(fit, "relevances")` marks the starting
+#' shares, and [lvq_importance()] tests each term on held-out rows. Correlated columns share their
+#' relevance, and none of it shows a cause.
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()], by a method that learns a metric.
 #' @param by A string: one relevance for each `"column"`, or the sums for each `"term"` of the
@@ -116,6 +125,39 @@ relevance_matrix <- function(fit) {
   if (size == 1) matrices[[1]] else stats::setNames(matrices, metric_names(fit))
 }
 
+# Fits of format 1 did not record them, and are taken to have started even.
+first_relevances <- function(fit) {
+  even <- proportions(seq_along(fit$design$columns) %in% fit$scaler$active)
+  fit$training$first %||% even
+}
+
+# A smaller rise is within what rounding and collinear columns give.
+has_risen <- function(relevances, first) relevances > 1.1 * first
+
+# The profile of the rows that were given, or else of the training rows.
+profile_of <- function(fit, data) {
+  if (is.null(data)) {
+    profile <- fit$training$profile %||% abort(
+      "argument", "This fit was saved by version 0.1.0, which kept no ranges of its columns. Give ",
+      "its training rows as `data`."
+    )
+    sound <- tryCatch(is_sound_profile(profile), error = function(error) FALSE)
+    return(if (isTRUE(sound)) profile else refuse_damaged("profile"))
+  }
+  frame <- newdata_frame(data, fit$design, fit$scaler$active)
+  encode(fit$design, frame)
+  profile_inputs(frame, fit$design, rep(1, nrow(frame)))
+}
+
+check_profiled <- function(inputs, fit, profile, advice) {
+  lacking <- setdiff(
+    intersect(inputs, fit$design$needs), c(colnames(profile$numbers), names(profile$choices))
+  )
+  if (length(lacking)) {
+    abort("column", ticked(lacking), " is a matrix column, which has no one value. ", advice)
+  }
+}
+
 mean_relevances <- function(fit) rowMeans(model_relevances(fit)$values)
 
 # The most relevant columns; without relevances, those in which the prototypes differ most.
@@ -133,3 +175,5 @@ prototype_matrix <- function(fit) {
 learns_metric <- function(fit) metric_of(fit$model)$learnt
 
 rule_of <- function(fit) parts$rule[[fit$spec$rule]]
+
+varying_columns <- function(fit) length(fit$design$columns) - fit$scaler$constant

@@ -20,15 +20,24 @@ metric_eigenvalues <- function(model) {
   svd(mean_omega(model), nu = 0, nv = 0)$d^2
 }
 
-project <- function(model, x, most = Inf) {
-  first <- function(count) seq_len(min(count, most))
+# The leading axes of the mean metric, one a column, each as long as the root of its eigenvalue.
+leading_axes <- function(model, most) {
+  if (!metric_of(model)$diagonal) {
+    map <- principal_map(mean_omega(model))
+    return(map[, seq_len(min(ncol(map), most)), drop = FALSE])
+  }
+  relevances <- rowMeans(metric_diagonals(model))
+  sqrt(relevances) * outer(seq_along(relevances), utils::head(order(-relevances), most), `==`)
+}
+
+project <- function(model, x) {
   coordinates <- if (metric_of(model)$diagonal) {
+    # Its axes are the columns themselves, which may be too many for a square matrix.
     relevances <- rowMeans(metric_diagonals(model))
-    columns <- order(-relevances)[first(length(relevances))]
+    columns <- order(-relevances)
     scale_columns(core_matrix(x)[, columns, drop = FALSE], sqrt(relevances[columns]))
   } else {
-    map <- principal_map(mean_omega(model))
-    core_project(x, map[, first(ncol(map)), drop = FALSE])
+    core_project(x, leading_axes(model, Inf))
   }
   `colnames<-`(coordinates, paste0("axis", seq_len(ncol(coordinates))))
 }

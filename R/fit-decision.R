@@ -29,9 +29,9 @@ check_rule_classes <- function(rule, y) {
   rule
 }
 
-# A tuning keeps the decision by which its candidates were judged.
+# A tuning or a selection keeps the decision by which its candidates were judged.
 decision_for <- function(object, decision) {
-  decision %||% if (inherits(object, "lvq_tune")) object[["decision"]]
+  decision %||% if (inherits(object, c("lvq_tune", "lvq_selection"))) object[["decision"]]
 }
 
 reads_probabilities <- function(decision) !is.null(decision) && !identical(decision, "nearest")

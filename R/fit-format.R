@@ -3,7 +3,7 @@
 current_format <- 2L
 
 # Format 1 kept no anchor, so `recovered_anchor()` looks for it if the fit is continued. Nor did it
-# keep the columns' ranges, and its nominal link had no intercepts.
+# keep the columns' ranges, profile or first shares, and its nominal link had no intercepts.
 from_format_1 <- function(fit) {
   old <- fit$settings
   fit$settings <- NULL
@@ -63,5 +63,5 @@ refuse_damaged <- function(part) {
 }
 
 as_fit <- function(fit) {
-  validate_fit(if (inherits(fit, c("lvq_tune", "lvq_metric"))) fit$fit else fit)
+  validate_fit(if (inherits(fit, c("lvq_tune", "lvq_metric", "lvq_selection"))) fit$fit else fit)
 }

@@ -36,8 +36,7 @@ fit_model <- function(raw, arguments, link = "full") {
     converged = learnt$run$converged,
     privileged = privileged_record(learnt, choice, request, raw)
   )
-  dropped <- raw$dropped - (learnt$privileged$unlabelled %||% 0L)
-  fit$training <- training_record(fit, learnt, request, dropped)
+  fit$training <- training_record(fit, learnt, request, raw)
   structure(fit, class = "lvq")
 }
 

@@ -20,7 +20,7 @@ warn_far_rows <- function(fit, table) {
   }
   reach <- (ranges[2, ] - ranges[1, ]) * (1 + 20 / fit$training$rows)
   limits <- ranges + outer(c(-1, 1), reach)
-  columns <- function(at) rescale_table(table, table$center, table$scale, active[at])
+  columns <- function(at) table_columns(table, active[at])
   found <- core_ranges(columns(TRUE))
   far <- which((found[1, ] < limits[1, ] | found[2, ] > limits[2, ]) & reach > 0)
   if (length(far)) {

@@ -1,6 +1,6 @@
-# What print() and summary() say about the rows, which a fit does not keep.
+# What a fit remembers of its rows, which it does not keep.
 
-training_record <- function(fit, learnt, request, dropped) {
+training_record <- function(fit, learnt, request, raw) {
   y <- request$encoded$y
   weights <- request$encoded$weights
   model <- fit$model
@@ -10,11 +10,15 @@ training_record <- function(fit, learnt, request, dropped) {
   predicted <- if (nearest) model$class[winners] else predict_class(fit, learnt$x)
   errors <- abs(as.integer(predicted) - as.integer(y))
   size <- length(model$class)
+  before <- request$spec$continued$training
   list(
-    rows = length(winners), dropped = dropped, kept = learnt$run$kept,
+    rows = length(winners), dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
+    kept = learnt$run$kept,
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)),
     means = class_means(learnt, request), filled = filled_cells(request$encoded),
     ranges = training_ranges(request$encoded, request$spec$continued),
+    profile = before$profile %||% profile_inputs(raw$frame, request$design, weights),
+    first = before$first %||% first_shares(learnt$training, request$spec),
     fewer = any(short_classes(learnt$training$start, request$spec)),
     predicted = tabulate(predicted, nlevels(y)),
     wins = tabulate(winners, size), right_wins = tabulate(winners[right], size),
@@ -46,6 +50,20 @@ class_means <- function(learnt, request) {
   means(as_table(replace(values, is.na(values), 0))) / means(as_table(1 - is.na(values)))
 }
 
+# Each column's relevance before the labels had any say. A matrix metric starts even over the span
+# of the rows, so a factor has a share for each level but one. "soft" gives a factor one in all.
+first_shares <- function(training, spec) {
+  groups <- training$column_groups
+  shares <- if (!is.null(spec$defaults$emphasis)) {
+    1 / tabulate(groups)[groups]
+  } else if (spec$metric$full && training$whole_spectrum) {
+    rowSums(training$spectrum$vectors^2)
+  } else {
+    rep(1, length(groups))
+  }
+  replace(numeric(length(training$scaler$center)), training$scaler$active, shares / sum(shares))
+}
+
 # Each column's least and greatest value, over the rows of a continued fit too.
 training_ranges <- function(encoded, continued) {
   ranges <- core_ranges(encoded$x)
@@ -57,7 +75,7 @@ training_ranges <- function(encoded, continued) {
 filled_cells <- function(encoded) {
   x <- encoded$x
   first <- which(!duplicated(encoded$column_groups))
-  if (x$gaps) sum(is.na(core_matrix(rescale_table(x, x$center, x$scale, first)))) + 0 else 0
+  if (x$gaps) sum(is.na(core_matrix(table_columns(x, first)))) + 0 else 0
 }
 
 short_classes <- function(start, spec) {

@@ -148,9 +148,21 @@ is_sound_training <- function(training, fit) {
     training$kept < length(fit$history), are_counts(training$counts, classes),
     are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
     is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term))),
+    is.null(training$first) || are_finite(training$first, length(fit$design$term)),
     is.null(training$ranges) || are_finite(training$ranges[, fit$scaler$active, drop = FALSE], c(
       2, length(fit$scaler$active)
     ))
+  )
+}
+
+# Only explanations read it, so prediction does not pay for this check.
+is_sound_profile <- function(profile) {
+  numbers <- profile$numbers
+  all(
+    is.null(numbers) || (is.double(numbers) && identical(rownames(numbers), profile_fields)),
+    vapply(profile$choices, function(one) {
+      is.atomic(one$values) && rlang::is_bool(one$ordered) && length(one$typical) == 1
+    }, TRUE)
   )
 }
 

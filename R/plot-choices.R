@@ -1,15 +1,50 @@
-# Plots of choices: between candidates, between two models, and of a rule.
+# Plots of choices: between candidates, between two models, of terms, and of a rule.
 
 # `values` has an estimate and its two limits as its columns.
-plot_intervals <- function(labels, values, title, note) {
+plot_intervals <- function(labels, values, title, note, colour = ink) {
   data <- data.frame(in_given_order(labels), values)
   names(data) <- c("label", "estimate", "lower", "upper")
   canvas(data, x = "estimate", y = "label", xmin = "lower", xmax = "upper") +
     ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
-    ggplot2::geom_pointrange(colour = ink, size = 0.3) +
+    ggplot2::geom_pointrange(colour = colour, size = 0.3) +
     ggplot2::scale_y_discrete(NULL, limits = rev, labels = function(names) shortened(names, 40)) +
     ggplot2::labs(x = title) +
     caption(note)
+}
+
+plot_importance <- function(result, n) {
+  shown <- utils::head(result$importance, n)
+  title <- paste("Loss in held-out", measure_label(result))
+  count <- counted(nrow(result$importance), "term")
+  clear <- shown$term %in% clear_terms(result)
+  notes <- c(
+    paste0("The loss when a term is permuted, with its ", percent(result$level), " interval."),
+    paste0(
+      if (any(clear)) "Blue terms are" else "None is", " clearly needed, allowing for ", count, "."
+    ),
+    if (n < nrow(result$importance)) paste("The", n, "largest losses are shown.")
+  )
+  plot_intervals(
+    shown$term, shown[c("loss", "lower", "upper")], title, notes, ifelse(clear, ink, "grey55")
+  )
+}
+
+plot_selection <- function(result) {
+  table <- result$performance
+  canvas(table, x = "size", y = "estimate", ymin = "lower", ymax = "upper") +
+    (if (nrow(table) > 1) ggplot2::geom_line(colour = ink)) +
+    ggplot2::geom_pointrange(colour = ink, size = 0.3) +
+    ggplot2::geom_point(data = table[table$size == result$size, ], shape = 21, size = 5) +
+    ggplot2::scale_x_log10(
+      "Terms kept", breaks = table$size, guide = sparing_axis()
+    ) +
+    ggplot2::labs(y = paste("Held-out", measure_label(result))) +
+    caption(
+      paste0(
+        "Terms were chosen inside each split. Bars are ", percent(result$level), " intervals."
+      ),
+      "The ring marks the smallest panel within a standard error of the best."
+    )
 }
 
 plot_race <- function(results, measure) {

@@ -2,59 +2,91 @@
 #'
 #' @param x,object A fit from [lvq()].
 #' @param type A string:
-#'   * `"map"`: the prototypes on the metric's two leading axes. A region holds the points nearest
-#'     to a prototype on those axes; it is the model's own decision region when they carry all the
-#'     relevance.
-#'   * `"relevances"`: the 30 largest; or all, over the numbers in their names, for a spectrum.
-#'   * `"matrix"`: the relevance matrix of the 30 most relevant columns, or 500 of a spectrum.
-#'   * `"prototypes"`: their profiles over the standardised columns.
+#'   * `"map"`: the prototypes on the metric's two leading axes, with arrows for the leading
+#'     columns. The regions are the model's own when those axes carry all the relevance, and the
+#'     caption says if they do not. Training rows look better separated than new ones, even if the
+#'     labels are noise: [plot.lvq_resample()] draws held-out rows.
+#'   * `"relevances"`: those that rose most, each with the share that it began with; or all, over
+#'     the numbers in their names, for a spectrum.
+#'   * `"effects"`: the classes' probabilities along each leading column, with the others at their
+#'     means or commonest levels. With `data`, averaged over up to 200 of its rows.
+#'   * `"curves"`: how robust scaling and the learnt curves bend each column.
+#'   * `"contributions"`: each term's part in the prediction of the one row in `data`, as in
+#'     [predict.lvq()].
+#'   * `"matrix"`: the relevance matrix of the most relevant columns, or 500 channels of a spectrum.
+#'   * `"prototypes"`: their values on the standardised columns.
 #'   * `"eigenvalues"`: how many directions the metric uses.
 #'   * `"history"`: the cost in each epoch.
-#' @param data `NULL`, or a data frame or matrix whose rows the map draws, at most 5,000 of them.
-#'   They are coloured by the response if `data` has it, and by the prediction if not.
+#' @param data `NULL`, or a data frame or matrix. The map draws at most 5,000 of its rows, coloured
+#'   by the response if `data` has it, and by the prediction if not.
 #' @param ... Must be empty.
+#' @param n `NULL`, or a whole number: the most columns, terms or axes to draw.
+#' @param by,of `NULL`, or for `"relevances"` a string, as in [relevances()].
+#' @param terms `NULL`, or for `"effects"` and `"curves"` a character vector: the ones to draw.
+#' @param axis `NULL`, or for `"contributions"` as in [predict.lvq()].
 #'
-#' @details For a local model, the map, the matrix and the eigenvalues show the mean of its metrics.
-#'   Ordered classes get a sequential palette. The palettes suit colour-blind readers, and past
-#'   eight classes the map labels its prototypes, so that nothing rests on colour alone.
+#' @details For a local model, the matrix, the eigenvalues and the map's axes are those of the mean
+#'   of its metrics. Ordered classes get a sequential palette. The palettes suit colour-blind
+#'   readers, and past eight classes nothing rests on colour alone.
 #'
 #' @return A ggplot object. `plot()` also draws it, and returns it invisibly.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
 #' plot(fit, data = iris)
 #' plot(fit, "relevances")
+#' plot(fit, "effects", terms = c("Petal.Length", "Petal.Width"))
+#' plot(fit, "contributions", iris[71, ])
 #' ggplot2::autoplot(fit, "prototypes") + ggplot2::labs(title = "Three irises")
 #' @export
-plot.lvq <- function(x, type = "map", data = NULL, ...) draw(autoplot.lvq(x, type, data, ...))
+plot.lvq <- function(x, type = "map", data = NULL, ..., n = NULL, by = NULL, of = NULL,
+                     terms = NULL, axis = NULL) {
+  draw(autoplot.lvq(x, type, data, ..., n = n, by = by, of = of, terms = terms, axis = axis))
+}
+
+# The types of plot that each optional argument is for.
+plot_arguments <- list(
+  data = c("map", "effects", "contributions"), by = "relevances", of = "relevances",
+  n = c("relevances", "effects", "curves", "contributions", "matrix", "prototypes", "eigenvalues"),
+  terms = c("effects", "curves"), axis = "contributions"
+)
 
 #' @rdname plot.lvq
 #' @exportS3Method ggplot2::autoplot lvq
-autoplot.lvq <- function(object, type = "map", data = NULL, ...) { # nolint: object_name_linter.
-  check_no_dots(...)
+autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: object_name_linter.
+                         n = NULL, by = NULL, of = NULL, terms = NULL, axis = NULL) {
+  check_no_dots(..., .others = names(formals()))
   fit <- validate_fit(object)
-  types <- c("map", "relevances", "matrix", "prototypes", "eigenvalues", "history")
-  check_choice(type, "type", types)
-  if (!is.null(data) && type != "map") abort("argument", "`data` is only for `type = \"map\"`.")
+  check_choice(type, "type", c("map", plot_arguments$n, "history"))
+  check_only_for(mget(names(plot_arguments)), type, plot_arguments)
+  n <- optional(check_count, n, "n")
+  if (length(n) && length(terms)) abort("argument", "Give `n` or `terms`, and not both.")
   if (type != "history" && !any(fit$model$omega[[1]] != 0)) {
     abort("argument", "This model uses no column, so there is nothing to draw. Lower `sparsity`.")
   }
   switch(type,
     map = plot_map(fit, data),
-    relevances = plot_fit_relevances(fit),
-    matrix = plot_relevance_matrix(fit),
-    prototypes = plot_profiles(fit),
-    eigenvalues = plot_eigenvalues(fit),
+    relevances = plot_fit_relevances(fit, n, by %||% "column", of %||% "ordinary"),
+    effects = plot_effects(fit, data, terms, n),
+    curves = plot_curves(fit, terms, n),
+    contributions = plot_contributions(fit, data, axis, n),
+    matrix = plot_relevance_matrix(fit, n),
+    prototypes = plot_profiles(fit, n),
+    eigenvalues = plot_eigenvalues(fit, n %||% 50),
     history = plot_history(fit)
   )
 }
 
-plot_eigenvalues <- function(fit) {
+plot_eigenvalues <- function(fit, n) {
   check_learns_metric(fit)
-  values <- utils::head(proportions(metric_eigenvalues(fit$model)), 50)
+  all <- proportions(metric_eigenvalues(fit$model))
+  values <- utils::head(all, n)
   canvas(data.frame(axis = seq_along(values), value = values), x = "axis", y = "value") +
     ggplot2::geom_col(fill = ink) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
-    ggplot2::labs(x = "Axis", y = "Eigenvalue", caption = mean_metric_note(fit))
+    ggplot2::labs(x = "Axis", y = "Eigenvalue") +
+    caption(mean_metric_note(fit), if (n < length(all)) {
+      sprintf("The first %d of %d axes: %s of the relevance.", n, length(all), percent(sum(values)))
+    })
 }
 
 plot_history <- function(fit) {

@@ -1,24 +1,36 @@
 # The map: rows, prototypes and regions on the metric's two leading axes.
 
 plot_map <- function(fit, data) {
-  class <- new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
-  points <- map_points(fit, as_table(t(fit$model$prototypes)), class)
-  rows <- if (!is.null(data)) map_rows(fit, data)
+  class <- prototype_classes(fit)
+  axes <- leading_axes(fit$model, 2)
+  points <- map_points(crossprod(fit$model$prototypes, axes), class)
+  rows <- optional(map_rows, data, fit, axes)
+  grid <- map_grid(c(0, points$x, rows$x), c(0, points$y, rows$y), length(class))
+  regions <- map_regions(fit, axes, grid)
+  # Where the prototypes have labels, there is no room for more.
+  arrows <- if (nlevels(class) <= 8) loading_arrows(fit, axes, lapply(grid, range))
   title <- if (isTRUE(attr(rows, "predicted"))) "Predicted" else shortened(fit$response$name)
-  regions <- map_regions(fit, points, rows)
   canvas(points, x = "x", y = "y") +
-    ggplot2::geom_raster(mapping(fill = "class"), regions, alpha = 0.18, show.legend = FALSE) +
+    ggplot2::geom_raster(
+      mapping(fill = "class"), regions$cells, alpha = 0.18, show.legend = FALSE
+    ) +
     row_layer(rows) +
     prototype_layers(points, fit) +
+    ggplot2::geom_path(
+      mapping(group = "line"), regions$borders, colour = "grey55", linewidth = 0.4
+    ) +
+    optional(arrow_layers, arrows) +
     class_scale(class, title, c("colour", "fill")) +
     ggplot2::coord_cartesian(expand = FALSE) +
     ggplot2::theme(panel.grid = ggplot2::element_blank()) +
-    map_labels(fit)
+    axis_titles(fit) +
+    caption(
+      paste(c(attr(rows, "notes"), map_notes(fit, !is.null(arrows))), collapse = " "), width = 100
+    )
 }
 
 # With one axis, the second only spreads the rows out.
-map_points <- function(fit, x, class, spread = 0) {
-  coordinates <- project(fit$model, x, most = 2)
+map_points <- function(coordinates, class, spread = 0) {
   scatter <- spread * ((seq_along(class) * 0.618034) %% 1 - 0.5)
   data.frame(
     x = coordinates[, 1], y = if (ncol(coordinates) > 1) coordinates[, 2] else scatter,
@@ -26,13 +38,20 @@ map_points <- function(fit, x, class, spread = 0) {
   )
 }
 
-map_rows <- function(fit, data) {
+map_rows <- function(data, fit, axes) {
   rows <- prediction_rows(fit, data)
   truth <- optional(drawn_classes, response_in(fit, as_frame(data, "data")), fit)
   shown <- setdiff(spread_over(n_rows(rows$x), 5000), rows$blank)
   x <- table_rows(rows$x, shown)
-  points <- map_points(fit, x, truth[shown] %||% predict_class(fit, x), spread = 1)
-  structure(points[!is.na(points$class), ], predicted = is.null(truth))
+  points <- map_points(core_project(x, axes), truth[shown] %||% predict_class(fit, x), spread = 1)
+  points <- untied(points[!is.na(points$class), ])
+  labelled <- if (is.null(truth)) rows$table else table_rows(rows$table, which(!is.na(truth)))
+  note <- if (are_training_rows(fit, labelled)) {
+    "These are the training rows, so the classes look better separated than new rows would."
+  } else {
+    "Any rows that the model learnt from look better separated than new ones."
+  }
+  structure(points, predicted = is.null(truth), notes = c(note, attr(points, "notes")))
 }
 
 drawn_classes <- function(y, fit) {
@@ -44,18 +63,17 @@ drawn_classes <- function(y, fit) {
   y
 }
 
-map_regions <- function(fit, points, rows) {
-  across <- function(values) {
-    margin <- 0.08 * if (diff(range(values)) > 0) diff(range(values)) else 1
-    seq(min(values) - margin, max(values) + margin, length.out = 200)
+# Where many rows share a place, they wind around it like a sunflower's seeds.
+untied <- function(points) {
+  places <- paste(signif(points$x, 8), signif(points$y, 8))
+  if (sum(duplicated(places)) <= 0.1 * length(places)) {
+    return(points)
   }
-  grid <- expand.grid(x = across(c(points$x, rows$x)), y = across(c(points$y, rows$y)))
-  fit$model <- new_model(
-    rbind(points$x, points$y), fit$model$class, "euclidean", list(matrix(1, 1, 2)),
-    offsets = fit$model$offsets, nu = fit$model$nu
-  )
-  grid$class <- predict_class(fit, new_table(list(grid$x, grid$y)))
-  grid
+  turn <- stats::ave(as.integer(points$class), places, FUN = function(k) rank(k, TRUE, "first")) - 1
+  radius <- sqrt(turn) * min(0.018, 0.1 / sqrt(max(turn)))
+  points$x <- points$x + 0.65 * radius * cos(2.39996 * turn) * extent(points$x)
+  points$y <- points$y + radius * sin(2.39996 * turn) * extent(points$y)
+  structure(points, notes = "Rows that coincide are spread around their place.")
 }
 
 row_layer <- function(rows) {
@@ -75,24 +93,105 @@ prototype_layers <- function(points, fit) {
   if (nlevels(points$class) <= 8) {
     return(ggplot2::geom_point(mapping(fill = "class"), shape = 23, size = size, stroke = 0.8))
   }
+  largest <- order(-shares)
+  class_labels(
+    points[if (is.null(fit$model$nu)) TRUE else largest[!duplicated(points$class[largest])], ]
+  )
+}
+
+class_labels <- function(points) {
   points$label <- shortened(points$class, 16)
   padding <- ggplot2::unit(0.1, "lines")
   ggplot2::geom_label(mapping(label = "label"), points, size = 2.8, label.padding = padding)
 }
 
-map_labels <- function(fit) {
-  values <- metric_eigenvalues(fit$model)
-  titles <- paste0(
-    "Axis ", 1:2, " (", round(100 * values[1:2] / sum(values)), "% of the relevance)"
+# The columns that move a row furthest on the map, as far as their labels have room.
+loading_arrows <- function(fit, axes, ranges) {
+  spans <- vapply(ranges, diff, 1)
+  moves <- cbind(axes, 0)[, 1:2, drop = FALSE]
+  lengths <- sqrt(rowSums(moves^2))
+  chosen <- utils::head(order(-lengths), min(8, sum(lengths > 0.25 * max(lengths))))
+  moves <- t(moves[chosen, , drop = FALSE])
+  room <- ifelse(moves > 0, vapply(ranges, max, 1), -vapply(ranges, min, 1))
+  moves <- moves * 0.7 * min(room / abs(moves))
+  level <- if (ncol(axes) == 1) ranges$y[1] * (1 - seq_along(chosen) / 8) * 0.95 else 0
+  arrows <- data.frame(
+    x = moves[1, ], y = moves[2, ] + level, from = level,
+    label = shortened(fit$design$columns[fit$scaler$active[chosen]], 20)
   )
-  partial <- sum(values[-(1:2)]) > 0.01 * sum(values) || length(fit$model$omega) > 1
-  sized <- !is.null(fit$model$nu) && length(fit$response$levels) <= 8
-  notes <- c(
-    mean_metric_note(fit), if (partial) "Regions approximate the model's.",
-    if (sized) "Larger prototypes have larger shares."
+  widths <- 0.014 * nchar(arrows$label) * spans[1]
+  left <- arrows$x - widths * (1 - sign(arrows$x)) / 2
+  arrows$left <- pmax(pmin(left, ranges$x[2] - widths), ranges$x[1])
+  arrows$at <- arrows$y + 0.03 * spans[2] * ifelse(moves[2, ] < 0, -1, 1)
+  arrows[utils::head(unobstructed(arrows$left, widths, arrows$at, 0.055 * spans[2]), 5), ]
+}
+
+# The boxes that overlap no earlier one that is kept.
+unobstructed <- function(left, widths, middles, height) {
+  kept <- integer()
+  for (i in seq_along(left)) {
+    beside <- left[kept] > left[i] + widths[i] | left[i] > left[kept] + widths[kept]
+    if (all(beside | abs(middles[kept] - middles[i]) > height)) kept <- c(kept, i)
+  }
+  kept
+}
+
+arrow_layers <- function(arrows) {
+  list(
+    ggplot2::geom_segment(
+      mapping(y = "from", xend = "x", yend = "y"), arrows, x = 0, linewidth = 0.4,
+      arrow = ggplot2::arrow(length = ggplot2::unit(0.3, "lines"))
+    ),
+    ggplot2::geom_label(
+      mapping(x = "left", y = "at", label = "label"), arrows, hjust = 0, size = 2.7, alpha = 0.6,
+      label.padding = ggplot2::unit(0.1, "lines"), colour = "grey15"
+    )
   )
+}
+
+axis_titles <- function(fit) {
+  values <- proportions(metric_eigenvalues(fit$model))
+  titles <- paste0("Axis ", 1:2, " (", round(100 * values[1:2]), "% of the relevance)")
   ggplot2::labs(
-    x = titles[1], y = if (length(values) > 1) titles[2] else "(spread out for legibility)",
-    caption = if (length(notes)) paste(notes, collapse = " ")
+    x = titles[1], y = if (length(values) > 1) titles[2] else "(spread out for legibility)"
   )
+}
+
+map_notes <- function(fit, arrows) {
+  values <- proportions(metric_eigenvalues(fit$model))
+  local <- length(fit$model$omega) > 1
+  partial <- sum(values[-(1:2)]) > if (local) 1e-6 else 0.01
+  c(
+    if (partial) paste0("Only 2 of ", length(values), " axes are shown,"),
+    if (partial && !local) "so a row may lie outside the region of its predicted class.",
+    if (partial && local) "so the regions are the model's on one plane, near the prototypes.",
+    if (!partial) "The regions are the model's predictions.",
+    if (local) "The axes are those of the mean of the local metrics.",
+    if (nlevels(response_of(fit)) <= 8) {
+      paste0("Diamonds are prototypes", if (!is.null(fit$model$nu)) ", sized by their shares", ".")
+    },
+    if (arrows) "Arrows show where a rise in a leading column moves a row."
+  )
+}
+
+plot_held_map <- function(result) {
+  places <- result[["map"]] %||% abort("argument", "This resampling has no map. Run it again.")
+  held <- result$predictions
+  shown <- which(!duplicated(held$row))
+  shown <- shown[spread_over(length(shown), 5000)]
+  used <- if (all(abs(places[, 2]) < 1e-9)) 1 else 1:2
+  points <- untied(map_points(places[shown, used, drop = FALSE], held$truth[shown], spread = 1))
+  middles <- stats::aggregate(points[c("x", "y")], points["class"], stats::median)
+  canvas(points, x = "x", y = "y") +
+    row_layer(points) +
+    (if (nlevels(held$truth) > 8) class_labels(middles)) +
+    class_scale(held$truth, "Truth") +
+    ggplot2::labs(
+      x = "Axis 1", y = if (length(used) > 1) "Axis 2" else "(spread out for legibility)"
+    ) +
+    caption(
+      "Each row is placed by a model that did not learn from it.",
+      "Only each model's two leading axes are shown, turned to match the first's.",
+      attr(points, "notes")
+    )
 }

@@ -12,9 +12,12 @@
 #'     risk passes a threshold is the share that are true positives, less that of false ones at the
 #'     threshold's odds. A model is of use where it beats acting on all and on none.
 #'   * `"relevances"`: those of a resampling, with their spread over the splits.
+#'   * `"map"`: the rows of a resampling, each on the leading axes of a model that did not learn
+#'     from it. Classes that lie apart here do so in new rows too.
 #' @param ... Must be empty.
 #' @param positive `NULL` for that of the result, or as in [lvq_measures()]. Without one, each class
 #'   is set against the rest in a panel of its own.
+#' @param n,by For `"relevances"`, as in [plot.lvq()].
 #' @return A ggplot object. `plot()` also draws it, and returns it invisibly.
 #' @seealso [plot.lvq_tune()] for the other results.
 #' @examples
@@ -23,29 +26,39 @@
 #' plot(result, "roc", positive = "virginica")
 #' plot(result, "calibration")
 #' @export
-plot.lvq_resample <- function(x, type = "confusion", ..., positive = NULL) {
-  draw(autoplot.lvq_resample(x, type, ..., positive = positive))
+plot.lvq_resample <- function(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL) {
+  draw(autoplot.lvq_resample(x, type, ..., positive = positive, n = n, by = by))
 }
 
 #' @rdname plot.lvq_resample
 #' @export
 plot.lvq_evaluation <- plot.lvq_resample
 
-#' Plot a tuning, a gain, a comparison or a rule
+#' Plot the other results
 #'
 #' * A tuning: each candidate's estimate and standard error.
 #' * A gain or a comparison: the differences, with their intervals.
 #' * A rule: what it trades on the held-out rows, and where it stands.
+#' * An importance: the leading terms' losses, with their intervals.
+#' * A selection: the held-out performance by the number of terms.
+#' * Counterfactuals: the changes of the first rows.
 #'
-#' @param x,object A result of [lvq_tune()], [lvq_gain()], [lvq_compare()] or [lvq_decision()].
-#' @param type A string: the `"results"` of the race, or any type of [plot.lvq()] for the winner.
-#' @param ... For the winner of a tuning, the other arguments of [plot.lvq()]. Otherwise must be
+#' @param x,object A result of [lvq_tune()], [lvq_gain()], [lvq_compare()], [lvq_decision()],
+#'   [lvq_importance()], [lvq_select()] or [counterfactuals()].
+#' @param type A string: the `"results"` of a tuning or a selection, or any type of [plot.lvq()] for
+#'   its winner.
+#' @param n A whole number: the most terms to draw.
+#' @param ... For such a winner, the other arguments of [plot.lvq()]. Otherwise must be
 #'   empty.
 #' @return A ggplot object. `plot()` also draws it, and returns it invisibly.
 #' @examples
 #' plot(lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:3), splits = 3))
 #' @export
-plot.lvq_tune <- function(x, type = "results", ...) draw(autoplot.lvq_tune(x, type, ...))
+plot.lvq_tune <- function(x, type = "results", ...) draw(ggplot2::autoplot(x, type, ...))
+
+#' @rdname plot.lvq_tune
+#' @export
+plot.lvq_selection <- plot.lvq_tune
 
 #' @rdname plot.lvq_tune
 #' @export
@@ -59,22 +72,36 @@ plot.lvq_comparison <- plot.lvq_gain
 #' @export
 plot.lvq_decision <- plot.lvq_gain
 
+#' @rdname plot.lvq_tune
+#' @export
+plot.lvq_counterfactuals <- plot.lvq_gain
+
+#' @rdname plot.lvq_tune
+#' @export
+plot.lvq_importance <- function(x, n = 20, ...) draw(ggplot2::autoplot(x, n, ...))
+
 # nolint start: object_name_linter. The linter cannot see ggplot2's generic.
 
 #' @rdname plot.lvq_resample
 #' @exportS3Method ggplot2::autoplot lvq_resample
-autoplot.lvq_resample <- function(object, type = "confusion", ..., positive = NULL) {
+autoplot.lvq_resample <- function(object, type = "confusion", ..., positive = NULL, n = NULL,
+                                  by = NULL) {
   check_no_dots(..., .others = names(formals()))
   curves <- c("roc", "calibration", "decision")
-  check_choice(type, "type", c("confusion", curves, if (!is.null(object$by_split)) "relevances"))
-  check_only_for(list(positive = positive), type, list(positive = curves))
+  of_models <- if (!is.null(object$by_split)) c("relevances", "map")
+  check_choice(type, "type", c("confusion", curves, of_models))
+  users <- list(positive = curves, n = "relevances", by = "relevances")
+  check_only_for(mget(names(users)), type, users)
   switch(type,
     confusion = plot_confusion(object$predictions),
     roc = plot_roc(class_contrasts(object, positive)),
     calibration = plot_calibration(class_contrasts(object, positive)),
     decision = plot_net_benefit(class_contrasts(object, positive)),
-    relevances = plot_relevances(
-      object$relevances %||% abort("argument", "This method learns no relevances.")
+    map = plot_held_map(object),
+    relevances = plot_held_relevances(
+      object, optional(check_count, n, "n"), check_choice(
+        by %||% "column", "by", c("column", "term")
+      )
     )
   )
 }
@@ -128,6 +155,30 @@ autoplot.lvq_decision <- function(object, ...) {
     paste0("The rule: ", decision_phrase(object), "."),
     paste0("From ", counted(object$rows, "held-out row"), ".")
   )
+}
+
+#' @rdname plot.lvq_tune
+#' @exportS3Method ggplot2::autoplot lvq_importance
+autoplot.lvq_importance <- function(object, n = 20, ...) {
+  check_no_dots(...)
+  plot_importance(object, check_count(n, "n"))
+}
+
+#' @rdname plot.lvq_tune
+#' @exportS3Method ggplot2::autoplot lvq_selection
+autoplot.lvq_selection <- function(object, type = "results", ...) {
+  if (!identical(type, "results")) {
+    return(autoplot.lvq(object$fit, type, ...))
+  }
+  check_no_dots(...)
+  plot_selection(object)
+}
+
+#' @rdname plot.lvq_tune
+#' @exportS3Method ggplot2::autoplot lvq_counterfactuals
+autoplot.lvq_counterfactuals <- function(object, ...) {
+  check_no_dots(...)
+  plot_counterfactuals(object)
 }
 
 # nolint end

@@ -20,8 +20,8 @@ canvas <- function(data, ...) {
 }
 
 # Sentences, each on a line of its own, and wrapped to fit under a square plot.
-caption <- function(...) {
-  lines <- strwrap(as.character(c(...)), 76)
+caption <- function(..., width = 76) {
+  lines <- strwrap(as.character(c(...)), width)
   ggplot2::labs(caption = if (length(lines)) paste(lines, collapse = "\n"))
 }
 
@@ -60,8 +60,54 @@ in_given_order <- function(values) factor(values, unique(values))
 
 whole_breaks <- function(limits) unique(round(pretty(limits)))
 
+sparing_axis <- function() ggplot2::guide_axis(check.overlap = TRUE)
+
+plain_numbers <- function(values) format(values, trim = TRUE, scientific = 4)
+
 upright_labels <- function() {
   ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5))
+}
+
+# Labels for so many rows of a plot 4 inches high.
+label_size <- function(count) if (count > 14) 7 else 8.8
+
+name_axis <- function(count, title = NULL, ...) {
+  list(
+    ggplot2::scale_y_discrete(title, labels = shortened, ...),
+    ggplot2::theme(axis.text.y = ggplot2::element_text(size = label_size(count)))
+  )
+}
+
+# An x axis of `count` column names, or of positions that are labelled with their wavelengths.
+column_axis <- function(at, count) {
+  if (!is.null(at)) {
+    ticks <- round_ticks(at)
+    return(
+      ggplot2::scale_x_continuous("Wavelength or channel", ticks$places, labels = ticks$labels)
+    )
+  }
+  list(
+    ggplot2::scale_x_discrete(NULL, labels = function(names) shortened(names, 16)), upright_labels(
+      
+    ),
+    ggplot2::theme(axis.text.x = ggplot2::element_text(size = label_size(count)))
+  )
+}
+
+round_ticks <- function(at) {
+  labels <- Filter(function(tick) tick >= min(at) && tick <= max(at), unique(c(pretty(at))))
+  places <- if (length(at) > 1) stats::approx(at, seq_along(at), labels)$y else seq_along(labels)
+  list(places = places, labels = labels)
+}
+
+thinned <- function(labels) labels[seq(1, length(labels), by = ceiling(length(labels) / 20))]
+
+# A matrix as one row a cell. With wavelengths, `row` is a position.
+long_cells <- function(values, at = NULL) {
+  data.frame(
+    row = if (is.null(at)) in_given_order(rownames(values)[row(values)]) else c(row(values)),
+    column = in_given_order(colnames(values)[col(values)]), value = as.vector(values)
+  )
 }
 
 class_panels <- function(column, ...) {
@@ -88,5 +134,3 @@ leading_note <- function(shown, all) {
 }
 
 has_band <- function(fit) !is.null(fit$spec$band)
-
-varying_columns <- function(fit) length(fit$design$columns) - fit$scaler$constant

@@ -12,7 +12,7 @@ options(width = 120)
 
 parts <- c(
   "speed", "growth", "memory", "tables", "nominal", "kohonen", "ordinal", "svm-plus", "gain",
-  "evidence"
+  "evidence", "importance"
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% parts)) stop("the parts are ", toString(parts), call. = FALSE)

@@ -69,7 +69,9 @@ the matrix \code{set}, if there are groups or sets.
 \item \code{confusion}: a table of truth against prediction, in weighted rows, summed over repeats.
 \item \code{relevances}: a data frame with each column's \code{mean} and \code{sd} over the fits; \code{NULL} for
 methods that learn none. Local metrics are averaged. \code{relevances_by_split} is the matrix of
-each fit's.
+each fit's, \code{first_relevances} the shares that they began with, and \code{terms} each column's
+term.
+\item \code{map}: a matrix with the place of each of the \code{predictions} on two axes.
 \item \code{tuning}: with \code{tune}, a data frame of the arguments that each \code{split} chose.
 \item \code{prototypes}: data frames \code{mean} and \code{sd}. Each prototype of the first fit is matched with
 the nearest of its class in each other fit.

@@ -5,29 +5,64 @@
 \alias{autoplot.lvq}
 \title{Plot an LVQ model}
 \usage{
-\method{plot}{lvq}(x, type = "map", data = NULL, ...)
+\method{plot}{lvq}(
+  x,
+  type = "map",
+  data = NULL,
+  ...,
+  n = NULL,
+  by = NULL,
+  of = NULL,
+  terms = NULL,
+  axis = NULL
+)
 
-\method{autoplot}{lvq}(object, type = "map", data = NULL, ...)
+\method{autoplot}{lvq}(
+  object,
+  type = "map",
+  data = NULL,
+  ...,
+  n = NULL,
+  by = NULL,
+  of = NULL,
+  terms = NULL,
+  axis = NULL
+)
 }
 \arguments{
 \item{x, object}{A fit from \code{\link[=lvq]{lvq()}}.}
 
 \item{type}{A string:
 \itemize{
-\item \code{"map"}: the prototypes on the metric's two leading axes. A region holds the points nearest
-to a prototype on those axes; it is the model's own decision region when they carry all the
-relevance.
-\item \code{"relevances"}: the 30 largest; or all, over the numbers in their names, for a spectrum.
-\item \code{"matrix"}: the relevance matrix of the 30 most relevant columns, or 500 of a spectrum.
-\item \code{"prototypes"}: their profiles over the standardised columns.
+\item \code{"map"}: the prototypes on the metric's two leading axes, with arrows for the leading
+columns. The regions are the model's own when those axes carry all the relevance, and the
+caption says if they do not. Training rows look better separated than new ones, even if the
+labels are noise: \code{\link[=plot.lvq_resample]{plot.lvq_resample()}} draws held-out rows.
+\item \code{"relevances"}: those that rose most, each with the share that it began with; or all, over
+the numbers in their names, for a spectrum.
+\item \code{"effects"}: the classes' probabilities along each leading column, with the others at their
+means or commonest levels. With \code{data}, averaged over up to 200 of its rows.
+\item \code{"curves"}: how robust scaling and the learnt curves bend each column.
+\item \code{"contributions"}: each term's part in the prediction of the one row in \code{data}, as in
+\code{\link[=predict.lvq]{predict.lvq()}}.
+\item \code{"matrix"}: the relevance matrix of the most relevant columns, or 500 channels of a spectrum.
+\item \code{"prototypes"}: their values on the standardised columns.
 \item \code{"eigenvalues"}: how many directions the metric uses.
 \item \code{"history"}: the cost in each epoch.
 }}
 
-\item{data}{\code{NULL}, or a data frame or matrix whose rows the map draws, at most 5,000 of them.
-They are coloured by the response if \code{data} has it, and by the prediction if not.}
+\item{data}{\code{NULL}, or a data frame or matrix. The map draws at most 5,000 of its rows, coloured
+by the response if \code{data} has it, and by the prediction if not.}
 
 \item{...}{Must be empty.}
+
+\item{n}{\code{NULL}, or a whole number: the most columns, terms or axes to draw.}
+
+\item{by, of}{\code{NULL}, or for \code{"relevances"} a string, as in \code{\link[=relevances]{relevances()}}.}
+
+\item{terms}{\code{NULL}, or for \code{"effects"} and \code{"curves"} a character vector: the ones to draw.}
+
+\item{axis}{\code{NULL}, or for \code{"contributions"} as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
 A ggplot object. \code{plot()} also draws it, and returns it invisibly.
@@ -36,13 +71,15 @@ A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 Plot an LVQ model
 }
 \details{
-For a local model, the map, the matrix and the eigenvalues show the mean of its metrics.
-Ordered classes get a sequential palette. The palettes suit colour-blind readers, and past
-eight classes the map labels its prototypes, so that nothing rests on colour alone.
+For a local model, the matrix, the eigenvalues and the map's axes are those of the mean
+of its metrics. Ordered classes get a sequential palette. The palettes suit colour-blind
+readers, and past eight classes nothing rests on colour alone.
 }
 \examples{
 fit <- lvq(Species ~ ., iris)
 plot(fit, data = iris)
 plot(fit, "relevances")
+plot(fit, "effects", terms = c("Petal.Length", "Petal.Width"))
+plot(fit, "contributions", iris[71, ])
 ggplot2::autoplot(fit, "prototypes") + ggplot2::labs(title = "Three irises")
 }

@@ -7,13 +7,13 @@
 \alias{autoplot.lvq_evaluation}
 \title{Plot held-out predictions}
 \usage{
-\method{plot}{lvq_resample}(x, type = "confusion", ..., positive = NULL)
+\method{plot}{lvq_resample}(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
 
-\method{plot}{lvq_evaluation}(x, type = "confusion", ..., positive = NULL)
+\method{plot}{lvq_evaluation}(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
 
-\method{autoplot}{lvq_resample}(object, type = "confusion", ..., positive = NULL)
+\method{autoplot}{lvq_resample}(object, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
 
-\method{autoplot}{lvq_evaluation}(object, type = "confusion", ..., positive = NULL)
+\method{autoplot}{lvq_evaluation}(object, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
 }
 \arguments{
 \item{x, object}{A result of \code{\link[=lvq_resample]{lvq_resample()}} or \code{\link[=lvq_evaluate]{lvq_evaluate()}}.}
@@ -30,12 +30,16 @@ with 95\% intervals.
 risk passes a threshold is the share that are true positives, less that of false ones at the
 threshold's odds. A model is of use where it beats acting on all and on none.
 \item \code{"relevances"}: those of a resampling, with their spread over the splits.
+\item \code{"map"}: the rows of a resampling, each on the leading axes of a model that did not learn
+from it. Classes that lie apart here do so in new rows too.
 }}
 
 \item{...}{Must be empty.}
 
 \item{positive}{\code{NULL} for that of the result, or as in \code{\link[=lvq_measures]{lvq_measures()}}. Without one, each class
 is set against the rest in a panel of its own.}
+
+\item{n, by}{For \code{"relevances"}, as in \code{\link[=plot.lvq]{plot.lvq()}}.}
 }
 \value{
 A ggplot object. \code{plot()} also draws it, and returns it invisibly.

@@ -2,22 +2,34 @@
 % Please edit documentation in R/plot-results.R
 \name{plot.lvq_tune}
 \alias{plot.lvq_tune}
+\alias{plot.lvq_selection}
 \alias{plot.lvq_gain}
 \alias{plot.lvq_comparison}
 \alias{plot.lvq_decision}
+\alias{plot.lvq_counterfactuals}
+\alias{plot.lvq_importance}
 \alias{autoplot.lvq_tune}
 \alias{autoplot.lvq_gain}
 \alias{autoplot.lvq_comparison}
 \alias{autoplot.lvq_decision}
-\title{Plot a tuning, a gain, a comparison or a rule}
+\alias{autoplot.lvq_importance}
+\alias{autoplot.lvq_selection}
+\alias{autoplot.lvq_counterfactuals}
+\title{Plot the other results}
 \usage{
 \method{plot}{lvq_tune}(x, type = "results", ...)
+
+\method{plot}{lvq_selection}(x, type = "results", ...)
 
 \method{plot}{lvq_gain}(x, ...)
 
 \method{plot}{lvq_comparison}(x, ...)
 
 \method{plot}{lvq_decision}(x, ...)
+
+\method{plot}{lvq_counterfactuals}(x, ...)
+
+\method{plot}{lvq_importance}(x, n = 20, ...)
 
 \method{autoplot}{lvq_tune}(object, type = "results", ...)
 
@@ -26,14 +38,24 @@
 \method{autoplot}{lvq_comparison}(object, ...)
 
 \method{autoplot}{lvq_decision}(object, ...)
+
+\method{autoplot}{lvq_importance}(object, n = 20, ...)
+
+\method{autoplot}{lvq_selection}(object, type = "results", ...)
+
+\method{autoplot}{lvq_counterfactuals}(object, ...)
 }
 \arguments{
-\item{x, object}{A result of \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_compare]{lvq_compare()}} or \code{\link[=lvq_decision]{lvq_decision()}}.}
+\item{x, object}{A result of \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_compare]{lvq_compare()}}, \code{\link[=lvq_decision]{lvq_decision()}},
+\code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}} or \code{\link[=counterfactuals]{counterfactuals()}}.}
 
-\item{type}{A string: the \code{"results"} of the race, or any type of \code{\link[=plot.lvq]{plot.lvq()}} for the winner.}
+\item{type}{A string: the \code{"results"} of a tuning or a selection, or any type of \code{\link[=plot.lvq]{plot.lvq()}} for
+its winner.}
 
-\item{...}{For the winner of a tuning, the other arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be
+\item{...}{For such a winner, the other arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be
 empty.}
+
+\item{n}{A whole number: the most terms to draw.}
 }
 \value{
 A ggplot object. \code{plot()} also draws it, and returns it invisibly.
@@ -43,6 +65,9 @@ A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 \item A tuning: each candidate's estimate and standard error.
 \item A gain or a comparison: the differences, with their intervals.
 \item A rule: what it trades on the held-out rows, and where it stands.
+\item An importance: the leading terms' losses, with their intervals.
+\item A selection: the held-out performance by the number of terms.
+\item Counterfactuals: the changes of the first rows.
 }
 }
 \examples{

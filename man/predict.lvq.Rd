@@ -36,7 +36,8 @@ smaller or if its squared distance to the nearest prototype is larger.}
 
 \item{axis}{For \code{type = "score"}, two classes as a character vector, or two row numbers of
 \code{\link[=prototypes]{prototypes()}}. A class with several prototypes stands for their mean. By default the first
-and the last class.}
+and the last class. For \code{"contributions"}, two of them ask for the lead of the second over the
+first, and one for the winner's lead over it.}
 }
 \value{
 One element or row for each row of \code{newdata}, in order. A row without any value gets
@@ -52,6 +53,7 @@ and \code{"lsoft"}, the difference of the two largest probabilities.
 \item \code{"projection"}: a matrix of coordinates along the metric's eigenvectors, most relevant first,
 scaled so that Euclidean distances between rows are the metric's.
 \item \code{"score"}: the position on the axis from one prototype (0) to another (1).
+\item \code{"contributions"}: a matrix with one column a term. See below.
 }
 }
 \description{
@@ -72,6 +74,19 @@ warning names any value that lies beyond the training range by more than that ra
 saved by version 0.1.0 do not know their range, and give no such warning.
 }
 
+\section{Contributions}{
+
+A term's contribution is its signed part in the winner's lead over the runner-up, by how it
+differs from the training mean. With the attribute \code{"baseline"}, the lead at the mean row, a
+row's parts add up to the attribute \code{"lead"}. The attributes \code{"winner"} and \code{"rival"} name the
+two.
+
+The lead is the difference between the two nearest prototypes' squared distances, and the parts
+are its exact Shapley values. Under a likelihood it is the log ratio of the two most probable
+classes, and the parts are integrated along the line from the mean row. The median of ordered
+classes may be another class: name it in \code{axis}. A missing value contributes as it was filled.
+}
+
 \examples{
 fit <- lvq(Species ~ ., iris)
 flowers <- iris[c(1, 71, 120), ]
@@ -79,4 +94,5 @@ predict(fit, flowers)
 predict(fit, flowers, type = "prob")
 predict(fit, flowers, min_margin = 0.5)
 predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
+predict(fit, flowers, type = "contributions")
 }

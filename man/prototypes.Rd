@@ -16,8 +16,10 @@ An ordered factor has its rank, and a date its days since 1970. Robust scaling a
 undone. A column without relevance has the same central value in every prototype.
 }
 \description{
-Training moves prototypes to where they separate the classes best, which can be outside the
-data. \link[=summary.lvq]{summary()} sets them beside the class means.
+A prototype is no typical member of its class. Training moves it to where it separates the
+classes best, which exaggerates their differences and can be outside the data: an age of 94, or a
+negative share. \link[=summary.lvq]{summary()} sets them beside the class means, and \code{\link[=exemplars]{exemplars()}}
+finds real rows.
 }
 \examples{
 prototypes(lvq(Species ~ ., iris))

@@ -37,8 +37,11 @@ left no column has all relevances 0.
 One model is an exception: \code{"lgrlvq"} after a transfer has matrices whose diagonals sum to 1 only
 on average. Its relevances are still scaled to sum to 1.
 
-Relevances describe this model, not causes. Correlated columns share their relevance, and can
-trade it between fits: \code{\link[=lvq_resample]{lvq_resample()}} shows how stable it is.
+\strong{A large relevance is no discovery.} Every column starts with a share, and keeps much of it
+unless the data object, so a factor with many levels has a large sum whatever it says. Some
+columns rise even when the labels are shuffled. \code{plot(fit, "relevances")} marks the starting
+shares, and \code{\link[=lvq_importance]{lvq_importance()}} tests each term on held-out rows. Correlated columns share their
+relevance, and none of it shows a cause.
 }
 \examples{
 fit <- lvq(Species ~ ., iris)

@@ -14,7 +14,7 @@
 }
 \arguments{
 \item{x}{A result of \code{\link[=lvq_resample]{lvq_resample()}}, \code{\link[=lvq_evaluate]{lvq_evaluate()}}, \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}},
-\code{\link[=lvq_compare]{lvq_compare()}} or \code{\link[=lvq_decision]{lvq_decision()}}.}
+\code{\link[=lvq_compare]{lvq_compare()}}, \code{\link[=lvq_decision]{lvq_decision()}}, \code{\link[=lvq_importance]{lvq_importance()}} or \code{\link[=lvq_select]{lvq_select()}}.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
@@ -26,7 +26,8 @@ A data frame. \code{glance()} gives one row that sums the result up. \code{tidy(
 \item for a resampling or an evaluation, each \code{measure} with its \code{estimate}, \code{lower} and \code{upper};
 \item for a tuning, its \code{results} with their \code{se}. For the winner, use \code{tidy(x$fit)};
 \item for a gain or a comparison, its \code{differences};
-\item for a rule, each \code{measure} that it achieved on the held-out rows, as \code{estimate}.
+\item for a rule, each \code{measure} that it achieved on the held-out rows, as \code{estimate};
+\item for an importance or a selection, its \code{importance} or its \code{performance}.
 }
 }
 \description{

@@ -33,6 +33,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_steps
+Rcpp::NumericVector core_steps(const Rcpp::List& x, SEXP ranges);
+RcppExport SEXP _lvq_core_steps(SEXP xSEXP, SEXP rangesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ranges(rangesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_steps(x, ranges));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_wild_values
 Rcpp::NumericVector core_wild_values(const Rcpp::List& x);
 RcppExport SEXP _lvq_core_wild_values(SEXP xSEXP) {
@@ -363,6 +374,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_quantiles", (DL_FUNC) &_lvq_core_quantiles, 3},
     {"_lvq_core_ranges", (DL_FUNC) &_lvq_core_ranges, 1},
+    {"_lvq_core_steps", (DL_FUNC) &_lvq_core_steps, 2},
     {"_lvq_core_wild_values", (DL_FUNC) &_lvq_core_wild_values, 1},
     {"_lvq_core_compress", (DL_FUNC) &_lvq_core_compress, 2},
     {"_lvq_core_curve_basis", (DL_FUNC) &_lvq_core_curve_basis, 2},

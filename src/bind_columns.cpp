@@ -52,6 +52,25 @@ Rcpp::NumericMatrix core_ranges(const Rcpp::List& x) {
   return out;
 }
 
+// For each column, the step between its values: their difference if it has two, 1 if all are whole,
+// and otherwise 0.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_steps(const Rcpp::List& x, SEXP ranges) {
+  const lvq::Table table = to_table(x);
+  const lvq::Matrix ends = to_matrix(ranges);
+  require(ends.rows() == 2 && ends.cols() == table.columns(), "ranges");
+  lvq::Vector out(table.columns());
+  each_column(table, [&](Index j, const lvq::Vector& values) {
+    const auto v = values.array();
+    if ((v == ends(0, j) || v == ends(1, j) || v.isNaN()).all()) {
+      out[j] = ends(1, j) - ends(0, j);
+    } else {
+      out[j] = static_cast<double>((v == v.floor() || v.isNaN()).all());
+    }
+  });
+  return from_vector(out);
+}
+
 // For each column, the value that rules its scale, or NaN.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_wild_values(const Rcpp::List& x) {

@@ -12,7 +12,8 @@ if [[ ! -x $prefix/bin/clang++ ]]; then
   micromamba create -y -q -p "$prefix" --override-channels -c conda-forge r-base clangxx pandoc qpdf \
     r-{rcpp,rcppeigen,cli,codetools,rlang,generics,ggplot2,testthat,withr,callr,knitr,rmarkdown} \
     r-{parsnip,dials,recipes,workflows,tune,rsample,mlr3,caret,e1071,future} \
-    r-{class,mass,matrix,survival,modeldata,haven,data.table,tibble,proc}
+    r-{class,mass,matrix,survival,modeldata,haven,data.table,tibble,proc} \
+    r-{jsonlite,dbi,rsqlite,quadprog}
 fi
 export PATH=$prefix/bin:$PATH R_LIBS='' R_LIBS_USER=$prefix/no-user-library
 

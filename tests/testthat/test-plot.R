@@ -1,5 +1,11 @@
 layers_of <- function(object, ...) ggplot2::ggplot_build(ggplot2::autoplot(object, ...))$data
 
+fill_under_rows <- function(layers) {
+  cells <- layers[[1]]
+  nearest <- function(x, y) which.min((cells$x - x)^2 + (cells$y - y)^2)
+  cells$fill[mapply(nearest, layers[[2]]$x, layers[[2]]$y)]
+}
+
 expect_drawn <- function(object, ...) {
   withr::local_pdf(NULL)
   expect_silent(plot <- plot(object, ...))
@@ -15,8 +21,9 @@ test_that("every plot draws for every kind of model", {
     lvq(y ~ x1, blobs(ordered = TRUE), prototypes = 2, control = list(epochs = 0))
   )
   for (fit in fits) {
+    expect_drawn(fit, "contributions", many[1, ])
     expect_drawn(fit, data = many[many$y %in% c("c1", "c2"), ])
-    for (type in c("relevances", "matrix", "prototypes", "eigenvalues", "history")) {
+    for (type in c("relevances", "matrix", "prototypes", "eigenvalues", "history", "effects")) {
       expect_drawn(fit, type)
     }
   }
@@ -27,11 +34,8 @@ test_that("the map shows the projection, and at rank 2 the model's own regions",
   layers <- layers_of(fit, data = iris)
   expect_equal(cbind(layers[[2]]$x, layers[[2]]$y), unname(predict(fit, iris, "projection")))
   expect_equal(match(layers[[2]]$colour, layers[[3]]$fill), as.integer(iris$Species))
-  under <- vapply(1:150, function(i) {
-    which.min((layers[[1]]$x - layers[[2]]$x[i])^2 + (layers[[1]]$y - layers[[2]]$y[i])^2)
-  }, 1L)
   expect_gt(
-    mean(match(layers[[1]]$fill[under], layers[[3]]$fill) == as.integer(predict(fit, iris))), 0.98
+    mean(match(fill_under_rows(layers), layers[[3]]$fill) == as.integer(predict(fit, iris))), 0.98
   )
   unlabelled <- layers_of(fit, data = iris[1:4])
   expect_equal(match(unlabelled[[2]]$colour, layers[[3]]$fill), as.integer(predict(fit, iris)))
@@ -65,12 +69,15 @@ test_that("the area under the drawn ROC curve is the AUC", {
 test_that("the results of resampling, tuning and the test of a gain draw", {
   set.seed(5)
   result <- lvq_resample(Species ~ ., iris)
-  for (type in c("confusion", "roc", "calibration", "decision", "relevances")) {
+  for (type in c("confusion", "roc", "calibration", "decision", "relevances", "map")) {
     expect_drawn(result, type)
   }
   tuned <- lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:2), splits = 2)
   expect_drawn(tuned)
   expect_drawn(tuned, "map", data = iris)
+  expect_drawn(lvq_importance(Species ~ ., iris, splits = 2), n = 2)
+  expect_drawn(lvq_select(Species ~ ., iris, splits = 2))
+  expect_drawn(counterfactuals(tuned, iris[c(1, 51), ]))
   expect_drawn(lvq_gain(y ~ . | p, taught(), transfer = "fusion", splits = 3))
 })
 
@@ -94,4 +101,73 @@ test_that("the plots of evidence show the positive class, and count each row onc
     c(mean(acted * (held$truth == "c1")) - mean(acted * (held$truth != "c1")) / 4, 1 / 3 - 1 / 6, 0)
   )
   expect_refusal(plot(result, positive = "c1"), "`positive`")
+})
+
+caption_of <- function(...) gsub("\n", " ", ggplot2::autoplot(...)$labels$caption)
+
+test_that("a local model of two columns has its true regions", {
+  set.seed(7)
+  data <- data.frame(named_matrix(400, 2))
+  data$y <- factor(abs(data$x1 + 0.3 * data$x2^2) > 0.7)
+  for (method in c("lgmlvq", "lsoft")) {
+    fit <- lvq(y ~ ., data, method = method, sparsity = if (method == "lsoft") 0)
+    layers <- layers_of(fit, data = data[1:2])
+    expect_gt(mean(fill_under_rows(layers) == layers[[2]]$colour), 0.97)
+  }
+})
+
+test_that("the map says which rows it shows, and shows tied ones apart", {
+  set.seed(8)
+  data <- data.frame(a = gl(2, 36), b = gl(2, 1, 72), y = gl(3, 24))
+  fit <- lvq(y ~ ., data)
+  expect_equal(nrow(unique(layers_of(fit, data = data)[[2]][c("x", "y")])), 72)
+  expect_match(caption_of(fit, data = data), "These are the training rows.*coincide")
+  expect_false(grepl("These are the training rows", caption_of(fit, data = data[1:50, ])))
+  expect_match(caption_of(lvq(y ~ ., blobs(90, 6))), "2 of 6 axes")
+  expect_drawn(lvq(y ~ I(1e9 * x1), blobs(), scale = FALSE))
+})
+
+test_that("held-out rows of shuffled labels overlap where training rows lie apart", {
+  set.seed(9)
+  data <- blobs(80, 60, classes = 2, gap = 0)
+  apart <- function(points) abs(cor(points$x, points$colour == points$colour[1]))
+  expect_gt(apart(layers_of(lvq(y ~ ., data), data = data)[[2]]), 0.6)
+  expect_lt(apart(layers_of(lvq_resample(y ~ ., data), "map")[[1]]), 0.35)
+})
+
+test_that("the relevance plot marks where each term began, and ranks by the rise", {
+  set.seed(10)
+  data <- cbind(blobs(300, classes = 2, gap = 1), lot = factor(sample(10, 300, TRUE)))
+  for (object in list(lvq(y ~ ., data), lvq_resample(y ~ ., data))) {
+    drawn <- ggplot2::autoplot(object, "relevances", by = "term")$data
+    expect_equal(drawn$first[drawn$column == "lot"], 9 / 12)
+    expect_equal(as.character(ggplot2::autoplot(object, "relevances", n = 1)$data$column), "x1")
+  }
+  fit <- lvq(y ~ x1 | x2 + x3, data, transfer = "fusion")
+  expect_setequal(
+    ggplot2::autoplot(fit, "relevances", of = "privileged")$data$column, c("x2", "x3")
+  )
+  expect_refusal(plot(fit, "map", n = 3), "`n`")
+})
+
+test_that("effects are the predicted probabilities, and curves rise", {
+  set.seed(11)
+  data <- transform(blobs(150, gap = 2), site = gl(3, 50), day = as.Date("2020-01-01") + 1:150)
+  fit <- lvq(y ~ ., data, curves = TRUE)
+  top <- transform(data, x1 = max(x1))
+  drawn <- ggplot2::autoplot(fit, "effects", data, terms = "x1")$data
+  expect_equal(
+    drawn$probability[drawn$place == max(drawn$place)], unname(colMeans(predict(fit, top, "prob")))
+  )
+  rows <- data.frame(lapply(data[c("x1", "x2", "x3", "day")], mean), site = levels(data$site))
+  drawn <- ggplot2::autoplot(fit, "effects", terms = "site")$data
+  expect_equal(drawn$probability, c(predict(fit, rows, "prob")))
+  expect_drawn(fit, "effects")
+  curve <- ggplot2::autoplot(fit, "curves", terms = "x1")$data
+  expect_equal(range(curve$x), range(data$x1))
+  expect_false(is.unsorted(curve$y))
+  bars <- ggplot2::autoplot(fit, "contributions", data[1, ], n = 2)$data
+  expect_equal(sum(bars$value), attr(predict(fit, data[1, ], "contributions"), "lead"))
+  expect_refusal(plot(fit, "contributions", data), "one row")
+  expect_refusal(plot(lvq(y ~ ., data), "curves"), "no curves")
 })

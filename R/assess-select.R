@@ -1,0 +1,197 @@
+#' Choose a small panel of terms
+#'
+#' Fits the model, drops the terms that contribute least to its decisions on the training rows, and
+#' fits it again, down to each of the `sizes`. No step drops more than half. All of this happens
+#' inside each split, so the held-out performance of each size is fair.
+#'
+#' The chosen size is the smallest that is within a standard error of the best. Its estimate is
+#' slightly optimistic, since it was chosen among the sizes. The chosen `terms` then come from all
+#' the rows. Other rows would often choose others: read `frequency` before you name a panel.
+#'
+#' @inheritParams lvq_importance
+#' @param ... For `lvq_select()`, other named arguments of [lvq()]. For `predict()`, those of
+#'   [predict.lvq()].
+#' @param sizes `NULL`, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50
+#'   and so on, and all.
+#' @inheritSection lvq_resample Parallel work
+#' @return A list of class `lvq_selection`, which [predict()], [prototypes()] and their kin take
+#'   like a fit. It has
+#'   * `performance`: a data frame with each `size`, and the `estimate`, `lower` and `upper` limits
+#'     of its held-out measure.
+#'   * `size`, `terms` and `fit`: the chosen panel, and its model of all the rows.
+#'   * `frequency`: a matrix with one row a term and one column a size: the share of the splits that
+#'     kept it.
+#'   * `measure`, `positive`, `decision`, `level` and `failures`.
+#' @seealso [plot.lvq_selection()], [lvq_importance()]
+#' @examples
+#' set.seed(1)
+#' panel <- lvq_select(Species ~ ., cbind(iris, noise = matrix(rnorm(600), 150)))
+#' panel
+#' predict(panel, iris[c(1, 51, 101), ])
+#' @export
+lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
+                       weights = NULL, subset = NULL,
+                       na.action = stats::na.pass, # nolint: object_name_linter.
+                       sizes = NULL, splits = splits_kfold(), measure = NULL, level = 0.95,
+                       positive = NULL, decision = NULL) {
+  check_share(level, "level")
+  study <- read_study(environment(), given_arguments(..., .others = names(formals())))
+  fixing <- intersect(c("start", "exclude"), names(Filter(length, study$arguments)))
+  if (length(fixing)) abort(
+    "argument", ticked(fixing), " needs all the columns, so cannot be used."
+  )
+  measure <- study_measure(study, measure)
+  labels <- term_labels(study$raw$ordinary)
+  sizes <- read_sizes(sizes, length(labels))
+  outcome <- run_study(study, selection_judge(study, sizes, measure), "Selecting")
+  by_size <- function(name) {
+    lapply(seq_along(sizes), function(i) lapply(outcome$values, function(value) value[[i]][[name]]))
+  }
+  performance <- size_performance(by_size("held"), by_size("probe"), study, measure, level)
+  behind <- errors_behind(by_size("held"), measure$sign * performance$estimate, measure$value)
+  size <- sizes[c(which(behind <= 1), length(sizes))[1]]
+  chosen <- eliminate_terms(study$raw, study$arguments, sizes[sizes >= size], identity)[[1]]
+  call <- tidy_call(match.call(), study$raw, inherits(x, "formula"), inherits(y, "formula"))
+  kept <- function(terms) tabulate(unlist(terms), length(labels)) / length(terms)
+  structure(
+    list(
+      performance = cbind(size = sizes, performance), size = size, terms = labels[chosen$terms],
+      fit = with_panel_call(chosen$fit, call, study$raw),
+      frequency = matrix(
+        unlist(lapply(by_size("terms"), kept)), length(labels), dimnames = list(labels, sizes)
+      ),
+      measure = measure$name, positive = measure$positive, decision = measure$decision,
+      level = level, failures = outcome$failures
+    ),
+    class = "lvq_selection"
+  )
+}
+
+read_sizes <- function(sizes, terms) {
+  if (is.null(sizes)) {
+    steps <- c(3, outer(c(1, 2, 5), 10^(0:5)))
+    return(as.integer(sort(c(steps[steps < terms], terms))))
+  }
+  if (!length(sizes) || !is_whole(sizes) || any(sizes < 1 | sizes > terms)) {
+    refuse_argument("sizes", paste("whole numbers from 1 to the", counted(terms, "term")), sizes)
+  }
+  as.integer(sort(unique(sizes)))
+}
+
+selection_judge <- function(study, sizes, measure) {
+  pack_for_workers(study, sizes, measure)
+  probes <- probe_rows(study$raw)
+  function(part, test) {
+    eliminate_terms(part, study$arguments, sizes, function(panel) {
+      list(
+        terms = panel$terms, held = held_rows(panel$fit, test, measure$decision),
+        probe = tryCatch(held_rows(panel$fit, probes)$prob, lvq_error = function(error) NULL)
+      )
+    })
+  }
+}
+
+#' @param raw Raw data.
+#' @param arguments A named list of model arguments.
+#' @param sizes An integer vector, rising.
+#' @param use A function of a list with the kept `terms`' places and their `fit`.
+#' @return A list with the value of `use` at each size.
+#' @noRd
+eliminate_terms <- function(raw, arguments, sizes, use) {
+  terms <- seq_along(raw$ordinary$terms)
+  found <- list()
+  repeat {
+    wanted <- length(terms) %in% sizes
+    fit <- quietly(fit_terms(raw, terms, arguments, if (wanted) "full" else "none"))
+    if (wanted) found <- c(list(use(list(terms = terms, fit = fit))), found)
+    if (length(terms) == sizes[1]) {
+      return(found)
+    }
+    size <- max(sizes[sizes < length(terms)], ceiling(length(terms) / 2))
+    terms <- terms[sort(ranked_terms(fit, raw)[seq_len(size)])]
+  }
+}
+
+fit_terms <- function(raw, terms, arguments, link) {
+  side <- raw$ordinary
+  side$terms <- side$terms[terms]
+  side$calls <- side$calls[intersect(names(side$calls), unlist(side$terms))]
+  raw$ordinary <- side
+  if (length(c(arguments$rank, arguments$band))) {
+    columns <- length(learn_design(side, raw$frame, raw$env)$columns)
+    arguments$rank <- optional(min, arguments$rank, columns)
+    arguments$band <- optional(min, arguments$band, columns - 1)
+  }
+  fit_model(raw, arguments, link)
+}
+
+# By their mean absolute contribution. Those that a sparse fit left out follow, by how far their
+# class means lie apart.
+ranked_terms <- function(fit, raw) {
+  raw <- data_rows(raw, spread_over(length(raw$y), 1000))
+  x <- encode(fit$design, raw$frame)
+  used <- colSums(raw$weights * abs(predict_contributions(fit, model_rows(x, fit))))
+  summary <- core_summary(x, raw$weights)
+  contrasts <- (t(fit$training$means) - summary$mean) / summary$deviation
+  apart <- between_classes(replace(contrasts, !is.finite(contrasts), 0), fit$training$counts)
+  order(-used, -vapply(split(apart, fit$design$term), max, 1))
+}
+
+size_performance <- function(helds, probes, study, measure, level) {
+  table <- mapply(function(held, probe) {
+    probe <- Filter(length, probe)
+    widening <- 1 + instability_of(probe, study$splits[as.integer(names(probe))])
+    rows <- c(scored_rows(pool(held), measure$positive), widening = widening)
+    c(statistic_of(measure$name, rows)$estimate, measure_limits(measure$name, rows, level))
+  }, helds, probes)
+  data.frame(estimate = table[1, ], lower = table[2, ], upper = table[3, ])
+}
+
+# The call of lvq() that makes the panel's fit. A dot would bring the dropped terms back.
+with_panel_call <- function(fit, call, raw) {
+  own <- c("", "sizes", "splits", "measure", "level", "positive", "decision")
+  call <- as.list(call)[!names(call) %in% own]
+  if (is.null(raw$formula)) {
+    call$x <- as.name("<x>")
+  } else {
+    right <- side_expression(fit$design, raw$ordinary$calls)
+    if (!is.null(raw$privileged) && is.null(raw$privileged_frame)) {
+      right <- call("|", right, side_expression(raw$privileged, raw$privileged$calls))
+      call$privileged <- NULL
+    }
+    fit$formula[[3]] <- right
+    call$formula <- lean_argument(fit$formula, "formula")
+  }
+  replace(fit, "call", list(as.call(c(quote(lvq::lvq), call))))
+}
+
+side_expression <- function(side, calls) {
+  joined <- function(pieces, by) Reduce(function(a, b) call(by, a, b), pieces)
+  joined(lapply(side$terms, function(term) {
+    joined(lapply(term, function(name) calls[[name]] %||% as.name(name)), ":")
+  }), "+")
+}
+
+#' @rdname lvq_select
+#' @param object A result of `lvq_select()`.
+#' @param newdata,type As in [predict.lvq()].
+#' @export
+predict.lvq_selection <- function(object, newdata, type = "class", ..., decision = NULL) {
+  predict.lvq_tune(object, newdata, type, ..., decision = decision)
+}
+
+#' @export
+print.lvq_selection <- function(x, ...) {
+  say(paste0(
+    "Held-out ", measure_label(x), " by the number of terms, with ", percent(x$level), " intervals:"
+  ), "")
+  print_rounded(x$performance)
+  shares <- sort(x$frequency[, as.character(x$size)][match(x$terms, rownames(x$frequency))], TRUE)
+  say("", paste0(
+    "The smallest panel within a standard error of the best has ", counted(x$size, "term"),
+    ". With the share of the splits that kept each: ",
+    listed(paste0(names(shares) %||% x$terms, " (", percent(shares), ")"), 20), "."
+  ))
+  print_failures(x$failures)
+  invisible(x)
+}

@@ -1,0 +1,72 @@
+# A study is a model, its rows and its splits: what lvq_resample(), lvq_importance() and
+# lvq_select() each judge in their own way.
+
+#' @param frame An environment: that of a call with the arguments of `lvq_resample()`.
+#' @param arguments A named list of model arguments.
+#' @noRd
+read_study <- function(frame, arguments) {
+  scheme <- read_splits(frame$splits, "splits")
+  search <- if (exists("tune", frame, inherits = FALSE)) read_tune(frame$tune)
+  groups <- c(grouping_of(scheme), grouping_of(arguments$transfer), search_groups(search))
+  raw <- ready_for_splits(raw_data_of(frame, groups), arguments, scheme)
+  judging <- read_judging(mget(c("positive", "decision"), frame), raw$y)
+  list(
+    raw = raw, arguments = arguments, judging = judging,
+    search = optional(checked_search, search, raw, arguments, judging),
+    splits = make_splits(scheme, raw)
+  )
+}
+
+read_tune <- function(tune) {
+  if (!is.list(tune)) {
+    return(if (check_flag(tune, "tune")) list())
+  }
+  check_known(tune, c("grid", "measure", "splits"))
+}
+
+# A nested search judges its candidates as the outer splits judge the winner.
+checked_search <- function(search, raw, arguments, judging) {
+  search$positive <- judging$positive
+  search$decision <- if (!gives_sets(judging$decision)) judging$decision
+  read_measure(search, raw$y)
+  tuning_candidates(raw, arguments, search$grid)
+  search
+}
+
+# The `fit` of some of a study's rows, and what a nested search found `best`.
+study_fit <- function(study, part) {
+  if (is.null(study$search)) {
+    return(list(fit = fit_model(part, study$arguments)))
+  }
+  tune_model(part, study$arguments, study$search)
+}
+
+# The `values` of `judge`, named by their splits' numbers, and the table of `failures`.
+run_study <- function(study, judge, label) {
+  results <- map_jobs(
+    study$splits, split_work(study$raw, judge), label, progress_wanted(study$arguments)
+  )
+  failures <- report_failures(failure_messages(results), "split")
+  numbers <- which(!has_failed(results))
+  list(
+    values = stats::setNames(lapply(results[numbers], `[[`, "value"), numbers), failures = failures
+  )
+}
+
+split_work <- function(raw, judge) {
+  pack_for_workers(raw, judge)
+  function(split) hold_out(raw, split, judge)
+}
+
+# One that has an interval. By default it scores the probabilities, which is the less noisy.
+study_measure <- function(study, name) {
+  ordinal <- is.ordered(study$raw$y)
+  if (is.function(name)) refuse_argument("measure", "a measure's name", name)
+  read_measure(
+    c(study$judging, list(measure = name %||% if (ordinal) "rps" else "log_loss")), study$raw$y
+  )
+}
+
+print_failures <- function(failures) {
+  cat(sprintf("\nSplit %d failed: %s\n", failures$number, failures$message), sep = "")
+}

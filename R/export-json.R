@@ -1,0 +1,169 @@
+#' Write a model as JSON
+#'
+#' The file has all that another language needs to reproduce [predict.lvq()], and no training row.
+#' To keep a fit for R, use [saveRDS()].
+#'
+#' A term can be exported if it is a column, an interaction, `factor()` or `ordered()` of a column,
+#' or arithmetic and comparisons of numbers with `log()`, `log1p()`, `log2()`, `log10()`, `exp()`,
+#' `sqrt()`, `abs()` and `scale()`. Any other that the model uses, such as `poly()` or a matrix
+#' column, is refused by name.
+#'
+#' @param fit A fit from [lvq()], [lvq_tune()] or [lvq_select()].
+#' @param path A string: the file to write, in UTF-8.
+#' @param ... Must be empty.
+#' @param decision `NULL` or a string, as in [predict.lvq()]. A rule from [lvq_decision()] is
+#'   refused: apply its threshold or costs to the probabilities.
+#'
+#' @section Schema:
+#' Places in arrays count from 1. `version` rises if a reader would have to change.
+#'
+#' | Field | Holds |
+#' |---|---|
+#' | `schema`, `version` | `"lvq"` and `1` |
+#' | `method`, `response` | names, for the record |
+#' | `classes`, `ordered` | an array of the labels, and whether they are ranks |
+#' | `variables` | objects with `name`, `value` and `levels` |
+#' | `columns` | objects with a `name` and the fields of steps 2 to 5 |
+#' | `noise` | a number, for filling gaps |
+#' | `metrics` | objects with either `weights` or `map` |
+#' | `prototypes` | objects with `class`, `metric`, `position` and `offset` |
+#' | `probabilities` | an object with a `kind` and its parameters |
+#' | `decision` | `"nearest"`, `"mode"` or `"median"` |
+#'
+#' @section Predicting a row:
+#' 1. **Variables.** A `value` is a number; or an object with the name of an `input` and its `type`;
+#'    or an `operation` with an array `of` values. A type is `text`, `number` (true is 1), `date`
+#'    (days since 1970), `time` (seconds since 1970, UTC), or a duration in `secs`, `mins`, `hours`,
+#'    `days` or `weeks`. The operations are `add`, `subtract`, `multiply`, `divide`, `power`, `log`
+#'    (natural), `exp`, `abs`, and `less` and `equal`, which give 1 or 0. Blank text and undefined
+#'    results are missing, as is what is computed from them; an infinite variable is an error. If
+#'    `levels` is not null, the variable is the value's place in it, and any other value is an
+#'    error.
+#' 2. **Columns.** A column is the product of its `parts`. A part is the `variable` at that place,
+#'    or if `level` is not null, 1 where the variable equals it and 0 elsewhere. If every product is
+#'    missing, there is no prediction. If `flag` is true, the column is instead 1 for a missing
+#'    product, and 0 for any other.
+#' 3. **Scaling.** If `robust` is not null, x becomes `2 asinh((x - robust.center) / (2
+#'    robust.scale))`. Then `z = (x - center) / scale`.
+#' 4. **Gaps.** Let L have the `loadings` of the columns that are not missing as its rows. Solve
+#'    `(L'L + noise I) s = L'z`. A missing z is the dot product of its own `loadings` with s.
+#' 5. **Curves.** If `curve` is not null, z is interpolated linearly from its array `x` to its array
+#'    `y`, with a slope of 1 beyond their ends.
+#' 6. **Distances.** For each prototype, let `e = z - position`, and take the metric at the place
+#'    `metric`. The distance d is `sum(weights e^2)`, or the sum of `(row . e)^2` over the rows of
+#'    `map`. A prototype's `class` is a place in `classes`. D is the least d of a class.
+#' 7. **Probabilities.** A class without a prototype has 0. The others, in their order, have by
+#'    `kind`:
+#'    * `"likelihood"`: each prototype has a share in proportion to `exp(offset) (1 + d / nu)^-nu`,
+#'      or `exp(offset - d)` if `nu` is null. A class has the sum of its prototypes' shares.
+#'    * `"nominal"`: q, in proportion to `exp(intercepts) (1 + D / width)^-power`.
+#'    * `"ordinal"`: with the same q, the score is the sum of q times the classes' places. The
+#'      probability of each class or a lower one is `1 / (1 + exp(slope (score - cuts)))`, and 1 for
+#'      the last.
+#' 8. **The class** is that of the `"nearest"` prototype; the most probable one (`"mode"`); or the
+#'    first at which the summed probabilities reach 0.5 (`"median"`). A tie goes to the first.
+#'
+#' @return `path`, invisibly.
+#' @seealso [lvq_sql()]
+#' @examplesIf requireNamespace("jsonlite", quietly = TRUE)
+#' path <- lvq_export(lvq(Species ~ log(Petal.Length) + Sepal.Width, iris), tempfile(fileext =
+#' ".json")) names(jsonlite::read_json(path))
+#' @export
+lvq_export <- function(fit, path, ..., decision = NULL) {
+  check_no_dots(..., .others = names(formals()))
+  rlang::check_installed("jsonlite")
+  model <- portable_model(fit, decision)
+  if (missing(path) || !rlang::is_string(path) || !nzchar(path) || dir.exists(path)) {
+    abort("argument", "`path` must be the name of a file to write.")
+  }
+  if (!dir.exists(dirname(path))) abort(
+    "argument", "`path` is in a folder that does not exist: ", quoted(path), "."
+  )
+  jsonlite::write_json(
+    rapply(model, exact_numbers, "numeric", how = "replace"), path,
+    auto_unbox = TRUE, null = "null", na = "null", json_verbatim = TRUE, pretty = TRUE
+  )
+  invisible(path)
+}
+
+# jsonlite writes at most 15 digits, and a column far from 0 needs all 17.
+exact_numbers <- function(value) structure(sprintf("%.17g", value), class = "json")
+
+# The schema as R lists, in which every array is a list.
+portable_model <- function(object, decision) {
+  decision <- decision_for(object, decision)
+  fit <- as_fit(object)
+  decision <- read_decision(decision, response_of(fit)) %||% own_decision(fit)
+  if (is.list(decision)) {
+    abort(
+      "argument", "A rule from `lvq_decision()` cannot be exported. Give a string as `decision`, ",
+      "and apply the rule to the probabilities."
+    )
+  }
+  model <- fit$model
+  columns <- portable_columns(fit$design, fit$scaler$active)
+  list(
+    schema = "lvq", version = 1L, method = fit$spec$method, response = fit$response$name,
+    classes = as.list(fit$response$levels), ordered = fit$response$ordered,
+    variables = columns$variables,
+    columns = Map(portable_column, seq_along(columns$parts), unname(columns$parts), list(fit)),
+    noise = fit$scaler$gaps$noise, metrics = lapply(model$omega, portable_metric, metric_of(model)),
+    prototypes = lapply(seq_along(model$class), function(k) {
+      list(
+        class = model$class[k], metric = model$metric[k], position = as_array(
+          model$prototypes[, k]
+        ),
+        offset = model$offsets[[k]] %||% 0
+      )
+    }),
+    probabilities = portable_probabilities(fit), decision = decision
+  )
+}
+
+as_array <- function(values) as.list(as.double(values))
+
+portable_column <- function(place, parts, fit) {
+  scaler <- fit$scaler
+  column <- scaler$active[[place]]
+  robust <- scaler$compression
+  curves <- fit$model$curves
+  loadings <- scaler$gaps$loadings[place, ]
+  list(
+    name = fit$design$columns[column], parts = parts,
+    flag = column > length(measured_columns(fit$design)),
+    robust = if (isTRUE(robust$compressed[column])) lapply(
+      robust[c("center", "scale")], `[[`, column
+    ),
+    center = scaler$center[[column]], scale = scaler$scale[[column]],
+    loadings = as_array(if (length(loadings)) loadings else 0),
+    curve = optional(portable_curve, optional(some_curves, curves, curves$columns == place))
+  )
+}
+
+portable_curve <- function(curve) {
+  distinct <- !duplicated(curve$knots[, 1])
+  list(x = as_array(curve$knots[distinct]), y = as_array(knot_values(curve)[distinct]))
+}
+
+portable_metric <- function(omega, metric) {
+  if (metric$diagonal) {
+    return(list(weights = as_array(omega^2)))
+  }
+  list(map = lapply(asplit(unname(metric$dense(omega)), 1), as_array))
+}
+
+portable_probabilities <- function(fit) {
+  nu <- fit$model$nu
+  if (!is.null(nu)) {
+    return(list(kind = "likelihood", nu = if (nu < Inf) nu))
+  }
+  free <- fit$link$parameters
+  shared <- list(width = exp(free[1]) * fit$link$unit, power = exp(free[2]) * (1 + exp(free[1])))
+  if (is.null(fit$link$ranks)) {
+    return(c(kind = "nominal", shared, list(intercepts = as_array(free[-(1:2)]))))
+  }
+  c(kind = "ordinal", shared, list(
+    intercepts = as_array(0 * fit$link$ranks), slope = exp(free[3]),
+    cuts = as_array(cumsum(c(free[4], exp(free[-(1:4)]))))
+  ))
+}

@@ -1,0 +1,133 @@
+#' Predict inside a database
+#'
+#' Writes a model as SQL expressions over the columns of a table, which have the names that they had
+#' in R. Names and labels are quoted by DBI, so they stay text.
+#'
+#' A row gives `NULL` if a column that the model uses is missing, is not a number, has a level that
+#' training did not see, or gives a term no finite value. Gaps are not filled. Dates, times,
+#' durations, the terms that [lvq_export()] refuses, and models of more than 300 columns or
+#' prototypes, or 20,000 coefficients, are refused.
+#'
+#' The SQL uses subqueries, `CASE`, `ABS`, `EXP`, `LOG` and `POWER`, and is tested in SQLite, where
+#' `RSQLite::initExtension()` provides those functions. Labels are compared by the database's
+#' collation, which should tell case apart.
+#'
+#' @inheritParams lvq_export
+#' @param con A connection from `DBI::dbConnect()`. It is used only for quoting.
+#' @return A named vector of class `SQL`: `.pred_class`, and for each level its probability as
+#'   `.pred_<level>`.
+#' @examplesIf rlang::is_installed("RSQLite")
+#' con <- DBI::dbConnect(RSQLite::SQLite())
+#' RSQLite::initExtension(con)
+#' DBI::dbWriteTable(con, "flowers", iris[c(1, 71, 120), ])
+#' sql <- lvq_sql(lvq(Species ~ ., iris), con)
+#' columns <- paste(sql, "AS", DBI::dbQuoteIdentifier(con, names(sql)), collapse = ", ")
+#' DBI::dbGetQuery(con, paste("SELECT", columns, "FROM flowers"))
+#' DBI::dbDisconnect(con)
+#' @export
+lvq_sql <- function(fit, con, ..., decision = NULL) {
+  check_no_dots(..., .others = names(formals()))
+  rlang::check_installed("DBI")
+  if (missing(con) || !inherits(con, "DBIConnection")) {
+    abort("argument", "`con` must be a connection from `DBI::dbConnect()`.")
+  }
+  check_sql_size(as_fit(fit)$model)
+  model <- portable_model(fit, decision)
+  owners <- vapply(model$prototypes, `[[`, 1L, "class")
+  distances <- c(sql_columns(model, con), sql_distances(model))
+  chances <- c(distances, sql_probabilities(model$probabilities, model$prototypes, owners))
+  labels <- DBI::dbQuoteString(con, unlist(model$classes)[unique(owners)])
+  class <- if (model$decision == "nearest") {
+    c(distances, list(numbered("p", sql_by_class(owners, sql_least))), sql_choice("least", labels))
+  } else {
+    c(chances, sql_choice(model$decision, labels))
+  }
+  places <- match(seq_along(model$classes), unique(owners))
+  shares <- lapply(ifelse(is.na(places), "0 * p1", paste0("p", places)), function(p) c(chances, p))
+  DBI::SQL(
+    vapply(c(list(class), shares), sql_nested, ""),
+    names = make.unique(paste0(".pred_", c("class", unlist(model$classes))))
+  )
+}
+
+check_sql_size <- function(model) {
+  sizes <- dim(model$prototypes)
+  height <- if (model$form == "band") sizes[1] else nrow(model$omega[[1]])
+  mapped <- height * length(model$omega)
+  if (any(sizes > 300) || mapped > 1000 || (mapped + sizes[2]) * sizes[1] > 20000) {
+    abort(
+      "argument", "This model is too large for SQL, with ", counted(sizes[1], "column"), " and ",
+      counted(sizes[2], "prototype"), ". Use `lvq_export()`, or lower `rank` or `prototypes`."
+    )
+  }
+}
+
+sql_by_class <- function(owners, combine, prefix = "d") {
+  lapply(split(paste0(prefix, seq_along(owners)), owners), combine)
+}
+
+sql_distances <- function(model) {
+  z <- paste0("z", seq_along(model$columns))
+  squares <- function(x, w, weights = NULL) {
+    sql_sum(paste0(weights, sprintf("(%1$s - %2$s) * (%1$s - %2$s)", x, sql_number(w))))
+  }
+  if (is.null(model$metrics[[1]]$map)) {
+    return(list(numbered("d", lapply(model$prototypes, function(one) {
+      squares(z, one$position, paste(sql_number(model$metrics[[one$metric]]$weights), "* "))
+    }))))
+  }
+  rows <- unlist(lapply(model$metrics, `[[`, "map"), recursive = FALSE)
+  owner <- rep(seq_along(model$metrics), each = length(rows) / length(model$metrics))
+  list(
+    numbered("y", lapply(rows, function(row) sql_sum(paste(sql_number(row), "*", z)))),
+    numbered("d", lapply(model$prototypes, function(one) {
+      own <- which(owner == one$metric)
+      image <- vapply(rows[own], function(row) sum(unlist(row) * unlist(one$position)), 1)
+      squares(paste0("y", own), image)
+    }))
+  )
+}
+
+# Stages from the distances to each class's probability. `g` is minus the log of a share.
+sql_probabilities <- function(link, prototypes, owners) {
+  tail <- function(d, power, width) {
+    paste(sql_number(power), "*", sql_log(paste0("1 + ", d, " / ", sql_number(width))))
+  }
+  if (link$kind == "likelihood") {
+    d <- paste0("d", seq_along(owners))
+    if (!is.null(link$nu)) d <- tail(d, link$nu, link$nu)
+    return(sql_shares(paste(d, "-", sql_number(lapply(prototypes, `[[`, "offset"))), owners))
+  }
+  nearest <- tail(unlist(sql_by_class(owners, sql_least)), link$power, link$width)
+  stages <- sql_shares(paste(nearest, "-", sql_number(link$intercepts)), unique(owners))
+  if (link$kind == "nominal") {
+    return(stages)
+  }
+  score <- sql_sum(paste0(unique(owners), " * p", seq_along(nearest)))
+  logits <- sprintf("(%s * (%s - %s))", sql_number(link$slope), sql_number(link$cuts), score)
+  below <- sprintf(
+    "(CASE WHEN %s < -700 THEN 0 ELSE 1e0 / (1 + %s) END)", logits, sql_decay(logits)
+  )
+  c(stages, list(numbered("p", paste(c(below, 1), "-", c(0, below)))))
+}
+
+sql_shares <- function(minus_logs, owners) {
+  g <- paste0("g", seq_along(owners))
+  sums <- sql_by_class(owners, function(own) sql_sum(sql_decay(paste0("(", own, " - low)"))), "g")
+  q <- paste0("q", seq_along(sums))
+  list(
+    numbered("g", minus_logs), c(numbered("g", g), low = sql_least(g)), numbered("q", sums),
+    numbered("p", paste(q, "/", sql_sum(q)))
+  )
+}
+
+# The last stage, from each class's `p`: a distance for "least", and otherwise a probability.
+sql_choice <- function(decision, labels) {
+  p <- paste0("p", seq_along(labels))
+  if (decision == "median") {
+    sums <- vapply(seq_along(p), function(k) sql_sum(p[seq_len(k)]), "")
+    return(paste("CASE", paste("WHEN", sums, ">= 0.5 THEN", labels, collapse = " "), "END"))
+  }
+  if (decision == "mode") p <- paste0("-", p)
+  paste("CASE", sql_least(p), paste("WHEN", p, "THEN", labels, collapse = " "), "END")
+}

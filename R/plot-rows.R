@@ -1,0 +1,72 @@
+# Plots that explain single rows.
+
+plot_contributions <- function(fit, data, axis, n) {
+  frame <- optional(newdata_frame, data, fit$design, fit$scaler$active)
+  if (NROW(frame) != 1) abort("argument", "Give `data` the one row to explain, as in `data[1, ]`.")
+  parts <- predict.lvq(fit, frame, "contributions", axis = axis)
+  if (anyNA(parts)) abort("data", "This row has no values, so it has no prediction to explain.")
+  shown <- utils::head(order(-abs(parts)), min(n %||% 12, max(1, sum(parts != 0))))
+  rest <- parts[-shown]
+  bars <- data.frame(
+    label = c(
+      valued_terms(fit, frame)[shown], if (any(rest != 0)) counted(sum(rest != 0), "other term"),
+      "(the mean row)"
+    ),
+    value = c(parts[shown], if (any(rest != 0)) sum(rest), attr(parts, "baseline"))
+  )
+  sides <- c(attr(parts, "winner"), attr(parts, "rival"))
+  bars$side <- factor(sides[1 + (bars$value < 0)], sides)
+  bars$place <- factor(seq_len(nrow(bars)))
+  unit <- if (is.null(fit$model$nu)) "in squared distance" else "in log probability"
+  canvas(bars, x = "value", y = "place", fill = "side") +
+    ggplot2::geom_col(width = 0.7, show.legend = TRUE) +
+    ggplot2::scale_fill_manual(
+      "Speaks for", values = c(ink, "#E69F00"), labels = shortened, drop = FALSE
+    ) +
+    ggplot2::scale_y_discrete(
+      NULL, limits = rev, labels = function(at) bars$label[as.integer(at)]
+    ) +
+    ggplot2::labs(x = paste("Contribution,", unit)) +
+    caption(
+      paste0(
+        "The bars add up to the lead of ", quoted(sides[1]), " over ", quoted(sides[2]), ": ",
+        signif(attr(parts, "lead"), 3), "."
+      ),
+      paste0("The predicted class is ", quoted(predict.lvq(fit, frame)), "."), width = 100
+    )
+}
+
+# "age = 55", for the terms that have one value.
+valued_terms <- function(fit, row) {
+  values <- suppressWarnings(variable_values(fit$design, row))
+  vapply(fit$design$terms, function(term) {
+    value <- if (length(term) == 1) plain_values(values[[term]])
+    label <- shortened(paste(term, collapse = ":"), 24)
+    if (length(value) == 1) paste(label, "=", shortened(format(value, digits = 3), 16)) else label
+  }, "")
+}
+
+plot_counterfactuals <- function(result) {
+  changes <- attr(result, "changes")
+  if (!NROW(changes)) abort("argument", "No row was changed, so there is nothing to draw.")
+  rows <- utils::head(unique(changes$row), max(1, sum(cumsum(table(changes$row)) <= 20)))
+  shown <- changes[changes$row %in% rows, ]
+  shown$label <- paste0(
+    shortened(shown$column, 20), ": ", shortened(shown$from, 12), " to ", shortened(shown$to, 12)
+  )
+  shown$panel <- in_given_order(
+    paste0("Row ", shown$row, " to\n", shortened(attr(result, "targets")[shown$row], 14))
+  )
+  canvas(shown, x = "size", y = "label") +
+    ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
+    ggplot2::geom_col(data = shown[!is.na(shown$size), ], fill = ink, width = 0.6) +
+    ggplot2::geom_point(data = shown[is.na(shown$size), ], x = 0, colour = ink, size = 2.5) +
+    ggplot2::facet_grid("panel ~ .", scales = "free_y", space = "free_y") +
+    ggplot2::theme(strip.text.y = ggplot2::element_text(angle = 0, hjust = 0)) +
+    ggplot2::labs(x = "Change, in standard deviations", y = NULL) +
+    caption(
+      "Changes that would alter the model's class, and not always the truth.",
+      if (anyNA(shown$size)) "A dot is a change of category.",
+      if (length(rows) < nrow(result)) paste(length(rows), "of", nrow(result), "rows are shown.")
+    )
+}

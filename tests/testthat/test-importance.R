@@ -1,0 +1,53 @@
+planted <- function(rows = 240) {
+  data <- data.frame(named_matrix(rows, 6), lot = factor(sample(10, rows, TRUE)))
+  data$y <- factor(2 * data$x1 - 2 * data$x2 + rlogis(rows) > 0)
+  data
+}
+
+test_that("importance finds the planted terms, and none under shuffled labels", {
+  set.seed(1)
+  data <- planted(400)
+  for (method in c("gmlvq", "soft")) {
+    found <- tidy(lvq_importance(y ~ ., data, method = method))
+    expect_setequal(found$term[found$p_value < 0.05], c("x1", "x2"))
+    expect_true(all(found$lower <= found$loss & found$loss <= found$upper))
+  }
+  expect_output(print(lvq_importance(y ~ ., transform(data, y = sample(y)))), "none is clearly")
+})
+
+test_that("the loss is that of giving each test row another's value", {
+  set.seed(2)
+  data <- planted(80)
+  split <- list(train = 1:78, test = 79:80)
+  fit <- lvq(y ~ x1 + x2, data[1:78, ])
+  loss <- function(rows) -mean(log(predict(fit, rows, "prob")[cbind(1:2, rows$y)]))
+  test <- data[79:80, ]
+  found <- tidy(lvq_importance(y ~ x1 + x2, data, splits = split))
+  expect_equal(found$loss[found$term == "x1"], loss(transform(test, x1 = rev(x1))) - loss(test))
+  expect_refusal(lvq_importance(y ~ ., data, splits = splits_loo()), "two or more")
+})
+
+test_that("a selection keeps the planted terms, and its fit needs no others", {
+  set.seed(3)
+  data <- planted()
+  panel <- lvq_select(y ~ ., data, sizes = c(1, 2, 4, 7))
+  expect_equal(panel$terms, c("x1", "x2"))
+  expect_equal(unname(colSums(panel$frequency)), c(1, 2, 4, 7))
+  expect_equal(predict(panel, data[1:2], "prob"), predict(lvq(y ~ x1 + x2, data), data, "prob"))
+  expect_equal(prototypes(update(panel$fit)), prototypes(panel))
+  expect_output(print(panel), "x1 (100%)", fixed = TRUE)
+  expect_refusal(lvq_select(y ~ ., data, sizes = 8), "`sizes`")
+})
+
+test_that("a selection never sees its test rows", {
+  set.seed(4)
+  data <- planted(200)
+  split <- list(train = 1:100, test = 101:200)
+  leaky <- data
+  leaky$x6[101:200] <- 10 * as.integer(leaky$y[101:200])
+  select <- function(data) lvq_select(y ~ ., data, sizes = 1:3, splits = split)$frequency
+  expect_identical(select(leaky), select(data))
+  noise <- data.frame(named_matrix(60, 300), y = gl(2, 30))
+  found <- lvq_select(y ~ ., noise, sizes = 5, measure = "accuracy", method = "grlvq")
+  expect_lt(found$performance$lower, 0.5)
+})
