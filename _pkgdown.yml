@@ -15,7 +15,7 @@ reference:
   - title: Report the evidence
     contents: [confint.lvq_resample, lvq_compare, lvq_decision, plot.lvq_resample, tidy.lvq_resample]
   - title: Frameworks
-    contents: [lvq_model, step_privileged, mlr_learners_classif.lvq, lvq_caret, tidy.lvq]
+    contents: [lvq_model, step_privileged, mlr_learners_classif.lvq, lvq_caret, tidy.lvq, lvq-tools]
 
 articles:
   - title: Articles

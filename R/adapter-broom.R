@@ -20,7 +20,7 @@ generics::augment
 #'     `term`, its value as `estimate`, and its `relevance` under that prototype's metric.
 #'   * `glance()`: one row that describes the fit.
 #'   * `augment()`: the data with `.pred_class`, a `.pred_` column of probabilities for each level,
-#'     and `.margin`.
+#'     and `.margin`. If the model has a column of such a name, the new one ends in `.1`.
 #' @seealso [tidy.lvq_resample()] for the other results.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
@@ -64,7 +64,10 @@ augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
     list(.margin = predict(x, rows, type = "margin"))
   )
   if (!is.data.frame(rows)) rows <- frame_with(as_frame(rows, "newdata"), list())
-  for (i in seq_along(added)) rows[[make.unique(names(added))[i]]] <- added[[i]]
+  fit <- as_fit(x)
+  own <- unique(c(fit$design$needs, fit$response$name, fit$privileged$terms))
+  names <- make.unique(c(own, names(added)))[-seq_along(own)]
+  for (i in seq_along(added)) rows[[names[i]]] <- added[[i]]
   rows
 }
 

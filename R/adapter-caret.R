@@ -2,9 +2,17 @@
 #'
 #' Use it as `caret::train(x, y, method = lvq_caret())`; caret's own `"lvq"` is that of the package
 #' class. It tunes `prototypes` and `penalty`, or the `sparsity` of `"soft"`.
-#' Other arguments of `train()` go to [lvq()]. Give
-#' `privileged` as column names, so that resampling keeps the rows aligned, and use the `x` and `y`
-#' form of `train()`, whose predictions need not have those columns.
+#' Other arguments of `train()` go to [lvq()]. `varImp()` gives the relevances, or for a Euclidean
+#' method each column's share of how much the prototypes differ.
+#'
+#' @section Privileged columns:
+#' Give `privileged` as column names, so that resampling keeps the rows aligned, and use the `x` and
+#' `y` form of `train()`, whose predictions need not have those columns. caret would read a bar in a
+#' formula as a logical or, so that is refused.
+#'
+#' caret applies `preProcess` before the model sees the rows, and asks for every column that it
+#' processed. The model scales and fills its own columns, so it seldom needs any. Otherwise name
+#' only ordinary ones, as in `preProcess = list(BoxCox = c("a", "b"))`.
 #'
 #' @param method A string: the `method` of [lvq()], whose name `train()` uses for itself.
 #' @return A list that describes the model to `caret::train()`.
@@ -27,6 +35,7 @@ lvq_caret <- function(method = "gmlvq") {
     tags = c("Prototype Models", "Accepts Case Weights", "Ordinal Outcomes"),
     parameters = data.frame(parameter = tuned, class = "numeric", label = tuned),
     grid = function(x, y, len = 3, search = "grid") {
+      check_no_bar(x, caret_bar_advice)
       grid <- caret_grid(len, search)
       # The grid's penalties lie about the margin rule's 30.
       factors <- grid$penalty / 30
@@ -34,14 +43,19 @@ lvq_caret <- function(method = "gmlvq") {
       if (part$rule == "likelihood") grid$penalty <- 4 * factors
       unique(grid[tuned])
     },
-    fit = function(x, y, wts, param, lev, last, classProbs, ...) {
-      rlang::inject(lvq(x, y, ..., weights = !!wts, method = method, !!!as.list(param)))
+    fit = function(x, y, wts, param, lev, last, classProbs, ..., privileged = NULL) {
+      check_no_bar(x, caret_bar_advice)
+      privileged <- all_privileged(privileged, x)
+      if (isTRUE(last)) note_processed(privileged, parent.frame()$ppObj)
+      rlang::inject(
+        lvq(x, y, ..., privileged = privileged, weights = !!wts, method = method, !!!as.list(param))
+      )
     },
     predict = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata),
     prob = function(modelFit, newdata, submodels = NULL) {
       as.data.frame(predict(modelFit, newdata, type = "prob"))
     },
-    varImp = function(object, ...) data.frame(Overall = mean_relevances(object)),
+    varImp = function(object, ...) data.frame(Overall = column_weights(validate_fit(object))),
     predictors = function(x, ...) x$design$needs,
     levels = function(x) x$response$levels,
     sort = function(x) {
@@ -49,6 +63,22 @@ lvq_caret <- function(method = "gmlvq") {
     }
   )
   # nolint end
+}
+
+caret_bar_advice <- "Give `train()` `x` and `y`, and the column names as `privileged`."
+
+# caret does not pass its `preProcess` on, but has it in the calling frame.
+note_processed <- function(privileged, processing) {
+  asked <- intersect(
+    if (is.character(privileged)) privileged,
+    unlist(processing$method[!names(processing$method) %in% c("ignore", "remove")])
+  )
+  if (length(asked)) {
+    warn(
+      "privileged", "caret's `preProcess` will ask for ", ticked(asked), " at prediction. Supply ",
+      "it as `NA_real_`, or process only the other columns, as `?lvq_caret` shows."
+    )
+  }
 }
 
 caret_grid <- function(size, search) {

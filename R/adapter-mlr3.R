@@ -1,9 +1,18 @@
 #' LVQ as an mlr3 learner
 #'
 #' Once both packages are loaded, in either order, `mlr3::lrn("classif.lvq")` gives the learner. Its
-#' parameters are the model arguments of [lvq()], from `method` to `control`, and `privileged`: the
-#' names of features that prediction does not use. `$predict_newdata()` fills them in as `NA` if
-#' they are absent. The learner takes case weights and missing values, and has `$importance()`.
+#' parameters are the model arguments of [lvq()], from `method` to `control`; `threads`, which
+#' `mlr3::set_threads()` sets; and `privileged`. The learner takes case weights, dates and missing
+#' values, and has `$importance()`. `band` and `exclude` follow the order of the task's data.
+#'
+#' @section Privileged columns:
+#' `privileged` names columns of the task's data. If they are features, the learner's own
+#' `$predict_newdata()` does without them, but a pipeline or a tuner asks for every feature. So take
+#' them out of the features first, with `task$select()`: the learner still finds them in training.
+#'
+#' @section Ordered classes:
+#' mlr3 cannot score the classes of an ordered target. Make the target a plain factor with its
+#' levels in order, and set `ordinal = TRUE`.
 #'
 #' @return `mlr3::lrn("classif.lvq")` returns an `mlr3::LearnerClassif`.
 #' @examplesIf requireNamespace("mlr3", quietly = TRUE)
@@ -25,7 +34,9 @@ register_mlr3 <- function() {
         super$initialize(
           id = "classif.lvq", label = "Learning Vector Quantization", packages = "lvq",
           param_set = mlr3_parameters(), predict_types = c("response", "prob"),
-          feature_types = c("logical", "integer", "numeric", "character", "factor", "ordered"),
+          feature_types = c(
+            "logical", "integer", "numeric", "character", "factor", "ordered", "POSIXct", "Date"
+          ),
           properties = c("twoclass", "multiclass", "weights", "missings", "importance"),
           man = "lvq::mlr_learners_classif.lvq"
         )
@@ -61,14 +72,32 @@ mlr3_parameters <- function() {
     sparsity = paradox::p_dbl(0, tags = "train"),
     flag_missing = paradox::p_lgl(tags = "train"),
     exclude = paradox::p_uty(tags = "train"),
-    control = paradox::p_uty(tags = "train")
+    control = paradox::p_uty(tags = "train"),
+    threads = paradox::p_int(1, tags = c("train", "threads"))
   )
 }
 
 mlr3_train <- function(task, values, weights) {
-  x <- task$data(cols = task$feature_names)
+  # mlr3 sorts the features by name, and `band` and `exclude` go by their order in the data.
+  privileged <- if (is.character(values$privileged)) values$privileged else all.vars(
+    values$privileged
+  )
+  x <- task$data(cols = intersect(task$backend$colnames, c(task$feature_names, privileged)))
   y <- task$data(cols = task$target_names)[[1]]
-  do.call(lvq, c(list(x = x, y = y, weights = weights), values))
+  if (is_on(values$ordinal)) y <- as.ordered(y)
+  if (!is.null(values$threads)) values$control$threads <- values$threads
+  values$threads <- NULL
+  do.call(lvq, c(list(x = with_task_levels(x, task), y = y, weights = weights), values))
+}
+
+# Text becomes factors with the labels of the whole task, since a training set may lack a rare one.
+with_task_levels <- function(x, task) {
+  x <- as_frame(x, "x")
+  for (name in names(Filter(is.character, x))) {
+    all <- task$backend$data(task$backend$rownames, name)[[1]]
+    x[[name]] <- factor(x[[name]], quietly(describe_categories(all, name))$levels)
+  }
+  x
 }
 
 mlr3_predict <- function(fit, task, type) {
@@ -84,13 +113,5 @@ mlr3_predict <- function(fit, task, type) {
 
 mlr3_importance <- function(fit) {
   if (is.null(fit)) abort("argument", "The learner has no model yet. Train it first.")
-  values <- rbind(relevances(fit, by = "term"))
-  sort(colMeans(values), decreasing = TRUE)
-}
-
-with_blank_columns <- function(data, names) {
-  if (is.data.frame(data)) {
-    for (name in setdiff(names, names(data))) data[[name]] <- rep(NA, nrow(data))
-  }
-  data
+  term_weights(validate_fit(fit))
 }

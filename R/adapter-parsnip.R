@@ -1,11 +1,16 @@
 #' LVQ as a parsnip model
 #'
 #' A model specification for tidymodels, with the engine `"lvq"`. Other arguments of [lvq()] go in
-#' `parsnip::set_engine()`. Name privileged columns there, as `privileged = c("a", "b")`; they must
-#' be among the workflow's predictors, and [step_privileged()] lets prediction do without them.
+#' `parsnip::set_engine()`.
+#'
+#' @section Privileged columns:
+#' `parsnip::fit()` takes a formula with a bar, as [lvq()] does. Or name the columns in
+#' `set_engine()`, as `privileged = c("a", "b")`. A workflow asks for all its predictors when it
+#' predicts, and would read a bar as a logical or: there, use a recipe with [step_privileged()].
 #'
 #' @param mode,engine Strings: `"classification"` and `"lvq"` are the only ones.
-#' @param prototypes,rank,penalty `NULL`, a number as in [lvq()], or `tune()`.
+#' @param prototypes,rank,penalty `NULL`, a number as in [lvq()], or `tune()`. A `rank` above the
+#'   number of columns is lowered to it, and `dials::finalize()` lowers its range likewise.
 #' @param range A numeric vector: the least and the greatest value to try.
 #' @param trans `NULL`, or a transformation from the package scales.
 #' @param object A specification from `lvq_model()`.
@@ -55,12 +60,19 @@ num_prototypes <- function(range = c(1L, 8L), trans = NULL) {
 #' @rdname lvq_model
 #' @export
 metric_rank <- function(range = c(1L, 4L), trans = NULL) {
-  count_parameter(range, trans, c(metric_rank = "Rank of the Metric"))
+  count_parameter(range, trans, c(metric_rank = "Rank of the Metric"), finalize = within_columns)
 }
 
-count_parameter <- function(range, trans, label) {
+within_columns <- function(object, x, ...) {
+  range <- unlist(dials::range_get(object, original = FALSE), use.names = FALSE)
+  if (is.null(object$trans)) dials::range_set(object, pmin(range, ncol(x))) else object
+}
+
+count_parameter <- function(range, trans, label, ...) {
   rlang::check_installed("dials")
-  dials::new_quant_param("integer", range, inclusive = c(TRUE, TRUE), trans = trans, label = label)
+  dials::new_quant_param(
+    "integer", range, inclusive = c(TRUE, TRUE), trans = trans, label = label, ...
+  )
 }
 
 register_parsnip <- function() {
@@ -75,8 +87,8 @@ register_parsnip <- function() {
   register(parsnip::set_model_engine)
   register(parsnip::set_dependency, pkg = "lvq")
   register(parsnip::set_fit, value = list(
-    interface = "data.frame", protect = c("x", "y", "weights"),
-    func = c(pkg = "lvq", fun = "lvq"), defaults = list()
+    interface = "formula", protect = c("formula", "data", "weights"),
+    func = c(pkg = "lvq", fun = "lvq_engine"), defaults = list()
   ))
   register(parsnip::set_encoding, options = list(
     predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,

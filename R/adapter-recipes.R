@@ -1,8 +1,9 @@
-#' Let a recipe do without privileged columns at prediction
+#' Name a recipe's privileged columns
 #'
-#' A workflow demands every predictor of its recipe when it predicts. This step exempts the
-#' privileged columns, and supplies any that are absent as `NA`, which the model never reads. Put it
-#' first in the recipe, and name the same columns in `parsnip::set_engine()`.
+#' Under [lvq_model()], these columns then teach the model, and so do those that later steps make
+#' from them, such as their indicators. A workflow no longer asks for them when it predicts: any
+#' that are absent are supplied as `NA`, which the model never reads. Put the step first in the
+#' recipe. Any other model takes them as ordinary predictors.
 #'
 #' @param recipe A recipe.
 #' @param ... Column names, or selectors such as `starts_with()`: the privileged columns.
@@ -31,10 +32,11 @@ step_privileged <- function(recipe, ..., id = recipes::rand_id("privileged")) {
 # outputs to know what the model gets. No step can change the first, so the recipe's own method
 # does, once the steps have been trained.
 #' @exportS3Method recipes::prep lvq_recipe
-prep.lvq_recipe <- function(x, ...) {
+prep.lvq_recipe <- function(x, training = NULL, ...) {
+  rows <- training %||% x$template
   x$var_info$role[x$var_info$role %in% "lvq_privileged"] <- "predictor"
   class(x) <- setdiff(class(x), "lvq_recipe")
-  x <- recipes::prep(x, ...)
+  x <- recipes::prep(x, training, ...)
   class(x) <- c("lvq_recipe", class(x))
   steps <- Filter(function(step) inherits(step, "step_privileged"), x$steps)
   columns <- unlist(lapply(steps, function(step) names(step$blanks)))
@@ -43,7 +45,30 @@ prep.lvq_recipe <- function(x, ...) {
     return(x)
   }
   x$var_info$role[privileged] <- "lvq_privileged"
-  recipes::update_role_requirements(x, "lvq_privileged", bake = FALSE)
+  x <- recipes::update_role_requirements(x, "lvq_privileged", bake = FALSE)
+  with_marks(x, union(columns, derived_columns(x, rows, columns)))
+}
+
+# A workflow hands the model only the processed columns, so the mark must be on each of those. It
+# would be lost from a factor whose levels the recipe sets again.
+with_marks <- function(recipe, columns) {
+  for (name in intersect(columns, names(recipe$template))) {
+    attr(recipe$template[[name]], "lvq_privileged") <- TRUE
+    recipe$levels[[name]]$factor <- NULL
+  }
+  recipe
+}
+
+# The new columns that change when the privileged ones are absent.
+derived_columns <- function(recipe, rows, privileged) {
+  made <- setdiff(recipe$term_info$variable, recipe$var_info$variable)
+  # A recipe that is prepared again has only its processed rows.
+  if (!length(made) || !all(recipe$var_info$variable %in% colnames(rows))) {
+    return(marked_columns(rows))
+  }
+  rows <- as.data.frame(rows)
+  baked <- function(rows) suppressWarnings(recipes::bake(recipe, rows))[made]
+  made[!mapply(identical, baked(rows), baked(rows[setdiff(names(rows), privileged)]))]
 }
 
 #' @exportS3Method recipes::prep step_privileged
@@ -68,7 +93,8 @@ required_pkgs.step_privileged <- function(x, ...) "lvq"
 
 #' @export
 tidy.step_privileged <- function(x, ...) {
-  data.frame(terms = names(x$blanks) %||% recipes::sel2char(x$terms), id = x$id)
+  terms <- as.character(if (x$trained) names(x$blanks) else recipes::sel2char(x$terms))
+  data.frame(terms = terms, id = rep(x$id, length(terms)))
 }
 
 #' @export

@@ -140,7 +140,7 @@ lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
   arguments <- mget(intersect(model_arguments, names(call)), environment())
-  raw <- raw_data_of(environment(), grouping_of(transfer))
+  raw <- read_training_data(environment(), arguments)
   fit <- fit_model(raw, arguments)
   fit$call <- tidy_call(call, raw, inherits(x, "formula"), inherits(y, "formula"))
   fit

@@ -28,10 +28,10 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
                               privileged = NULL, weights = NULL, subset = NULL,
                               na.action = stats::na.pass, # nolint: object_name_linter.
                               transfer = "auto") {
-  raw <- raw_data_of(environment(), grouping_of(transfer))
-  check_has_privileged(raw)
   arguments <- given_arguments(..., .others = names(formals()))
   arguments$transfer <- transfer
+  raw <- read_training_data(environment(), arguments)
+  check_has_privileged(raw)
   spec <- quietly(read_request(raw, arguments))$spec
   if (!is_global_matrix(spec) || identical(spec$transfer$use, "basis")) {
     abort(

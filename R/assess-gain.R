@@ -46,7 +46,7 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   arguments <- given_arguments(..., .others = names(formals()))
   scheme <- read_splits(splits, "splits")
   check_share(level, "level")
-  raw <- raw_data_of(environment(), c(grouping_of(scheme), grouping_of(arguments$transfer)))
+  raw <- read_training_data(environment(), arguments, grouping_of(scheme))
   check_has_privileged(raw)
   if (identical(arguments$transfer, "none")) {
     abort("argument", "With `transfer = \"none\"` there is no gain to test.")

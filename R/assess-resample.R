@@ -157,7 +157,7 @@ prototype_spread <- function(digests, y) {
   spread <- array_spread(lapply(digests, matched_prototypes, reference))
   class <- new_factor(reference$class, levels(y), is.ordered(y))
   lapply(spread, function(values) {
-    colnames(values) <- colnames(reference$prototypes)
+    colnames(values) <- make.unique(c(".class", colnames(reference$prototypes)))[-1]
     data.frame(.class = class, values, check.names = FALSE, row.names = NULL)
   })
 }

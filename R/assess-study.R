@@ -7,8 +7,8 @@
 read_study <- function(frame, arguments) {
   scheme <- read_splits(frame$splits, "splits")
   search <- if (exists("tune", frame, inherits = FALSE)) read_tune(frame$tune)
-  groups <- c(grouping_of(scheme), grouping_of(arguments$transfer), search_groups(search))
-  raw <- ready_for_splits(raw_data_of(frame, groups), arguments, scheme)
+  groups <- c(grouping_of(scheme), search_groups(search))
+  raw <- ready_for_splits(read_training_data(frame, arguments, groups), arguments, scheme)
   judging <- read_judging(mget(c("positive", "decision"), frame), raw$y)
   list(
     raw = raw, arguments = arguments, judging = judging,

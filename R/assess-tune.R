@@ -58,7 +58,7 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   search <- list(
     grid = grid, measure = measure, splits = scheme, positive = positive, decision = decision
   )
-  raw <- raw_data_of(environment(), c(search_groups(search), grouping_of(arguments$transfer)))
+  raw <- read_training_data(environment(), arguments, search_groups(search))
   tuned <- tune_model(ready_for_splits(raw, arguments, scheme), arguments, search)
   call <- tidy_call(
     match.call(), raw, inherits(x, "formula"), inherits(y, "formula"), quote(lvq::lvq_tune)

@@ -4,10 +4,10 @@
 # What the columns inside calls looked like in training: each without its rows.
 input_shapes <- function(calls, data) {
   names <- intersect(unlist(lapply(calls, all.vars)), frame_names(data))
-  lapply(frame_columns(data, names), function(values) {
-    values <- plain_values(values)
-    if (is.atomic(values) && is.null(dim(values))) unname(values[0])
-  })
+  Map(function(values, read) {
+    if (!read || !is_labelled(values)) values <- plain_values(values)
+    if (is.atomic(values) && is.null(dim(values))) take_rows(unname(values), 0)
+  }, frame_columns(data, names), names %in% unlist(lapply(calls, label_readers)))
 }
 
 #' Give a new column the type, levels and units that it had in training
@@ -19,6 +19,9 @@ conform_input <- function(values, shape, name) {
   values <- plain_values(values)
   if (is.null(shape)) {
     return(values)
+  }
+  if (is_labelled(shape)) {
+    return(`attributes<-`(conform_input(values, plain_values(shape), name), attributes(shape)))
   }
   if (is_all_missing(values)) {
     return(shape[rep(NA_integer_, NROW(values))])

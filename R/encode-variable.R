@@ -15,7 +15,7 @@ variable_type <- function(values, name) {
   }
   type %||% abort(
     "column", ticked(name), " is a ", if (is.list(values)) "list" else typeof(values), " column. ",
-    "Convert it to numbers or a factor, or leave it out with `- ", name, "`."
+    "Convert it to numbers or a factor, or leave it out with ", removal(name), "."
   )
 }
 
@@ -120,7 +120,10 @@ encode_categories <- function(values, kind, name) {
   if (length(unseen) && !isTRUE(kind$unseen_as_gap)) {
     abort(
       "column", ticked(name), " has the level ", quoted(unseen), ", which training did not see. ",
-      "Recode it as one of ", quoted(kind$levels), ", or as `NA`."
+      "Recode it as one of ", quoted(kind$levels), ", or as `NA`.",
+      if (any(look_of(unseen) %in% look_of(kind$levels))) {
+        " It differs from one only in case, spaces or encoding."
+      }
     )
   }
   if (kind$ranked) {

@@ -160,11 +160,24 @@ check_profiled <- function(inputs, fit, profile, advice) {
 
 mean_relevances <- function(fit) rowMeans(model_relevances(fit)$values)
 
-# The most relevant columns; without relevances, those in which the prototypes differ most.
-leading_columns <- function(fit, most) {
+# Each column's relevance; without relevances, its share of how much the prototypes differ.
+column_weights <- function(fit) {
+  if (learns_metric(fit)) {
+    return(mean_relevances(fit))
+  }
   spread <- rowSums((fit$model$prototypes - rowMeans(fit$model$prototypes))^2)
-  weight <- if (!learns_metric(fit)) spread else rowMeans(metric_diagonals(fit$model))
-  utils::head(fit$scaler$active[order(-weight)], most)
+  weights <- stats::setNames(numeric(length(fit$design$columns)), fit$design$columns)
+  replace(weights, fit$scaler$active, spread / max(sum(spread), 1e-300))
+}
+
+term_weights <- function(fit) {
+  sums <- rowsum(column_weights(fit), fit$design$term)[, 1]
+  sort(stats::setNames(sums, term_labels(fit$design)), decreasing = TRUE)
+}
+
+leading_columns <- function(fit, most) {
+  active <- fit$scaler$active
+  utils::head(active[order(-column_weights(fit)[active])], most)
 }
 
 prototype_matrix <- function(fit) {

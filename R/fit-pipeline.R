@@ -40,6 +40,31 @@ fit_model <- function(raw, arguments, link = "full") {
   structure(fit, class = "lvq")
 }
 
+#' Raw data from a call's arguments, unless a sparse matrix is too large for the model
+#' @inheritParams raw_data_of
+#' @inheritParams fit_model
+#' @noRd
+read_training_data <- function(frame, arguments, groups = list()) {
+  inputs <- route_inputs(mget(c("x", "y", "formula", "data"), frame))
+  data <- inputs$x %||% inputs$data
+  whole <- is.null(inputs$formula) || "." %in% all.vars(inputs$formula)
+  if (inherits(data, "Matrix") && whole) check_sparse_size(dim(data), arguments)
+  raw_data_of(frame, c(groups, grouping_of(arguments$transfer)))
+}
+
+# A lower bound, from the shape alone, before the matrix is made dense.
+check_sparse_size <- function(size, arguments) {
+  method <- read_method(arguments$method)
+  spec <- list(
+    metric = parts$metric[[if (is.null(arguments$band)) method$metric else "band"]], local = "none",
+    rank = optional(check_count, arguments$rank, "rank"), prototypes = 2, transfer = no_transfer()
+  )
+  # A method that screens its columns copies them all first, to scale them.
+  screens <- !is.null(method$defaults$most_columns)
+  x <- list(height = size[1], columns = seq_len(if (screens) 1 else size[2]))
+  check_model_memory(x, spec, besides = prod(size) * (1 + screens))
+}
+
 # Checks everything, and returns the `spec`, the designs and the `encoded` data.
 read_request <- function(raw, arguments) {
   continued <- if (inherits(arguments$start, "lvq")) validate_fit(arguments$start)

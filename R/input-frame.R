@@ -13,12 +13,17 @@ as_frame <- function(data, name) {
     return(matrix_frame(data))
   }
   if (is.data.frame(data)) {
-    return(new_frame(as.list(data), nrow(data)))
+    return(new_frame(without_declared_missing(as.list(data)), nrow(data)))
   }
   if (!is.list(data) || !rlang::is_named(data) || length(unique(vapply(data, NROW, 1))) != 1) {
     refuse_argument(name, "a data frame or a matrix", data)
   }
-  new_frame(data, NROW(data[[1]]))
+  new_frame(without_declared_missing(data), NROW(data[[1]]))
+}
+
+without_declared_missing <- function(columns) {
+  wrapped <- vapply(columns, is.object, TRUE)
+  replace(columns, wrapped, lapply(columns[wrapped], without_missing_codes))
 }
 
 new_frame <- function(columns, rows) {
@@ -47,7 +52,13 @@ frame_columns <- function(data, names) {
   stats::setNames(columns, names)
 }
 
-take_rows <- function(x, rows) if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
+# Unless haven is loaded, `[` would drop a column's labels.
+take_rows <- function(x, rows) {
+  if (is_labelled(x)) {
+    return(structure(.subset(x, rows), labels = attr(x, "labels", TRUE), class = class(x)))
+  }
+  if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
+}
 
 frame_rows <- function(data, rows) {
   if (is.matrix(data)) {

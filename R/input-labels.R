@@ -30,13 +30,23 @@ match_labels <- function(values, labels) {
   if (is.factor(values)) match(levels(values), labels)[values] else match(values, labels)
 }
 
+# The same for labels that a reader would take for one.
+look_of <- function(labels) {
+  text <- utf8::utf8_valid(labels) %in% TRUE
+  labels[text] <- utf8::utf8_normalize(
+    labels[text], map_case = TRUE, map_compat = TRUE, map_quote = TRUE, remove_ignorable = TRUE
+  )
+  gsub("[ \t\r\n]", "", labels, useBytes = TRUE)
+}
+
 warn_near_duplicates <- function(labels, name) {
-  keys <- tolower(gsub("[[:space:]]", "", labels))
+  keys <- look_of(labels)
   if (anyDuplicated(keys)) {
     warn(
-      "labels", ticked(name), " has labels that differ only by case or spaces: ",
-      quoted(labels[keys %in% keys[duplicated(keys)]]), ". They are kept apart. If they mean the ",
-      "same, merge them with `trimws()` and `tolower()`."
+      "labels", ticked(name), " has labels that differ only by case or spaces, or in how a letter ",
+      "is encoded: ", quoted(labels[keys %in% keys[duplicated(keys)]]), ". They are kept ",
+      "apart. If they mean the same, merge them with `trimws()` and ",
+      "`utf8::utf8_normalize(x, map_case = TRUE, map_compat = TRUE)`."
     )
   }
 }
@@ -92,14 +102,14 @@ check_text <- function(values, labels, name) {
   if (mean(grepl("^ *[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}([ T]|$)", labels)) > 0.8) {
     abort(
       "column", ticked(name), " holds dates as text, such as ", quoted(labels[1]),
-      ". Convert it with `as.Date()`, or leave it out with `- ", name, "`."
+      ". Convert it with `as.Date()`, or leave it out with ", removal(name), "."
     )
   }
   check_text_numbers(labels, name)
   if (length(labels) > 0.8 * sum(!is.na(match(values, labels)))) {
     abort(
       "column", ticked(name), " has a different text in nearly every row, such as ",
-      quoted(labels[1]), ". Leave an identifier out with `- ", name, "` in the formula."
+      quoted(labels[1]), ". Leave an identifier out with ", removal(name), " in the formula."
     )
   }
 }
@@ -112,7 +122,7 @@ check_text_numbers <- function(labels, name) {
       "column", ticked(name), " holds numbers read as text, with values such as ",
       quoted(utils::head(if (length(odd)) odd else labels, 3)), ". Read the file with the right ",
       "`dec` or `na.strings`, or convert it with `as.numeric()`. Use `factor()` for categories, ",
-      "or `- ", name, "` for an identifier."
+      "or ", removal(name), " for an identifier."
     )
   }
 }

@@ -153,5 +153,5 @@ with_outside_columns <- function(data, side, env) {
   }
   found <- mget(absent, env, ifnotfound = list(NULL), inherits = TRUE)
   found <- Filter(function(value) is.atomic(value) && NROW(value) == nrow(data), found)
-  if (length(found)) frame_with(data, found) else data
+  if (length(found)) frame_with(data, without_declared_missing(found)) else data
 }

@@ -8,7 +8,13 @@ evaluate_response <- function(expr, data, env) {
     needed <- if (any(vapply(outside, known, TRUE))) intersect(all.vars(expr), columns)
     check_columns(data, needed %||% all.vars(expr), "data")
   }
-  eval(expr, if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns)), env)
+  inside <- if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns))
+  eval(expr, c(inside, labelled_beside(outside, env)), env)
+}
+
+# Those of some variables outside the data that SPSS has labelled.
+labelled_beside <- function(names, env) {
+  without_declared_missing(Filter(is_labelled, mget(names, env, ifnotfound = NA, inherits = TRUE)))
 }
 
 response_values <- function(y, name) {

@@ -32,6 +32,7 @@ read_weights <- function(weights, rows) {
   if (is.null(weights)) {
     return(rep(1, rows))
   }
+  weights <- plain_values(weights)
   if (!is.numeric(weights) || length(weights) != rows) {
     refuse_argument("weights", paste("a numeric vector of length", rows), weights)
   }
@@ -54,7 +55,7 @@ read_groups <- function(quosures, data) {
     return(NULL)
   }
   if (length(groups) > 1) abort("argument", "`groups` is given twice, with different values.")
-  groups <- groups[[1]]
+  groups <- plain_values(groups[[1]])
   if (!is.atomic(groups) || length(groups) != nrow(data) || anyNA(groups)) {
     refuse_argument("groups", "a column, or a vector with a value for every row", groups)
   }

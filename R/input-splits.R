@@ -74,7 +74,7 @@ read_splits <- function(splits, name) {
     if ("test" %in% names(splits)) splits <- list(splits)
     new_splits("given", splits = lapply(splits, read_given_split, name))
   } else {
-    read_fold_labels(splits, name)
+    read_fold_labels(plain_values(splits), name)
   }
 }
 

@@ -1,12 +1,36 @@
 # Columns as other packages wrap them.
 
+is_labelled <- function(values) inherits(values, "haven_labelled")
+
+# SPSS's declared missing codes become NA, and lose their labels. The other labels stay.
+without_missing_codes <- function(values) {
+  if (!is_labelled(values)) {
+    return(values)
+  }
+  range <- attr(values, "na_range") %||% NA
+  listed <- attr(values, "na_values")
+  declared <- function(x) x %in% listed | (x >= range[1] & x <= range[2]) %in% TRUE
+  codes <- as.vector(unclass(values))
+  labels <- attr(values, "labels", exact = TRUE)
+  structure(
+    replace(codes, declared(codes), NA), labels = labels[!declared(labels)],
+    class = setdiff(class(values), "haven_labelled_spss")
+  )
+}
+
+# The inputs whose labels a call reads. Other calls get plain codes.
+label_readers <- function(expr) {
+  if (!is.call(expr)) {
+    return(NULL)
+  }
+  reads <- any(all.names(expr[[1]]) %in% c("as_factor", "to_factor", "as_label", "to_character"))
+  if (reads) all.vars(expr) else unlist(lapply(as.list(expr)[-1], label_readers))
+}
+
 # Takes off the wrappers that change no meaning.
 plain_values <- function(values) {
-  if (inherits(values, "haven_labelled")) {
-    plain <- as.vector(unclass(values))
-    range <- attr(values, "na_range") %||% NA
-    declared <- plain %in% attr(values, "na_values") | (plain >= range[1] & plain <= range[2])
-    return(replace(plain, which(declared), NA))
+  if (is_labelled(values)) {
+    return(as.vector(unclass(without_missing_codes(values))))
   }
   if (inherits(values, "AsIs")) class(values) <- setdiff(class(values), "AsIs")
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)

@@ -4,8 +4,8 @@
 read_points <- function(start, design, y) {
   class <- start_classes(start, y)
   # A table from prototypes() has the encoded columns, which need no more encoding.
-  if (is.data.frame(start) && all(design$columns %in% names(start))) {
-    names <- design$columns
+  names <- make.unique(c(".class", design$columns))[-1]
+  if (is.data.frame(start) && all(names %in% names(start))) {
     design <- list(variables = names, needs = names, columns = names, unnamed = FALSE)
   }
   list(x = table_rows(read_newdata(start, design), order(class)), class = sort(class))

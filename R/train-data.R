@@ -74,7 +74,8 @@ weighted_targets <- function(y, weights, class_weights) {
   list(labels = core_labels(y, soft), weights = weights)
 }
 
-check_model_memory <- function(x, spec) {
+# `besides` is the doubles of what has yet to be made first.
+check_model_memory <- function(x, spec, besides = 0) {
   rows <- as.double(n_rows(x))
   columns <- as.double(n_columns(x))
   span <- min(rows, columns)
@@ -90,7 +91,7 @@ check_model_memory <- function(x, spec) {
   workspace <- batch * (2 * prototypes + 3 * inputs)
   spectrum <- if (rotated) 3 * span * (span + columns) else 0
   check_memory(
-    rows * inputs + solver + workspace + spectrum + height * columns,
+    rows * inputs + solver + workspace + spectrum + height * columns + besides,
     "This model", "Lower `rank`, `prototypes` or `batch_size`, use fewer rows"
   )
 }

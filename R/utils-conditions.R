@@ -35,6 +35,12 @@ listed <- function(items, most = 8) {
 
 ticked <- function(names) listed(paste0("`", names, "`"))
 
+# What takes a column out of a formula, as it must be typed.
+removal <- function(name) {
+  code <- deparse(as.name(name), backtick = TRUE)
+  if (startsWith(code, "`")) paste("-", code) else paste0("`- ", code, "`")
+}
+
 quoted <- function(values) listed(encodeString(as.character(values), quote = "\""))
 
 counted <- function(count, noun, plural = paste0(noun, "s")) {

@@ -41,6 +41,11 @@ run_seeded <- function(jobs, seeds, work, settings = list()) {
   }, jobs, seeds)
 }
 
+# A formula may call any of them. They come in the order in which they were attached.
+attached_packages <- function() {
+  Filter(function(name) nzchar(system.file("Meta", package = name)), rev(.packages()))
+}
+
 # A few chunks for each worker: the data travel once a chunk, and progress still moves.
 map_on_workers <- function(jobs, seeds, work, report) {
   count <- min(length(jobs), 3 * future::nbrOfWorkers())
@@ -52,7 +57,7 @@ map_on_workers <- function(jobs, seeds, work, report) {
     shipment <- list(run = run_seeded, arguments = list(jobs[chunk], seeds[chunk], work, settings))
     futures[[length(futures) + 1]] <- future::future(
       quote(do.call(run, arguments, quote = TRUE)),
-      substitute = FALSE, globals = shipment, seed = NULL
+      substitute = FALSE, globals = shipment, packages = attached_packages(), seed = NULL
     )
     report(finished())
   }

@@ -15,10 +15,20 @@ A list that describes the model to \code{caret::train()}.
 \description{
 Use it as \code{caret::train(x, y, method = lvq_caret())}; caret's own \code{"lvq"} is that of the package
 class. It tunes \code{prototypes} and \code{penalty}, or the \code{sparsity} of \code{"soft"}.
-Other arguments of \code{train()} go to \code{\link[=lvq]{lvq()}}. Give
-\code{privileged} as column names, so that resampling keeps the rows aligned, and use the \code{x} and \code{y}
-form of \code{train()}, whose predictions need not have those columns.
+Other arguments of \code{train()} go to \code{\link[=lvq]{lvq()}}. \code{varImp()} gives the relevances, or for a Euclidean
+method each column's share of how much the prototypes differ.
 }
+\section{Privileged columns}{
+
+Give \code{privileged} as column names, so that resampling keeps the rows aligned, and use the \code{x} and
+\code{y} form of \code{train()}, whose predictions need not have those columns. caret would read a bar in a
+formula as a logical or, so that is refused.
+
+caret applies \code{preProcess} before the model sees the rows, and asks for every column that it
+processed. The model scales and fills its own columns, so it seldom needs any. Otherwise name
+only ordinary ones, as in \code{preProcess = list(BoxCox = c("a", "b"))}.
+}
+
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{

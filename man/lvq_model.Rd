@@ -30,7 +30,8 @@ num_prototypes(range = c(1L, 8L), trans = NULL)
 metric_rank(range = c(1L, 4L), trans = NULL)
 }
 \arguments{
-\item{prototypes, rank, penalty}{\code{NULL}, a number as in \code{\link[=lvq]{lvq()}}, or \code{tune()}.}
+\item{prototypes, rank, penalty}{\code{NULL}, a number as in \code{\link[=lvq]{lvq()}}, or \code{tune()}. A \code{rank} above the
+number of columns is lowered to it, and \code{dials::finalize()} lowers its range likewise.}
 
 \item{mode, engine}{Strings: \code{"classification"} and \code{"lvq"} are the only ones.}
 
@@ -53,9 +54,15 @@ metric_rank(range = c(1L, 4L), trans = NULL)
 }
 \description{
 A model specification for tidymodels, with the engine \code{"lvq"}. Other arguments of \code{\link[=lvq]{lvq()}} go in
-\code{parsnip::set_engine()}. Name privileged columns there, as \code{privileged = c("a", "b")}; they must
-be among the workflow's predictors, and \code{\link[=step_privileged]{step_privileged()}} lets prediction do without them.
+\code{parsnip::set_engine()}.
 }
+\section{Privileged columns}{
+
+\code{parsnip::fit()} takes a formula with a bar, as \code{\link[=lvq]{lvq()}} does. Or name the columns in
+\code{set_engine()}, as \code{privileged = c("a", "b")}. A workflow asks for all its predictors when it
+predicts, and would read a bar as a logical or: there, use a recipe with \code{\link[=step_privileged]{step_privileged()}}.
+}
+
 \examples{
 \dontshow{if (rlang::is_installed(c("parsnip", "dials"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- parsnip::fit(lvq_model(prototypes = 2), Species ~ ., iris)

@@ -8,10 +8,23 @@
 }
 \description{
 Once both packages are loaded, in either order, \code{mlr3::lrn("classif.lvq")} gives the learner. Its
-parameters are the model arguments of \code{\link[=lvq]{lvq()}}, from \code{method} to \code{control}, and \code{privileged}: the
-names of features that prediction does not use. \verb{$predict_newdata()} fills them in as \code{NA} if
-they are absent. The learner takes case weights and missing values, and has \verb{$importance()}.
+parameters are the model arguments of \code{\link[=lvq]{lvq()}}, from \code{method} to \code{control}; \code{threads}, which
+\code{mlr3::set_threads()} sets; and \code{privileged}. The learner takes case weights, dates and missing
+values, and has \verb{$importance()}. \code{band} and \code{exclude} follow the order of the task's data.
 }
+\section{Privileged columns}{
+
+\code{privileged} names columns of the task's data. If they are features, the learner's own
+\verb{$predict_newdata()} does without them, but a pipeline or a tuner asks for every feature. So take
+them out of the features first, with \code{task$select()}: the learner still finds them in training.
+}
+
+\section{Ordered classes}{
+
+mlr3 cannot score the classes of an ordered target. Make the target a plain factor with its
+levels in order, and set \code{ordinal = TRUE}.
+}
+
 \examples{
 \dontshow{if (requireNamespace("mlr3", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 learner <- mlr3::lrn("classif.lvq", prototypes = 2, predict_type = "prob")

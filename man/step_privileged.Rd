@@ -2,7 +2,7 @@
 % Please edit documentation in R/adapter-recipes.R
 \name{step_privileged}
 \alias{step_privileged}
-\title{Let a recipe do without privileged columns at prediction}
+\title{Name a recipe's privileged columns}
 \usage{
 step_privileged(recipe, ..., id = recipes::rand_id("privileged"))
 }
@@ -17,9 +17,10 @@ step_privileged(recipe, ..., id = recipes::rand_id("privileged"))
 The recipe, with the step added.
 }
 \description{
-A workflow demands every predictor of its recipe when it predicts. This step exempts the
-privileged columns, and supplies any that are absent as \code{NA}, which the model never reads. Put it
-first in the recipe, and name the same columns in \code{parsnip::set_engine()}.
+Under \code{\link[=lvq_model]{lvq_model()}}, these columns then teach the model, and so do those that later steps make
+from them, such as their indicators. A workflow no longer asks for them when it predicts: any
+that are absent are supplied as \code{NA}, which the model never reads. Put the step first in the
+recipe. Any other model takes them as ordinary predictors.
 }
 \examples{
 \dontshow{if (requireNamespace("recipes", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -29,7 +29,7 @@ A data frame.
 \code{term}, its value as \code{estimate}, and its \code{relevance} under that prototype's metric.
 \item \code{glance()}: one row that describes the fit.
 \item \code{augment()}: the data with \code{.pred_class}, a \code{.pred_} column of probabilities for each level,
-and \code{.margin}.
+and \code{.margin}. If the model has a column of such a name, the new one ends in \code{.1}.
 }
 }
 \description{

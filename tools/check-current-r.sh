@@ -10,10 +10,10 @@ set -euo pipefail
 prefix=${LVQ_CONDA_PREFIX:-${TMPDIR:-/tmp}/lvq-current-r}
 if [[ ! -x $prefix/bin/clang++ ]]; then
   micromamba create -y -q -p "$prefix" --override-channels -c conda-forge r-base clangxx pandoc qpdf \
-    r-{rcpp,rcppeigen,cli,codetools,rlang,generics,ggplot2,testthat,withr,callr,knitr,rmarkdown} \
+    r-{rcpp,rcppeigen,cli,utf8,codetools,rlang,generics,ggplot2,testthat,withr,callr,knitr,rmarkdown} \
     r-{parsnip,dials,recipes,workflows,tune,rsample,mlr3,caret,e1071,future} \
     r-{class,mass,matrix,survival,modeldata,haven,data.table,tibble,proc} \
-    r-{jsonlite,dbi,rsqlite,quadprog}
+    r-{jsonlite,dbi,rsqlite,quadprog,mlr3pipelines,vip,dalex}
 fi
 export PATH=$prefix/bin:$PATH R_LIBS='' R_LIBS_USER=$prefix/no-user-library
 
@@ -36,7 +36,7 @@ check_clang() {
 check_minimal() {
   if [[ ! -x $prefix-minimal/bin/R ]]; then
     micromamba create -y -q -p "$prefix-minimal" --override-channels -c conda-forge r-base pandoc qpdf \
-      r-{rcpp,rcppeigen,cli,codetools,rlang,generics,ggplot2,testthat,knitr,rmarkdown}
+      r-{rcpp,rcppeigen,cli,utf8,codetools,rlang,generics,ggplot2,testthat,knitr,rmarkdown}
   fi
   PATH=$prefix-minimal/bin:$PATH tools/check.sh
 }

@@ -34,11 +34,33 @@ install_missing <- function(versions) {
   }
   # Lets fs, which testthat needs, build without libuv's headers.
   Sys.setenv(USE_BUNDLED_LIBUV = "1")
-  utils::install.packages(lacking(), writable_library(), Ncpus = build_jobs())
+  for (name in with_dependencies(lacking())) install_quietly(name)
   if (length(lacking())) stop("could not install ", toString(lacking()), call. = FALSE)
 }
 
-build_jobs <- function() max(1, min(4, parallel::detectCores()), na.rm = TRUE)
+# With the absent packages that they need, each after its own.
+with_dependencies <- function(names) {
+  available <- utils::available.packages()
+  needs <- function(names) tools::package_dependencies(names, available, recursive = TRUE)
+  all <- union(setdiff(unlist(needs(names)), rownames(utils::installed.packages())), names)
+  all[order(lengths(needs(all)))]
+}
+
+install_quietly <- function(name) {
+  message("Installing ", name)
+  build_in_parallel()
+  logs <- temporary_library()
+  utils::install.packages(name, writable_library(), quiet = TRUE, keep_outputs = logs)
+  if (!nzchar(system.file(package = name))) {
+    for (log in list.files(logs, full.names = TRUE)) writeLines(readLines(log))
+    stop("could not install ", name, call. = FALSE)
+  }
+}
+
+build_in_parallel <- function() {
+  jobs <- max(1, min(4, parallel::detectCores()), na.rm = TRUE)
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", jobs))
+}
 
 #' Build lvq from this checkout
 #' @param library A string: the directory to install it in.
@@ -49,7 +71,7 @@ install_lvq <- function(library = writable_library(), extra = character()) {
   )
   .libPaths(c(library, .libPaths()))
   Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", build_jobs()))
+  build_in_parallel()
   message("Building lvq, which takes about a minute")
   log <- tempfile()
   # --preclean, because make does not know which objects a changed header touches.

@@ -44,3 +44,28 @@ test_that("caret tunes the sparsity of soft", {
   expect_equal(nrow(trained$results), 2)
   expect_equal(coef(trained$finalModel), coef(direct))
 })
+
+test_that("a bar is refused, and preProcess can leave privileged columns alone", {
+  set.seed(4)
+  data <- taught(90, 4)
+  expect_refusal(train(y ~ x1 + x2 | p, data), "logical or")
+  trained <- caret::train(
+    data[1:5], data$y, method = lvq_caret("lvq1"), trControl = caret::trainControl("none"),
+    preProcess = list(center = c("x1", "x2")), privileged = "p", transfer = "fusion"
+  )
+  expect_gt(mean(predict(trained, data[1:4]) == data$y), 0.7)
+  expect_warning(
+    trained <- train(data[1:5], data$y, preProcess = "scale", privileged = "p", tuneLength = 1), "`p`"
+  )
+  expect_equal(predict(trained, transform(data, p = NA_real_)), predict(trained, data))
+})
+
+test_that("a Euclidean method's importance is the spread of its prototypes", {
+  trained <- caret::train(
+    iris[1:4], iris$Species, method = lvq_caret("glvq"), trControl = caret::trainControl("none")
+  )
+  spread <- apply(coef(trained$finalModel), 2, var) / sapply(iris[1:4], var)
+  expect_equal(
+    caret::varImp(trained, scale = FALSE)$importance$Overall, unname(proportions(spread))
+  )
+})

@@ -64,3 +64,43 @@ test_that("the learner takes soft and its settings", {
   direct <- lvq(y ~ ., data, method = "soft", sparsity = 8, curves = FALSE)
   expect_equal(learner$predict_newdata(data)$response, predict(direct, data))
 })
+
+test_that("band and exclude follow the order of the data, and not of the names", {
+  set.seed(4)
+  data <- blobs(120, 12)
+  task <- mlr3::as_task_classif(data, target = "y")
+  for (setting in list(list(band = 1), list(exclude = c(0, 1, numeric(10))))) {
+    learner <- do.call(mlr3::lrn, c("classif.lvq", setting))$train(task)
+    expect_equal(relevances(learner$model), relevances(do.call(lvq, c(list(y ~ ., data), setting))))
+  }
+})
+
+test_that("the learner takes a factor's order, dates, rare text and threads", {
+  set.seed(5)
+  data <- transform(blobs(gap = 2), day = as.Date("2020-01-01") + 1:90)
+  data$site <- c("rare", rep_len(c("u", "v"), 89))
+  task <- mlr3::as_task_classif(data, target = "y")
+  learner <- mlr3::set_threads(mlr3::lrn("classif.lvq", ordinal = TRUE), 2)$train(task, 2:90)
+  direct <- lvq(ordered(y) ~ ., data[-1, ])
+  expect_equal(unname(learner$predict(task, 2:90)$score()), mean(
+    predict(direct, data[-1, ]) != as.character(data$y[-1])
+  ))
+  expect_equal(learner$model$history, direct$history)
+  expect_equal(learner$model$spec$control$threads, 2)
+  expect_warning(learner$predict(task, 1), "rare")
+  expect_equal(names(mlr3::lrn("classif.lvq", method = "glvq")$train(task)$importance())[1], "x1")
+})
+
+test_that("a pipeline predicts without privileged columns that are no features", {
+  skip_if_not_installed("mlr3pipelines")
+  set.seed(6)
+  data <- taught(90, 4)
+  task <- mlr3::as_task_classif(data, target = "y")$select(paste0("x", 1:4))
+  learner <- mlr3::lrn("classif.lvq", privileged = "p", transfer = "fusion", predict_type = "prob")
+  graph <- mlr3::as_learner(mlr3pipelines::`%>>%`(mlr3pipelines::po("scale"), learner))
+  expect_equal(
+    graph$train(task)$predict_newdata(data[1:4])$prob,
+    predict(lvq(y ~ . | p, data, transfer = "fusion"), data, "prob"),
+    ignore_attr = TRUE, tolerance = 1e-5
+  )
+})

@@ -66,3 +66,41 @@ test_that("the engine takes soft and its settings", {
   found <- predict(parsnip::fit(model, y ~ ., data), data, "prob")
   expect_equal(found$.pred_c2, predict(direct, data, "prob")[, "c2"])
 })
+
+test_that("a plain fit keeps rows that lack privileged values, and never asks for them", {
+  set.seed(5)
+  data <- transform(taught(120, 4), weights = rnorm(120))
+  data$p[31:120] <- NA
+  counts <- rep(1:2, 60)
+  direct <- lvq(y ~ . | p, data, transfer = "fusion", weights = counts)
+  model <- parsnip::set_engine(lvq_model(), "lvq", transfer = "fusion")
+  named <- parsnip::set_engine(model, "lvq", transfer = "fusion", privileged = "p")
+  cases <- parsnip::frequency_weights(counts)
+  fits <- list(
+    parsnip::fit(model, y ~ . | p, data, cases), parsnip::fit(named, y ~ ., data, cases),
+    parsnip::fit(named, y ~ x1 + x2 + x3 + x4 + p + weights, data, cases),
+    parsnip::fit_xy(named, data[-6], data$y, cases)
+  )
+  for (fit in fits) {
+    expect_equal(predict(fit, data[-(5:6)], "prob")$.pred_a, predict(direct, data, "prob")[, "a"])
+  }
+  expect_refusal(parsnip::fit(workflows::workflow(y ~ x1 | x2, model), data), "logical or")
+})
+
+test_that("naming privileged columns in the recipe is enough, also for their indicators", {
+  set.seed(6)
+  data <- transform(taught(90, 4), grade = cut(p, 3, c("low", "mid", "high")))
+  recipe <- step_privileged(recipes::recipe(y ~ ., data), p, grade)
+  model <- parsnip::set_engine(lvq_model(), "lvq", transfer = "fusion")
+  fitted <- parsnip::fit(workflows::workflow(recipe, model), data)
+  direct <- lvq(y ~ . | p + grade, data, transfer = "fusion")
+  expect_equal(predict(fitted, data[1:4], "prob")$.pred_a, predict(direct, data, "prob")[, "a"])
+  fitted <- parsnip::fit(workflows::workflow(recipes::step_dummy(recipe, grade), model), data)
+  expect_equal(colnames(coef(workflows::extract_fit_engine(fitted))), paste0("x", 1:4))
+})
+
+test_that("a rank is kept within the number of columns", {
+  fitted <- parsnip::fit(lvq_model(rank = 4), Species ~ Petal.Length + Petal.Width, iris)
+  expect_equal(fitted$fit$spec$rank, 2)
+  expect_equal(dials::range_get(dials::finalize(metric_rank(), iris[1:3]))$upper, 3)
+})

@@ -9,3 +9,8 @@ test_that("the step supplies absent privileged columns, and leaves present ones"
   expect_equal(recipes::bake(trained, iris, recipes::all_predictors())$Petal.Length, iris[[3]])
   expect_error(recipes::bake(trained, iris[-1]), "Sepal.Length")
 })
+
+test_that("a selection of no columns is empty", {
+  recipe <- step_privileged(recipes::recipe(Species ~ ., iris), recipes::all_nominal_predictors())
+  expect_equal(nrow(tidy(recipes::prep(recipe), 1)), 0)
+})

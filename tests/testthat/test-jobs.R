@@ -21,6 +21,19 @@ test_that("workers give the same results as a sequence", {
   expect_match(capture_messages(lvq_resample(y ~ ., data)), "Resampling", all = FALSE)
 })
 
+test_that("a formula may use an attached package on the workers", {
+  skip_on_cran()
+  skip_if_not_installed("future")
+  skip_unless_installed()
+  withr::local_package("splines")
+  formula <- as.formula("Species ~ ns(Petal.Length, 2)", globalenv())
+  run <- function() lvq_resample(formula, iris, splits = rep(1:2, 75))$predictions
+  in_sequence <- run()
+  before <- future::plan("multisession", workers = 2)
+  withr::defer(future::plan(before))
+  expect_identical(run(), in_sequence)
+})
+
 test_that("a sequence shows progress, and leaves the generator as it was", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE, lvq.progress = TRUE)
   withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG")

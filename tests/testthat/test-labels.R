@@ -54,3 +54,46 @@ test_that("an order that looks alphabetical gets a warning only if the labels co
   expect_silent(fit(-10, -2, 1))
   expect_silent(lvq(data[1:2], cut(data$x1, 3, ordered_result = TRUE)))
 })
+
+test_that("labels that look alike are named, in training and at prediction", {
+  pairs <- list(
+    c("caf\u00e9", "cafe\u0301"), c("AB", "\uff21\uff22"), c("a b", "a\u00a0b"), c("x", "x\u200b")
+  )
+  for (pair in pairs) {
+    data <- transform(iris, site = rep_len(c(pair, "north"), 150))
+    expect_warning(lvq(Species ~ ., data), "`site`", class = "lvq_warning_labels")
+    expect_refusal(predict(lvq(Species ~ ., data[data$site != pair[2], ]), data), "encoding")
+  }
+  expect_silent(lvq(Species ~ ., transform(iris, site = c("caf\u00e9", "cafe"))))
+})
+
+test_that("the advice to leave a column out can be typed as it stands", {
+  ids <- paste0(rep(letters, 6), rep(LETTERS[1:6], each = 26))[1:150]
+  days <- format(as.Date("2020-01-01") + 1:150)
+  for (values in list(ids, as.list(ids), paste0(1:150, "%"), days)) {
+    data <- iris
+    data$`patient id` <- values
+    expect_refusal(lvq(Species ~ ., data), "- `patient id`")
+  }
+  expect_refusal(lvq(Species ~ ., cbind(iris, id = ids)), "`- id`")
+})
+
+test_that("predictors may have the names of the package's own columns", {
+  data <- setNames(iris, c(".class", ".margin", ".pred_class", ".row", "Species"))
+  fit <- lvq(Species ~ ., data)
+  again <- lvq(Species ~ ., data, start = prototypes(fit), control = list(epochs = 0))
+  expect_equal(prototypes(again), prototypes(fit))
+  augmented <- augment(fit, data)
+  expect_equal(augmented[1:5], data)
+  expect_equal(augmented$.pred_class.1, predict(fit, data))
+  expect_named(lvq_resample(Species ~ ., data)$prototypes$mean, names(prototypes(fit)))
+})
+
+test_that("a sparse matrix that is too large for the model is refused before it is made dense", {
+  skip_if_not_installed("Matrix")
+  x <- Matrix::sparseMatrix(1:20000, 1:20000, x = 1, dims = c(20000, 30000))
+  before <- gc(reset = TRUE)[2, "max used"]
+  expect_refusal(lvq(x, gl(2, 10000)), "This model", "`rank`")
+  expect_refusal(lvq_resample(x, gl(2, 10000), method = "soft"), "This model")
+  expect_lt(gc()[2, "max used"] - before, 1e8)
+})

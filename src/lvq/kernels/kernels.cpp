@@ -57,14 +57,17 @@ namespace {
 LVQ_PATH(vector128, 2, )
 #ifdef LVQ_WIDE_PATHS
 LVQ_PATH(avx2, 4, __attribute__((target("avx2,fma"))))
-LVQ_PATH(avx512, 8, __attribute__((target("avx512f,fma"))))
+// Without avx512vl, clang 20 crashes where evex512 is off.
+LVQ_PATH(avx512, 8, __attribute__((target("avx512f,avx512vl,fma"))))
 #endif
 
 std::vector<const Kernels*> supported() {
   std::vector<const Kernels*> paths;
 #ifdef LVQ_WIDE_PATHS
   if (__builtin_cpu_supports("fma")) {
-    if (__builtin_cpu_supports("avx512f")) paths.push_back(&avx512::kKernels);
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl")) {
+      paths.push_back(&avx512::kKernels);
+    }
     if (__builtin_cpu_supports("avx2")) paths.push_back(&avx2::kKernels);
   }
 #endif

@@ -1,0 +1,54 @@
+#' The function that parsnip calls
+#'
+#' Exported only so that parsnip can find it: use [lvq_model()].
+#'
+#' @inheritParams lvq
+#' @param weights `NULL`, or a numeric vector.
+#' @param ... Other named arguments of [lvq()].
+#' @return A fit, as from [lvq()].
+#' @examples
+#' lvq_engine(Species ~ ., iris, privileged = "Petal.Width", rank = 4)
+#' @keywords internal
+#' @export
+lvq_engine <- function(formula, data, weights = NULL, ..., privileged = NULL, rank = NULL) {
+  check_no_bar(data, "In a workflow, use a recipe with `step_privileged()`.")
+  privileged <- all_privileged(privileged, data)
+  inputs <- engine_inputs(formula, as_frame(data, "data"), privileged)
+  if (is_number(rank)) rank <- min(rank, engine_width(inputs))
+  given <- Filter(Negate(is.null), list(weights = weights, rank = rank))
+  others <- rlang::enquos(...)
+  # Only `subset` may read the columns.
+  plain <- names(others) != "subset"
+  do.call(lvq, c(inputs, given, lapply(others[plain], rlang::eval_tidy), as.list(others[!plain])))
+}
+
+# From `x` and `y`, parsnip makes the formula `..y ~ .`. In any other, a privileged column may be
+# written among the predictors, as it must be for a workflow.
+engine_inputs <- function(formula, data, privileged) {
+  if (identical(formula[[2]], quote(..y))) {
+    return(list(x = data[names(data) != "..y"], y = data[["..y"]], privileged = privileged))
+  }
+  named <- if (is.character(privileged)) privileged else if (is.call(privileged)) all.vars(
+    privileged
+  )
+  written <- intersect(named, all.vars(formula_parts(formula)$ordinary))
+  list(formula = without_columns(formula, written), data = data, privileged = privileged)
+}
+
+engine_width <- function(inputs) {
+  none <- rlang::quo(NULL)
+  given <- inputs[names(inputs) != "privileged"]
+  if (is.null(given$x)) given[c("x", "y")] <- list(NULL)
+  quietly({
+    raw <- read_raw_data(given, inputs$privileged, none, none, stats::na.pass, list())
+    length(learn_design(raw$ordinary, raw$frame, raw$env)$columns)
+  })
+}
+
+# After a fit from `x` and `y`, parsnip itself picks out every column of `x`.
+#' @export
+predict._lvq <- function(object, new_data, ...) { # nolint: object_name_linter. parsnip's class.
+  privileged <- intersect(object$fit$privileged$terms, object$preproc$x_var)
+  new_data <- with_blank_columns(new_data, setdiff(privileged, object$fit$design$needs))
+  parsnip::predict.model_fit(object, new_data, ...)
+}

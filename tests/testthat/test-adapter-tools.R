@@ -1,0 +1,34 @@
+skip_on_cran()
+two <- droplevels(iris[51:150, ])
+
+test_that("vip ranks the terms by relevance", {
+  skip_if_not_installed("vip")
+  fit <- lvq(Species ~ ., iris)
+  found <- vip::vi(fit)
+  expect_equal(setNames(found$Importance, found$Variable), sort(relevances(fit), TRUE))
+})
+
+test_that("DALEX gets probabilities", {
+  skip_if_not_installed("DALEX")
+  tuned <- lvq_tune(Species ~ ., two, grid = list(rank = 1:2), splits = 2)
+  explained <- DALEX::explain(tuned, two[1:4], two$Species == "virginica", verbose = FALSE)
+  expect_equal(explained$y_hat, predict(tuned, two, "prob")[, "virginica"])
+  fit <- lvq(Species ~ ., iris)
+  explained <- DALEX::explain(fit, iris[1:4], iris$Species, verbose = FALSE)
+  expect_equal(explained$y_hat, predict(fit, iris, "prob"))
+  expect_equal(explained$model_info$type, "multiclass")
+})
+
+test_that("vetiver asks for the ordinary columns, and its handler predicts", {
+  skip_if_not_installed("vetiver")
+  data <- transform(
+    two, site = gl(2, 1, 100, c("u", "v")), day = as.Date("2020-01-01") + 1:100 %% 7
+  )
+  fit <- lvq(Species ~ log(Petal.Length) + site + day | Petal.Width, data, transfer = "fusion")
+  model <- vetiver::vetiver_model(fit, "irises")
+  expect_named(model$prototype, c("Petal.Length", "site", "day"))
+  request <- list(body = transform(data, site = as.character(site), day = format(day))[c(3, 6, 7)])
+  expect_equal(vetiver::handler_predict(model)(request)$.pred_class, predict(fit, data))
+  found <- vetiver::handler_predict(model, type = "prob")(request)
+  expect_equal(found$.pred_virginica, predict(fit, data, "prob")[, 2])
+})

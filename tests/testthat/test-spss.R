@@ -1,0 +1,47 @@
+skip_if_not_installed("haven")
+
+# The same table with declared missing codes, and with NA in their place.
+survey <- function() {
+  set.seed(1)
+  clean <- transform(blobs(120, gap = 2), y = as.double(y), site = rep_len(c(1, 2, 2, 1), 120))
+  clean[cbind(1:12, rep(c(1, 4, 5), 4))] <- NA
+  coded <- replace(clean, is.na(clean), 99)
+  coded$x1 <- haven::labelled_spss(coded$x1, na_range = c(90, Inf))
+  coded$y <- haven::labelled_spss(coded$y, c(low = 1, mid = 2, top = 3, Refused = 99), 99)
+  coded$site <- haven::labelled_spss(coded$site, c(North = 1, South = 2, Unknown = 99), 99)
+  list(clean = clean, coded = coded)
+}
+
+test_that("a declared missing code is missing, bare or inside a call", {
+  tables <- survey()
+  for (formula in c(ordered(y) ~ ., factor(y) ~ I(x1^2) + factor(site), I(y > 1) ~ x1:x2)) {
+    predictions <- lapply(tables, function(data) {
+      predict(lvq(formula, data, subset = x1 > 1, na.action = na.omit), data, "prob")
+    })
+    expect_equal(predictions$coded, predictions$clean)
+  }
+  beside <- function(data) with(data, prototypes(lvq(ordered(y) ~ x1 + x2)))
+  expect_equal(beside(tables$coded), beside(tables$clean))
+  judged <- function(data) {
+    suppressMessages(lvq_evaluate(lvq(ordered(y) ~ ., data[1:60, ]), data)$measures)
+  }
+  expect_equal(judged(tables$coded), judged(tables$clean))
+})
+
+test_that("a weight, group or fold that is declared missing is refused", {
+  coded <- survey()$coded
+  expect_refusal(lvq(y ~ x2, coded, weights = site), "`weights`", "row 3")
+  expect_refusal(lvq(y ~ x2, coded, weights = coded$site), "`weights`", "row 3")
+  expect_refusal(lvq_resample(y ~ x2, coded, splits = splits_loo(coded$site)), "`groups`")
+  expect_refusal(lvq_resample(y ~ x2, coded, splits = coded$site), "`splits`")
+})
+
+test_that("as_factor() in a formula keeps the labels, in folds and for plain new codes", {
+  tables <- survey()
+  formula <- haven::as_factor(y) ~ x1 + haven::as_factor(site)
+  fit <- lvq(formula, tables$coded)
+  expect_equal(levels(predict(fit, tables$coded)), c("low", "mid", "top"))
+  expect_equal(sub(".*=", "", names(relevances(fit))), c("x1", "North", "South"))
+  expect_equal(predict(fit, tables$clean, "prob"), predict(fit, tables$coded, "prob"))
+  expect_equal(lvq_resample(formula, tables$coded)$relevances$column, names(relevances(fit)))
+})
