@@ -69,6 +69,10 @@ core_use_kernels <- function(name) {
     .Call(`_lvq_core_use_kernels`, name)
 }
 
+core_top_eigen <- function(symmetric, count) {
+    .Call(`_lvq_core_top_eigen`, symmetric, count)
+}
+
 core_fit_link <- function(distances, labels, weights, ranks) {
     .Call(`_lvq_core_fit_link`, distances, labels, weights, ranks)
 }

@@ -5,7 +5,7 @@ gain_work <- function(raw, arguments, link, decision) {
   judge <- function(part, test, ...) {
     changed <- list(...)
     arguments[names(changed)] <- changed
-    fit <- fit_model(part, arguments, link)
+    fit <- fit_model(part, arguments, link, record = FALSE)
     structure(held_rows(fit, test, decision), unlabelled = fit$privileged$unlabelled)
   }
   function(split) {

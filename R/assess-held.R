@@ -31,7 +31,8 @@ with_decision <- function(held, decision) {
 
 # The same for the test part of raw data.
 held_rows <- function(fit, test, decision = NULL) {
-  new_held(fit, model_rows(encode(fit$design, test$frame), fit), test, decision)
+  x <- remembered(test$memo, fit$design$columns, encode(fit$design, test$frame))
+  new_held(fit, model_rows(x, fit), test, decision)
 }
 
 # Several data frames of held-out rows, as one.

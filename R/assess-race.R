@@ -19,7 +19,7 @@ race <- function(raw, racers, splits, measure, scored, progress) {
   work <- racing_work(raw, racers, splits, link, measure$decision)
   rounds <- race_rounds(splits)
   for (i in seq_along(rounds)) {
-    jobs <- expand.grid(split = rounds[[i]], racer = alive)
+    jobs <- expand.grid(racer = alive, split = rounds[[i]])
     label <- paste("Tuning, round", i, "of", length(rounds))
     found <- map_jobs(Map(c, jobs$racer, jobs$split), work, label, progress)
     results[alive] <- Map(c, results[alive], split(found, factor(jobs$racer, alive)))
@@ -41,9 +41,15 @@ race <- function(raw, racers, splits, measure, scored, progress) {
 
 racing_work <- function(raw, racers, splits, link, decision) {
   pack_for_workers(raw, racers, splits, link, decision)
+  # The jobs of one split come together, and share what they prepare.
+  shared <- list()
   function(job) {
+    if (!identical(shared$split, job[2])) {
+      shared <<- list(split = job[2], train = new_memo(), test = new_memo())
+    }
     hold_out(raw, splits[[job[2]]], function(part, test) {
-      held_rows(fit_model(part, racers[[job[1]]], link), test, decision)
+      fit <- fit_model(c(part, memo = shared$train), racers[[job[1]]], link, record = FALSE)
+      held_rows(fit, c(test, memo = shared$test), decision)
     })
   }
 }

@@ -8,45 +8,55 @@ spectrum_rows <- 500
 #' @param weights A numeric vector.
 #' @param whole A flag: must every row be used?
 #' @param threads A whole number.
+#' @param most A number: how many of the leading ones are needed.
+#' @return A list of `values`, `vectors`, and the `total` of all the values.
 #' @noRd
-spectrum_of <- function(x, weights, whole, threads = 1L) {
+spectrum_of <- function(x, weights, whole, threads = 1L, most = Inf) {
   if (!whole && n_columns(x) > spectrum_rows) {
     rows <- spread_over(n_rows(x), spectrum_rows)
     x <- table_rows(x, rows)
     weights <- weights[rows]
   }
   if (n_rows(x) >= n_columns(x)) {
-    return(leading_eigen(core_second_moment(x, weights, threads)))
+    return(leading_eigen(core_second_moment(x, weights, threads), most))
   }
-  factor_spectrum(t(core_matrix(x) * sqrt(weights / sum(weights))))
+  factor_spectrum(t(core_matrix(x) * sqrt(weights / sum(weights))), most)
 }
 
-leading_eigen <- function(symmetric) {
+leading_eigen <- function(symmetric, most = Inf) {
   if (!all(is.finite(symmetric))) {
     abort("data", "The values are too large to square. Use `scale = TRUE`.")
   }
-  found <- eigen(symmetric, symmetric = TRUE)
-  kept <- found$values > 1e-13 * found$values[1]
-  list(values = found$values[kept], vectors = found$vectors[, kept, drop = FALSE])
+  found <- if (nrow(symmetric) > 4 * most) core_top_eigen(symmetric, most)
+  if (!length(found)) found <- eigen(symmetric, symmetric = TRUE)
+  kept <- order(-found$values)[seq_len(sum(found$values > 1e-13 * max(found$values)))]
+  list(
+    values = found$values[kept], vectors = found$vectors[, kept, drop = FALSE],
+    total = sum(diag(symmetric))
+  )
 }
 
 # The spectrum of F F', through the smaller of F F' and F'F.
-factor_spectrum <- function(factor) {
+factor_spectrum <- function(factor, most = Inf) {
   if (ncol(factor) >= nrow(factor)) {
-    return(leading_eigen(tcrossprod(factor)))
+    return(leading_eigen(products_of(t(factor)), most))
   }
-  x <- as_table(factor)
-  small <- leading_eigen(core_second_moment(x, rep(1, nrow(factor))) * nrow(factor))
+  small <- leading_eigen(products_of(factor), most)
   if (!length(small$values)) {
-    return(list(values = numeric(), vectors = matrix(0, nrow(factor), 0)))
+    return(list(values = numeric(), vectors = matrix(0, nrow(factor), 0), total = 0))
   }
-  small$vectors <- core_project(x, scale_columns(small$vectors, 1 / sqrt(small$values)))
+  small$vectors <- core_project(
+    as_table(factor), scale_columns(small$vectors, 1 / sqrt(small$values))
+  )
   # Dividing by a tiny value magnifies rounding, which shows first in the last vector's length.
   if (abs(sum(small$vectors[, length(small$values)]^2) - 1) > 1e-3) {
     small$vectors <- qr.Q(qr(small$vectors))
   }
   small
 }
+
+# crossprod(), which the reference BLAS is slow at.
+products_of <- function(rows) core_second_moment(as_table(rows), rep(1, nrow(rows))) * nrow(rows)
 
 scale_columns <- function(matrix, factors) matrix * rep(factors, each = nrow(matrix))
 

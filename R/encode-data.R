@@ -3,7 +3,7 @@
 
 new_encoded_data <- function(raw, design, x, privileged_design = NULL, distils = FALSE) {
   c(raw[c("y", "weights", "groups", "row", "size", "time_lag")], list(
-    x = x, column_groups = column_groups(design),
+    memo = raw$memo, x = x, column_groups = column_groups(design),
     privileged_x = optional(encode, privileged_design, raw$privileged_frame %||% raw$frame),
     privileged_groups = optional(column_groups, privileged_design),
     unlabelled = if (distils) optional(encode_unlabelled, raw$unlabelled, design, privileged_design)
@@ -12,11 +12,15 @@ new_encoded_data <- function(raw, design, x, privileged_design = NULL, distils =
 
 # The ordinary side's `design`, which is learnt unless it is given, and its table `x`.
 encode_ordinary <- function(raw, given, flags) {
-  design <- given %||% learn_design(raw$ordinary, raw$frame, raw$env)
-  x <- encode(design, raw$frame)
-  if (flags && x$gaps && is.null(given)) {
-    design <- with_flags(design, x, raw$y, raw$weights)
-    x <- add_flags(x, design)
+  plain <- remembered(raw$memo, "encoded", {
+    design <- given %||% learn_design(raw$ordinary, raw$frame, raw$env)
+    list(design = design, x = encode(design, raw$frame))
+  })
+  if (!flags || !plain$x$gaps || !is.null(given)) {
+    return(plain)
   }
-  list(design = design, x = x)
+  remembered(raw$memo, "flagged", {
+    design <- with_flags(plain$design, plain$x, raw$y, raw$weights)
+    list(design = design, x = add_flags(plain$x, design))
+  })
 }

@@ -22,6 +22,21 @@ learn_scaler <- function(x, weights, scale, compression, threads) {
   )
 }
 
+#' A table's `scaler`, and the table `x` under it
+#' @inheritParams learn_scaler
+#' @param screen A function of the compressed table and its scaler: the columns to keep.
+#' @noRd
+learn_scaling <- function(x, weights, scale, screen = function(x, scaler) scaler$active,
+                          threads = 1L) {
+  compression <- if (identical(scale, "robust")) learn_compression(x, weights)
+  x <- compress(x, compression)
+  scaler <- learn_scaler(x, weights, scale, compression, threads)
+  if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
+  scaler$active <- screen(x, scaler)
+  if (x$gaps) scaler$gaps <- learn_gap_model(x, scaler, weights)
+  list(scaler = scaler, x = scale_and_fill(x, scaler))
+}
+
 root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
 
 standardise <- function(x, scaler) scale_and_fill(compress(x, scaler$compression), scaler)
@@ -50,11 +65,13 @@ blank_rows <- function(x, columns = seq_len(n_columns(x))) {
 
 filled_rows <- function(x) which(!replace(logical(n_rows(x)), blank_rows(x), TRUE))
 
+gap_components <- 20
+
 # A low-rank covariance, LL' + noise I, under which a gap is filled with its conditional mean.
 gap_model <- function(spectrum, rows) {
   columns <- nrow(spectrum$vectors)
-  kept <- seq_len(min(20, columns - 1, rows - 1, length(spectrum$values)))
-  total <- sum(spectrum$values)
+  kept <- seq_len(min(gap_components, columns - 1, rows - 1, length(spectrum$values)))
+  total <- spectrum$total
   noise <- max(0, total - sum(spectrum$values[kept])) / (columns - length(kept)) +
     1e-6 * total / columns
   lengths <- sqrt(pmax(spectrum$values[kept] - noise, 0))
@@ -64,7 +81,9 @@ gap_model <- function(spectrum, rows) {
 # Gaps in the training rows start at the mean, and the model is refitted on the filled rows.
 learn_gap_model <- function(x, scaler, weights) {
   for (refit in 1:3) {
-    spectrum <- spectrum_of(scale_and_fill(x, scaler), weights, whole = FALSE)
+    spectrum <- spectrum_of(
+      scale_and_fill(x, scaler), weights, whole = FALSE, most = gap_components
+    )
     scaler$gaps <- gap_model(spectrum, sum(weights))
   }
   scaler$gaps

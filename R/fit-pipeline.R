@@ -3,8 +3,9 @@
 #' @param raw Raw data.
 #' @param arguments A named list of model arguments.
 #' @param link A string: `"full"`; `"quick"` never to cross-fit the probabilities; or `"none"`.
+#' @param record A flag: is the fit for more than predicting?
 #' @noRd
-fit_model <- function(raw, arguments, link = "full") {
+fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   request <- read_request(raw, arguments)
   spec <- request$spec
   encoded <- request$encoded
@@ -12,7 +13,10 @@ fit_model <- function(raw, arguments, link = "full") {
   transfer <- choice$transfer %||% spec$transfer
   learnt <- learn(encoded, spec, transfer, choice$distilled)
   reshaped <- !is.null(learnt$model$curves) || spec$sparse || learnt$distilled
-  learnt$x <- if (reshaped) model_rows(encoded$x, learnt) else learnt$training$x
+  linked <- link != "none" && !spec$rule$probabilistic
+  if (record || linked) {
+    learnt$x <- if (reshaped) model_rows(encoded$x, learnt) else learnt$training$x
+  }
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- list(
     format = current_format,
@@ -29,14 +33,12 @@ fit_model <- function(raw, arguments, link = "full") {
     scaler = learnt$scaler,
     model = learnt$model,
     resume = learnt$resume,
-    link = if (link != "none" && !spec$rule$probabilistic) {
-      learn_link(learnt, encoded, spec, transfer, cross_fit = link == "full")
-    },
+    link = if (linked) learn_link(learnt, encoded, spec, transfer, full = link == "full"),
     history = learnt$run$history,
     converged = learnt$run$converged,
     privileged = privileged_record(learnt, choice, request, raw)
   )
-  fit$training <- training_record(fit, learnt, request, raw)
+  fit$training <- if (record) training_record(fit, learnt, request, raw)
   structure(fit, class = "lvq")
 }
 
@@ -84,7 +86,7 @@ read_request <- function(raw, arguments) {
   }
   encoded <- new_encoded_data(raw, design, ordinary$x, privileged_design, may_distil(spec))
   if (!identical(spec$scale, "robust") && is.null(continued)) {
-    warn_wild_values(with_unlabelled(encoded)$x, design)
+    remembered(raw$memo, "wild", warn_wild_values(with_unlabelled(encoded)$x, design))
   }
   list(spec = spec, design = design, privileged_design = privileged_design, encoded = encoded)
 }

@@ -76,6 +76,9 @@ is_local <- function(spec) spec$local != "none"
 # Local metrics go on fitting the training rows long after their test error has stopped falling.
 batch_tolerance <- function(run) if (is_local(run$spec)) 1e-4 else 1e-5
 
+# For fits that are only compared or calibrated, and then thrown away.
+rough_tolerance <- 3e-4
+
 batch_penalty <- function(run) if (is_local(run$spec)) 30 else 20
 
 # What a rule with a fixed cost can learn besides.

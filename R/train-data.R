@@ -2,23 +2,33 @@
 # principal axes. Every fold prepares its own.
 
 prepare_training <- function(encoded, spec) {
+  most <- min(n_columns(encoded$x), most_columns(spec, sum(encoded$weights)))
+  narrowed <- rescale_table(encoded$x, NULL, NULL, seq_len(most))
+  check_model_memory(narrowed, spec)
+  key <- list(
+    n_columns(encoded$x), most, spec[c("scale", "class_weights", "exclude")],
+    needs_whole_spectrum(narrowed, spec)
+  )
+  training <- remembered(encoded$memo, key, scaled_training(encoded, spec, most))
+  training$start <- remembered(
+    encoded$memo, c(key, spec[c("prototypes", "curves", "points")]),
+    first_start(training, spec, encoded$x)
+  )
+  training
+}
+
+scaled_training <- function(encoded, spec, most) {
   weights <- encoded$weights
-  scaler <- spec$continued$scaler
-  most <- min(n_columns(encoded$x), most_columns(spec, sum(weights)))
-  check_model_memory(rescale_table(encoded$x, NULL, NULL, seq_len(most)), spec)
-  robust <- identical(spec$scale, "robust")
-  compression <- scaler$compression %||% if (robust) learn_compression(encoded$x, weights)
-  x <- compress(encoded$x, compression)
-  if (is.null(scaler)) {
-    scaler <- learn_scaler(x, weights, spec$scale, compression, thread_count(spec$control))
-    if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
-    scaler$active <- screened(x, scaler, encoded$y, weights, most)
-    if (x$gaps) scaler$gaps <- learn_gap_model(x, scaler, weights)
+  scaler <- spec$continued$scaler %||% encoded$scaler
+  scaled <- if (is.null(scaler)) {
+    screen <- function(x, scaler) screened(x, scaler, encoded$y, weights, most)
+    learn_scaling(encoded$x, weights, spec$scale, screen, thread_count(spec$control))
+  } else {
+    list(scaler = scaler, x = standardise(encoded$x, scaler))
   }
-  training <- new_training_data(scale_and_fill(x, scaler), encoded$y, weights, spec, scaler)
-  training$scaler$gaps <- scaler$gaps %||% gap_model(training$spectrum, sum(weights))
-  training$column_groups <- encoded$column_groups[scaler$active]
-  training$start <- first_start(training, spec, encoded$x)
+  training <- new_training_data(scaled$x, encoded$y, weights, spec, scaled$scaler)
+  training$scaler$gaps <- scaled$scaler$gaps %||% gap_model(training$spectrum, sum(weights))
+  training$column_groups <- encoded$column_groups[scaled$scaler$active]
   training
 }
 

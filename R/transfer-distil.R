@@ -35,15 +35,7 @@ distillation <- function(encoded, ordinal) {
 }
 
 # Some rows of one side, robustly scaled and filled.
-teacher_side <- function(x, rows, weights) {
-  x <- table_rows(x, rows)
-  compression <- learn_compression(x, weights)
-  x <- compress(x, compression)
-  scaler <- learn_scaler(x, weights, "robust", compression, 1L)
-  if (!length(scaler$active)) abort("data", "No predictor varies on the rows that teach.")
-  if (x$gaps) scaler$gaps <- learn_gap_model(x, scaler, weights)
-  scale_and_fill(x, scaler)
-}
+teacher_side <- function(x, rows, weights) learn_scaling(table_rows(x, rows), weights, "robust")$x
 
 # The teacher has few parameters for each column, and so needs only so many rows, of every class.
 teacher_rows <- function(y, columns) {
@@ -114,6 +106,7 @@ calibration <- function(scores, target, weights, ordinal) {
 # The encoded data that the student learns from. A labelled row keeps part of its own label.
 distilled_data <- function(distilled, transfer) {
   taught <- distilled$taught
+  taught$memo <- NULL
   labels <- target_matrix(taught$y)
   rows <- distilled$rows
   share <- ifelse(is.na(taught$y[rows]), 1, transfer$weight)

@@ -33,6 +33,7 @@ learn_teacher <- function(encoded, training, spec) {
   )
   taught <- data_rows(encoded, rows)
   taught[c("x", "column_groups")] <- taught[c("privileged_x", "privileged_groups")]
+  taught[c("memo", "scaler")] <- NULL
   side <- prepare_training(taught, side_spec)
   model <- train_model(side, side_spec)$model
   plain <- train_model(training, spec)

@@ -199,6 +199,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_top_eigen
+Rcpp::List core_top_eigen(const Rcpp::NumericMatrix& symmetric, int count);
+RcppExport SEXP _lvq_core_top_eigen(SEXP symmetricSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type symmetric(symmetricSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_top_eigen(symmetric, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit_link
 Rcpp::NumericVector core_fit_link(SEXP distances, SEXP labels, SEXP weights, SEXP ranks);
 RcppExport SEXP _lvq_core_fit_link(SEXP distancesSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP ranksSEXP) {
@@ -389,6 +400,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_kmeans", (DL_FUNC) &_lvq_core_kmeans, 3},
     {"_lvq_core_kernel_names", (DL_FUNC) &_lvq_core_kernel_names, 0},
     {"_lvq_core_use_kernels", (DL_FUNC) &_lvq_core_use_kernels, 1},
+    {"_lvq_core_top_eigen", (DL_FUNC) &_lvq_core_top_eigen, 2},
     {"_lvq_core_fit_link", (DL_FUNC) &_lvq_core_fit_link, 4},
     {"_lvq_core_link_loss", (DL_FUNC) &_lvq_core_link_loss, 5},
     {"_lvq_core_probabilities", (DL_FUNC) &_lvq_core_probabilities, 3},

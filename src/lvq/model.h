@@ -14,7 +14,7 @@ struct Group {
   std::unique_ptr<Metric> metric;
   Index first;
   Index count;
-  Matrix embedded;  // the prototypes after Metric::embed_point()
+  Matrix embedded;  // the prototypes after Metric::embed_points()
 };
 
 // What training may change of a metric: `shape` holds its trace at 1, and `size` only scales it.
@@ -86,9 +86,7 @@ class Model {
   void embed_prototypes() {
     for (Group& group : groups) {
       group.embedded.resize(outputs(), group.count);
-      for (Index k = 0; k < group.count; ++k) {
-        group.metric->embed_point(prototypes.col(group.first + k), group.embedded.col(k));
-      }
+      group.metric->embed_points(prototypes.middleCols(group.first, group.count), group.embedded);
     }
   }
 

@@ -55,7 +55,8 @@ test_that("a bar is refused, and preProcess can leave privileged columns alone",
   )
   expect_gt(mean(predict(trained, data[1:4]) == data$y), 0.7)
   expect_warning(
-    trained <- train(data[1:5], data$y, preProcess = "scale", privileged = "p", tuneLength = 1), "`p`"
+    trained <- train(data[1:5], data$y, preProcess = "scale", privileged = "p", tuneLength = 1),
+    "`p`"
   )
   expect_equal(predict(trained, transform(data, p = NA_real_)), predict(trained, data))
 })

@@ -2,6 +2,7 @@
 #define LVQ_DATA_GAPS_H
 
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "../algebra.h"
@@ -15,6 +16,9 @@ inline void fill_gaps(MatrixOut rows, const Matrix& factors, double noise, const
   Matrix complete = factors * factors.transpose();
   complete.diagonal().array() += noise;
   std::vector<Index> gaps;
+  // Most rows with gaps have them in the same few places.
+  constexpr std::size_t kPatterns = 1000;
+  std::map<std::vector<Index>, Eigen::LLT<Matrix>> known;
   for (Index i = 0; i < rows.rows(); ++i) {
     if (i % kBlockRows == 0) host.poll();
     gaps.clear();
@@ -22,13 +26,16 @@ inline void fill_gaps(MatrixOut rows, const Matrix& factors, double noise, const
       if (std::isnan(rows(i, j))) gaps.push_back(j);
     }
     if (gaps.empty()) continue;
-    Matrix precision = complete;
-    for (const Index j : gaps) {
-      rows(i, j) = 0;
-      precision.noalias() -= factors.col(j) * factors.col(j).transpose();
+    if (known.size() == kPatterns) known.clear();
+    const auto [pattern, is_new] = known.try_emplace(gaps);
+    if (is_new) {
+      Matrix precision = complete;
+      for (const Index j : gaps) precision.noalias() -= factors.col(j) * factors.col(j).transpose();
+      pattern->second.compute(precision);
     }
+    for (const Index j : gaps) rows(i, j) = 0;
     const Vector observed = rows.row(i).transpose();
-    const Vector scores = precision.llt().solve(factors * observed);
+    const Vector scores = pattern->second.solve(factors * observed);
     for (const Index j : gaps) rows(i, j) = factors.col(j).dot(scores);
   }
 }

@@ -72,6 +72,14 @@ struct Kernels {
   // The place of the first least of some values, aligned or not, or -1 if none is finite.
   int (*least)(const double* values, int count);
 
+  // y += factor * x, and then the product of y with `other`, on values that need not be aligned.
+  double (*add_and_dot)(double factor, const double* x, double* y, const double* other,
+                        Index count);
+
+  // On the lines that nearest() found: each lane's logistic margin cost, and its derivatives by the
+  // right and the wrong distance, as three lines of `out`.
+  void (*logistic_contest)(const Block& nearest, double slope, double negligible, Block& out);
+
   // out = curve(x), on one line.
   void (*bend)(const Curve& curve, const double* x, Index count, double* out);
 

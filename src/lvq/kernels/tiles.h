@@ -161,6 +161,27 @@ struct Tiles {
     product_columns<W == 4 ? 3 : kVectors>(a, b, 0, shape, out);
   }
 
+  LVQ_INLINE double add_and_dot(double factor, const double* x, double* y, const double* other,
+                                Index count) {
+    Vector sums[1][4];
+    clear(sums);
+    Index i = 0;
+    while (i + Index{4} * W <= count) {
+      LVQ_UNROLL for (int v = 0; v < 4; ++v, i += W) {
+        Vector added, target, by;
+        __builtin_memcpy(&added, x + i, sizeof added);
+        __builtin_memcpy(&target, y + i, sizeof target);
+        __builtin_memcpy(&by, other + i, sizeof by);
+        target += factor * added;
+        __builtin_memcpy(y + i, &target, sizeof target);
+        sums[0][v] += target * by;
+      }
+    }
+    double sum = total(sums[0][0] + sums[0][1] + sums[0][2] + sums[0][3]);
+    for (; i < count; ++i) sum += (y[i] += factor * x[i]) * other[i];
+    return sum;
+  }
+
   LVQ_INLINE void keep_nearer(const Vector& distance, const Vector& line, Vector (&best)[2]) {
     best[1] = distance < best[0] ? line : best[1];
     best[0] = distance < best[0] ? distance : best[0];

@@ -1,6 +1,7 @@
 #ifndef LVQ_METRICS_DENSE_H
 #define LVQ_METRICS_DENSE_H
 
+#include "../products.h"
 #include "metric.h"
 
 namespace lvq {
@@ -21,6 +22,21 @@ class DenseMetric : public Metric {
   void add_outer(double factor, const VectorIn& z, const VectorIn& v,
                  MatrixOut out) const override {
     for (Index j = 0; j < v.size(); ++j) out.col(j) += (factor * v[j]) * z;
+  }
+
+  void map(const MatrixIn& v, MatrixOut out) const override {
+    if (v.cols() < kBatch) return Metric::map(v, out);
+    out = view(products_.times(omega_, v));
+  }
+
+  void map_back(const MatrixIn& z, MatrixOut out) const override {
+    if (z.cols() < kBatch) return Metric::map_back(z, out);
+    out = products_.cross(omega_, z);
+  }
+
+  void subtract_outers(const MatrixIn& z, const MatrixIn& v, MatrixOut out) const override {
+    if (z.cols() < kBatch) return Metric::subtract_outers(z, v, out);
+    out -= view(products_.times_transposed(z, v));
   }
 
   void embed(const Block& x, Block& z) const override {
@@ -46,7 +62,11 @@ class DenseMetric : public Metric {
     images *= step_parameters(step);
   }
 
+ protected:
+  mutable Products products_;  // only the calling thread maps points
+
  private:
+  static constexpr Index kBatch = 4;  // fewer points do not pay for the copies
   Vector overlaps_;
 };
 

@@ -36,9 +36,20 @@ class Metric {
   virtual void add_outer(double factor, const VectorIn& z, const VectorIn& v,
                          MatrixOut out) const = 0;
 
-  // Maps rows, or one point, to a space where this metric is Euclidean.
+  // The same three for all the columns of their matrices.
+  virtual void map(const MatrixIn& v, MatrixOut out) const {
+    for (Index k = 0; k < v.cols(); ++k) apply(v.col(k), out.col(k));
+  }
+  virtual void map_back(const MatrixIn& z, MatrixOut out) const {
+    for (Index k = 0; k < z.cols(); ++k) apply_transposed(z.col(k), out.col(k));
+  }
+  virtual void subtract_outers(const MatrixIn& z, const MatrixIn& v, MatrixOut out) const {
+    for (Index k = 0; k < z.cols(); ++k) add_outer(-1, z.col(k), v.col(k), out);
+  }
+
+  // Maps rows, or points that are columns, to a space where this metric is Euclidean.
   virtual void embed(const Block& x, Block& z) const = 0;
-  virtual void embed_point(const VectorIn& v, VectorOut out) const { apply(v, out); }
+  virtual void embed_points(const MatrixIn& points, MatrixOut out) const { map(points, out); }
 
   // The transpose of embed().
   virtual void embed_back(const Block& z, Block& x) const = 0;

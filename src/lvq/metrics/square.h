@@ -29,8 +29,8 @@ class SquareMetric : public DenseMetric {
     kernels().multiply(columns_of(triangle_), z, Shape::full, x);
   }
 
-  void embed_point(const VectorIn& v, VectorOut out) const override {
-    out.noalias() = triangle_ * v;
+  void embed_points(const MatrixIn& points, MatrixOut out) const override {
+    out = view(products_.times(triangle_, points));
   }
 
   bool needs_embedding() const override { return false; }
@@ -43,7 +43,7 @@ class SquareMetric : public DenseMetric {
 
   void finish(Matrix& moment, MatrixOut sum) const override {
     mirror_upper(moment);
-    sum.noalias() = omega_ * moment;
+    map(moment, sum);
   }
 
  private:

@@ -54,21 +54,19 @@ class DataCost {
   void finish(Index g, GroupSums& sums, Vector& gradient) const {
     const Group& group = model_.groups[g];
     const Metric& metric = *group.metric;
-    Vector residual(model_.inputs());
-    Vector image(model_.outputs());
-    if (learn_metric_) metric.finish(sums.moment, model_.metric_part(gradient, g));
-    for (Index k = 0; k < group.count; ++k) {
-      const auto w = model_.prototypes.col(group.first + k);
-      residual = sums.pulled.col(k) - sums.totals[k] * w;
-      metric.apply(residual, image);
-      metric.apply_transposed(image, residual);
-      model_.prototype_part(gradient).col(group.first + k) = -2 * residual;
-      if (!learn_metric_) continue;
-      metric.add_outer(-1, image, w, model_.metric_part(gradient, g));
-      metric.apply(w, image);
-      metric.add_outer(-1, image, sums.pulled.col(k), model_.metric_part(gradient, g));
-    }
-    if (learn_metric_) model_.metric_part(gradient, g) *= 2;
+    const Index count = group.count;
+    const auto w = model_.prototypes.middleCols(group.first, count);
+    Matrix points(model_.inputs(), 2 * count);
+    Matrix images(model_.outputs(), 2 * count);
+    points << sums.pulled - w * sums.totals.asDiagonal(), w;
+    metric.map(points, images);
+    auto by_prototype = model_.prototype_part(gradient).middleCols(group.first, count);
+    metric.map_back(-2 * images.leftCols(count), by_prototype);
+    if (!learn_metric_) return;
+    metric.finish(sums.moment, model_.metric_part(gradient, g));
+    points << w, sums.pulled;
+    metric.subtract_outers(images, points, model_.metric_part(gradient, g));
+    model_.metric_part(gradient, g) *= 2;
   }
 
   const Model& model_;

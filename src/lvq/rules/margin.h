@@ -22,6 +22,7 @@ class MarginRule : public Rule {
       return each_lane(rows, pulls, [&](int lane) { return decide_soft(rows, lane, pulls); });
     }
     nearest_.search(rows.distances, classes_.labels(), rows.labels());
+    if (contest_.activation == Activation::logistic) return decide_together(rows, pulls);
     return each_lane(rows, pulls, [&](int lane) {
       return decide(nearest_.inside(lane), nearest_.outside(lane), pulls);
     });
@@ -34,6 +35,25 @@ class MarginRule : public Rule {
     pulls.emplace_back(right.prototype, outcome.right);
     pulls.emplace_back(wrong.prototype, outcome.wrong);
     return outcome.cost;
+  }
+
+  double decide_together(const BlockRows& rows, Pulls& pulls) {
+    const Index count = rows.distances.count();
+    if (outcomes_.stride() < count) outcomes_ = Block(3, count);
+    outcomes_.reshape(3, count);
+    kernels().logistic_contest(nearest_.lines(), contest_.slope, contest_.negligible, outcomes_);
+    const double* weights = rows.targets.weights.data() + rows.first;
+    double cost = 0;
+    for (int lane = 0; lane < count; ++lane) {
+      const int right = nearest_.inside(lane).prototype;
+      const int wrong = nearest_.outside(lane).prototype;
+      const bool found = right >= 0 && wrong >= 0;
+      cost += weights[lane] * (found ? outcomes_.line(0)[lane] : contest_(1, 0).cost);
+      if (!found) continue;
+      pulls.emplace_back(right, weights[lane] * outcomes_.line(1)[lane], lane);
+      pulls.emplace_back(wrong, weights[lane] * outcomes_.line(2)[lane], lane);
+    }
+    return cost;
   }
 
   // The winner is the wrong prototype for every class but its own, so one search serves them all.
@@ -66,6 +86,7 @@ class MarginRule : public Rule {
 
   Contest contest_;
   BlockNearest nearest_;
+  Block outcomes_;
 };
 
 }  // namespace lvq

@@ -98,6 +98,7 @@ class BlockNearest {
     search(distances, one_class.data(), one_class.data());
   }
 
+  const Block& lines() const { return found_; }
   Neighbour inside(Index lane) const { return at(0, lane); }
   Neighbour outside(Index lane) const { return at(2, lane); }
   Neighbour winner(Index lane) const { return std::min(inside(lane), outside(lane)); }

@@ -9,10 +9,10 @@ namespace lvq {
 
 // The derivative of a row's cost by its distance to a prototype. A positive pull attracts.
 struct Pull {
-  Pull(int target, double size) : prototype(target), strength(size) {}
+  Pull(int target, double size, int row = 0) : prototype(target), lane(row), strength(size) {}
 
   int prototype;
-  int lane = 0;  // the row's place in its block
+  int lane;  // the row's place in its block
   double strength;
 };
 using Pulls = std::vector<Pull>;
@@ -60,7 +60,8 @@ class Rule {
     return cost;
   }
 
-  // The same for each row of a block, weighted. A rule overrides this only to be faster.
+  // The same for each row of a block, weighted. A rule overrides this only to
+  // be faster.
   virtual double pull_block(const BlockRows& rows, Pulls& pulls) {
     return each_lane(rows, pulls, [&](int lane) {
       return pull_target(lane_of(rows.distances, lane), rows.targets, rows.first + lane, pulls);

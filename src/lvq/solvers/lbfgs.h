@@ -57,6 +57,7 @@ class Lbfgs {
     Vector step;
     Vector change;  // of the gradient
     double product = 0;
+    double square = 0;  // of the change
     double weight = 0;
   };
 
@@ -77,14 +78,24 @@ class Lbfgs {
       scale_ = kFirstStep / direction_.norm();
       return direction_ = kFirstStep * direction_.normalized();
     }
-    for (auto pair = memory_.rbegin(); pair != memory_.rend(); ++pair) {
-      pair->weight = pair->step.dot(direction_) / pair->product;
-      direction_ -= pair->weight * pair->change;
+    // Each update also takes the product that the next one needs, in the same pass over memory.
+    const auto add = [&](double factor, const Vector& added, const Vector& other) {
+      return kernels().add_and_dot(factor, added.data(), direction_.data(), other.data(),
+                                   direction_.size());
+    };
+    double product = add(0, memory_.back().step, memory_.back().step);
+    for (std::size_t i = memory_.size(); i-- > 0;) {
+      Curvature& pair = memory_[i];
+      pair.weight = product / pair.product;
+      product = add(-pair.weight, pair.change, i > 0 ? memory_[i - 1].step : pair.change);
     }
-    scale_ = memory_.back().product / memory_.back().change.squaredNorm();
+    scale_ = memory_.back().product / memory_.back().square;
     direction_ *= scale_;
-    for (const Curvature& pair : memory_) {
-      direction_ += (pair.weight - pair.change.dot(direction_) / pair.product) * pair.step;
+    product *= scale_;
+    for (std::size_t i = 0; i < memory_.size(); ++i) {
+      const Curvature& pair = memory_[i];
+      const Vector& next = i + 1 < memory_.size() ? memory_[i + 1].change : pair.step;
+      product = add(pair.weight - product / pair.product, pair.step, next);
     }
     return direction_;
   }
@@ -118,7 +129,8 @@ class Lbfgs {
     spare_.step = next_.position - here_.position;
     spare_.change = next_.gradient - here_.gradient;
     spare_.product = spare_.step.dot(spare_.change);
-    if (!(spare_.product > 1e-10 * spare_.step.norm() * spare_.change.norm())) return;
+    spare_.square = spare_.change.squaredNorm();
+    if (!(spare_.product > 1e-10 * spare_.step.norm() * std::sqrt(spare_.square))) return;
     memory_.emplace_back();
     std::swap(memory_.back(), spare_);
     if (memory_.size() > kMemory) {
