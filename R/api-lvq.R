@@ -102,9 +102,8 @@
 #' through `sparsity`, may be absent from new data, and stays out if the fit is continued.
 #'
 #' @section Random numbers:
-#' The default fit uses none. The online and Adam solvers and the `"itml"` transfer do, as does
-#' `"auto"` when it tries that one, and [set.seed()] fixes their result whatever the number of
-#' threads.
+#' The default fit uses none. The online and Adam solvers and the `"itml"` transfer do, and
+#' [set.seed()] fixes their result whatever the number of threads.
 #'
 #' @return A list of class `lvq`. It is plain data without the training rows, so [saveRDS()] keeps
 #'   it whole. Read it with [prototypes()], [relevances()] and [summary()][summary.lvq]. These

@@ -17,6 +17,8 @@ ready_for_splits <- function(raw, arguments, scheme) {
   raw["time_lag"] <- list(scheme[["gap"]])
   warn_of_counts(raw, request$encoded$x)
   raw$hinted <- TRUE
+  raw$time <- expected_time(request$encoded$x, request$spec)
+  raw$time$seconds <- raw$time$seconds * if (request$spec$transfer$name == "auto") 5 else 1
   raw
 }
 
@@ -59,6 +61,13 @@ report_failures <- function(failures, noun) {
   }
   data.frame(number = failed, message = failures[failed])
 }
+
+# A default search takes about this many fits.
+search_fits <- 30
+
+note_split_time <- function(raw, fits) note_time(
+  raw$time, fits, "fewer `splits` or `future::plan()`"
+)
 
 progress_wanted <- function(arguments) read_control(arguments$control)$progress
 

@@ -55,6 +55,7 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   measure <- read_measure(list(measure = measure, positive = positive, decision = decision), raw$y)
   splits <- make_splits(scheme, raw)
   if (length(splits) < 2) abort("argument", "`splits` must give at least two, for an interval.")
+  note_split_time(raw, 3 * length(splits))
   work <- gain_work(raw, arguments, if (measure$prob) "full" else "none", measure$decision)
   results <- map_jobs(splits, work, "Comparing", progress_wanted(arguments))
   gain_result(results, splits, measure, level)

@@ -18,6 +18,8 @@
 #' In a resampling, each row also trains the models that judge the others, which makes the errors
 #' move together. So the variance is widened by up to a factor of two: by the result's
 #' `instability`, the share of the spread in the probabilities that comes from the training sample.
+#' Sensitivity and specificity also move with each model's boundary. Their variance is at least the
+#' plain one plus the result's `drift`: their jackknife variance between the splits' models.
 #'
 #' @param object A result of [lvq_resample()] or [lvq_evaluate()].
 #' @param parm A character vector of measures, or their positions. By default all.
@@ -59,6 +61,8 @@ limit_matrix <- function(limits, level) {
 evidence_rows <- function(result, positive = NULL) {
   check_evidence(result, "object")
   rows <- scored_rows(result$predictions, positive_of(result, positive))
+  own <- identical(positive_of(result, positive), result[["positive"]])
+  rows$drift <- if (own) result[["drift"]]
   # A resampling that was saved without its instability may have had the most.
   c(rows, widening = 1 + if (inherits(result, "lvq_resample")) result$instability %||% 1 else 0)
 }
@@ -116,6 +120,7 @@ statistic_limits <- function(statistic, scale, rows, level) {
     return(wilson_limits(round(estimate), count, critical))
   }
   error <- standard_error(statistic$influence, rows)
+  error <- max(error, sqrt(error^2 / (rows$widening %||% 1) + statistic$drift))
   reach <- c(-1, 1) * critical * error
   switch(scale,
     share = wilson_limits(estimate, critical = critical, min(
@@ -167,6 +172,18 @@ instability_of <- function(probes, splits) {
   # As in a jackknife, models that share most rows differ by less than independent ones would.
   overlap <- rows_in(splits, "train") / rows_in(splits, "test")
   if (spread > 0) min(1, overlap * between / spread) else 0
+}
+
+#' The variance that the training sample gives to the sensitivity and the specificity
+#' @param rates A list with each split's vector of those for the `probe_rows()`.
+#' @inheritParams instability_of
+#' @noRd
+drift_of <- function(rates, splits) {
+  if (length(rates) > 1) {
+    variances <- apply(do.call(rbind, rates), 2, stats::var)
+    overlap <- rows_in(splits, "train") / rows_in(splits, "test")
+    as.list(overlap * (1 - 1 / (1 + overlap)) * variances[!is.na(variances)])
+  }
 }
 
 rows_in <- function(splits, part) sum(lengths(lapply(splits, `[[`, part)))

@@ -4,12 +4,12 @@
 #' @param racers A list of the candidates' arguments, the simplest first.
 #' @param splits A list of splits.
 #' @param measure A list from `read_measure()`.
-#' @param scored A flag: are the probabilities compared too?
+#' @param scored,brisk Flags: are the probabilities compared too? May they end a race early?
 #' @param progress `NULL` or a flag.
 #' @return A list with the `outcome`, a data frame with one row a candidate; the `winner`; and the
 #'   `lost` splits that no candidate could fit, as a message or `NA` for each split.
 #' @noRd
-race <- function(raw, racers, splits, measure, scored, progress) {
+race <- function(raw, racers, splits, measure, scored, brisk, progress) {
   results <- rep(list(list()), length(racers))
   outcome <- data.frame(
     splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_, se = NA_real_
@@ -17,7 +17,7 @@ race <- function(raw, racers, splits, measure, scored, progress) {
   alive <- seq_along(racers)
   link <- if (measure$prob) "full" else if (scored) "quick" else "none"
   work <- racing_work(raw, racers, splits, link, measure$decision)
-  rounds <- race_rounds(splits)
+  rounds <- race_rounds(splits, if (brisk) 150 else 600)
   for (i in seq_along(rounds)) {
     jobs <- expand.grid(racer = alive, split = rounds[[i]])
     label <- paste("Tuning, round", i, "of", length(rounds))
@@ -34,7 +34,7 @@ race <- function(raw, racers, splits, measure, scored, progress) {
       winner <- alive[winner_among(helds, losses, measure, scored)]
       return(list(outcome = outcome, winner = winner, lost = failure_messages(results[[winner]])))
     }
-    alive <- alive[survivors(helds, losses, scored)]
+    alive <- alive[survivors(helds, losses, scored, brisk)]
   }
   list(outcome = outcome)
 }
@@ -56,9 +56,9 @@ racing_work <- function(raw, racers, splits, link, decision) {
 
 # The first round ends once enough rows have been held out to tell the poor candidates, and each
 # later one doubles the splits.
-race_rounds <- function(splits) {
+race_rounds <- function(splits, enough) {
   tests <- lapply(splits, `[[`, "test")
-  first <- which(cumsum(lengths(tests)) >= min(600, length(unique(unlist(tests)))))[1]
+  first <- which(cumsum(lengths(tests)) >= min(enough, length(unique(unlist(tests)))))[1]
   unname(split(seq_along(splits), pmax(0, ceiling(log2(seq_along(splits) / first)))))
 }
 
@@ -91,17 +91,34 @@ error_over_splits <- function(values, helds) {
 }
 
 # The Brier score, or for ordered classes the ranked probability score.
-probability_score <- function(held) {
+probability_score <- function(held) mean_over(probability_losses(held), held)
+
+probability_losses <- function(held) {
   errors <- held$prob - (col(held$prob) == as.integer(held$truth))
   if (is.ordered(held$truth)) errors <- cumulative(errors)
-  mean_over(rowSums(errors^2), held)
+  rowSums(errors^2)
 }
 
 # `helds` has, for each candidate, its held-out rows of each split.
-survivors <- function(helds, losses, scored) {
+survivors <- function(helds, losses, scored, brisk) {
+  helds <- lapply(helds, pool)
   places <- rank(losses)
-  if (scored) places <- places + rank(vapply(lapply(helds, pool), probability_score, 1))
-  sort(utils::head(order(places), max(4, ceiling(length(losses) / 3))))
+  if (scored) places <- places + rank(vapply(helds, probability_score, 1))
+  size <- if (brisk) max(3, length(losses) / 2) else max(4, length(losses) / 3)
+  kept <- utils::head(order(places), ceiling(size))
+  if (brisk) kept <- union(kept[1], setdiff(kept, which(outscored(helds) & losses > min(losses))))
+  sort(kept)
+}
+
+# Whether each one's probabilities are two standard errors behind the best, row by row.
+outscored <- function(helds) {
+  rows <- scored_rows(helds[[1]])
+  losses <- lapply(helds, probability_losses)
+  best <- losses[[which.min(vapply(losses, mean_over, 1, rows))]]
+  vapply(losses, function(own) {
+    behind <- mean_statistic(own - best, rows)
+    isTRUE(behind$estimate > 2 * standard_error(behind$influence, rows))
+  }, TRUE)
 }
 
 winner_among <- function(helds, losses, measure, scored) {

@@ -42,7 +42,7 @@
 #'     the nearest of its class in each other fit.
 #'   * `splits`: each split's `train` and `test` row numbers.
 #'   * `failures`: a data frame of the splits that failed, which are left out with a warning.
-#'   * `positive`, `decision`, and the `instability` that widens the intervals.
+#'   * `positive`, `decision`, and the `instability` and `drift` that widen the intervals.
 #' @seealso [plot.lvq_resample()], [lvq_compare()], [lvq_decision()], [lvq_evaluate()]
 #' @examples
 #' set.seed(1)
@@ -65,18 +65,22 @@ resampling_judge <- function(study) {
     fit <- tuned$fit
     x <- model_rows(encode(fit$design, test$frame), fit)
     # What only widens an interval or draws a map must not fail the split.
-    views <- tryCatch(split_views(fit, x, probes), lvq_error = function(error) NULL)
+    views <- tryCatch(split_views(fit, x, probes, study$judging), lvq_error = function(error) NULL)
     held <- new_held(fit, x, test, study$judging$decision)
     c(list(held = held, best = tuned$best), views, fit_digest(fit))
   }
 }
 
-# The probabilities of the probe rows, and the places of those and the test rows on the fit's map.
-split_views <- function(fit, x, probes) {
+# The probabilities and rates of the probe rows, and the places of those and the test rows on the
+# fit's map.
+split_views <- function(fit, x, probes, judging) {
   probe <- model_rows(encode(fit$design, probes$frame), fit)
   axes <- cbind(leading_axes(fit$model, 2), 0)[, 1:2, drop = FALSE]
+  rows <- scored_rows(new_held(fit, probe, probes, judging$decision), judging$positive)
+  rate <- function(name) statistic_of(name, rows)$estimate
   list(
-    probe = predict_probabilities(fit, probe),
+    probe = rows$prob,
+    rates = if (length(rows$positive)) sapply(c("sensitivity", "specificity"), rate),
     map = lapply(list(probes = probe, rows = x), core_project, axes)
   )
 }
@@ -126,7 +130,8 @@ resample_result <- function(outcome, study) {
       terms = unlist(unname(each("terms")))[colnames(relevances)],
       map = if (length(each("map")) == length(digests)) aligned_maps(each("map")),
       tuning = if (length(each("best"))) cbind(split = numbers, candidate_table(each("best"))),
-      instability = instability_of(each("probe"), study$splits[numbers])
+      instability = instability_of(each("probe"), study$splits[numbers]),
+      drift = drift_of(each("rates"), study$splits[numbers])
     ), judging),
     class = "lvq_resample"
   )

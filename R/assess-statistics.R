@@ -181,7 +181,8 @@ measures_for <- function(rows) {
 
 statistic_of <- function(name, rows) {
   measure <- measures[[name]]
-  if (measure$prob && is.null(rows$prob)) new_statistic() else measure$statistic(rows)
+  found <- if (measure$prob && is.null(rows$prob)) new_statistic() else measure$statistic(rows)
+  c(found, list(drift = rows$drift[[name]]))
 }
 
 all_estimates <- function(rows) {

@@ -43,6 +43,7 @@ study_fit <- function(study, part) {
 
 # The `values` of `judge`, named by their splits' numbers, and the table of `failures`.
 run_study <- function(study, judge, label) {
+  note_split_time(study$raw, length(study$splits) * if (is.null(study$search)) 1 else search_fits)
   results <- map_jobs(
     study$splits, split_work(study$raw, judge), label, progress_wanted(study$arguments)
   )

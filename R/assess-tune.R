@@ -12,10 +12,10 @@
 #'
 #' By default it searches `"soft"` with its sparsity, which wins on most ordinary tables; `"grlvq"`;
 #' and the global and local matrix models that win on signals and images, with their prototypes,
-#' rank and penalty. It keeps within what the number of rows can support. An argument
-#' that you give is not searched.
-#' Under `transfer = "auto"`, the race runs without the privileged columns, and the final fit
-#' chooses the transfer.
+#' rank and penalty. It keeps within what the number of rows can support, fits its candidates
+#' roughly, and drops those that are clearly behind after as few as 150 held-out rows. An argument
+#' that you give is not searched. Under `transfer = "auto"`, the race runs without the privileged
+#' columns, and the final fit chooses the transfer.
 #'
 #' The winner's measure is optimistic, because it was chosen for it. For a fair estimate use
 #' `lvq_resample(tune = TRUE)`.
@@ -83,12 +83,15 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
 tune_model <- function(raw, arguments, search) {
   measure <- read_measure(search, raw$y)
   candidates <- tuning_candidates(raw, arguments, search$grid)
-  repeats <- min(4, ceiling(2000 / length(raw$y)))
-  scheme <- optional(read_splits, search$splits, "splits") %||% inner_splits(raw, repeats)
-  racers <- lapply(candidates, function(candidate) racing_arguments(c(candidate, arguments)))
-  splits <- make_splits(scheme, raw)
   scored <- is.null(search$measure)
-  raced <- race(raw, racers, splits, measure, scored, progress_wanted(arguments))
+  # Nobody asked for each default candidate's own estimate, so only the choice must be good.
+  brisk <- scored && is.null(search$grid)
+  repeats <- min(4, ceiling((if (brisk) 1000 else 2000) / length(raw$y)))
+  scheme <- optional(read_splits, search$splits, "splits") %||% inner_splits(raw, repeats)
+  racers <- lapply(lapply(candidates, c, arguments), racing_arguments, is.null(search$grid))
+  splits <- make_splits(scheme, raw)
+  note_split_time(raw, if (brisk) search_fits else length(racers) * length(splits) / 2)
+  raced <- race(raw, racers, splits, measure, scored, brisk, progress_wanted(arguments))
   outcome <- raced$outcome
   report_failures(outcome$failure, "candidate")
   report_failures(raced$lost, "split")
@@ -107,7 +110,8 @@ tune_model <- function(raw, arguments, search) {
 }
 
 # Choosing a transfer for every candidate in every split would multiply the cost by fifty.
-racing_arguments <- function(arguments) {
+racing_arguments <- function(arguments, rough) {
+  if (rough) arguments$control$tolerance <- arguments$control[["tolerance"]] %||% rough_tolerance
   transfer <- arguments$transfer %||% "auto"
   if (identical(if (is.list(transfer)) transfer$name else transfer, "auto")) {
     arguments$transfer <- "none"

@@ -8,16 +8,16 @@ choice_rows <- 2000
 # The least log Bayes factor for the privileged columns. Pure noise seldom reaches it.
 least_evidence <- log(4)
 
-# Measured: a transferred metric does a likelihood model more harm than good.
-transfer_candidates <- function(spec) {
-  distils <- may_distil(spec)
+# Measured: a transferred metric does a likelihood model more harm than good. For the others,
+# fusion, ITML, and distillation without unlabelled rows would win one choice in thirty, at most of
+# the cost.
+transfer_candidates <- function(spec, unlabelled) {
   metrics <- length(transfer_uses(spec)) && !spec$rule$probabilistic
   candidates <- list(
-    none = no_transfer(), fusion = transfer_fusion(), itml = transfer_itml(),
-    regression = transfer_regression(), `regression (weight 1)` = transfer_regression(weight = 1),
-    distil = transfer_distil()
+    none = no_transfer(), regression = transfer_regression(),
+    `regression (weight 1)` = transfer_regression(weight = 1), distil = transfer_distil()
   )
-  candidates[c(TRUE, rep(metrics, 4), distils)]
+  candidates[c(TRUE, metrics, metrics, may_distil(spec) && (unlabelled || !metrics))]
 }
 
 #' @inheritParams learn
@@ -25,11 +25,12 @@ transfer_candidates <- function(spec) {
 #'   list from `distillation()` as `distilled`.
 #' @noRd
 choose_transfer <- function(encoded, spec) {
-  candidates <- transfer_candidates(spec)
+  candidates <- transfer_candidates(spec, !is.null(encoded$unlabelled))
   distilled <- tryCatch(distillation(encoded, spec$rule$ordinal), lvq_error_data = function(e) NULL)
   unlabelled <- length(encoded$unlabelled$row) >= length(encoded$y) / 4
   encoded <- choice_subsample(encoded)
   splits <- make_splits(spec$transfer$folds %||% choice_splits(encoded, unlabelled), encoded)
+  spec$control$tolerance <- spec$control$tolerance %||% rough_tolerance
   judge <- function(split) fold_costs(encoded, split, spec, candidates)
   costs <- map_jobs(splits, judge, "Choosing a transfer", spec$control$progress, remote = FALSE)
   gains_over <- gain_tables(costs, splits, encoded, spec, names(candidates))
@@ -67,7 +68,7 @@ choice_subsample <- function(encoded) {
 
 # Rows are dealt to the folds in an order that comes from their values, another in each repeat.
 choice_splits <- function(encoded, unlabelled) {
-  scheme <- inner_splits(encoded, if (unlabelled || length(encoded$y) > 500) 1 else 2)
+  scheme <- inner_splits(encoded, if (unlabelled || length(encoded$y) > 200) 1 else 2)
   scaler <- learn_scaler(encoded$x, encoded$weights, TRUE, NULL, 1L)
   values <- core_matrix(rescale_table(encoded$x, scaler$center, scaler$scale))
   scheme$keys <- lapply(1:2, function(power) round(rowSums(values^power, na.rm = TRUE), 8))

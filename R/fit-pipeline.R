@@ -9,6 +9,7 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   request <- read_request(raw, arguments)
   spec <- request$spec
   encoded <- request$encoded
+  if (record) note_time(expected_time(encoded$x, spec), 1 + 2 * consults_teacher(spec))
   choice <- if (spec$transfer$name == "auto") choose_transfer(encoded, spec)
   transfer <- choice$transfer %||% spec$transfer
   learnt <- learn(encoded, spec, transfer, choice$distilled)

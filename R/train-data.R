@@ -83,25 +83,3 @@ weighted_targets <- function(y, weights, class_weights) {
   }
   list(labels = core_labels(y, soft), weights = weights)
 }
-
-# `besides` is the doubles of what has yet to be made first.
-check_model_memory <- function(x, spec, besides = 0) {
-  rows <- as.double(n_rows(x))
-  columns <- as.double(n_columns(x))
-  span <- min(rows, columns)
-  rotated <- spec$metric$full && needs_whole_spectrum(x, spec)
-  inputs <- if (rotated) span else columns
-  prototypes <- if (is.null(spec$continued)) sum(pmin(spec$prototypes, rows))
-  prototypes <- max(prototypes, length(spec$points$class), length(spec$continued$model$class))
-  metrics <- switch(spec$local, none = 1, class = sum(spec$prototypes > 0), prototype = prototypes)
-  height <- metrics * spec$metric$height(spec, span)
-  # L-BFGS holds about 28 vectors of parameters, and the pass up to 32 partial gradients.
-  batch <- min(rows, spec$control$batch_size %||% 224)
-  solver <- (28 + min(32, ceiling(rows / (8 * batch)))) * inputs * (prototypes + height)
-  workspace <- batch * (2 * prototypes + 3 * inputs)
-  spectrum <- if (rotated) 3 * span * (span + columns) else 0
-  check_memory(
-    rows * inputs + solver + workspace + spectrum + height * columns + besides,
-    "This model", "Lower `rank`, `prototypes` or `batch_size`, use fewer rows"
-  )
-}

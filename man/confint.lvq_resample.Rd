@@ -45,6 +45,8 @@ scale, and kappa on Fisher's. No random numbers are used.
 In a resampling, each row also trains the models that judge the others, which makes the errors
 move together. So the variance is widened by up to a factor of two: by the result's
 \code{instability}, the share of the spread in the probabilities that comes from the training sample.
+Sensitivity and specificity also move with each model's boundary. Their variance is at least the
+plain one plus the result's \code{drift}: their jackknife variance between the splits' models.
 }
 
 \examples{

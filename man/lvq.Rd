@@ -178,9 +178,8 @@ through \code{sparsity}, may be absent from new data, and stays out if the fit i
 
 \section{Random numbers}{
 
-The default fit uses none. The online and Adam solvers and the \code{"itml"} transfer do, as does
-\code{"auto"} when it tries that one, and \code{\link[=set.seed]{set.seed()}} fixes their result whatever the number of
-threads.
+The default fit uses none. The online and Adam solvers and the \code{"itml"} transfer do, and
+\code{\link[=set.seed]{set.seed()}} fixes their result whatever the number of threads.
 }
 
 \examples{

@@ -77,7 +77,7 @@ term.
 the nearest of its class in each other fit.
 \item \code{splits}: each split's \code{train} and \code{test} row numbers.
 \item \code{failures}: a data frame of the splits that failed, which are left out with a warning.
-\item \code{positive}, \code{decision}, and the \code{instability} that widens the intervals.
+\item \code{positive}, \code{decision}, and the \code{instability} and \code{drift} that widen the intervals.
 }
 }
 \description{

@@ -94,10 +94,10 @@ those.
 
 By default it searches \code{"soft"} with its sparsity, which wins on most ordinary tables; \code{"grlvq"};
 and the global and local matrix models that win on signals and images, with their prototypes,
-rank and penalty. It keeps within what the number of rows can support. An argument
-that you give is not searched.
-Under \code{transfer = "auto"}, the race runs without the privileged columns, and the final fit
-chooses the transfer.
+rank and penalty. It keeps within what the number of rows can support, fits its candidates
+roughly, and drops those that are clearly behind after as few as 150 held-out rows. An argument
+that you give is not searched. Under \code{transfer = "auto"}, the race runs without the privileged
+columns, and the final fit chooses the transfer.
 
 The winner's measure is optimistic, because it was chosen for it. For a fair estimate use
 \code{lvq_resample(tune = TRUE)}.

@@ -80,3 +80,21 @@ test_that("separable classes give finite probabilities short of certainty", {
     expect_gt(min(prob[cbind(1:60, data$y)]), 0.9)
   }
 })
+
+test_that("the rough refits of a large table still calibrate new rows", {
+  set.seed(9)
+  data <- blobs(2300, 200, classes = 2, gap = 1.5)
+  result <- glance(lvq_evaluate(lvq(y ~ ., data[1:300, ]), data[-(1:300), ]))
+  expect_lt(abs(log(result$calibration_slope)), log(2))
+  expect_lt(result$log_loss, log(2))
+})
+
+test_that("the leading eigenvectors alone are those of the whole decomposition", {
+  set.seed(10)
+  symmetric <- crossprod(named_matrix(50, 30))
+  whole <- eigen(symmetric)
+  found <- leading_eigen(symmetric, 4)
+  expect_equal(found$values, whole$values[1:4])
+  expect_equal(abs(found$vectors), abs(whole$vectors[, 1:4]))
+  expect_equal(found$total, sum(whole$values))
+})

@@ -7,7 +7,7 @@ test_that("auto takes a transfer that clearly gains, and shows its table", {
   expect_gt(chosen$gain, chosen$se)
   expect_equal(table$gain, table$cost[1] - table$cost)
   expect_output(print(fit), "Cross-validation chose")
-  expect_output(print(summary(fit)), "itml")
+  expect_output(print(summary(fit)), "regression")
 })
 
 test_that("auto does no harm with noise", {
@@ -27,7 +27,7 @@ test_that("nothing of a test row reaches its fold's training", {
   costs <- function(data) {
     request <- read_request(raw_for(y ~ . | p, data), list())
     split <- list(train = 1:50, test = 51:60)
-    candidates <- transfer_candidates(request$spec)
+    candidates <- transfer_candidates(request$spec, TRUE)
     withr::with_seed(1, fold_costs(request$encoded, split, request$spec, candidates))
   }
   spoiled <- data
@@ -40,12 +40,11 @@ test_that("nothing of a test row reaches its fold's training", {
 test_that("auto follows groups and given folds, and a dot leaves the groups out", {
   set.seed(4)
   data <- cbind(taught(60, 4), patient = rep(1:4, 15))
-  # ITML's random pairs differ, and distillation makes its own use of groups.
-  costs <- function(...) summary(lvq(...))$transfers$cost[-c(3, 6)]
+  costs <- function(...) summary(lvq(...))$transfers$cost
   by_fold <- costs(y ~ . - patient | p, data, transfer = transfer_auto(folds = data$patient))
   expect_equal(costs(y ~ . | p, data, transfer = transfer_auto(groups = patient)), by_fold)
   expect_false(isTRUE(all.equal(costs(y ~ . - patient | p, data), by_fold)))
-  expect_length(costs(y ~ . | p, data, transfer = transfer_auto(folds = splits_rolling(3))), 4)
+  expect_length(costs(y ~ . | p, data, transfer = transfer_auto(folds = splits_rolling(3))), 3)
 })
 
 test_that("a large table is subsampled with its privileged rows first", {

@@ -77,3 +77,20 @@ test_that("a given method is searched within its own family", {
   margin <- lvq_tune(y ~ ., blobs(60), splits = 2, control = list(slope = 4))$results
   expect_setequal(margin$method, c("grlvq", "gmlvq", "lgmlvq"))
 })
+
+test_that("candidates that share their preparation get the estimates that they would alone", {
+  set.seed(7)
+  data <- transform(blobs(90, gap = 1), site = gl(3, 1, 90, c("u", "v", "w"))[sample(90)])
+  data$x2[data$y == "c1"][1:20] <- NA
+  folds <- rep(1:2, each = 45)
+  grid <- data.frame(
+    method = c("soft", "gmlvq", "gmlvq", "soft"), prototypes = c(2, 2, 1, 2),
+    flag_missing = c(TRUE, FALSE, TRUE, FALSE), class_weights = c(NA, NA, "balanced", NA)
+  )
+  results <- lvq_tune(y ~ ., data, grid = grid, splits = folds, measure = "log_loss")$results
+  for (i in 1:4) {
+    settings <- Filter(Negate(is.na), results[i, names(grid)])
+    alone <- do.call(lvq_resample, c(list(y ~ ., data, splits = folds), settings))
+    expect_equal(results$estimate[i], glance(alone)$log_loss)
+  }
+})

@@ -1,0 +1,65 @@
+# What a fit will cost in memory and in time, before it begins.
+
+model_sizes <- function(x, spec) {
+  rows <- as.double(n_rows(x))
+  columns <- as.double(n_columns(x))
+  span <- min(rows, columns)
+  rotated <- spec$metric$full && needs_whole_spectrum(x, spec)
+  prototypes <- if (is.null(spec$continued)) sum(pmin(spec$prototypes, rows))
+  prototypes <- max(prototypes, length(spec$points$class), length(spec$continued$model$class))
+  metrics <- switch(spec$local, none = 1, class = sum(spec$prototypes > 0), prototype = prototypes)
+  list(
+    rows = rows, columns = columns, axes = if (rotated) span else 0,
+    inputs = if (rotated) span else columns, prototypes = prototypes,
+    height = metrics * spec$metric$height(spec, span)
+  )
+}
+
+# `besides` is the doubles of what has yet to be made first.
+check_model_memory <- function(x, spec, besides = 0) {
+  size <- model_sizes(x, spec)
+  # L-BFGS holds about 28 vectors of parameters, and the pass up to 32 partial gradients.
+  batch <- min(size$rows, spec$control$batch_size %||% 224)
+  vectors <- 28 + min(32, ceiling(size$rows / (8 * batch)))
+  solver <- vectors * size$inputs * (size$prototypes + size$height)
+  workspace <- batch * (2 * size$prototypes + 3 * size$inputs)
+  spectrum <- 3 * size$axes * (size$axes + size$columns)
+  check_memory(
+    size$rows * size$inputs + solver + workspace + spectrum + size$height * size$columns + besides,
+    "This model", "Lower `rank`, `prototypes` or `batch_size`, use fewer rows"
+  )
+}
+
+# The `seconds` of one fit on one core, to a factor of about three, and the `advice` to shorten it.
+expected_time <- function(x, spec) {
+  x$columns <- utils::head(x$columns, min(n_columns(x), most_columns(spec, n_rows(x))))
+  size <- model_sizes(x, spec)
+  parameters <- size$inputs * (size$prototypes + size$height)
+  slowness <- if (spec$solver$batch) 1 else 8
+  pass <- slowness * size$rows * (parameters / 1e10 + 3e-8) + parameters / 3e7
+  epochs <- spec$control$epochs %||% if (spec$solver$random) 20 else 70
+  refits <- if (size$rows < 10 * size$columns && !spec$rule$probabilistic) 1.7 else 1
+  advice <- if (spec$metric$full && size$height > 20 * size$prototypes) {
+    "`rank = 10` would shorten it"
+  } else if (size$prototypes > 2 * sum(spec$prototypes > 0)) {
+    "Fewer `prototypes` would shorten it"
+  } else {
+    "Fewer `epochs` or more `threads` in `lvq_control()` would shorten it"
+  }
+  list(seconds = refits * (epochs * pass + size$axes^3 / 6e8), advice = advice)
+}
+
+#' Say so at once if a call is going to take minutes
+#' @param time A list from `expected_time()`.
+#' @param fits A number: how many such fits the call takes.
+#' @param also `NULL`, or a string: another way to shorten it.
+#' @noRd
+note_time <- function(time, fits = 1, also = NULL) {
+  minutes <- time$seconds * fits / 60
+  if (minutes >= 2) {
+    inform(
+      "time", "This may take about ", counted(signif(minutes, 1), "minute"), " on one core. ",
+      time$advice, if (!is.null(also)) paste(", as would", also), "."
+    )
+  }
+}
