@@ -3,7 +3,7 @@ template:
 
 reference:
   - title: Fit
-    contents: [lvq, lvq_control, ordinal_pairs, kohonen, lvq-package]
+    contents: [lvq, lvq_control, lvq_chunks, ordinal_pairs, kohonen, lvq-package]
   - title: Use and read a fit
     contents: [predict.lvq, prototypes, relevances, summary.lvq, plot.lvq, lvq-methods]
   - title: Explain and hand over
@@ -20,4 +20,4 @@ reference:
 articles:
   - title: Articles
     navbar: ~
-    contents: [lvq, diagnostic, reading, ordinal, privileged, high-dimensional, methods]
+    contents: [lvq, diagnostic, reading, ordinal, privileged, high-dimensional, large-tables, methods]

@@ -113,6 +113,18 @@ core_shares <- function(fitted, x, classes, by_class, threads) {
     .Call(`_lvq_core_shares`, fitted, x, classes, by_class, threads)
 }
 
+core_train_parts <- function(start, sum, weight, options, report) {
+    .Call(`_lvq_core_train_parts`, start, sum, weight, options, report)
+}
+
+core_pack <- function(x, directions, labels, weights, classes) {
+    .Call(`_lvq_core_pack`, x, directions, labels, weights, classes)
+}
+
+core_part_cost <- function(start, options, parameters, progress, values, shape) {
+    .Call(`_lvq_core_part_cost`, start, options, parameters, progress, values, shape)
+}
+
 core_fuse <- function(terms, start, steps, iterations, tolerance) {
     .Call(`_lvq_core_fuse`, terms, start, steps, iterations, tolerance)
 }

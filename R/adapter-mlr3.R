@@ -79,9 +79,8 @@ mlr3_parameters <- function() {
 
 mlr3_train <- function(task, values, weights) {
   # mlr3 sorts the features by name, and `band` and `exclude` go by their order in the data.
-  privileged <- if (is.character(values$privileged)) values$privileged else all.vars(
-    values$privileged
-  )
+  privileged <- values$privileged
+  if (!is.character(privileged)) privileged <- all.vars(privileged)
   x <- task$data(cols = intersect(task$backend$colnames, c(task$feature_names, privileged)))
   y <- task$data(cols = task$target_names)[[1]]
   if (is_on(values$ordinal)) y <- as.ordered(y)

@@ -28,9 +28,7 @@ engine_inputs <- function(formula, data, privileged) {
   if (identical(formula[[2]], quote(..y))) {
     return(list(x = data[names(data) != "..y"], y = data[["..y"]], privileged = privileged))
   }
-  named <- if (is.character(privileged)) privileged else if (is.call(privileged)) all.vars(
-    privileged
-  )
+  named <- c(if (is.character(privileged)) privileged, all.vars(privileged))
   written <- intersect(named, all.vars(formula_parts(formula)$ordinary))
   list(formula = without_columns(formula, written), data = data, privileged = privileged)
 }

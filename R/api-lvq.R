@@ -9,7 +9,8 @@
 #' @param formula A formula: `y ~ ordinary`, or `y ~ ordinary | privileged`. A dot stands for every
 #'   column that is not used elsewhere in it, as `groups`, or by its bare name as `weights`.
 #'   Transformations, interactions and matrix columns work on both sides.
-#' @param data A data frame or matrix with the formula's columns.
+#' @param data A data frame or matrix with the formula's columns. `lvq()` also takes a table that is
+#'   too large to hold: an Arrow dataset, a lazy dbplyr table, or [lvq_chunks()].
 #' @param privileged A one-sided formula, a character vector of column names, or a data frame or
 #'   matrix with as many rows as the predictors. Rows may lack some or all of its values.
 #' @param weights A numeric vector or a column: how many times each row counts. Weights that
@@ -139,8 +140,13 @@ lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
   arguments <- mget(intersect(model_arguments, names(call)), environment())
-  raw <- read_training_data(environment(), arguments)
-  fit <- fit_model(raw, arguments)
-  fit$call <- tidy_call(call, raw, inherits(x, "formula"), inherits(y, "formula"))
+  if (any(vapply(list(x, y, data), is_source, TRUE))) {
+    found <- fit_source(environment(), arguments)
+  } else {
+    raw <- read_training_data(environment(), arguments)
+    found <- list(fit = fit_model(raw, arguments), raw = raw)
+  }
+  fit <- found$fit
+  fit$call <- tidy_call(call, found$raw, inherits(x, "formula"), inherits(y, "formula"))
   fit
 }

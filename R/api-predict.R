@@ -3,7 +3,7 @@
 #' @param object A fit from [lvq()].
 #' @param newdata A data frame or matrix. Columns are matched by name, and others are ignored. A
 #'   matrix without names is matched by position. Privileged columns, and terms without relevance,
-#'   are never needed.
+#'   are never needed. A table in parts, as in [lvq_chunks()], is predicted part by part.
 #' @param type A string: what to return. See Value.
 #' @param decision `NULL`, a string, or a rule from [lvq_decision()]. The class is that of the
 #'   `"nearest"` prototype, or the `"median"` or the `"mode"` of the probabilities. The median suits
@@ -69,6 +69,14 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
   decision <- read_decision(decision, response_of(fit))
   check_prediction(fit, type, decision, axis)
   if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")
+  if (is_source(newdata)) {
+    return(joined_predictions(map_new_parts(newdata, fit, function(rows) {
+      predict.lvq(
+        fit, rows, type, decision = decision, min_margin = min_margin, max_distance = max_distance,
+        axis = axis
+      )
+    })))
+  }
   rows <- prediction_rows(fit, newdata)
   result <- switch(type,
     class = predict_decision(fit, rows$x, decision),
@@ -110,10 +118,18 @@ check_prediction <- function(fit, type, decision, axis) {
 
 without_rows <- function(result, rows) {
   if (is.matrix(result)) result[rows, ] <- NA else if (length(rows)) result[rows] <- NA
-  for (name in intersect(c("baseline", "lead", "winner", "rival"), names(attributes(result)))) {
-    attr(result, name)[rows] <- NA
-  }
+  for (name in row_attributes(result)) attr(result, name)[rows] <- NA
   result
+}
+
+row_attributes <- function(result) {
+  intersect(c("baseline", "lead", "winner", "rival"), names(attributes(result)))
+}
+
+joined_predictions <- function(parts) {
+  joined <- do.call(if (is.matrix(parts[[1]])) rbind else c, parts)
+  for (name in row_attributes(parts[[1]])) attr(joined, name) <- unlist(lapply(parts, attr, name))
+  joined
 }
 
 rejected_rows <- function(fit, x, min_margin, max_distance) {

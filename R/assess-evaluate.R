@@ -8,7 +8,8 @@
 #' mean row, where [predict.lvq()] would give `NA`.
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()].
-#' @param newdata A data frame or matrix with the predictors and the response.
+#' @param newdata A data frame or matrix with the predictors and the response, or a table in parts,
+#'   as in [lvq_chunks()].
 #' @param ... Must be empty.
 #' @param truth `NULL`, a column or a vector: the true classes, where the fit has no formula that
 #'   finds them in `newdata`.
@@ -31,36 +32,57 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
   decision <- decision_for(fit, decision)
   fit <- as_fit(fit)
   if (missing(newdata)) abort("argument", "Give `newdata`: rows that the fit has not seen.")
-  test <- labelled_rows(
-    fit, as_frame(newdata, "newdata"), rlang::enquo(truth), rlang::enquo(weights),
-    rlang::enquo(groups)
+  quosures <- list(
+    truth = rlang::enquo(truth), weights = rlang::enquo(weights), groups = rlang::enquo(groups)
   )
-  trained <- new_factor(which(fit$training$counts > 0), levels(test$y), is.ordered(test$y))
-  judging <- read_judging(list(positive = positive, decision = decision), c(trained, test$y))
-  rows <- prediction_rows(fit, newdata)
-  warn_far_rows(fit, rows$table)
-  same_classes <- identical(tabulate(test$y, nlevels(test$y)), fit$training$counts)
-  if (same_classes && are_training_rows(fit, table_rows(rows$table, test$row))) {
-    warn(
-      "data", "`newdata` seems to be the training rows, which flatter any model. Use other rows, ",
-      "or `lvq_resample()`."
-    )
-  }
-  held <- new_held(fit, table_rows(rows$x, test$row), test, judging$decision)
+  decision <- read_decision(decision, response_of(fit))
+  judge <- function(rows) judged_rows(fit, rows, quosures, decision)
+  also <- unlist(lapply(c(quosures, fit$formula[[2]]), all.vars))
+  held <- joined_evidence(
+    if (is_source(newdata)) map_new_parts(newdata, fit, judge, also) else list(judge(newdata))
+  )
+  same_classes <- identical(tabulate(held$truth, nlevels(held$truth)), fit$training$counts)
+  if (is_source(newdata) && same_classes) warn_training_rows()
+  trained <- new_factor(which(fit$training$counts > 0), levels(held$truth), is.ordered(held$truth))
+  judging <- read_judging(list(positive = positive, decision = decision), c(trained, held$truth))
   structure(new_evidence(held, judging), class = "lvq_evaluation")
 }
 
-# The last three arguments are quosures.
-labelled_rows <- function(fit, data, truth, weights, groups) {
+# The `held` rows of a table or of one part, out of its `size`, and how many were `unlabelled`.
+judged_rows <- function(fit, newdata, quosures, decision) {
+  data <- as_frame(newdata, "newdata")
   test <- list(
-    row = seq_len(nrow(data)), y = true_classes(fit, data, truth),
-    weights = read_weights(evaluate_in(weights, data, "weights"), nrow(data)),
-    groups = read_groups(list(groups), data)
+    row = seq_len(nrow(data)), y = true_classes(fit, data, quosures$truth),
+    weights = read_weights(evaluate_in(quosures$weights, data, "weights"), nrow(data)),
+    groups = group_values(quosures["groups"], data)
   )
-  known <- !is.na(test$y)
-  if (!any(known & test$weights > 0)) abort("data", "No row of `newdata` has a response.")
-  if (!all(known)) inform("data", "Left out ", counted(sum(!known), "row"), " without a response.")
-  data_rows(test, which(known & test$weights > 0))
+  unlabelled <- sum(is.na(test$y))
+  test <- data_rows(test, which(!is.na(test$y) & test$weights > 0))
+  rows <- prediction_rows(fit, newdata)
+  warn_far_rows(fit, rows$table)
+  same_classes <- identical(tabulate(test$y, nlevels(test$y)), fit$training$counts)
+  if (same_classes && are_training_rows(fit, table_rows(rows$table, test$row))) warn_training_rows()
+  held <- new_held(fit, table_rows(rows$x, test$row), test, decision)
+  list(held = held, size = nrow(data), unlabelled = unlabelled)
+}
+
+warn_training_rows <- function() {
+  warn(
+    "data", "`newdata` seems to be the training rows, which flatter any model. Use other rows, ",
+    "or `lvq_resample()`."
+  )
+}
+
+joined_evidence <- function(parts) {
+  each <- function(name) lapply(parts, `[[`, name)
+  held <- pool(each("held"))
+  if (!nrow(held)) abort("data", "No row of `newdata` has a response.")
+  unlabelled <- sum(unlist(each("unlabelled")))
+  if (unlabelled) inform("data", "Left out ", counted(unlabelled, "row"), " without a response.")
+  before <- cumsum(c(0L, unlist(each("size"))))
+  held$row <- held$row + rep(before[seq_along(parts)], vapply(each("held"), nrow, 1L))
+  held$group <- optional(group_numbers, held[["group"]])
+  held
 }
 
 true_classes <- function(fit, data, truth) {

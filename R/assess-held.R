@@ -35,15 +35,6 @@ held_rows <- function(fit, test, decision = NULL) {
   new_held(fit, model_rows(x, fit), test, decision)
 }
 
-# Several data frames of held-out rows, as one.
-pool <- function(parts) {
-  join <- function(name) {
-    columns <- lapply(parts, `[[`, name)
-    do.call(if (is.matrix(columns[[1]])) rbind else c, unname(columns))
-  }
-  new_frame(sapply(names(parts[[1]]), join, simplify = FALSE), sum(vapply(parts, nrow, 1L)))
-}
-
 # Weights under which each row counts once, however often it was held out.
 once_each <- function(held) {
   first <- match(held$row, held$row)

@@ -37,9 +37,9 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
   check_share(level, "level")
   study <- read_study(environment(), given_arguments(..., .others = names(formals())))
   fixing <- intersect(c("start", "exclude"), names(Filter(length, study$arguments)))
-  if (length(fixing)) abort(
-    "argument", ticked(fixing), " needs all the columns, so cannot be used."
-  )
+  if (length(fixing)) {
+    abort("argument", ticked(fixing), " needs all the columns, so cannot be used.")
+  }
   measure <- study_measure(study, measure)
   labels <- term_labels(study$raw$ordinary)
   sizes <- read_sizes(sizes, length(labels))

@@ -36,3 +36,10 @@ rescale_table <- function(x, center, scale, columns = seq_len(n_columns(x))) {
 spread_over <- function(count, most) {
   if (count <= most) seq_len(count) else as.integer(round(seq(1, count, length.out = most)))
 }
+
+# One row a class.
+class_sums <- function(x, y, weights) {
+  totals <- class_totals(y, weights)
+  sums <- t(core_class_means(x, core_labels(y), weights, nlevels(y), 1L)) * totals
+  replace(sums, totals == 0, 0)
+}

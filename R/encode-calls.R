@@ -94,8 +94,9 @@ check_rowwise <- function(call, name, values, inputs, env) {
   again <- suppressWarnings(evaluate_call(call, name, frame_rows(inputs, rows), env))
   if (!isTRUE(all.equal(as.vector(again), as.vector(take_rows(values, rows))))) {
     warn(
-      "column", "The term ", ticked(name), " depends on the other rows, so a prediction would ",
-      "change with the rows beside it. Write its constants into the formula, or make it a column."
+      c("rowwise", "column"), "The term ", ticked(name), " depends on the other rows, so a ",
+      "prediction would change with the rows beside it. Write its constants into the formula, or ",
+      "make it a column."
     )
   }
 }

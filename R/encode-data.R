@@ -20,7 +20,7 @@ encode_ordinary <- function(raw, given, flags) {
     return(plain)
   }
   remembered(raw$memo, "flagged", {
-    design <- with_flags(plain$design, plain$x, raw$y, raw$weights)
+    design <- with_flags(plain$design, gap_counts(plain$design, plain$x, raw$y, raw$weights))
     list(design = design, x = add_flags(plain$x, design))
   })
 }

@@ -1,28 +1,29 @@
 # A scaler standardises a table, drops its constant columns and fills its gaps.
 
-#' @param x A table from `encode()`, through `compress()`.
-#' @param weights A numeric vector: the case weights.
+#' @param summary A list from `core_summary()`, of a table from `encode()` through `compress()`.
 #' @param scale The argument of `lvq()`.
 #' @param compression `NULL`, or a list from `learn_compression()`.
-#' @param threads A whole number.
 #' @noRd
-learn_scaler <- function(x, weights, scale, compression, threads) {
-  summary <- core_summary(x, weights, threads)
+learn_scaler <- function(summary, scale, compression = NULL) {
+  columns <- length(summary$mean)
   active <- which(summary$deviation > 0)
   divisor <- switch(as.character(scale),
-    `FALSE` = rep(1, n_columns(x)),
-    common = rep(root_mean_square(summary$deviation[active]), n_columns(x)),
+    `FALSE` = rep(1, columns),
+    common = rep(root_mean_square(summary$deviation[active]), columns),
     pmax(summary$deviation, compression$least %||% 0)
   )
   divisor[summary$deviation == 0] <- 1
   list(
     center = replace(summary$mean, is.nan(summary$mean), NA), scale = divisor, active = active,
-    constant = n_columns(x) - length(active),
+    constant = columns - length(active),
     compression = compression[c("compressed", "center", "scale")]
   )
 }
 
 #' A table's `scaler`, and the table `x` under it
+#' @param x A table from `encode()`.
+#' @param weights A numeric vector: the case weights.
+#' @param threads A whole number.
 #' @inheritParams learn_scaler
 #' @param screen A function of the compressed table and its scaler: the columns to keep.
 #' @noRd
@@ -30,11 +31,18 @@ learn_scaling <- function(x, weights, scale, screen = function(x, scaler) scaler
                           threads = 1L) {
   compression <- if (identical(scale, "robust")) learn_compression(x, weights)
   x <- compress(x, compression)
-  scaler <- learn_scaler(x, weights, scale, compression, threads)
-  if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
+  scaler <- check_varies(learn_scaler(core_summary(x, weights, threads), scale, compression))
   scaler$active <- screen(x, scaler)
-  if (x$gaps) scaler$gaps <- learn_gap_model(x, scaler, weights)
+  spectrum <- function(scaler) {
+    spectrum_of(scale_and_fill(x, scaler), weights, whole = FALSE, most = gap_components)
+  }
+  if (x$gaps) scaler$gaps <- learn_gap_model(spectrum, scaler, sum(weights))
   list(scaler = scaler, x = scale_and_fill(x, scaler))
+}
+
+check_varies <- function(scaler) {
+  if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
+  scaler
 }
 
 root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
@@ -79,13 +87,9 @@ gap_model <- function(spectrum, rows) {
 }
 
 # Gaps in the training rows start at the mean, and the model is refitted on the filled rows.
-learn_gap_model <- function(x, scaler, weights) {
-  for (refit in 1:3) {
-    spectrum <- spectrum_of(
-      scale_and_fill(x, scaler), weights, whole = FALSE, most = gap_components
-    )
-    scaler$gaps <- gap_model(spectrum, sum(weights))
-  }
+# `spectrum` is a function of a scaler.
+learn_gap_model <- function(spectrum, scaler, weight) {
+  for (refit in 1:3) scaler$gaps <- gap_model(spectrum(scaler), weight)
   scaler$gaps
 }
 

@@ -229,8 +229,8 @@ print.lvq_counterfactuals <- function(x, ...) {
     lead <- paste0("Row ", i, " to ", quoted(attr(x, "targets")[i]), ":")
     say(paste(lead, outcome %||% "no change within the range of the data was found."))
   }
-  if (length(found) > 20) say(
-    paste0("tidy() has the other ", counted(length(found) - 20, "row"), ".")
-  )
+  if (length(found) > 20) {
+    say(paste0("tidy() has the other ", counted(length(found) - 20, "row"), "."))
+  }
   invisible(x)
 }

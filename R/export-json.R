@@ -76,9 +76,9 @@ lvq_export <- function(fit, path, ..., decision = NULL) {
   if (missing(path) || !rlang::is_string(path) || !nzchar(path) || dir.exists(path)) {
     abort("argument", "`path` must be the name of a file to write.")
   }
-  if (!dir.exists(dirname(path))) abort(
-    "argument", "`path` is in a folder that does not exist: ", quoted(path), "."
-  )
+  if (!dir.exists(dirname(path))) {
+    abort("argument", "`path` is in a folder that does not exist: ", quoted(path), ".")
+  }
   jsonlite::write_json(
     rapply(model, exact_numbers, "numeric", how = "replace"), path,
     auto_unbox = TRUE, null = "null", na = "null", json_verbatim = TRUE, pretty = TRUE
@@ -131,9 +131,9 @@ portable_column <- function(place, parts, fit) {
   list(
     name = fit$design$columns[column], parts = parts,
     flag = column > length(measured_columns(fit$design)),
-    robust = if (isTRUE(robust$compressed[column])) lapply(
-      robust[c("center", "scale")], `[[`, column
-    ),
+    robust = if (isTRUE(robust$compressed[column])) {
+      lapply(robust[c("center", "scale")], `[[`, column)
+    },
     center = scaler$center[[column]], scale = scaler$scale[[column]],
     loadings = as_array(if (length(loadings)) loadings else 0),
     curve = optional(portable_curve, optional(some_curves, curves, curves$columns == place))

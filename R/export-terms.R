@@ -11,9 +11,8 @@ portable_columns <- function(design, used) {
   variables <- lapply(names, portable_variable, design)
   choices <- lapply(design$variables, function(name) {
     kind <- design$kinds[[name]]
-    levels <- if (isFALSE(kind$ranked)) seq_along(kind$levels) else rep(
-      NA, max(1, length(kind$columns))
-    )
+    levels <- rep(NA, max(1, length(kind$columns)))
+    if (isFALSE(kind$ranked)) levels <- seq_along(kind$levels)
     lapply(levels, function(level) list(list(variable = match(name, names), level = level)))
   })
   cross <- function(a, b) Map(c, rep(a, length(b)), rep(b, each = length(a)))

@@ -9,8 +9,8 @@ choice_rows <- 2000
 least_evidence <- log(4)
 
 # Measured: a transferred metric does a likelihood model more harm than good. For the others,
-# fusion, ITML, and distillation without unlabelled rows would win one choice in thirty, at most of
-# the cost.
+# fusion, ITML, and distillation without many unlabelled rows would win one choice in thirty, at
+# most of the cost.
 transfer_candidates <- function(spec, unlabelled) {
   metrics <- length(transfer_uses(spec)) && !spec$rule$probabilistic
   candidates <- list(
@@ -25,9 +25,9 @@ transfer_candidates <- function(spec, unlabelled) {
 #'   list from `distillation()` as `distilled`.
 #' @noRd
 choose_transfer <- function(encoded, spec) {
-  candidates <- transfer_candidates(spec, !is.null(encoded$unlabelled))
   distilled <- tryCatch(distillation(encoded, spec$rule$ordinal), lvq_error_data = function(e) NULL)
   unlabelled <- length(encoded$unlabelled$row) >= length(encoded$y) / 4
+  candidates <- transfer_candidates(spec, unlabelled)
   encoded <- choice_subsample(encoded)
   splits <- make_splits(spec$transfer$folds %||% choice_splits(encoded, unlabelled), encoded)
   spec$control$tolerance <- spec$control$tolerance %||% rough_tolerance
@@ -69,7 +69,7 @@ choice_subsample <- function(encoded) {
 # Rows are dealt to the folds in an order that comes from their values, another in each repeat.
 choice_splits <- function(encoded, unlabelled) {
   scheme <- inner_splits(encoded, if (unlabelled || length(encoded$y) > 200) 1 else 2)
-  scaler <- learn_scaler(encoded$x, encoded$weights, TRUE, NULL, 1L)
+  scaler <- learn_scaler(core_summary(encoded$x, encoded$weights), TRUE)
   values <- core_matrix(rescale_table(encoded$x, scaler$center, scaler$scale))
   scheme$keys <- lapply(1:2, function(power) round(rowSums(values^power, na.rm = TRUE), 8))
   scheme
@@ -112,7 +112,8 @@ gain_tables <- function(costs, splits, encoded, spec, labels) {
   }
   judged <- sort(unique(rows))
   costs <- rowsum(do.call(rbind, costs), rows) / tabulate(rows)[judged]
-  weights <- weighted_targets(encoded$y, encoded$weights, spec$class_weights)$weights[judged]
+  factors <- class_factors(spec$class_weights, class_totals(encoded$y, encoded$weights))
+  weights <- weighted_targets(encoded$y, encoded$weights, factors)$weights[judged]
   weights <- weights / sum(weights)
   function(base) {
     gains <- costs[, base] - costs

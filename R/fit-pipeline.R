@@ -9,10 +9,11 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   request <- read_request(raw, arguments)
   spec <- request$spec
   encoded <- request$encoded
-  if (record) note_time(expected_time(encoded$x, spec), 1 + 2 * consults_teacher(spec))
+  whole <- replace(encoded$x, "height", request$stream$rows %||% n_rows(encoded$x))
+  if (record) note_time(expected_time(whole, spec), 1 + 2 * consults_teacher(spec))
   choice <- if (spec$transfer$name == "auto") choose_transfer(encoded, spec)
   transfer <- choice$transfer %||% spec$transfer
-  learnt <- learn(encoded, spec, transfer, choice$distilled)
+  learnt <- learn(encoded, spec, transfer, choice$distilled, stream = request$stream)
   reshaped <- !is.null(learnt$model$curves) || spec$sparse || learnt$distilled
   linked <- link != "none" && !spec$rule$probabilistic
   if (record || linked) {
@@ -77,7 +78,9 @@ read_request <- function(raw, arguments) {
     raw <- continued_data(raw, continued)
     arguments <- continued_arguments(arguments, continued)
   }
-  ordinary <- encode_ordinary(raw, continued$design, wants_flags(arguments))
+  ordinary <- encode_ordinary(
+    raw, continued$design %||% streamed_design(raw, arguments), wants_flags(arguments)
+  )
   design <- ordinary$design
   spec <- model_spec(arguments, raw, design, continued)
   if (is.null(arguments$ordinal)) hint_at_order(raw)
@@ -89,7 +92,23 @@ read_request <- function(raw, arguments) {
   if (!identical(spec$scale, "robust") && is.null(continued)) {
     remembered(raw$memo, "wild", warn_wild_values(with_unlabelled(encoded)$x, design))
   }
-  list(spec = spec, design = design, privileged_design = privileged_design, encoded = encoded)
+  request <- list(
+    spec = spec, design = design, privileged_design = privileged_design, encoded = encoded
+  )
+  c(request, list(stream = optional(ready_stream, raw$stream, request)))
+}
+
+# A stream's flags come from all its rows.
+streamed_design <- function(raw, arguments) {
+  if (!is.null(raw$stream) && wants_flags(arguments)) {
+    raw$stream$recipe$y <- raw$y[0]
+    stream_flags(raw$stream, learn_design(raw$ordinary, raw$frame, raw$env))
+  }
+}
+
+ready_stream <- function(stream, request) {
+  made <- c(request[c("design", "privileged_design")], list(y = request$encoded$y[0]))
+  replace(stream, "recipe", list(c(stream$recipe, made)))
 }
 
 hint_at_order <- function(raw) {

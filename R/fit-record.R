@@ -1,53 +1,79 @@
 # What a fit remembers of its rows, which it does not keep.
 
 training_record <- function(fit, learnt, request, raw) {
-  y <- request$encoded$y
-  weights <- request$encoded$weights
-  model <- fit$model
-  winners <- core_winners(model, learnt$x, thread_count(fit$spec$control))
-  right <- model$class[winners] == as.integer(y)
-  nearest <- own_decision(fit) == "nearest"
-  predicted <- if (nearest) model$class[winners] else predict_class(fit, learnt$x)
-  errors <- abs(as.integer(predicted) - as.integer(y))
-  size <- length(model$class)
+  encoded <- request$encoded
+  scaler <- learnt$training$scaler
+  # The training data's own means serve if they have the true labels and every column, on a straight
+  # scale. Otherwise the means are those of the observed values.
+  own_means <- keeps_every_column(scaler) && is.null(scaler$compression) && !learnt$distilled
+  tally <- if (is.null(request$stream)) {
+    tally_rows(encoded, fit, !own_means, learnt$x)
+  } else {
+    bare <- fit[c("spec", "response", "scaler", "model")]
+    over_encoded(request$stream, tally_rows, list(bare, !own_means), "Measuring", merged_tallies)
+  }
   before <- request$spec$continued$training
-  list(
-    rows = length(winners), dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
-    kept = learnt$run$kept,
-    counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)),
-    means = class_means(learnt, request), filled = filled_cells(request$encoded),
-    ranges = training_ranges(request$encoded, request$spec$continued),
-    profile = before$profile %||% profile_inputs(raw$frame, request$design, weights),
-    first = before$first %||% first_shares(learnt$training, request$spec),
-    fewer = any(short_classes(learnt$training$start, request$spec)),
-    predicted = tabulate(predicted, nlevels(y)),
-    wins = tabulate(winners, size), right_wins = tabulate(winners[right], size),
-    shares = if (is.null(model$nu)) {
-      class_totals(new_factor(winners, as.character(seq_len(size))), weights) / sum(weights)
-    } else {
-      prototype_shares(model, learnt$x, weights, nlevels(y))
-    },
-    error = stats::weighted.mean(errors > 0, weights), mae = stats::weighted.mean(errors, weights)
+  means <- if (own_means) original_units(learnt$training$means, scaler)
+  c(
+    list(
+      rows = tally$rows, dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
+      kept = learnt$run$kept,
+      means = means %||% (tally$sums / tally$observed),
+      ranges = optional(wider_ranges, (before %||% tally)$ranges, tally$ranges),
+      profile = before$profile %||% profile_inputs(raw$frame, request$design, encoded$weights),
+      first = before$first %||% first_shares(learnt$training, request$spec),
+      fewer = any(short_classes(learnt$training$start, request$spec))
+    ),
+    tally[c("counts", "filled", "predicted", "wins", "right_wins")],
+    lapply(tally[c("shares", "error", "mae")], `/`, tally$weight)
   )
 }
 
-# In the original units, one class a row. The training data's own serve if they have the true labels
-# and every column, on a straight scale; otherwise the means are those of the observed values.
-class_means <- function(learnt, request) {
-  scaler <- learnt$training$scaler
-  if (keeps_every_column(scaler) && is.null(scaler$compression) && !learnt$distilled) {
-    return(original_units(learnt$training$means, scaler))
+#' Counts and sums over some rows, and their `ranges`
+#' @param encoded Encoded data.
+#' @param fit A fit, which needs no record.
+#' @param means A flag: are the classes' `sums` and `observed` weights wanted?
+#' @param x The rows as the model sees them.
+#' @noRd
+tally_rows <- function(encoded, fit, means, x = model_rows(encoded$x, fit)) {
+  y <- encoded$y
+  weights <- encoded$weights
+  model <- fit$model
+  winners <- core_winners(model, x, thread_count(fit$spec$control))
+  predicted <- if (own_decision(fit) == "nearest") model$class[winners] else predict_class(fit, x)
+  errors <- abs(as.integer(predicted) - as.integer(y))
+  size <- length(model$class)
+  c(if (means) observed_sums(encoded), list(
+    rows = length(winners), weight = sum(weights), filled = filled_cells(encoded),
+    counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)), ranges = core_ranges(encoded$x),
+    predicted = tabulate(predicted, nlevels(y)), wins = tabulate(winners, size),
+    right_wins = tabulate(winners[model$class[winners] == as.integer(y)], size),
+    shares = if (is.null(model$nu)) {
+      class_totals(new_factor(winners, as.character(seq_len(size))), weights)
+    } else {
+      sum(weights) * prototype_shares(model, x, weights, nlevels(y))
+    },
+    error = sum(weights[errors > 0]), mae = sum(weights * errors)
+  ))
+}
+
+merged_tallies <- function(a, b) {
+  replace(added(a, b), "ranges", list(wider_ranges(a$ranges, b$ranges)))
+}
+
+wider_ranges <- function(a, b) rbind(pmin(a[1, ], b[1, ]), pmax(a[2, ], b[2, ]))
+
+# One class a row, in the original units.
+observed_sums <- function(encoded) {
+  sums <- function(x) class_sums(x, encoded$y, encoded$weights)
+  if (!encoded$x$gaps) {
+    totals <- class_totals(encoded$y, encoded$weights)
+    observed <- matrix(totals, length(totals), n_columns(encoded$x))
+    return(list(sums = sums(encoded$x), observed = observed))
   }
-  x <- request$encoded$x
-  y <- request$encoded$y
-  means <- function(x) {
-    t(core_class_means(x, core_labels(y), request$encoded$weights, nlevels(y), 1L))
-  }
-  if (!x$gaps) {
-    return(means(x))
-  }
-  values <- core_matrix(x)
-  means(as_table(replace(values, is.na(values), 0))) / means(as_table(1 - is.na(values)))
+  values <- core_matrix(encoded$x)
+  gaps <- is.na(values)
+  list(sums = sums(as_table(replace(values, gaps, 0))), observed = sums(as_table(1 - gaps)))
 }
 
 # Each column's relevance before the labels had any say. A matrix metric starts even over the span
@@ -62,13 +88,6 @@ first_shares <- function(training, spec) {
     rep(1, length(groups))
   }
   replace(numeric(length(training$scaler$center)), training$scaler$active, shares / sum(shares))
-}
-
-# Each column's least and greatest value, over the rows of a continued fit too.
-training_ranges <- function(encoded, continued) {
-  ranges <- core_ranges(encoded$x)
-  before <- if (is.null(continued)) ranges else continued$training$ranges
-  if (!is.null(before)) rbind(pmin(ranges[1, ], before[1, ]), pmax(ranges[2, ], before[2, ]))
 }
 
 # A factor's gap is one cell.
@@ -92,7 +111,8 @@ privileged_record <- function(learnt, choice, request, raw) {
   }
   record <- list(
     terms = term_labels(raw$privileged), asked = request$spec$transfer$name,
-    transfer = done$transfer %||% "none", use = done$use %||% "none", rows = done$rows %||% 0L,
+    transfer = done$transfer %||% "none", use = done$use %||% "none",
+    rows = if (is.null(done$rows)) 0L else request$stream$taught %||% done$rows,
     weight = done$weight, unlabelled = done$unlabelled %||% 0L,
     evidence = choice$distilled$evidence, choice = choice$table, chosen = choice$label
   )

@@ -18,7 +18,7 @@ lean_argument <- function(value, name) {
   }
   holds_rows <- any(
     name %in% c("x", "y", "data", "weights", "subset", "start"), length(dim(value)) == 2,
-    length(grouping_of(value)) > 0
+    length(grouping_of(value)) > 0, is.list(value) && inherits(value[["cluster"]], "cluster")
   )
   written_out <- !is.language(value) && !is.null(value)
   if (holds_rows && written_out) as.name(paste0("<", name, ">")) else value

@@ -5,6 +5,12 @@
 #' @param name A string: the argument, for messages.
 #' @noRd
 as_frame <- function(data, name) {
+  if (is_source(data)) {
+    abort(
+      "argument", ticked(name), " comes in parts, which only `lvq()` with a formula, `predict()` ",
+      "and `lvq_evaluate()` take. Give this function rows in memory, such as a sample."
+    )
+  }
   if (inherits(data, "Matrix")) {
     check_memory(prod(dim(data)), paste("A dense copy of", ticked(name)), "Use fewer columns")
     data <- Matrix::as.matrix(data)
@@ -65,6 +71,18 @@ frame_rows <- function(data, rows) {
     return(take_rows(data, rows))
   }
   new_frame(lapply(data, take_rows, rows), length(rows))
+}
+
+# Several data frames with the same columns, as one.
+pool <- function(parts) {
+  join <- function(name) {
+    columns <- lapply(parts, `[[`, name)
+    if (is_labelled(columns[[1]])) {
+      return(`attributes<-`(unlist(lapply(columns, unclass)), attributes(columns[[1]])))
+    }
+    do.call(if (is.matrix(columns[[1]])) rbind else c, unname(columns))
+  }
+  new_frame(sapply(names(parts[[1]]), join, simplify = FALSE), sum(vapply(parts, nrow, 1L)))
 }
 
 frame_with <- function(data, columns) {

@@ -32,15 +32,19 @@ raw_data_of <- function(frame, groups = list()) {
 read_raw_data <- function(inputs, privileged, weights, subset, na_action, groups) {
   inputs <- route_inputs(inputs)
   grouping <- unlist(lapply(groups, all.vars))
-  reserved <- c(grouping, if (rlang::quo_is_symbol(weights)) rlang::as_name(weights))
   reader <- if (is.null(inputs$formula)) read_xy else read_formula
-  raw <- reader(inputs, privileged, reserved)
+  raw <- reader(inputs, privileged, reserved_columns(weights, groups))
   raw$grouping <- intersect(grouping, frame_names(raw$frame))
   check_sides(raw)
   raw$weights <- read_weights(evaluate_in(weights, raw$frame, "weights"), raw$size)
   raw["groups"] <- list(read_groups(groups, raw$frame))
   raw <- data_rows(raw, read_subset(evaluate_in(subset, raw$frame, "subset"), raw$size))
   keep_usable_rows(raw, na_action)
+}
+
+# The columns that a dot does not stand for.
+reserved_columns <- function(weights, groups) {
+  c(unlist(lapply(groups, all.vars)), if (rlang::quo_is_symbol(weights)) rlang::as_name(weights))
 }
 
 # The first two arguments may be a formula and data in either order, or x and y.
@@ -66,13 +70,7 @@ read_formula <- function(inputs, privileged, reserved) {
   data <- if (!is.null(inputs$data)) as_frame(inputs$data, "data")
   y <- evaluate_response(parts$response, data, env)
   data <- data %||% new_frame(list(), NROW(y))
-  if (!is.null(parts$privileged) && !is.null(privileged)) {
-    abort("argument", "Name the privileged columns after a bar or in `privileged`, not in both.")
-  }
-  source <- read_privileged(privileged, data)
-  if (!is.null(parts$privileged)) source$pieces <- side_pieces(parts$privileged)
-  taken <- c(all.vars(parts$response), reserved)
-  raw <- read_sides(side_pieces(parts$ordinary), source, data, taken, env)
+  raw <- formula_sides(parts, privileged, data, reserved, env)
   calls <- c(Filter(is.call, list(parts$response)), raw$ordinary$calls, raw$privileged$calls)
   raw$formula <- `environment<-`(
     inputs$formula, lean_environment(calls, env, frame_names(raw$frame))
@@ -81,6 +79,16 @@ read_formula <- function(inputs, privileged, reserved) {
   raw <- with_response(raw, y, variable_name(parts$response))
   check_response_apart(raw, if (length(named)) named else copies_of_response(raw))
   raw
+}
+
+formula_sides <- function(parts, privileged, data, reserved, env) {
+  if (!is.null(parts$privileged) && !is.null(privileged)) {
+    abort("argument", "Name the privileged columns after a bar or in `privileged`, not in both.")
+  }
+  source <- read_privileged(privileged, data)
+  if (!is.null(parts$privileged)) source$pieces <- side_pieces(parts$privileged)
+  taken <- c(all.vars(parts$response), reserved)
+  read_sides(side_pieces(parts$ordinary), source, data, taken, env)
 }
 
 read_xy <- function(inputs, privileged, reserved) {

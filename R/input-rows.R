@@ -48,7 +48,11 @@ read_weights <- function(weights, rows) {
   weights
 }
 
-read_groups <- function(quosures, data) {
+read_groups <- function(quosures, data) optional(group_numbers, group_values(quosures, data))
+
+group_numbers <- function(groups) match(groups, unique(groups))
+
+group_values <- function(quosures, data) {
   # NULL means no groups, unless it came from `data$name`, where the name must be misspelt.
   groups <- lapply(quosures, evaluate_in, data, "groups")
   groups <- unique(groups[lengths(groups) > 0 | vapply(quosures, rlang::quo_is_call, TRUE, "$")])
@@ -60,7 +64,7 @@ read_groups <- function(quosures, data) {
   if (!is.atomic(groups) || length(groups) != nrow(data) || anyNA(groups)) {
     refuse_argument("groups", "a column, or a vector with a value for every row", groups)
   }
-  match(groups, unique(groups))
+  if (is.factor(groups)) as.character(groups) else groups
 }
 
 read_subset <- function(subset, rows) {

@@ -11,9 +11,7 @@ matrix_start <- function(training, spec, axes) {
   seen <- observed_classes(training$y)
   whitening <- 1 / sqrt(axes$values + 0.1 * mean(axes$values))
   means <- whitening * crossprod(axes$vectors, training$means[, seen, drop = FALSE])
-  between <- factor_spectrum(
-    scale_columns(means, sqrt(class_totals(training$y, training$case_weights)[seen]))
-  )
+  between <- factor_spectrum(scale_columns(means, sqrt(training$totals[seen])))
   directions <- cbind(whitening * between$vectors, diag(1, size, rank))
   t(qr.Q(qr(directions))[, seq_len(rank), drop = FALSE]) / sqrt(rank)
 }

@@ -30,6 +30,8 @@
 #'   depend on it. By default `getOption("lvq.threads", 1)`.
 #' @param progress A flag: show a progress bar once a fit takes long? By default
 #'   `getOption("lvq.progress", interactive())`.
+#' @param cluster A cluster from the package parallel, whose workers share a table that comes in
+#'   parts. See [lvq_chunks()]. A fit does not keep it.
 #' @param ... Named settings that belong to one rule: `window` and `epsilon` of [kohonen]; and the
 #'   likelihood's `nu`, a positive number. A prototype's share falls with the distance `d` as
 #'   `(1 + d / nu)^-nu`. It is 2 for `"soft"`, and `Inf` for the literature's methods, whose
@@ -44,7 +46,7 @@
 lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, activation = NULL,
                         slope = NULL, kernel = NULL, neural_gas = NULL, local = NULL,
                         log_det = NULL, batch_size = NULL, tolerance = NULL, threads = NULL,
-                        progress = NULL) {
+                        progress = NULL, cluster = NULL) {
   check_known(dots_unevaluated(...), names(parts$controls), names(formals()))
   activations <- c("logistic", "identity", "softplus", "swish")
   control <- list(
@@ -62,6 +64,10 @@ lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, ac
     threads = optional(check_count, threads, "threads"),
     progress = optional(check_flag, progress, "progress")
   )
+  if (!is.null(cluster) && (!inherits(cluster, "cluster") || !length(cluster))) {
+    refuse_argument("cluster", "a cluster, as from `parallel::makeCluster()`", cluster)
+  }
+  control$cluster <- cluster
   structure(c(control, check_fields(list(...), parts$controls)), class = "lvq_control")
 }
 

@@ -88,7 +88,6 @@ continued_data <- function(raw, fit) {
   if (any(new)) {
     abort("argument", "`start` has no prototype for the class ", quoted(seen[new]), ".")
   }
-  soft <- if (!is.null(soft_of(raw$y))) outer(levels, levels(raw$y), `==`) %*% soft_of(raw$y)
-  raw$y <- new_factor(match_labels(raw$y, levels), levels, fit$response$ordered, soft)
+  raw$y <- on_classes(raw$y, levels, fit$response$ordered)
   raw
 }

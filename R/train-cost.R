@@ -15,6 +15,11 @@ model_sizes <- function(x, spec) {
   )
 }
 
+# A sparse method may weigh only so many columns against each other.
+most_columns <- function(spec, weight) {
+  if (spec$sparse) default_of("most_columns", list(spec = spec, weight = weight))
+}
+
 # `besides` is the doubles of what has yet to be made first.
 check_model_memory <- function(x, spec, besides = 0) {
   size <- model_sizes(x, spec)

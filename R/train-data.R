@@ -1,15 +1,20 @@
 # Training data are encoded data made ready for the core: standardised, filled, and with their
 # principal axes. Every fold prepares its own.
 
-prepare_training <- function(encoded, spec) {
-  most <- min(n_columns(encoded$x), most_columns(spec, sum(encoded$weights)))
+# With a `stream`, the encoded data are its sample.
+prepare_training <- function(encoded, spec, stream = NULL) {
+  most <- min(n_columns(encoded$x), most_columns(spec, stream$weight %||% sum(encoded$weights)))
   narrowed <- rescale_table(encoded$x, NULL, NULL, seq_len(most))
   check_model_memory(narrowed, spec)
   key <- list(
     n_columns(encoded$x), most, spec[c("scale", "class_weights", "exclude")],
     needs_whole_spectrum(narrowed, spec)
   )
-  training <- remembered(encoded$memo, key, scaled_training(encoded, spec, most))
+  training <- if (is.null(stream)) {
+    remembered(encoded$memo, key, scaled_training(encoded, spec, most))
+  } else {
+    streamed_training(encoded, spec, most, stream)
+  }
   training$start <- remembered(
     encoded$memo, c(key, spec[c("prototypes", "curves", "points")]),
     first_start(training, spec, encoded$x)
@@ -19,67 +24,91 @@ prepare_training <- function(encoded, spec) {
 
 scaled_training <- function(encoded, spec, most) {
   weights <- encoded$weights
+  threads <- thread_count(spec$control)
+  totals <- class_totals(encoded$y, weights)
+  means <- function(x) core_class_means(x, core_labels(encoded$y), weights, length(totals), threads)
   scaler <- spec$continued$scaler %||% encoded$scaler
   scaled <- if (is.null(scaler)) {
-    screen <- function(x, scaler) screened(x, scaler, encoded$y, weights, most)
-    learn_scaling(encoded$x, weights, spec$scale, screen, thread_count(spec$control))
+    screen <- function(x, scaler) {
+      screened(scaler$active, most, means(scale_and_fill(x, scaler)), totals)
+    }
+    learn_scaling(encoded$x, weights, spec$scale, screen, threads)
   } else {
     list(scaler = scaler, x = standardise(encoded$x, scaler))
   }
-  training <- new_training_data(scaled$x, encoded$y, weights, spec, scaled$scaler)
-  training$scaler$gaps <- scaled$scaler$gaps %||% gap_model(training$spectrum, sum(weights))
-  training$column_groups <- encoded$column_groups[scaled$scaler$active]
-  training
+  x <- scaled$x
+  new_training_data(encoded, scaled, spec, list(
+    totals = totals, means = means(x),
+    spectrum = spectrum_of(x, weights, needs_whole_spectrum(x, spec), threads)
+  ))
 }
 
-# A sparse method may weigh only so many columns against each other.
-most_columns <- function(spec, weight) {
-  if (spec$sparse) default_of("most_columns", list(spec = spec, weight = weight))
-}
-
-# The columns whose class means differ most.
-screened <- function(x, scaler, y, weights, most) {
-  if (length(scaler$active) <= most) {
-    return(scaler$active)
+# The `most` columns whose class means differ most. `means` is evaluated only if some must go.
+screened <- function(active, most, means, totals) {
+  if (length(active) <= most) {
+    return(active)
   }
-  means <- core_class_means(scale_and_fill(x, scaler), core_labels(y), weights, nlevels(y), 1L)
-  scores <- between_classes(means, class_totals(y, weights))
-  sort(scaler$active[order(-scores)[seq_len(most)]])
+  sort(active[order(-between_classes(means, totals))[seq_len(most)]])
 }
 
 between_classes <- function(means, totals) {
   drop(means[, totals > 0, drop = FALSE]^2 %*% totals[totals > 0])
 }
 
-#' @param x A standardised table without gaps.
-#' @param y A factor.
-#' @param case_weights A numeric vector.
+#' @param encoded Encoded data.
+#' @param scaled A list from `learn_scaling()`.
 #' @param spec A model spec.
-#' @param scaler `NULL`, or the list from `learn_scaler()` that made `x`.
+#' @param moments A list of the classes' `totals` and `means`, and the `spectrum`.
 #' @noRd
-new_training_data <- function(x, y, case_weights, spec, scaler = NULL) {
-  whole <- needs_whole_spectrum(x, spec)
-  targets <- weighted_targets(y, case_weights, spec$class_weights)
-  threads <- thread_count(spec$control)
-  list(
-    x = x, y = y, case_weights = case_weights, labels = targets$labels, weights = targets$weights,
-    means = core_class_means(x, core_labels(y), case_weights, nlevels(y), threads),
-    spectrum = spectrum_of(x, case_weights, whole, threads), whole_spectrum = whole,
-    scaler = scaler, excluded = if (!is.null(scaler)) excluded_basis(spec$exclude, scaler)
-  )
+new_training_data <- function(encoded, scaled, spec, moments) {
+  scaler <- scaled$scaler
+  scaler$gaps <- scaler$gaps %||% gap_model(moments$spectrum, sum(moments$totals))
+  factors <- class_factors(spec$class_weights, moments$totals)
+  c(moments, weighted_targets(encoded$y, encoded$weights, factors), list(
+    x = scaled$x, y = encoded$y, case_weights = encoded$weights, class_factors = factors,
+    whole_spectrum = needs_whole_spectrum(scaled$x, spec), scaler = scaler,
+    excluded = excluded_basis(spec$exclude, scaler),
+    column_groups = encoded$column_groups[scaler$active]
+  ))
 }
 
-# The core's `labels`, and the rows' `weights` with those of their classes.
-weighted_targets <- function(y, weights, class_weights) {
-  if (identical(class_weights, "balanced")) {
-    totals <- class_totals(y, weights)
-    class_weights <- ifelse(totals > 0, mean(totals[totals > 0]) / totals, 0)
+streamed_training <- function(encoded, spec, most, stream) {
+  scaler <- spec$continued$scaler %||% streamed_scaler(encoded, spec, most, stream)
+  x <- standardise(encoded$x, scaler)
+  whole <- needs_whole_spectrum(x, spec)
+  exact <- n_columns(x) <= spectrum_rows || (whole && stream$weight > n_columns(x))
+  moments <- stream_moments(stream, scaler, exact)
+  moments$spectrum <- moments$spectrum %||% spectrum_of(x, encoded$weights, whole)
+  training <- new_training_data(encoded, list(x = x, scaler = scaler), spec, moments)
+  c(training, list(stream = stream))
+}
+
+# The steps of learn_scaling(), as passes over the parts.
+streamed_scaler <- function(encoded, spec, most, stream) {
+  compression <- if (identical(spec$scale, "robust")) learn_compression(encoded$x, encoded$weights)
+  summary <- stream_summary(stream, compression)
+  scaler <- check_varies(learn_scaler(summary, spec$scale, compression))
+  if (length(scaler$active) > most) {
+    moments <- stream_moments(stream, scaler, FALSE)
+    scaler$active <- screened(scaler$active, most, moments$means, moments$totals)
   }
-  soft <- soft_of(y)
-  if (!is.null(class_weights)) {
-    factors <- if (is.null(soft)) class_weights[y] else colSums(class_weights * soft)
-    if (!is.null(soft)) soft <- scale_columns(class_weights * soft, 1 / factors)
-    weights <- weights * factors
+  spectrum <- function(scaler) {
+    if (length(scaler$active) <= spectrum_rows) {
+      return(stream_moments(stream, scaler, TRUE)$spectrum)
+    }
+    spectrum_of(standardise(encoded$x, scaler), encoded$weights, FALSE, most = gap_components)
   }
-  list(labels = core_labels(y, soft), weights = weights)
+  if (summary$gaps) scaler$gaps <- learn_gap_model(spectrum, scaler, stream$weight)
+  scaler
+}
+
+# The same rows in the coordinates that the columns of `map` give.
+mapped_training <- function(training, map) {
+  axes <- training$spectrum
+  mapped <- list(
+    x = as_table(core_project(training$x, map)), means = crossprod(map, training$means),
+    spectrum = factor_spectrum(crossprod(map, scale_columns(axes$vectors, sqrt(axes$values)))),
+    map = map, excluded = NULL, column_groups = NULL
+  )
+  replace(training, names(mapped), mapped)
 }

@@ -26,7 +26,7 @@ new_run <- function(training, spec, start, axes) {
     groups <- training$column_groups %||% seq_along(variances)
     run$groups <- match(groups, unique(groups))
     run$group_variances <- rowsum(variances, run$groups)[run$groups]
-    totals <- class_totals(training$y, training$case_weights)
+    totals <- training$totals
     # About the F statistic of each column.
     run$class_contrasts <- between_classes(training$means, totals) / max(1, sum(totals > 0) - 1) /
       pmax(variances, 0.5 * shape$unit)
@@ -38,11 +38,11 @@ new_run <- function(training, spec, start, axes) {
 # `signal` is the variance between the classes beyond what chance would give, in those units.
 table_shape <- function(training, start, coordinates) {
   spread <- sum(training$spectrum$values)
-  totals <- class_totals(training$y, training$case_weights)
+  totals <- training$totals
   between <- sum(between_classes(training$means, totals)) - (sum(totals > 0) - 1) * spread
   list(
     signal = max(0, between) / sum(totals) * coordinates / spread,
-    weight = sum(training$case_weights), columns = as.double(coordinates), spread = spread,
+    weight = sum(training$totals), columns = as.double(coordinates), spread = spread,
     unit = spread / coordinates, prototypes = as.double(length(start$class))
   )
 }
@@ -60,7 +60,9 @@ core_options <- function(run, training, start) {
       tolerance = setting("tolerance"),
       metric_freedom = if (start$frozen) "none" else metric_freedom(run$model, spec$rule),
       learn_offsets = isTRUE(setting("offsets")),
-      penalties = penalty_weights(run, (setting("log_det") %||% 0) * sum(training$weights)),
+      penalties = penalty_weights(
+        run, (setting("log_det") %||% 0) * sum(weighted_totals(training))
+      ),
       batch_size = run$batch_size,
       falling_rates = setting("falling_rates") %||% TRUE,
       keep_best = spec$rule$cost == "none",

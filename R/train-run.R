@@ -10,7 +10,11 @@ train_model <- function(training, spec, start = training$start) {
   if (spec$solver$shuffled) training <- shuffled_rows(training)
   report <- progress_reporter("Training", run$options$epochs, spec$control$progress)
   result <- tryCatch(
-    core_train(run$inner, training$x, training$labels, training$weights, run$options, report),
+    if (is.null(training$stream)) {
+      core_train(run$inner, training$x, training$labels, training$weights, run$options, report)
+    } else {
+      train_on_parts(run, training, report)
+    },
     `std::bad_alloc` = function(error) {
       abort("memory", "The machine ran out of memory in training. Lower `rank` or `prototypes`.")
     }
@@ -21,7 +25,7 @@ train_model <- function(training, spec, start = training$start) {
     model = from_axes(result, run),
     resume = list(
       anchor = run$anchor, gaussian_variance = estimated, shape = run$shape,
-      weight = sum(training$case_weights) + start$absent
+      weight = sum(training$totals) + start$absent
     ),
     run = list(
       history = result$history, converged = result$converged && !result$diverged,
@@ -66,8 +70,7 @@ first_model <- function(training, start, form, omega, run) {
   class <- start$class
   owners <- metric_owners(class, run$spec$local)
   offsets <- if (isTRUE(default_of("offsets", run))) {
-    weighted <- `attr<-`(training$y, "soft", soft_of(training$labels))
-    totals <- class_totals(weighted, training$weights)
+    totals <- weighted_totals(training)
     log(totals / sum(totals) / tabulate(class, length(totals)))[class]
   } else if (run$spec$rule$probabilistic) {
     numeric(length(class))

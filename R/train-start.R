@@ -19,7 +19,7 @@ new_start <- function(prototypes, class, omega = NULL, form = NULL, anchor = NUL
 # `original` is the table in its original units.
 first_start <- function(training, spec, original) {
   if (!is.null(spec$continued)) {
-    return(continued_start(spec$continued, spec, sum(training$case_weights)))
+    return(continued_start(spec$continued, spec, sum(training$totals)))
   }
   curves <- if (spec$curves) first_curves(training, original)
   centres <- if (is.null(spec$points)) class_centres(training, spec$prototypes)

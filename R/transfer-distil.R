@@ -3,9 +3,9 @@
 
 #' @param encoded Encoded data.
 #' @param ordinal A flag.
-#' @return `NULL` if the privileged columns cannot teach. Otherwise a list with the encoded data
-#'   `taught`, whose labelled rows come first; the teacher's `probabilities` for its `rows` among
-#'   them; and its `evidence`, as in `fit_ridges()`.
+#' @return `NULL` if the privileged columns cannot teach. Otherwise the teacher: a list with its
+#'   `evidence`, as in `fit_ridges()`, and all that `teacher_probabilities()` needs. The rows that
+#'   it `fitted`, by their numbers, have the scores that it would give had they been `left_out`.
 #' @noRd
 distillation <- function(encoded, ordinal) {
   labelled <- quietly(teaching_rows(encoded))
@@ -13,29 +13,38 @@ distillation <- function(encoded, ordinal) {
     return(NULL)
   }
   taught <- with_unlabelled(encoded)
-  rows <- c(labelled, length(encoded$y) + seq_along(encoded$unlabelled$row))
-  sides <- lapply(taught[c("x", "privileged_x")], teacher_side, rows, taught$weights[rows])
+  taught <- data_rows(taught, filled_rows(taught$privileged_x))
+  scaled <- lapply(taught[c("x", "privileged_x")], learn_scaling, taught$weights, "robust")
   known <- data_rows(encoded, labelled)
-  fitted <- teacher_rows(known$y, sum(vapply(sides, n_columns, 1L)))
+  fitted <- teacher_rows(known$y, sum(vapply(scaled, function(side) n_columns(side$x), 1L)))
   known <- data_rows(known, fitted)
-  features_of <- kernel_features(sides, fitted)
+  sides <- lapply(scaled, function(side) table_rows(side$x, fitted))
+  kernel <- gaussian_kernel(sides[[2]])
   target <- target_matrix(known$y)
   scores <- if (ordinal) target %*% seq_len(ncol(target)) else target[, colSums(target) > 0]
-  features <- features_of(fitted)
+  features <- kernel_features(sides, kernel)
   ridges <- fit_ridges(features, scores, known$weights)
-  # In parts, so that the features of all the rows never exist at once.
-  parts <- split(seq_along(rows), (seq_along(rows) - 1L) %/% 10000L)
-  predicted <- do.call(rbind, lapply(parts, function(at) predict_ridges(ridges, features_of(at))))
   left_out <- left_out_predictions(ridges, features, scores, known$weights, known$groups)
-  predicted[fitted, ] <- left_out
+  ridges$mixtures <- lapply(ridges$mixtures, `[`, c("kernels", "posterior", "coefficients"))
   list(
-    taught = taught, rows = rows, evidence = ridges$evidence,
-    probabilities = calibration(left_out, target, known$weights, ordinal)(predicted)
+    evidence = ridges$evidence, scalers = lapply(scaled, `[[`, "scaler"), kernel = kernel,
+    ridges = ridges, fitted = known$row, left_out = left_out,
+    calibrated = calibration(left_out, target, known$weights, ordinal)
   )
 }
 
-# Some rows of one side, robustly scaled and filled.
-teacher_side <- function(x, rows, weights) learn_scaling(table_rows(x, rows), weights, "robust")$x
+# For encoded rows that have privileged values.
+teacher_probabilities <- function(teacher, encoded) {
+  # In parts, so that the features of all the rows never exist at once.
+  parts <- split(seq_along(encoded$row), (seq_along(encoded$row) - 1L) %/% 10000L)
+  scores <- do.call(rbind, lapply(parts, function(at) {
+    sides <- Map(standardise, data_rows(encoded, at)[c("x", "privileged_x")], teacher$scalers)
+    predict_ridges(teacher$ridges, kernel_features(sides, teacher$kernel))
+  }))
+  at <- match(encoded$row, teacher$fitted)
+  scores[!is.na(at), ] <- teacher$left_out[at[!is.na(at)], ]
+  teacher$calibrated(scores)
+}
 
 # The teacher has few parameters for each column, and so needs only so many rows, of every class.
 teacher_rows <- function(y, columns) {
@@ -43,23 +52,23 @@ teacher_rows <- function(y, columns) {
   sort(by_class[spread_over(length(y), if (columns > spectrum_rows) spectrum_rows else 4000)])
 }
 
-# A function from rows to the features of the three kernels. The Gaussian one is exact at its
-# landmarks, and so for as many labelled rows.
-kernel_features <- function(sides, fitted) {
-  rows_of <- function(side, rows) table_rows(sides[[side]], rows)
-  landmarks <- fitted[spread_over(length(fitted), 160)]
-  points <- t(core_matrix(rows_of(2, landmarks)))
-  model <- new_model(points, seq_along(landmarks), "euclidean", list(matrix(1, 1, nrow(points))))
-  similarities <- function(rows) {
-    exp(core_distances(model, rows_of(2, rows), 1L) / (-2 * nrow(points)))
-  }
-  axes <- leading_eigen(similarities(landmarks))
+# A Gaussian kernel as features. It is exact at its landmarks, and so for as many labelled rows.
+gaussian_kernel <- function(x) {
+  landmarks <- table_rows(x, spread_over(n_rows(x), 160))
+  points <- t(core_matrix(landmarks))
+  model <- new_model(points, seq_len(ncol(points)), "euclidean", list(matrix(1, 1, nrow(points))))
+  axes <- leading_eigen(similarities(landmarks, model))
   kept <- axes$values > 1e-6 * axes$values[1]
   whitening <- scale_columns(axes$vectors[, kept, drop = FALSE], 1 / sqrt(axes$values[kept]))
-  function(rows) {
-    gaussian <- core_project(as_table(similarities(rows)), whitening)
-    list(core_matrix(rows_of(1, rows)), core_matrix(rows_of(2, rows)), gaussian)
-  }
+  list(model = model, whitening = whitening)
+}
+
+similarities <- function(x, model) exp(core_distances(model, x, 1L) / (-2 * n_columns(x)))
+
+# The features of the three kernels, from both sides' standardised tables.
+kernel_features <- function(sides, kernel) {
+  gaussian <- core_project(as_table(similarities(sides[[2]], kernel$model)), kernel$whitening)
+  list(core_matrix(sides[[1]]), core_matrix(sides[[2]]), gaussian)
 }
 
 #' From the teacher's scores to probabilities, by a softmax or a cumulative logit with one slope
@@ -104,14 +113,18 @@ calibration <- function(scores, target, weights, ordinal) {
 }
 
 # The encoded data that the student learns from. A labelled row keeps part of its own label.
-distilled_data <- function(distilled, transfer) {
-  taught <- distilled$taught
+# `teacher` is from `distillation()`, with the `weight` of the transfer.
+distilled_data <- function(encoded, teacher) {
+  taught <- with_unlabelled(encoded)
   taught$memo <- NULL
   labels <- target_matrix(taught$y)
-  rows <- distilled$rows
-  share <- ifelse(is.na(taught$y[rows]), 1, transfer$weight)
   labels[is.na(labels)] <- 0
-  labels[rows, ] <- (1 - share) * labels[rows, ] + share * distilled$probabilities
+  rows <- filled_rows(taught$privileged_x)
+  if (length(rows)) {
+    share <- ifelse(is.na(taught$y[rows]), 1, teacher$weight)
+    probabilities <- teacher_probabilities(teacher, data_rows(taught, rows))
+    labels[rows, ] <- (1 - share) * labels[rows, ] + share * probabilities
+  }
   # A margin rule pays for every class that has a share of a row.
   labels[labels < 0.01 / ncol(labels)] <- 0
   taught$y <- soft_factor(t(labels / rowSums(labels)), levels(taught$y), is.ordered(taught$y))

@@ -46,13 +46,11 @@ train_in_basis <- function(training, spec, omega) {
   map <- principal_map(omega)
   lengths <- colSums(map^2)
   map <- map[, lengths > 1e-10 * lengths[1], drop = FALSE]
-  z <- core_project(training$x, map)
-  weights <- training$case_weights
-  stretch <- 1 / sqrt(sum(weights * z^2) / (sum(weights) * ncol(z)))
-  map <- stretch * map
+  axes <- training$spectrum
+  map <- map / sqrt(sum(axes$values * crossprod(axes$vectors, map)^2) / ncol(map))
   start <- training$start
   images <- new_start(crossprod(map, start$prototypes), start$class)
-  mapped <- new_training_data(as_table(stretch * z), training$y, weights, spec)
+  mapped <- mapped_training(training, map)
   fold_back(train_model(mapped, spec, images), map, start$prototypes, images$prototypes)
 }
 

@@ -38,6 +38,12 @@ drop_unused_levels <- function(y) {
   new_factor(match(as.integer(y), seen), levels(y)[seen])
 }
 
+# The same response with other levels.
+on_classes <- function(y, levels, ordered) {
+  soft <- if (!is.null(soft_of(y))) outer(levels, levels(y), `==`) %*% soft_of(y)
+  new_factor(match(levels(y), levels)[y], levels, ordered, soft)
+}
+
 class_totals <- function(y, weights) {
   if (!is.null(soft_of(y))) {
     return(drop(soft_of(y) %*% weights))

@@ -3,14 +3,18 @@
 most_classes <- 1000
 most_prototypes <- 100000
 
+memory_limit <- function() {
+  check_positive(getOption("lvq.memory_limit", 8 * 2^30), "lvq.memory_limit", finite = FALSE)
+}
+
 #' Refuse a step that would need too much memory
 #' @param doubles A number: how many doubles the step would hold.
 #' @param what A string: the subject of the message.
 #' @param advice A string: how to need less.
 #' @noRd
 check_memory <- function(doubles, what, advice) {
-  limit <- getOption("lvq.memory_limit", 8 * 2^30)
-  if (8 * doubles > check_positive(limit, "lvq.memory_limit", finite = FALSE)) {
+  limit <- memory_limit()
+  if (8 * doubles > limit) {
     abort(
       "memory", what, " would need about ", format_bytes(8 * doubles), " of memory, over the ",
       "limit of ", format_bytes(limit), ". ", advice, ", or raise `options(lvq.memory_limit)`."

@@ -2,7 +2,7 @@
 #'
 #' The bar is made only once the call has proved slow, so that a quick fit pays nothing for it.
 #' @param label A string.
-#' @param total A number: the steps in all.
+#' @param total A number: the steps in all, or `NA`.
 #' @param wanted `NULL` or a flag.
 #' @param frame An environment: the bar is closed when this frame ends.
 #' @noRd
@@ -17,7 +17,7 @@ progress_reporter <- function(label, total, wanted = NULL, frame = parent.frame(
   due <- now() + getOption("cli.progress_show_after", 2)
   bar <- NULL
   function(done) {
-    if (now() >= due && done < total) {
+    if (now() >= due && !isTRUE(done >= total)) {
       bar <<- bar %||% cli::cli_progress_bar(label, total = total, current = FALSE, .envir = frame)
       cli::cli_progress_update(set = done, id = bar, force = TRUE, .envir = frame)
       due <<- now() + 0.2

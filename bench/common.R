@@ -1,18 +1,47 @@
 # Timing, tables and data that the parts share.
 
-#' The least time of one call, in seconds: on a shared machine, noise only adds
+#' The median time of one call, in seconds
 #' @param code An expression.
 #' @param runs A number: how many timings.
 #' @param calls A number: calls in each, for code too quick to time alone.
 seconds <- function(code, runs = 5, calls = 1) {
   code <- substitute(code)
   frame <- parent.frame()
-  min(vapply(seq_len(runs), function(run) {
+  stats::median(vapply(seq_len(runs), function(run) {
     invisible(gc())
     began <- Sys.time()
     for (call in seq_len(calls)) suppressMessages(eval(code, frame))
     as.double(Sys.time() - began, units = "secs") / calls
   }, 1))
+}
+
+#' The median seconds of several pieces of work, timed in turn so that a slow spell falls on all
+#' @param works A named list of functions.
+#' @inheritParams seconds
+side_by_side <- function(works, runs = 5) {
+  times <- replicate(runs, vapply(works, function(work) seconds(work(), runs = 1), 1))
+  apply(rbind(times), 1, stats::median)
+}
+
+#' The seconds of one cost and gradient: the difference between 21 of them and one, over 20
+#' @param formula,data,... As in `lvq()`.
+pass_seconds <- function(formula, data, ...) {
+  internal <- asNamespace("lvq")
+  none <- rlang::quo(NULL)
+  raw <- internal$read_raw_data(list(x = formula, y = data), NULL, none, none, na.pass, list())
+  request <- internal$read_request(raw, list(...))
+  ready <- internal$prepare_training(request$encoded, request$spec)
+  run <- internal$prepare_run(ready, request$spec)
+  start <- numeric(length(unlist(run$inner[c("prototypes", "omega")])))
+  given <- list(run$inner, ready$x, ready$labels, ready$weights, run$options, start)
+  passes <- function(times) function() do.call(internal$core_objective, c(given, times))
+  unname(diff(side_by_side(list(passes(1), passes(21)))) / 20)
+}
+
+# A field of this process's status on Linux, such as its peak memory "VmHWM".
+megabytes <- function(field) {
+  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("[^0-9]", "", line)) / 1024
 }
 
 show_table <- function(title, table, digits = 3) {
@@ -28,6 +57,25 @@ package_data <- function(name, package) {
 with_y <- function(data, response) {
   names(data)[names(data) == response] <- "y"
   stats::na.omit(data)
+}
+
+# Unlike with_y(), it keeps the rows that have gaps.
+table_of <- function(name, package, response, without = NULL) {
+  data <- package_data(name, package)
+  y <- data[[response]]
+  data <- cbind(data[setdiff(names(data), c(response, without))], y = as.factor(y))
+  droplevels(data[!is.na(y), ])
+}
+
+# The peers get a gap as the training median, or as a level.
+filled <- function(data, train) {
+  data[] <- Map(function(values, known) {
+    if (is.factor(values)) {
+      return(addNA(values))
+    }
+    replace(values, is.na(values), stats::median(known, na.rm = TRUE))
+  }, data, train)
+  data[names(data) != "y"]
 }
 
 # Gaussian classes that overlap, so that no fit ends early for being perfect.

@@ -22,7 +22,7 @@ time_case <- function(case, rows) {
 }
 times <- t(sapply(cases, function(case) {
   runs <- replicate(3, sapply(c(`1e3` = 1e3, `1e4` = 1e4, `1e5` = 1e5), time_case, case = case))
-  apply(runs, 1, min)
+  apply(runs, 1, stats::median)
 }))
 growth <- times[, -1] / times[, -3]
 colnames(growth) <- paste("growth to", colnames(growth))

@@ -4,10 +4,6 @@
 peak_memory <- function(make, call) {
   callr::r(function(make, call) {
     library(lvq)
-    megabytes <- function(field) {
-      line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-      as.numeric(gsub("[^0-9]", "", line)) / 1024
-    }
     source("bench/common.R")
     data <- eval(str2lang(make))
     invisible(gc())

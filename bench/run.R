@@ -11,8 +11,8 @@ source("bench/common.R")
 options(width = 120)
 
 parts <- c(
-  "speed", "growth", "memory", "tables", "nominal", "kohonen", "ordinal", "svm-plus", "gain",
-  "evidence", "importance"
+  "speed", "jobs", "growth", "memory", "scale", "tables", "nominal", "kohonen", "ordinal",
+  "svm-plus", "gain", "evidence", "importance"
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% parts)) stop("the parts are ", toString(parts), call. = FALSE)

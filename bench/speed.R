@@ -40,9 +40,9 @@ times <- rbind(
   `lvq1, 130 prototypes, 10 epochs (class::lvq1)` = c(seconds(ours()), seconds(theirs())),
   `lvq1, 130 prototypes, 100 epochs (class::lvq1)` = c(seconds(ours(100)), seconds(theirs(100))),
   `predict 1e6 rows, lvq1, 130 prototypes (class::lvqtest)` =
-    c(seconds(predict(fit, million), 3), seconds(class::lvqtest(trained, million), 3)),
+    c(seconds(predict(fit, million)), seconds(class::lvqtest(trained, million))),
   `predict 1e6 rows, gmlvq, 26 prototypes (class::lvqtest)` =
-    c(seconds(predict(small, million), 3), seconds(class::lvqtest(means, million), 3)),
+    c(seconds(predict(small, million)), seconds(class::lvqtest(means, million))),
   `fit iris (lm)` = c(
     seconds(lvq(Species ~ ., iris), calls = 200),
     seconds(stats::lm(Sepal.Length ~ ., iris), calls = 200)
@@ -61,18 +61,7 @@ show_table("Test error of lvq1", c(
   class = mean(class::lvqtest(trained, x[-train, ]) != letter$y[-train])
 ))
 
-# A pass is timed as the difference between 41 evaluations of the objective and one.
-large <- simulated(1e5, 64)
-none <- rlang::quo(NULL)
-raw <- internal$read_raw_data(large, NULL, none, none, stats::na.pass, list())
-request <- internal$read_request(raw, list())
-ready <- internal$prepare_training(request$encoded, request$spec)
-run <- internal$prepare_run(ready, request$spec)
-passes <- function(times) {
-  internal$core_objective(
-    run$inner, ready$x, ready$labels, ready$weights, run$options, numeric(74 * 64), times
-  )
-}
+large <- with(simulated(1e5, 64), data.frame(x, y))
 # Only the work that is needed counts: two triangles, the distances and the pulls.
 flops <- 1e5 * (2 * 64 * 65 + 4 * 10 * 64)
 peak <- new.env()
@@ -80,9 +69,11 @@ Rcpp::sourceCpp("bench/peak.cpp", env = peak)
 show_table("A pass on 100,000 x 64", t(sapply(internal$core_kernel_names(), function(path) {
   before <- internal$core_use_kernels(path)
   on.exit(internal$core_use_kernels(before))
-  pass <- (seconds(passes(41)) - seconds(passes(1))) / 40
-  best <- max(replicate(3, peak$peak_flops(path)))
-  c(ms = 1000 * pass, gflops = flops / pass / 1e9, peak = best / 1e9, share = flops / pass / best)
+  pass <- c(
+    margin = pass_seconds(y ~ ., large), likelihood = pass_seconds(y ~ ., large, method = "mrslvq")
+  )
+  best <- stats::median(replicate(5, peak$peak_flops(path)))
+  c(ms = 1000 * pass, peak = best / 1e9, share = flops / pass / best)
 })))
 
 larger <- simulated(2e5, 64)

@@ -1,13 +1,5 @@
 # "soft" beside a forest, the elastic net and a cumulative link model, on ordinary tables.
 
-# Unlike with_y(), it keeps the rows that have gaps.
-table_of <- function(name, package, response, without = NULL) {
-  data <- package_data(name, package)
-  y <- data[[response]]
-  data <- cbind(data[setdiff(names(data), c(response, without))], y = as.factor(y))
-  droplevels(data[!is.na(y), ])
-}
-
 nominal <- list(
   alzheimer = table_of("ad_data", "modeldata", "Class"),
   attrition = table_of("attrition", "modeldata", "Attrition"),
@@ -30,17 +22,6 @@ ordinal <- list(
   homes = in_bins(package_data("Sacramento", "modeldata")[-(1:2)], "price", 6),
   quakes = in_bins(quakes, "mag", 5)
 )
-
-# The peers get a gap as the training median, or as a level.
-filled <- function(data, train) {
-  data[] <- Map(function(values, known) {
-    if (is.factor(values)) {
-      return(addNA(values))
-    }
-    replace(values, is.na(values), stats::median(known, na.rm = TRUE))
-  }, data, train)
-  data[names(data) != "y"]
-}
 
 indicators <- function(x) stats::model.matrix(~., x)[, -1]
 

@@ -18,7 +18,8 @@ lvq_control(
   batch_size = NULL,
   tolerance = NULL,
   threads = NULL,
-  progress = NULL
+  progress = NULL,
+  cluster = NULL
 )
 }
 \arguments{
@@ -66,6 +67,9 @@ depend on it. By default \code{getOption("lvq.threads", 1)}.}
 
 \item{progress}{A flag: show a progress bar once a fit takes long? By default
 \code{getOption("lvq.progress", interactive())}.}
+
+\item{cluster}{A cluster from the package parallel, whose workers share a table that comes in
+parts. See \code{\link[=lvq_chunks]{lvq_chunks()}}. A fit does not keep it.}
 }
 \value{
 A list of class \code{lvq_control}, for the \code{control} argument of \code{\link[=lvq]{lvq()}}.

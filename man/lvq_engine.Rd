@@ -11,7 +11,8 @@ lvq_engine(formula, data, weights = NULL, ..., privileged = NULL, rank = NULL)
 column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
 Transformations, interactions and matrix columns work on both sides.}
 
-\item{data}{A data frame or matrix with the formula's columns.}
+\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
+too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
 
 \item{weights}{\code{NULL}, or a numeric vector.}
 

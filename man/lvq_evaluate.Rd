@@ -18,7 +18,8 @@ lvq_evaluate(
 \arguments{
 \item{fit}{A fit from \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}}.}
 
-\item{newdata}{A data frame or matrix with the predictors and the response.}
+\item{newdata}{A data frame or matrix with the predictors and the response, or a table in parts,
+as in \code{\link[=lvq_chunks]{lvq_chunks()}}.}
 
 \item{...}{Must be empty.}
 

@@ -36,7 +36,8 @@ probabilities. Or, in these first two places, a formula and its data in either o
 column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
 Transformations, interactions and matrix columns work on both sides.}
 
-\item{data}{A data frame or matrix with the formula's columns.}
+\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
+too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
 
 \item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
 matrix with as many rows as the predictors. Rows may lack some or all of its values.}

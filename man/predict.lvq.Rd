@@ -20,7 +20,7 @@
 
 \item{newdata}{A data frame or matrix. Columns are matched by name, and others are ignored. A
 matrix without names is matched by position. Privileged columns, and terms without relevance,
-are never needed.}
+are never needed. A table in parts, as in \code{\link[=lvq_chunks]{lvq_chunks()}}, is predicted part by part.}
 
 \item{type}{A string: what to return. See Value.}
 

@@ -343,6 +343,49 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_train_parts
+Rcpp::List core_train_parts(const Rcpp::List& start, const Rcpp::Function& sum, double weight, const Rcpp::List& options, SEXP report);
+RcppExport SEXP _lvq_core_train_parts(SEXP startSEXP, SEXP sumSEXP, SEXP weightSEXP, SEXP optionsSEXP, SEXP reportSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type sum(sumSEXP);
+    Rcpp::traits::input_parameter< double >::type weight(weightSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type report(reportSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_train_parts(start, sum, weight, options, report));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pack
+Rcpp::List core_pack(const Rcpp::List& x, SEXP directions, SEXP labels, SEXP weights, int classes);
+RcppExport SEXP _lvq_core_pack(SEXP xSEXP, SEXP directionsSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP classesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type directions(directionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pack(x, directions, labels, weights, classes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_part_cost
+Rcpp::NumericVector core_part_cost(const Rcpp::List& start, const Rcpp::List& options, SEXP parameters, double progress, SEXP values, const std::vector<int>& shape);
+RcppExport SEXP _lvq_core_part_cost(SEXP startSEXP, SEXP optionsSEXP, SEXP parametersSEXP, SEXP progressSEXP, SEXP valuesSEXP, SEXP shapeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< double >::type progress(progressSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type shape(shapeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_part_cost(start, options, parameters, progress, values, shape));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fuse
 Rcpp::NumericMatrix core_fuse(const Rcpp::List& terms, SEXP start, SEXP steps, int iterations, double tolerance);
 RcppExport SEXP _lvq_core_fuse(SEXP termsSEXP, SEXP startSEXP, SEXP stepsSEXP, SEXP iterationsSEXP, SEXP toleranceSEXP) {
@@ -411,6 +454,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_distances", (DL_FUNC) &_lvq_core_distances, 3},
     {"_lvq_core_winners", (DL_FUNC) &_lvq_core_winners, 3},
     {"_lvq_core_shares", (DL_FUNC) &_lvq_core_shares, 5},
+    {"_lvq_core_train_parts", (DL_FUNC) &_lvq_core_train_parts, 5},
+    {"_lvq_core_pack", (DL_FUNC) &_lvq_core_pack, 5},
+    {"_lvq_core_part_cost", (DL_FUNC) &_lvq_core_part_cost, 6},
     {"_lvq_core_fuse", (DL_FUNC) &_lvq_core_fuse, 5},
     {"_lvq_core_fusion_cost", (DL_FUNC) &_lvq_core_fusion_cost, 2},
     {"_lvq_core_itml", (DL_FUNC) &_lvq_core_itml, 4},

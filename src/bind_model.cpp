@@ -1,165 +1,44 @@
 // Training a model and applying it.
-#include "bridge.h"
-#include "lvq/metrics/make.h"
+#include "bridge_model.h"
 #include "lvq/predict.h"
-#include "lvq/train.h"
 
 using namespace bridge;
 using Rcpp::Named;
 
 namespace {
 
-// See R/core-model.R. Only training needs the curves. `rows` is as in make_metric().
-lvq::Model to_model(const Rcpp::List& model, Index inputs, Index rows = 0) {
-  const auto omega = field<Rcpp::List>(model, "omega");
-  const auto owner = field<std::vector<int>>(model, "metric");
-  auto labels = field<std::vector<int>>(model, "class");
-  lvq::Matrix prototypes = to_matrix(model["prototypes"]);
-  require(prototypes.rows() == inputs && prototypes.size() > 0 &&
-              prototypes.cols() == static_cast<Index>(labels.size()),
-          "prototypes");
-  for (int& label : labels) --label;
-  std::vector<lvq::Group> groups;
-  Index first = 0;
-  for (int g = 0; g < omega.size(); ++g) {
-    const lvq::Matrix parameters = to_matrix(omega[g]);
-    const Index count = std::count(owner.begin(), owner.end(), g + 1);
-    require(parameters.cols() == inputs && parameters.rows() == Rf_nrows(omega[0]), "metrics");
-    groups.push_back({lvq::make_metric(field<std::string>(model, "form"), parameters, rows), first,
-                      count, lvq::Matrix()});
-    first += count;
-  }
-  require(first == prototypes.cols(), "groups");
-  lvq::Model out(std::move(prototypes), std::move(labels), std::move(groups));
-  out.offsets = to_vector(optional_field(model, "offsets"));
-  if (out.offsets.size() == 0) out.offsets.setZero(out.size());
-  require(out.offsets.size() == out.size(), "offsets");
-  return out;
-}
-
-lvq::Learns to_learns(const Rcpp::List& options) {
-  using Freedom = lvq::MetricFreedom;
-  const std::map<std::string, Freedom> freedoms{{"none", Freedom::none},
-                                                {"shape", Freedom::shape},
-                                                {"size", Freedom::size},
-                                                {"all", Freedom::all}};
-  return {lvq::named(freedoms, field<std::string>(options, "metric_freedom")),
-          field<bool>(options, "learn_offsets")};
-}
-
-lvq::Settings to_settings(const Rcpp::List& list) {
-  lvq::Settings settings;
-  for (const auto& name : Rcpp::as<std::vector<std::string>>(list.names())) {
-    SEXP value = list[name];
-    if (Rf_isString(value)) {
-      settings.words[name] = Rcpp::as<std::string>(value);
-    } else if (!Rf_isNull(value)) {
-      settings.numbers[name] = Rcpp::as<double>(value);
-    }
-  }
-  return settings;
-}
-
-int class_count(const lvq::Settings& rule) { return static_cast<int>(rule.number("classes")); }
-
-lvq::Penalties to_penalties(const Rcpp::List& weights, const Rcpp::List& anchor) {
-  const auto weight = [&](const char* name) { return field<double>(weights, name); };
-  return {weight("prototypes"),
-          weight("metric"),
-          weight("offsets"),
-          weight("log_det"),
-          weight("chain"),
-          weight("roughness"),
-          to_matrix(anchor["prototypes"]),
-          to_matrix(anchor["omega"]),
-          to_vector(optional_field(anchor, "offsets")),
-          to_matrix(optional_field(anchor, "log_slopes"))};
-}
-
-// See R/train-options.R.
-lvq::Training to_training(const Rcpp::List& options) {
-  const auto number = [&](const char* name) { return field<double>(options, name); };
-  const int batch_size = field<int>(options, "batch_size");
-  return {{to_settings(options["rule"]),
-           to_penalties(options["penalties"], options["anchor"]),
-           {to_vector(options["prototype_steps"]), to_vector(options["metric_steps"])},
-           field<std::vector<int>>(options, "sparse_groups"),
-           to_vector(options["sparse_weights"])},
-          field<std::string>(options, "solver"),
-          {field<int>(options, "epochs"), number("tolerance"), number("prototype_rate"),
-           number("metric_rate"), field<unsigned>(options, "seed"),
-           field<bool>(options, "falling_rates")},
-          to_matrix(options["basis"]),
-          batch_size > 0 ? batch_size : lvq::kBlockRows,
-          field<bool>(options, "keep_best"),
-          number("runaway")};
-}
-
-bool same_shape(const lvq::Matrix& a, const lvq::Matrix& b) {
-  return a.rows() == b.rows() && a.cols() == b.cols();
-}
-
-// Everything that one training run needs.
+// Everything that one training run on a table needs.
 struct Run {
   Run(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
       const Rcpp::List& options)
       : training(to_training(options)),
         table(to_table(x)),
         targets(to_targets(labels, weights, table.rows, class_count(training.objective.rule))),
-        model(to_model(start, rotated() ? training.basis.cols() : table.columns(),
-                       training.solver == "online" || training.solver == "adam" ? 0 : table.rows)),
-        caller(host(field<int>(options, "threads"))) {
-    model.learns = to_learns(options);
-    model.curves = to_curves(optional_field(start, "curves"), model.inputs());
-    require(!rotated() || training.basis.rows() == table.columns(), "bases");
-    const lvq::ObjectiveSettings& s = training.objective;
-    require(s.steps.prototypes.size() == model.inputs() && s.steps.metric.size() == model.inputs(),
-            "steps");
-    require(same_shape(s.penalties.anchor_prototypes, model.prototypes) &&
-                same_shape(s.penalties.anchor_omega, model.omega(0)) &&
-                (!model.learns.offsets || s.penalties.anchor_offsets.size() == model.size()),
-            "anchors");
-    require(model.curves.size() == 0 ||
-                same_shape(s.penalties.anchor_log_slopes, model.curves.parameters()),
-            "anchors");
-    const auto inside = [&](int group) { return group >= 0 && group < s.sparse_weights.size(); };
-    require(s.sparse_groups.empty() || std::count_if(s.sparse_groups.begin(), s.sparse_groups.end(),
-                                                     inside) == model.inputs(),
-            "groups");
+        model(
+            to_learner(start, options,
+                       training.solver == "online" || training.solver == "adam" ? 0 : table.rows)) {
+    const lvq::Matrix& basis = training.basis;
+    require(basis.size() > 0 ? basis.rows() == table.columns() && basis.cols() == model.inputs()
+                             : table.columns() == model.inputs(),
+            "bases");
+    check_agreement(model, training.objective);
   }
-
-  bool rotated() const { return training.basis.size() > 0; }
 
   lvq::Training training;
   lvq::Table table;
   lvq::Targets targets;
   lvq::Model model;
-  lvq::Host caller;
 };
 
 }  // namespace
 
-// `report` is NULL, or a function of the epoch.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_train(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
                       const Rcpp::List& options, SEXP report) {
   Run run(start, x, labels, weights, options);
-  if (!Rf_isNull(report)) {
-    run.caller.report_epoch = [report](int epoch) { Rcpp::Function{report}(epoch); };
-  }
-  const lvq::History history =
-      lvq::train(run.model, run.table, run.targets, run.training, run.caller);
-  Rcpp::List omega(run.model.metrics());
-  for (Index g = 0; g < run.model.metrics(); ++g) {
-    omega[g] = from_matrix(run.model.groups[g].metric->parameters());
-  }
-  return Rcpp::List::create(
-      Named("prototypes") = from_matrix(run.model.prototypes), Named("omega") = omega,
-      Named("offsets") = from_vector(run.model.offsets),
-      Named("log_slopes") = from_matrix(run.model.curves.parameters()),
-      Named("history") = history.costs, Named("converged") = history.converged,
-      Named("diverged") = history.diverged,
-      Named("kept") = history.kept < 0 ? history.epochs() : history.kept);
+  const lvq::Host caller = training_host(options, report);
+  const lvq::History history = lvq::train(run.model, run.table, run.targets, run.training, caller);
+  return from_training(run.model, history);
 }
 
 // The objective and its gradient at a search position, `times` over. For tests and benchmarks.
@@ -167,8 +46,11 @@ Rcpp::List core_train(const Rcpp::List& start, const Rcpp::List& x, SEXP labels,
 Rcpp::List core_objective(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
                           const Rcpp::List& options, SEXP position, int times = 1) {
   Run run(start, x, labels, weights, options);
-  const lvq::Sample sample(run.table, run.training.basis, run.training.batch_rows, run.caller);
-  lvq::Objective objective(run.model, sample, run.targets, run.training.objective, run.caller);
+  const lvq::Host caller = training_host(options, R_NilValue);
+  const lvq::Sample sample(run.table, run.training.basis, run.training.batch_rows, caller);
+  lvq::TableBlocks blocks(sample, run.targets);
+  lvq::BlockCost data(run.model, blocks, run.training.objective.rule, caller);
+  lvq::Objective objective(run.model, data, run.targets.weights.sum(), run.training.objective);
   require(Rf_xlength(position) == objective.size(), "positions");
   lvq::Vector gradient;
   double cost = 0;

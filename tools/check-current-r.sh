@@ -13,12 +13,12 @@ if [[ ! -x $prefix/bin/clang++ ]]; then
     r-{rcpp,rcppeigen,cli,utf8,codetools,rlang,generics,ggplot2,testthat,withr,callr,knitr,rmarkdown} \
     r-{parsnip,dials,recipes,workflows,tune,rsample,mlr3,caret,e1071,future} \
     r-{class,mass,matrix,survival,modeldata,haven,data.table,tibble,proc} \
-    r-{jsonlite,dbi,rsqlite,quadprog,mlr3pipelines,vip,dalex}
+    r-{jsonlite,dbi,rsqlite,quadprog,mlr3pipelines,vip,dalex,arrow,dbplyr,mirai}
 fi
 export PATH=$prefix/bin:$PATH R_LIBS='' R_LIBS_USER=$prefix/no-user-library
 
 check_frameworks() {
-  Rscript -e 'for (p in c("parsnip", "tune", "mlr3", "caret", "future")) loadNamespace(p)'
+  Rscript -e 'for (p in c("parsnip", "tune", "mlr3", "caret", "future", "arrow", "mirai")) loadNamespace(p)'
   # In a background job, the test of interrupts would otherwise be skipped.
   env --default-signal=INT Rscript tools/test.R
 }

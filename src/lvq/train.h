@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "objective/block_cost.h"
 #include "solvers/adam.h"
 #include "solvers/lbfgs.h"
 #include "solvers/online.h"
@@ -43,26 +44,39 @@ inline Vector solve(Objective& objective, const Training& training, History& his
   throw std::invalid_argument("unknown solver: " + training.solver);
 }
 
-// Trains the model in place.
-inline History train(Model& model, const Table& table, const Targets& targets,
-                     const Training& training, const Host& host) {
-  History history([&](int epoch) {
+inline History watched_history(const Model& model, const Training& training, const Host& host) {
+  return History([&](int epoch) {
     host.report_epoch(epoch);
     return (model.prototypes.array().abs() <= training.runaway).all() &&
            std::all_of(model.groups.begin(), model.groups.end(), [](const Group& group) {
              return std::isfinite(group.metric->parameters().sum());
            });
   });
+}
+
+// Trains the model in place, with a batch solver.
+inline History train(Model& model, DataCost& data, double total_weight, const Training& training,
+                     const Host& host) {
+  History history = watched_history(model, training, host);
+  Objective objective(model, data, total_weight, training.objective);
+  objective.move_to(solve(objective, training, history));
+  return history;
+}
+
+// The same on a table, with any solver.
+inline History train(Model& model, const Table& table, const Targets& targets,
+                     const Training& training, const Host& host) {
   if (training.solver == "online") {
+    History history = watched_history(model, training, host);
     const Matrix points = points_of(table, training.basis, host);
     OnlineDescent(model, points, targets, training.objective, training.schedule, host)
         .run(training.keep_best, history);
-  } else {
-    const Sample sample(table, training.basis, training.batch_rows, host);
-    Objective objective(model, sample, targets, training.objective, host);
-    objective.move_to(solve(objective, training, history));
+    return history;
   }
-  return history;
+  const Sample sample(table, training.basis, training.batch_rows, host);
+  TableBlocks blocks(sample, targets);
+  BlockCost data(model, blocks, training.objective.rule, host);
+  return train(model, data, targets.weights.sum(), training, host);
 }
 
 }  // namespace lvq

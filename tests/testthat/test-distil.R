@@ -68,24 +68,29 @@ test_that("its predictions without a row, or without a group, equal refits", {
 test_that("the Gaussian features multiply to the kernel", {
   set.seed(3)
   x <- named_matrix(50, 6)
-  features <- kernel_features(list(as_table(x), as_table(x)), 1:30)
+  sides <- list(as_table(x), as_table(x))
+  features <- kernel_features(sides, gaussian_kernel(as_table(x[1:30, ])))[[3]]
   kernel <- exp(-as.matrix(dist(x))^2 / 12)
   expect_equal(
-    tcrossprod(features(1:50)[[3]], features(1:30)[[3]]), kernel[, 1:30], ignore_attr = TRUE,
+    tcrossprod(features, features[1:30, ]), kernel[, 1:30], ignore_attr = TRUE,
     tolerance = 1e-4
   )
 })
 
 test_that("the teacher is calibrated, and knows nothing of shuffled labels", {
   set.seed(4)
+  taught_by <- function(encoded, ordered) {
+    teacher <- distillation(encoded, ordered)
+    c(teacher, list(probabilities = teacher_probabilities(teacher, with_unlabelled(encoded))))
+  }
   for (ordered in c(FALSE, TRUE)) {
     data <- taught(1200, 4, ordered)
     truth <- data$y[-(1:200)]
     data$y[-(1:200)] <- NA
-    found <- distillation(encoded_for(data), ordered)$probabilities[-(1:200), ]
+    found <- taught_by(encoded_for(data), ordered)$probabilities[-(1:200), ]
     expect_lt(abs(mean(max.col(found) == as.integer(truth)) - mean(apply(found, 1, max))), 0.05)
     data$y[1:200] <- sample(data$y[1:200])
-    noise <- distillation(encoded_for(data), ordered)
+    noise <- taught_by(encoded_for(data), ordered)
     expect_lt(noise$evidence, least_evidence)
     own <- noise$probabilities[cbind(1:200, data$y[1:200])]
     shares <- proportions(table(data$y))

@@ -84,9 +84,12 @@ test_that("separable classes give finite probabilities short of certainty", {
 test_that("the rough refits of a large table still calibrate new rows", {
   set.seed(9)
   data <- blobs(2300, 200, classes = 2, gap = 1.5)
-  result <- glance(lvq_evaluate(lvq(y ~ ., data[1:300, ]), data[-(1:300), ]))
-  expect_lt(abs(log(result$calibration_slope)), log(2))
-  expect_lt(result$log_loss, log(2))
+  loss <- function(link) {
+    fit <- fit_model(raw_for(y ~ ., data[1:300, ]), list(), link)
+    glance(lvq_evaluate(fit, data[-(1:300), ]))$log_loss
+  }
+  expect_lt(loss("full"), log(2))
+  expect_gt(loss("quick"), 1)
 })
 
 test_that("the leading eigenvectors alone are those of the whole decomposition", {

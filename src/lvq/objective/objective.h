@@ -1,6 +1,7 @@
 #ifndef LVQ_OBJECTIVE_OBJECTIVE_H
 #define LVQ_OBJECTIVE_OBJECTIVE_H
 
+#include "../settings.h"
 #include "data_cost.h"
 #include "penalty.h"
 #include "sparsity.h"
@@ -26,14 +27,13 @@ struct ObjectiveSettings {
 // solvers.
 class Objective {
  public:
-  Objective(Model& model, const Sample& sample, const Targets& targets,
-            const ObjectiveSettings& settings, const Host& host)
+  Objective(Model& model, DataCost& data, double total_weight, const ObjectiveSettings& settings)
       : model_(model),
-        data_(model, sample, targets, settings.rule, host),
+        data_(data),
         penalties_(settings.penalties),
         sparsity_(model, settings.sparse_groups, settings.sparse_weights),
-        batches_(sample.size()),
-        total_weight_(targets.weights.sum()),
+        batches_(data.batches()),
+        total_weight_(total_weight),
         norms_(model.learns.metric == MetricFreedom::shape ? model.metrics() : 0),
         origin_(model.parameters()),
         steps_(Vector::Ones(origin_.size())),
@@ -116,7 +116,7 @@ class Objective {
   }
 
   Model& model_;
-  DataCost data_;
+  DataCost& data_;
   const Penalties& penalties_;
   Sparsity sparsity_;
   Index batches_;

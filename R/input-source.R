@@ -1,0 +1,114 @@
+#' A table that comes in parts
+#'
+#' For a table that is too large to hold. [lvq()] takes it as `data`, and [predict.lvq()] and
+#' [lvq_evaluate()] as `newdata`. They take an Arrow dataset and a lazy dbplyr table in the same
+#' way.
+#'
+#' @param read A function of a part's number that returns it, as a data frame or a matrix. Under a
+#'   `cluster` it runs on the workers, with copies of the objects that it uses, so it must open any
+#'   connection itself.
+#' @param n A whole number: the parts.
+#'
+#' @section What is exact:
+#' Each part is read once. The levels, the scaling's means and deviations, the filling of gaps, the
+#' flags, the principal axes, the class means and every step of training come from all the rows,
+#' whatever their order. So the default fit is the one that memory would give, to the solver's
+#' tolerance.
+#'
+#' The rest comes from an even sample of about 20,000 rows, with at least 100 of each class: starts
+#' of several prototypes a class, robust scaling's quantiles, the curves' knots, the constants of
+#' terms such as `poly()`, the link to probabilities, the ranges of [counterfactuals()], the
+#' teachers and the choice of a transfer. A smaller table is its own sample.
+#'
+#' @section What cannot stream:
+#' The online and Adam solvers, and so the methods and ordinal rules that need them; `x` and `y` in
+#' place of a formula; privileged columns as a table of their own; `weights` or `subset` that are
+#' not computed from the columns; anything that depends on other rows, as `x - mean(x)` does; and
+#' resampling, tuning and their kin. Each is refused by name.
+#'
+#' @section Memory and disk:
+#' Each process needs a few times the size of one part. It keeps parts in memory up to half of
+#' `getOption("lvq.memory_limit")`, and the rest in [tempdir()]: about 16 bytes for each value that
+#' the model uses. The files are removed when the call ends, however it ends. Predictions are
+#' returned in memory, in the order in which the rows came. A database's query or an Arrow join has
+#' no fixed order until you `arrange()` it.
+#'
+#' @section Workers:
+#' With `lvq_control(cluster = )`, the parts are dealt to the workers, which need lvq and keep their
+#' own. They read the parts of `lvq_chunks()` and of plain Parquet files themselves. A database, a
+#' CSV dataset, an Arrow query, or a dataset with columns in its folders' names is read by this
+#' process, which sends each part once. After that only parameters and sums travel. The result is
+#' the same to the bit with any number of workers, or none. After an interrupt or a lost worker,
+#' make a new cluster.
+#'
+#' @return A list of class `lvq_chunks`.
+#' @seealso `vignette("large-tables")`
+#' @examples
+#' parts <- lvq_chunks(function(i) iris[(i - 1) * 50 + 1:50, ], 3)
+#' fit <- lvq(Species ~ ., parts)
+#' all.equal(prototypes(fit), prototypes(lvq(Species ~ ., iris)))
+#' table(predict(fit, parts))
+#' @export
+lvq_chunks <- function(read, n) {
+  if (!is.function(read)) refuse_argument("read", "a function of a part's number", read)
+  structure(list(read = read, n = check_count(n, "n")), class = "lvq_chunks")
+}
+
+#' @export
+print.lvq_chunks <- function(x, ...) {
+  cat("A table in ", counted(x$n, "part"), "\n", sep = "")
+  invisible(x)
+}
+
+#' @param data An object for which `is_source()` holds.
+#' @param choose A function from the names of all the columns to those that are needed.
+#' @param remote A flag: will other processes read the parts?
+#' @return A list with the `count` of the parts, or `NA`; a function `part()` of each number in
+#'   turn, which returns `NULL` after the last; the `names` if they are known; and perhaps
+#'   `close()`.
+#' @noRd
+open_source <- function(data, choose, remote = FALSE) {
+  if (inherits(data, "lvq_chunks")) {
+    read <- if (remote) lean_closure(data$read, 3) else data$read
+    return(listed_parts(lapply(seq_len(data$n), function(i) new_part(read, list(i)))))
+  }
+  lazy <- inherits(data, "tbl_lazy")
+  names <- if (lazy) colnames(data) else names(data)
+  columns <- choose(names)
+  c(list(names = names), if (lazy) open_query(data, columns) else open_arrow(data, columns))
+}
+
+open_query <- function(table, columns) {
+  query <- dbplyr::sql_render(dplyr::select(table, dplyr::all_of(columns)))
+  result <- in_part(part_label(1), DBI::dbSendQuery(dbplyr::remote_con(table), query))
+  fetch <- function() if (!DBI::dbHasCompleted(result)) DBI::dbFetch(result, part_rows(columns))
+  fetched_parts(fetch, function() DBI::dbClearResult(result))
+}
+
+# A list of `use(rows)` for each part of a source, read by this process. A remark is passed on only
+# from the first part that has one of its kind, since the others would repeat it.
+map_parts <- function(data, choose, use, label) {
+  source <- open_source(data, choose)
+  if (!is.null(source$close)) on.exit(source$close())
+  report <- progress_reporter(label, source$count) %||% identity
+  results <- first <- list()
+  once <- function(condition) {
+    kind <- class(condition)[1]
+    first[[kind]] <<- first[[kind]] %||% number
+    if (first[[kind]] == number && inherits(condition, "warning")) {
+      condition$message <- paste0(name, ": ", condition$message, " Later parts are not reported.")
+      warning(condition)
+    }
+    if (first[[kind]] < number || inherits(condition, "warning")) rlang::cnd_muffle(condition)
+  }
+  number <- 1
+  while (!is.null(part <- source$part(number))) {
+    name <- part_label(number, part$file)
+    results[number] <- list(withCallingHandlers(
+      in_part(name, use(read_part(part))), lvq_warning = once, lvq_message = once
+    ))
+    report(number)
+    number <- number + 1
+  }
+  if (length(results)) results else abort("data", "The data have no rows.")
+}

@@ -1,0 +1,76 @@
+# What users wait for, in forests: ranger with its defaults on one thread, on the same rows.
+
+in_forests <- function(data, ..., runs = 3) {
+  x <- filled(data, data)
+  forest <- function() ranger::ranger(x = x, y = data$y, num.threads = 1, verbose = FALSE)
+  works <- lapply(list(...), function(work) function() suppressWarnings(work(y ~ ., data)))
+  times <- side_by_side(c(forest = forest, works), runs)
+  c(`forest, s` = times[[1]], times[-1] / times[[1]])
+}
+
+soft <- function(...) lvq(..., method = "soft")
+some_rows <- function(data, most = 1500) data[sample(nrow(data), min(nrow(data), most)), ]
+
+mixed <- list(
+  attrition = table_of("attrition", "modeldata", "Attrition"),
+  biopsy = table_of("biopsy", "MASS", "class", "ID"),
+  churn = table_of("mlc_churn", "modeldata", "churn"),
+  credit = table_of("credit_data", "modeldata", "Status"),
+  pima = table_of("PimaIndiansDiabetes2", "mlbench", "diabetes"),
+  stackoverflow = table_of("stackoverflow", "modeldata", "Remote"),
+  telecom = table_of("wa_churn", "modeldata", "churn")
+)
+ratios <- t(sapply(lapply(mixed, some_rows), in_forests, fit = lvq, soft = soft, tune = lvq_tune))
+show_table("Mixed tables", rbind(ratios, `geometric mean` = exp(colMeans(log(ratios)))), 2)
+
+wide <- list(
+  `alzheimer, 333 x 130` = table_of("ad_data", "modeldata", "Class"),
+  `simulated, 310 x 262` = with(simulated(310, 262, classes = 6), data.frame(x, y))
+)
+show_table("Wide tables", t(sapply(wide, in_forests, fit = lvq, soft = soft, tune = lvq_tune)), 2)
+
+with_levels <- function(levels) {
+  lot <- factor(sample(levels, 2000, TRUE))
+  x <- matrix(stats::rnorm(4000), 2000)
+  data.frame(x, lot, y = factor(x[, 1] + stats::rnorm(levels)[lot] + stats::rlogis(2000) > 0))
+}
+levels <- lapply(c(`150` = 150, `300` = 300, `600` = 600), with_levels)
+show_table("Two numbers and a factor, by its levels", t(sapply(levels, in_forests, fit = lvq)), 2)
+
+pbc <- transform(survival::pbc, stage = ordered(stage))
+staging <- stage ~ age + ascites + hepato + spiders + edema | log(bili) + albumin + copper
+times <- side_by_side(runs = 15, list(
+  plain = function() lvq(staging, pbc, transfer = "none"), auto = function() lvq(staging, pbc)
+))
+show_table("Seconds on pbc", c(times, ratio = times[[2]] / times[[1]]), 2)
+
+growth <- function(small, large) {
+  times <- side_by_side(list(small = small, large = large), runs = 3)
+  c(times, growth = times[[2]] / times[[1]])
+}
+frame <- function(rows, classes = 3) with(simulated(rows, 10, classes), data.frame(x, y))
+calls <- list(
+  resample = lvq_resample, tune = lvq_tune, importance = lvq_importance,
+  gain = function(...) lvq_gain(..., privileged = c("X9", "X10")), soft = soft
+)
+large <- frame(10000)
+show_table("Seconds on 1,000 and 10,000 rows", t(sapply(calls, function(call) {
+  growth(function() call(y ~ ., large[1:1000, ]), function() call(y ~ ., large))
+})), 2)
+
+# With the epochs fixed, so that only the size differs.
+sized <- function(classes, prototypes) {
+  data <- frame(10000, classes)
+  function() soft(y ~ ., data, prototypes = prototypes, control = list(epochs = 30, tolerance = 0))
+}
+show_table("Seconds for soft at ten times the size", rbind(
+  prototypes = growth(sized(3, 4), sized(3, 40)), classes = growth(sized(3, 4), sized(30, 4))
+), 2)
+
+sizes <- c(`500` = 500, `1000` = 1000, `2000` = 2000)
+show_table("Seconds for as many rows as columns, by `rank`", t(sapply(sizes, function(size) {
+  data <- simulated(size, size, classes = 3)
+  side_by_side(runs = 1, list(
+    full = function() lvq(data$x, data$y), `rank 10` = function() lvq(data$x, data$y, rank = 10)
+  ))
+})), 2)

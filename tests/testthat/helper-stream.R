@@ -1,0 +1,33 @@
+# Tables in parts.
+
+in_parts <- function(data, count = 4) {
+  part <- sort(rep_len(seq_len(count), nrow(data)))
+  lvq_chunks(function(i) data[part == i, , drop = FALSE], count)
+}
+
+# Sorted by class, so that the last class, and the level "late", first appear in the last part.
+survey <- function(rows = 400, ordered = FALSE) {
+  data <- blobs(rows, 3, classes = 4, gap = 1.5, ordered = ordered)
+  data <- data[order(data$y), ]
+  data$x2 <- 1e6 + 30 * exp(data$x2)
+  data$x3[sample(rows, rows / 10)] <- NA
+  data$site <- replace(sample(c("north", "south"), rows, TRUE), rows - 0:9, "late")
+  data$p <- as.integer(data$y) + rnorm(rows, sd = 0.5)
+  data$w <- sample(0:3, rows, TRUE)
+  `rownames<-`(data, NULL)
+}
+
+fitted_parts <- function(fit) unclass(fit)[c("scaler", "model", "link", "history", "training")]
+
+local_cluster <- function(size, frame = parent.frame()) {
+  skip_on_cran()
+  skip_unless_installed()
+  cluster <- parallel::makeCluster(size)
+  withr::defer(lapply(cluster, function(node) close(node$con)), frame)
+  parallel::clusterCall(cluster, eval, call(".libPaths", .libPaths()))
+  cluster
+}
+
+spilled_files <- function(folder = tempdir()) {
+  list.files(folder, "^(rows|blocks)[0-9]+$", recursive = TRUE, full.names = TRUE)
+}

@@ -1,0 +1,81 @@
+awkward_survey <- function() {
+  data <- survey(3000)
+  data$y <- as.character(data$y)
+  stats::setNames(data, replace(names(data), 1, "x 1; \"a\""))
+}
+
+# Over many epochs, a difference in rounding grows to the solver's tolerance.
+brief <- function(...) lvq(..., control = list(epochs = 10))
+
+expect_source <- function(source, data) {
+  whole <- brief(y ~ . - p, data, weights = w)
+  expect_same_fit(brief(y ~ . - p, source, weights = w), data, whole, data)
+  expect_equal(predict(whole, source, "prob"), predict(whole, data, "prob"))
+  other <- lvq(y ~ x2 + p, data[c(TRUE, FALSE), ])
+  expect_equal(glance(lvq_evaluate(other, source)), glance(lvq_evaluate(other, data)))
+}
+
+parquet_folder <- function(data, frame = parent.frame()) {
+  folder <- withr::local_tempdir(.local_envir = frame)
+  parts <- in_parts(data, 3)
+  for (i in 1:3) {
+    arrow::write_parquet(parts$read(i), file.path(folder, paste0(i, ".parquet")), chunk_size = 400)
+  }
+  folder
+}
+
+test_that("a database streams, and gives only the formula's columns", {
+  for (name in c("RSQLite", "dbplyr")) skip_if_not_installed(name)
+  set.seed(1)
+  data <- awkward_survey()
+  connection <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
+  DBI::dbWriteTable(connection, "survey", data)
+  expect_no_warning(expect_source(dplyr::tbl(connection, "survey"), data))
+  # SQLite fails if it has to compute this column.
+  DBI::dbExecute(
+    connection, "CREATE VIEW trap AS SELECT *, abs(-9223372036854775808 + 0 * w) AS bad FROM survey"
+  )
+  trap <- dplyr::tbl(connection, "trap")
+  expect_s3_class(lvq(y ~ x2 + x3, trap), "lvq")
+  expect_refusal(lvq(y ~ x2 + bad, trap), "Part 1", "overflow")
+  expect_refusal(lvq(y ~ x2, dplyr::filter(trap, !!quote(w > 9))), "No row")
+})
+
+test_that("Parquet and CSV datasets stream, and so does a query on them", {
+  for (name in c("arrow", "dplyr")) skip_if_not_installed(name)
+  set.seed(2)
+  data <- awkward_survey()
+  dataset <- arrow::open_dataset(parquet_folder(data))
+  expect_source(dataset, data)
+  expect_source(arrow::arrow_table(data), data)
+  file <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(data, file, row.names = FALSE)
+  expect_source(arrow::open_dataset(file, format = "csv"), data)
+  kept <- data[data$w > 1, ]
+  query <- dplyr::filter(dataset, !!quote(w > 1))
+  expect_same_fit(brief(y ~ ., query), data, brief(y ~ ., kept), data)
+  fit <- lvq(y ~ x2 + p, kept)
+  expect_equal(predict(fit, query), predict(fit, kept))
+  expect_equal(predict(fit, dplyr::arrange(query, !!quote(p))), predict(fit, kept[order(kept$p), ]))
+  folder <- withr::local_tempdir()
+  arrow::write_dataset(data, folder, partitioning = "site")
+  formula <- y ~ x2 + p + site
+  expect_same_fit(brief(formula, arrow::open_dataset(folder)), data, brief(formula, data), data)
+})
+
+test_that("a damaged Parquet file is named", {
+  skip_if_not_installed("arrow")
+  set.seed(3)
+  folder <- parquet_folder(survey())
+  dataset <- arrow::open_dataset(folder)
+  writeLines("not Parquet", file.path(folder, "2.parquet"))
+  expect_refusal(lvq(y ~ ., dataset), "2.parquet")
+})
+
+test_that("workers read Parquet files themselves", {
+  skip_if_not_installed("arrow")
+  set.seed(4)
+  dataset <- arrow::open_dataset(parquet_folder(survey()))
+  shared <- lvq(y ~ ., dataset, control = list(cluster = local_cluster(2)))
+  expect_identical(fitted_parts(shared), fitted_parts(lvq(y ~ ., dataset)))
+})

@@ -1,0 +1,192 @@
+expect_streams <- function(formula, data, ..., parts = in_parts(data), tolerance = 1e-4) {
+  fit_to <- function(source) withr::with_seed(1, suppressMessages(lvq(formula, source, ...)))
+  streamed <- fit_to(parts)
+  whole <- fit_to(data)
+  label <- deparse1(sys.call())
+  for (type in c("distance", "prob")) {
+    expect_equal(
+      predict(streamed, data, type), predict(whole, data, type), tolerance = tolerance,
+      label = label
+    )
+  }
+  expect_equal(streamed$training, whole$training, tolerance = tolerance, label = label)
+  expect_equal(streamed$privileged, whole$privileged, tolerance = tolerance, label = label)
+}
+
+test_that("every method with a cost streams to the fit in memory, on rows sorted by class", {
+  set.seed(1)
+  formula <- y ~ x1 + x2 + x3 + site
+  short <- list(epochs = 15)
+  for (ordered in c(FALSE, TRUE)) {
+    data <- survey(ordered = ordered)
+    expect_streams(formula, data)
+    for (method in c(
+      "glvq", "grlvq", "lgrlvq", "lgmlvq", "soft", "lsoft", "rslvq", "mrslvq", "lmrslvq"
+    )) {
+      expect_streams(formula, data, method = method, control = short)
+    }
+  }
+})
+
+test_that("the settings of a fit stream", {
+  set.seed(2)
+  data <- survey()
+  data$x1[data$y == "c2"][1:30] <- NA
+  formula <- y ~ x1 + log(x2) + poly(p, 2) + x3:site + factor(w %% 2)
+  streams <- function(...) expect_streams(formula, data, ..., control = list(epochs = 15))
+  streams(prototypes = 2, rank = 2)
+  streams(weights = w, class_weights = "balanced")
+  streams(subset = p > 1, na.action = na.omit, scale = "common")
+  streams(scale = "robust", curves = TRUE, flag_missing = TRUE)
+  streams(sparsity = 0.5)
+  streams(band = 1)
+  streams(start = lvq(formula, data[c(TRUE, FALSE), ], control = list(epochs = 2)))
+  expect_streams(y ~ x1 + x3, data, control = list(solver = "waypoint", epochs = 15))
+  expect_streams(y ~ ., data, weights = w / 100)
+})
+
+test_that("privileged columns stream, and so do rows without a response", {
+  set.seed(3)
+  data <- taught(300, 6)
+  data$p[1:20] <- NA
+  for (transfer in c("fusion", "itml", "regression", "distil", "auto")) {
+    expect_streams(y ~ . | p, data, transfer = transfer)
+  }
+  data$y[-(1:100)] <- NA
+  expect_streams(y ~ . | p, data, transfer = "distil", tolerance = 1e-3)
+})
+
+test_that("a table beyond the sample gives the same model, with a rare class and level", {
+  set.seed(4)
+  data <- survey(44000)
+  data <- data[seq_len(33000 + 30), ]
+  data$site[20001] <- "once"
+  fit_to <- function(source) lvq(y ~ x1 + x2 + x3 + site, source, control = list(epochs = 20))
+  streamed <- fit_to(in_parts(data, 7))
+  whole <- fit_to(data)
+  expect_same_fit(streamed, data, whole, data)
+  expect_equal(streamed$training$counts, c(11000, 11000, 11000, 30))
+  expect_equal(
+    colMeans(predict(streamed, data, "prob")), c(proportions(table(data$y))), tolerance = 0.03
+  )
+})
+
+test_that("parts may be empty, have their own levels, or have no value in a column", {
+  set.seed(5)
+  data <- transform(survey(), site = factor(site))[c("y", "x1", "x3", "site")]
+  data$x3[1:100] <- NA
+  parts <- lvq_chunks(function(i) {
+    part <- droplevels(data[(seq_len(400) - 1) %/% 100 == c(0, 9, 1, 2, 3)[i], ])
+    if (i == 1) transform(part, x3 = NA) else part[4:1]
+  }, 5)
+  expect_streams(y ~ ., data, parts = parts)
+})
+
+test_that("each part is read once, and files give the bits of memory and are removed", {
+  set.seed(6)
+  data <- survey(4000)
+  reads <- integer()
+  files <- NULL
+  parts <- lvq_chunks(function(i) {
+    reads <<- c(reads, i)
+    files <<- spilled_files()
+    if (i == failing) signal() else data[i + 8 * 0:499, ]
+  }, 8)
+  failing <- 0
+  roomy <- lvq(y ~ ., parts)
+  expect_equal(reads, 1:8)
+  expect_length(files, 0)
+  withr::local_options(lvq.memory_limit = 5e5)
+  expect_identical(fitted_parts(lvq(y ~ ., parts)), fitted_parts(roomy))
+  expect_gt(length(files), 0)
+  expect_length(spilled_files(), 0)
+  failing <- 8
+  signal <- function() stop("no such plate")
+  expect_refusal(lvq(y ~ ., parts), "Part 8", "no such plate")
+  expect_length(spilled_files(), 0)
+  signal <- function() signalCondition(structure(list(), class = c("interrupt", "condition")))
+  expect_equal(tryCatch(lvq(y ~ ., parts), interrupt = function(condition) "stopped"), "stopped")
+  expect_length(spilled_files(), 0)
+})
+
+test_that("a full disk and a lost file name the part", {
+  skip_on_cran()
+  skip_if_not(file.exists("/dev/full"))
+  set.seed(7)
+  data <- survey(4000)
+  withr::local_options(lvq.memory_limit = 5e5)
+  meddling <- function(act) {
+    lvq_chunks(function(i) {
+      if (i == 8) act(spilled_files()[1])
+      data[i + 8 * 0:499, ]
+    }, 8)
+  }
+  for (name in c("rows8", "blocks8")) {
+    fill <- function(file) file.symlink("/dev/full", file.path(dirname(file), name))
+    expect_refusal(lvq(y ~ ., meddling(fill)), "Part 8", "disk may be full")
+  }
+  expect_refusal(lvq(y ~ ., meddling(unlink)), "Part ", "file is gone")
+  expect_length(spilled_files(), 0)
+})
+
+test_that("a part that differs is named, with the cause", {
+  odd <- function(change, formula = Species ~ ., data = iris) {
+    lvq(formula, lvq_chunks(function(i) if (i == 3) change(data) else data, 3))
+  }
+  expect_refusal(odd(function(part) part[-1]), "Part 3", "Sepal.Length")
+  expect_refusal(odd(function(part) part[-1], Species ~ Sepal.Length), "Part 3", "Sepal.Length")
+  expect_refusal(odd(function(part) cbind(part, extra = 1)), "Part 3", "extra")
+  expect_refusal(odd(function(part) replace(part, 2, "wide")), "Part 3", "Sepal.Width")
+  expect_refusal(odd(function(part) NULL), "Part 3", "not a table")
+  ranked <- transform(iris, Species = ordered(Species))
+  reverse <- function(part) transform(part, Species = ordered(Species, rev(levels(Species))))
+  expect_refusal(odd(reverse, data = ranked), "Part 3", "order is unknown")
+})
+
+test_that("a term that depends on the other rows of its part is refused", {
+  parts <- in_parts(iris)
+  expect_refusal(lvq(Species ~ I(Petal.Width - mean(Petal.Width)), parts), "mean(Petal.Width)")
+  expect_refusal(lvq(Sepal.Width > median(Sepal.Width) ~ Petal.Width, parts), "median(")
+  expect_refusal(lvq(Species ~ ., parts, weights = Sepal.Width / max(Sepal.Width)), "max(")
+  expect_refusal(lvq(Species ~ ., parts, subset = Sepal.Width > mean(Sepal.Width)), "mean(")
+})
+
+test_that("what cannot stream is refused by name, before any part is read", {
+  parts <- lvq_chunks(function(i) stop("was read"), 2)
+  expect_refusal(lvq(y ~ ., parts, method = "lvq1"), "lvq1", "cannot stream")
+  expect_refusal(lvq(y ~ ., parts, ordinal = "pairs"), "pairs", "cannot stream")
+  expect_refusal(lvq(y ~ ., parts, control = list(solver = "adam")), "adam", "cannot stream")
+  expect_refusal(lvq(y ~ ., parts, privileged = iris), "`privileged`", "cannot stream")
+  expect_refusal(lvq(parts, iris$Species), "formula")
+  expect_refusal(lvq_resample(y ~ ., parts), "comes in parts")
+  expect_refusal(lvq_tune(y ~ ., parts), "comes in parts")
+  expect_refusal(lvq(Species ~ ., in_parts(iris), subset = 1:10), "`subset`")
+  expect_refusal(lvq(Species ~ ., in_parts(iris, 3), weights = 1:50), "`weights`")
+  expect_refusal(lvq_chunks(iris, 2), "`read`")
+  expect_refusal(lvq_control(cluster = 2), "`cluster`")
+})
+
+test_that("prediction and evaluation go part by part", {
+  set.seed(8)
+  data <- survey()
+  fit <- lvq(y ~ x1 + x3 + site, survey())
+  parts <- in_parts(data, 3)
+  for (type in c("class", "prob", "margin", "contributions")) {
+    expect_equal(predict(fit, parts, type), predict(fit, data, type))
+  }
+  data$y[5] <- NA
+  data$id <- rep(1:40, 10)
+  judge <- function(rows) suppressMessages(lvq_evaluate(fit, rows, weights = w, groups = id))
+  expect_equal(judge(in_parts(data, 3)), judge(data))
+  expect_refusal(predict(fit, in_parts(data[-1])), "Part 1", "x1")
+  data$x1[c(1, 400)] <- 1e4
+  warnings <- capture_warnings(predict(fit, in_parts(data), "prob"))
+  expect_length(warnings, 1)
+  expect_match(warnings, "^Part 1: ")
+})
+
+test_that("long passes show progress", {
+  withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE, lvq.progress = TRUE)
+  messages <- capture_messages(predict(lvq(Species ~ ., in_parts(iris, 9)), in_parts(iris)))
+  for (label in c("Reading", "Training", "Predicting")) expect_match(messages, label, all = FALSE)
+})
