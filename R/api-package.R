@@ -6,13 +6,14 @@
 #' * `lvq.threads`: threads for batch training and for prediction; 1 by default.
 #' * `lvq.progress`: whether long calls show progress; by default in interactive sessions.
 #' * `lvq.memory_limit`: the most memory, in bytes, that one step may plan to allocate; 8 GiB by
-#'   default.
+#'   default. A streamed table takes up to half of it, and goes to disk beyond that.
 #'
 #' @section Limits:
 #' | What | Limit |
 #' |---|---|
 #' | rows | 2^31 - 1 |
-#' | cells | as many as `lvq.memory_limit` holds at 8 bytes each: about 10^9 by default |
+#' | cells in memory | as many as `lvq.memory_limit` holds at 8 bytes each: about 10^9 by default |
+#' | cells in parts, as in [lvq_chunks()] | as many as the disks hold at 16 bytes each |
 #' | classes | 1,000 |
 #' | prototypes | 100,000 in all |
 #'

@@ -31,11 +31,17 @@ from_format_1 <- function(fit) {
 # The n-th function turns a fit of format n into one of format n + 1.
 migrations <- list(from_format_1)
 
+# The checks cost more than predicting a row, so the fit that last passed is not checked again.
+last_sound <- new.env()
+
 #' Bring a fit to the current format, and check it
 #' @param fit Any object.
 #' @noRd
 validate_fit <- function(fit) {
   if (!inherits(fit, "lvq")) refuse_argument("fit", "a model from `lvq()`", fit)
+  if (identical(fit, last_sound$fit)) {
+    return(fit)
+  }
   for (migrate in migrations[seq_along(migrations) >= format_of(fit)]) {
     fit <- tryCatch(migrate(fit), condition = function(condition) refuse_damaged("layout"))
   }
@@ -43,7 +49,9 @@ validate_fit <- function(fit) {
   is_sound <- function(name) isTRUE(soundness[[part <<- name]](fit[[name]], fit))
   unsound <- function(condition) part
   damaged <- tryCatch(Find(Negate(is_sound), names(soundness)), error = unsound, warning = unsound)
-  if (is.null(damaged)) fit else refuse_damaged(damaged)
+  if (!is.null(damaged)) refuse_damaged(damaged)
+  last_sound$fit <- fit
+  fit
 }
 
 format_of <- function(fit) {

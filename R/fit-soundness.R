@@ -140,6 +140,7 @@ is_sound_link <- function(link, fit) {
 
 is_sound_training <- function(training, fit) {
   classes <- length(fit$response$levels)
+  active <- fit$scaler$active
   all(
     is.double(fit$history), rlang::is_bool(fit$converged), rlang::is_bool(training$fewer),
     vapply(training[c("rows", "dropped", "kept")], are_counts, TRUE),
@@ -149,9 +150,8 @@ is_sound_training <- function(training, fit) {
     are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
     is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term))),
     is.null(training$first) || are_finite(training$first, length(fit$design$term)),
-    is.null(training$ranges) || are_finite(training$ranges[, fit$scaler$active, drop = FALSE], c(
-      2, length(fit$scaler$active)
-    ))
+    is.null(training$ranges) ||
+      are_finite(training$ranges[, active, drop = FALSE], c(2, length(active)))
   )
 }
 

@@ -19,10 +19,11 @@ listed_parts <- function(parts) {
   list(count = length(parts), part = function(i) if (i <= length(parts)) parts[[i]])
 }
 
-fetched_parts <- function(fetch, close) {
+# `file()` tells where the last fetch was from.
+fetched_parts <- function(fetch, close, file = function() NULL) {
   part <- function(i) {
-    rows <- in_part(part_label(i), fetch())
-    if (!is.null(rows)) new_part(identity, list(rows))
+    rows <- in_part(part_label(i, file()), fetch())
+    if (!is.null(rows)) new_part(identity, list(rows), file())
   }
   list(count = NA, part = part, close = close)
 }

@@ -1,26 +1,86 @@
-# The parts of an Arrow dataset. Workers can read those of plain Parquet files themselves.
+# The parts of an Arrow dataset. Arrow's scanner reads ahead without limit, so it is given one file
+# at a time, and Parquet files do without it.
 
 open_arrow <- function(data, columns) {
-  files <- inherits(data, "FileSystemDataset") && data$filesystem$type_name == "local"
-  if (files && data$format$type == "parquet") {
-    parts <- lapply(data$files, parquet_parts, columns)
-    if (all(lengths(parts) > 0)) {
-      return(listed_parts(unlist(parts, recursive = FALSE)))
-    }
+  if (!inherits(data, "FileSystemDataset") || data$filesystem$type_name != "local") {
+    return(scanned_parts(list(NULL), function(file) batch_reader(data, columns), columns))
   }
-  reader <- if (is_plain_scan(data)) {
-    arrow::Scanner$create(data, columns, use_threads = FALSE)$ToRecordBatchReader()
-  } else {
-    arrow::as_record_batch_reader(dplyr::select(data, dplyr::all_of(columns)))
+  schemas <- lapply(data$files, function(file) {
+    in_part(file_label(file), arrow::open_dataset(file, format = data$format)$schema)
+  })
+  own <- stored_columns(schemas, data$files, columns)
+  folder_values <- folder_columns(data, setdiff(columns, own))
+  # A nested column would shift the places by which Parquet's others are read.
+  nested <- function(schema) vapply(schema$fields, function(field) field$type$num_fields > 0, TRUE)
+  if (data$format$type == "parquet" && !any(unlist(lapply(schemas, nested)))) {
+    parts <- lapply(data$files, function(file) parquet_parts(file, own, folder_values(file)))
+    return(listed_parts(unlist(parts, recursive = FALSE)))
   }
-  fetched_parts(function() joined_batches(reader, part_rows(columns)), function() reader$Close())
+  open <- function(file) {
+    batch_reader(arrow::open_dataset(file, data$schema, format = data$format), own)
+  }
+  scanned_parts(data$files, open, columns, folder_values)
+}
+
+file_label <- function(file) paste("The file", quoted(file))
+
+# Those that the files hold. Arrow would fill in gaps for one that some lack.
+stored_columns <- function(schemas, files, columns) {
+  own <- intersect(columns, unlist(lapply(schemas, names)))
+  for (i in seq_along(files)) {
+    lacking <- setdiff(own, names(schemas[[i]]))
+    if (length(lacking)) abort("part", file_label(files[i]), " lacks ", ticked(lacking), ".")
+  }
+  own
+}
+
+# A function from a file to a list of the values that the names of its folders give to `columns`.
+folder_columns <- function(data, columns) {
+  if (!length(columns)) {
+    return(function(file) list())
+  }
+  # Under the whole schema, the scan would parse every column.
+  data <- data$clone()$WithSchema(data$schema[columns])
+  keys <- dplyr::mutate(data, .file = arrow::add_filename())
+  keys <- dplyr::collect(dplyr::distinct(keys))
+  function(file) lapply(keys[columns], `[`, match(file, keys$.file))
+}
+
+with_constants <- function(table, values) {
+  rows <- as.data.frame(table)
+  frame_with(rows, lapply(values, rep, nrow(rows)))
 }
 
 # A scanner keeps the rows' order, which a query's plan does not. But it cannot sort or join.
-is_plain_scan <- function(data) {
+batch_reader <- function(data, columns) {
   query <- inherits(data, "arrow_dplyr_query")
-  tables <- c("Dataset", "ArrowTabular")
-  if (query) inherits(data$.data, tables) && !length(data$arrange_vars) else inherits(data, tables)
+  scanned <- if (query) data$.data else data
+  if (inherits(scanned, c("Dataset", "ArrowTabular")) && !(query && length(data$arrange_vars))) {
+    return(arrow::Scanner$create(data, columns, use_threads = FALSE)$ToRecordBatchReader())
+  }
+  arrow::as_record_batch_reader(dplyr::select(data, dplyr::all_of(columns)))
+}
+
+# `open` gives a reader of each of the `files` in turn.
+scanned_parts <- function(files, open, columns, folder_values = function(file) list()) {
+  at <- 1
+  reader <- NULL
+  close <- function() {
+    if (!is.null(reader)) reader$Close()
+    reader <<- NULL
+  }
+  fetch <- function() {
+    while (at <= length(files)) {
+      reader <<- reader %||% open(files[[at]])
+      table <- joined_batches(reader, part_rows(columns))
+      if (!is.null(table)) {
+        return(with_constants(table, folder_values(files[[at]])))
+      }
+      close()
+      at <<- at + 1
+    }
+  }
+  fetched_parts(fetch, close, function() files[[at]])
 }
 
 # Arrow's batches of a CSV file are small, and each part has a cost of its own in every pass.
@@ -29,23 +89,16 @@ joined_batches <- function(reader, enough) {
   while (sum(vapply(batches, nrow, 1)) < enough && !is.null(batch <- reader$read_next_batch())) {
     batches <- c(batches, batch)
   }
-  if (length(batches)) as.data.frame(do.call(arrow::Table$create, batches))
+  if (length(batches)) do.call(arrow::Table$create, batches)
 }
 
-# Runs of a file's row groups; NULL if the dataset adds a column to the file.
-parquet_parts <- function(file, columns) {
-  label <- paste("The file", quoted(file))
-  layout <- in_part(label, with_parquet(file, function(reader) {
-    list(rows = reader$num_rows, groups = reader$num_row_groups, schema = reader$GetSchema())
-  }))
-  # A nested column would shift the places by which the others are read.
-  nested <- vapply(layout$schema$fields, function(field) field$type$num_fields > 0, TRUE)
-  if (!all(columns %in% names(layout$schema)) || any(nested)) {
-    return(NULL)
-  }
-  groups <- seq_len(layout$groups) - 1L
-  runs <- split(groups, groups %/% max(1, part_rows(columns) %/% (layout$rows / layout$groups)))
-  unname(lapply(runs, function(run) new_part(read_parquet_part, list(file, run, columns), file)))
+# Runs of a file's row groups, which a worker can read by itself.
+parquet_parts <- function(file, columns, constants) {
+  size <- with_parquet(file, function(reader) c(reader$num_rows, reader$num_row_groups))
+  groups <- seq_len(size[2]) - 1L
+  runs <- split(groups, groups %/% max(1, part_rows(columns) %/% (size[1] / size[2])))
+  part <- function(run) new_part(read_parquet_part, list(file, run, columns, constants), file)
+  unname(lapply(runs, part))
 }
 
 with_parquet <- function(file, use) {
@@ -54,9 +107,9 @@ with_parquet <- function(file, use) {
   use(arrow::ParquetFileReader$create(handle))
 }
 
-read_parquet_part <- function(file, groups, columns) {
+read_parquet_part <- function(file, groups, columns, constants) {
   with_parquet(file, function(reader) {
     places <- match(columns, names(reader$GetSchema())) - 1L
-    as.data.frame(reader$ReadRowGroups(groups, places))
+    with_constants(reader$ReadRowGroups(groups, places), constants)
   })
 }

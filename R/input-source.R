@@ -33,13 +33,16 @@
 #' returned in memory, in the order in which the rows came. A database's query or an Arrow join has
 #' no fixed order until you `arrange()` it.
 #'
+#' Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
+#' hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
+#' file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with `subset`.
+#'
 #' @section Workers:
 #' With `lvq_control(cluster = )`, the parts are dealt to the workers, which need lvq and keep their
-#' own. They read the parts of `lvq_chunks()` and of plain Parquet files themselves. A database, a
-#' CSV dataset, an Arrow query, or a dataset with columns in its folders' names is read by this
-#' process, which sends each part once. After that only parameters and sums travel. The result is
-#' the same to the bit with any number of workers, or none. After an interrupt or a lost worker,
-#' make a new cluster.
+#' own. They read the parts of `lvq_chunks()` and of local Parquet files themselves. Any other
+#' source is read by this process, which sends each part once. After that only parameters and sums
+#' travel. The result is the same to the bit with any number of workers, or none. After an interrupt
+#' or a lost worker, make a new cluster.
 #'
 #' @return A list of class `lvq_chunks`.
 #' @seealso `vignette("large-tables")`

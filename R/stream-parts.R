@@ -92,15 +92,6 @@ part_strata <- function(raw) {
   new_factor(codes + length(classes) * Reduce(`|`, present, FALSE), strata)
 }
 
-# A column's `type`, and its `empty` self; NULL if it has no value to tell by.
-column_shape <- function(values, name) {
-  if (is.factor(values) || !is_all_missing(values)) {
-    type <- paste(variable_type(plain_values(values), name), if (is.ordered(values)) "in order")
-    type <- paste(trimws(type), if (NCOL(values) > 1) paste("in", ncol(values), "columns"))
-    list(type = trimws(type), empty = take_rows(values, 0))
-  }
-}
-
 # For each variable that has categories, the first labelled row with each, named by it.
 level_witnesses <- function(raw, labelled) {
   computed <- function(side, env) {
@@ -151,17 +142,4 @@ encode_part <- function(part, recipe) {
   ))
   if (taught) encoded <- recipe$teach(encoded, recipe$teacher)
   if (length(encoded$y)) encoded
-}
-
-# Factors get the levels of the whole table, and columns without values its types.
-conformed_frame <- function(frame, shapes) {
-  new_frame(Map(conformed_column, frame, shapes[names(frame)]), nrow(frame))
-}
-
-conformed_column <- function(values, shape) {
-  if (is.factor(shape)) {
-    return(new_factor(match_labels(values, levels(shape)), levels(shape), is.ordered(shape)))
-  }
-  blank <- !is.null(shape) && is_all_missing(values)
-  if (blank) take_rows(shape, rep(NA_integer_, NROW(values))) else values
 }

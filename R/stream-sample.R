@@ -14,6 +14,7 @@ open_stream <- function(crew, data, request) {
   if (!sum(each("labelled"))) abort("data", "No row is left with a response and a weight above 0.")
   shapes <- common_shapes(summaries)
   counts <- stratum_counts(summaries)
+  if (sum(counts) > .Machine$integer.max) abort("data", "The table has over 2^31 - 1 rows.")
   recipe <- list(
     formula = crew$request$formula, shapes = shapes, offsets = cumsum(c(0, rowSums(counts))),
     unit = min(1, sum(each("weight")) / sum(each("labelled")))
@@ -38,58 +39,6 @@ read_parts <- function(crew, data, request) {
   crew$request <- c(if (remote) lean_request(request, source$names) else request, source["names"])
   start_crew(crew, list(request = crew$request, memory = memory_limit()))
   deal_parts(crew, source, parse_part)
-}
-
-# For each column that is kept, its empty self, with the levels of all the parts.
-common_shapes <- function(summaries) {
-  first <- summaries[[1]]
-  for (own in summaries) {
-    both <- c(names(own$shapes), names(first$shapes))
-    apart <- setdiff(both, both[duplicated(both)])
-    if (length(apart)) {
-      abort("part", own$label, " and ", first$label, " differ: only one has ", ticked(apart), ".")
-    }
-  }
-  labels <- vapply(summaries, `[[`, "", "label")
-  sapply(names(first$shapes), simplify = FALSE, function(name) {
-    shapes <- lapply(summaries, function(own) own$shapes[[name]])
-    common_shape(Filter(length, stats::setNames(shapes, labels)), name)
-  })
-}
-
-common_shape <- function(shapes, name) {
-  types <- vapply(shapes, `[[`, "", "type")
-  odd <- which(types != types[1])[1]
-  if (!is.na(odd)) {
-    abort(
-      "part", names(shapes)[odd], " has ", types[odd], " in ", ticked(name), ", where ",
-      names(shapes)[1], " has ", types[1], ". Read every part with the same types."
-    )
-  }
-  empties <- lapply(shapes, `[[`, "empty")
-  factors <- Filter(is.factor, empties)
-  if (length(factors) == length(empties) && length(factors)) {
-    return(common_factor(factors, name))
-  }
-  Find(Negate(is.factor), empties)
-}
-
-# The levels of a part that has them all, and otherwise their sorted union, which no order of the
-# parts changes.
-common_factor <- function(factors, name) {
-  sets <- lapply(factors, levels)
-  fullest <- which.max(lengths(sets))
-  ordered <- is.ordered(factors[[1]])
-  within <- function(own) identical(own, intersect(sets[[fullest]], own))
-  odd <- names(sets)[!vapply(sets, within, TRUE)]
-  if (length(odd) && ordered) {
-    abort(
-      "part", odd[1], " and ", names(sets)[fullest], " give ", ticked(name), " different levels, ",
-      "so their order is unknown. Give every part all the levels, with `ordered(x, levels = )`."
-    )
-  }
-  levels <- if (length(odd)) label_set(unlist(sets, use.names = FALSE), name) else sets[[fullest]]
-  new_factor(integer(), levels, ordered)
 }
 
 # One row a part, one column a stratum.

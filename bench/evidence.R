@@ -79,7 +79,9 @@ claims <- function(draw, rival) {
   })))
 }
 
-found <- lapply(designs, coverage)
-for (name in names(found)) show_table(paste("Coverage:", name), found[[name]]$intervals, 2)
-show_table("Coverage of 90% sets; width at one repeat over ten", sapply(found, `[[`, "others"))
+for (name in names(designs)) {
+  found <- coverage(designs[[name]])
+  show_table(paste("Coverage:", name), found$intervals, 2)
+  show_table("Coverage of 90% sets; width at one repeat over ten", found$others)
+}
 show_table("False claims of lvq_compare()", sapply(designs, claims, y ~ . - id - X1), 2)

@@ -57,10 +57,24 @@ test_that("Parquet and CSV datasets stream, and so does a query on them", {
   fit <- lvq(y ~ x2 + p, kept)
   expect_equal(predict(fit, query), predict(fit, kept))
   expect_equal(predict(fit, dplyr::arrange(query, !!quote(p))), predict(fit, kept[order(kept$p), ]))
-  folder <- withr::local_tempdir()
-  arrow::write_dataset(data, folder, partitioning = "site")
-  formula <- y ~ x2 + p + site
-  expect_same_fit(brief(formula, arrow::open_dataset(folder)), data, brief(formula, data), data)
+})
+
+test_that("folders' names are columns, and a file that differs is named", {
+  for (name in c("arrow", "dplyr")) skip_if_not_installed(name)
+  set.seed(5)
+  data <- transform(survey(), y = as.character(y))
+  formula <- y ~ x1 + p + site
+  for (format in c("parquet", "csv")) {
+    folder <- withr::local_tempdir()
+    streamed <- function() brief(formula, arrow::open_dataset(folder, format = format))
+    arrow::write_dataset(data, folder, format, partitioning = "site")
+    expect_same_fit(streamed(), data, brief(formula, data), data)
+    spoil <- function(rows) arrow::write_dataset(rows, folder, format, partitioning = "site")
+    spoil(transform(data[data$site == "south", ], p = "high"))
+    expect_refusal(streamed(), "site=south")
+    spoil(data[data$site == "south", names(data) != "p"])
+    expect_refusal(streamed(), "site=south", "lacks `p`")
+  }
 })
 
 test_that("a damaged Parquet file is named", {
