@@ -65,9 +65,9 @@ report_failures <- function(failures, noun) {
 # A default search takes about this many fits.
 search_fits <- 30
 
-note_split_time <- function(raw, fits) note_time(
-  raw$time, fits, "fewer `splits` or `future::plan()`"
-)
+note_split_time <- function(raw, fits) {
+  note_time(raw$time, fits, "fewer `splits` or `future::plan()`")
+}
 
 progress_wanted <- function(arguments) read_control(arguments$control)$progress
 

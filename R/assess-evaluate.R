@@ -36,19 +36,17 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
     truth = rlang::enquo(truth), weights = rlang::enquo(weights), groups = rlang::enquo(groups)
   )
   decision <- read_decision(decision, response_of(fit))
-  judge <- function(rows) judged_rows(fit, rows, quosures, decision)
-  also <- unlist(lapply(c(quosures, fit$formula[[2]]), all.vars))
-  held <- joined_evidence(
-    if (is_source(newdata)) map_new_parts(newdata, fit, judge, also) else list(judge(newdata))
-  )
-  same_classes <- identical(tabulate(held$truth, nlevels(held$truth)), fit$training$counts)
-  if (is_source(newdata) && same_classes) warn_training_rows()
+  judge <- if (is_source(newdata)) judged_parts else function(...) list(judged_rows(...))
+  parts <- judge(fit, newdata, quosures, decision)
+  held <- joined_evidence(parts)
+  warn_training_rows(fit, held$truth, lapply(parts, `[[`, "marks"))
   trained <- new_factor(which(fit$training$counts > 0), levels(held$truth), is.ordered(held$truth))
   judging <- read_judging(list(positive = positive, decision = decision), c(trained, held$truth))
   structure(new_evidence(held, judging), class = "lvq_evaluation")
 }
 
-# The `held` rows of a table or of one part, out of its `size`, and how many were `unlabelled`.
+# The `held` rows of a table or of one part, out of its `size`, how many were `unlabelled`, and
+# their `row_marks()`.
 judged_rows <- function(fit, newdata, quosures, decision) {
   data <- as_frame(newdata, "newdata")
   test <- list(
@@ -60,17 +58,32 @@ judged_rows <- function(fit, newdata, quosures, decision) {
   test <- data_rows(test, which(!is.na(test$y) & test$weights > 0))
   rows <- prediction_rows(fit, newdata)
   warn_far_rows(fit, rows$table)
-  same_classes <- identical(tabulate(test$y, nlevels(test$y)), fit$training$counts)
-  if (same_classes && are_training_rows(fit, table_rows(rows$table, test$row))) warn_training_rows()
-  held <- new_held(fit, table_rows(rows$x, test$row), test, decision)
-  list(held = held, size = nrow(data), unlabelled = unlabelled)
+  x <- table_rows(rows$x, test$row)
+  marks <- if (length(test$row)) row_marks(fit, table_rows(rows$table, test$row), x)
+  held <- new_held(fit, x, test, decision)
+  list(held = held, size = nrow(data), unlabelled = unlabelled, marks = marks)
 }
 
-warn_training_rows <- function() {
-  warn(
-    "data", "`newdata` seems to be the training rows, which flatter any model. Use other rows, ",
-    "or `lvq_resample()`."
-  )
+judged_parts <- function(fit, source, quosures, decision) {
+  judge <- function(rows) {
+    data <- as_frame(rows, "newdata")
+    for (name in names(quosures)) check_per_row(quosures[[name]], name, data)
+    if (rlang::quo_is_null(quosures$truth)) {
+      check_per_row(fit$formula[[2]], "response", data, function(x) response_in(fit, x))
+    }
+    judged_rows(fit, rows, quosures, decision)
+  }
+  map_new_parts(source, fit, judge, unlist(lapply(c(quosures, fit$formula[[2]]), all.vars)))
+}
+
+warn_training_rows <- function(fit, truth, marks) {
+  same_classes <- identical(tabulate(truth, nlevels(truth)), fit$training$counts)
+  if (same_classes && are_training_marks(fit, Reduce(merged_tallies, Filter(length, marks)))) {
+    warn(
+      "data", "`newdata` seems to be the training rows, which flatter any model. Use other rows, ",
+      "or `lvq_resample()`."
+    )
+  }
 }
 
 joined_evidence <- function(parts) {

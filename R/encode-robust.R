@@ -49,8 +49,7 @@ decompress <- function(points, compression) {
   points * compression$scale + compression$center
 }
 
-warn_wild_values <- function(x, design) {
-  values <- core_wild_values(x)
+warn_wild_values <- function(values, design) {
   wild <- which(!is.na(values))
   if (length(wild)) {
     found <- paste0("`", design$columns[wild], "` has ", signif(values[wild], 6))

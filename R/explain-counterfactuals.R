@@ -46,7 +46,7 @@ counterfactuals <- function(fit, newdata, class = NULL, fixed = NULL, ..., decis
   })
   shown <- if (is.data.frame(newdata)) intersect(names(frame), names(newdata)) else names(frame)
   result <- with_answers(frame, inputs, answers, task)[shown]
-  if (is.data.frame(newdata)) attr(result, "row.names") <- attr(newdata, "row.names")
+  if (is.data.frame(newdata)) attributes(result)["row.names"] <- attributes(newdata)["row.names"]
   structure(
     result, class = c("lvq_counterfactuals", "data.frame"),
     changes = change_table(inputs, answers, task), targets = fit$response$levels[targets],

@@ -89,13 +89,20 @@ read_request <- function(raw, arguments) {
     learn_design(raw$privileged, raw$privileged_frame %||% raw$frame, raw$privileged_env)
   }
   encoded <- new_encoded_data(raw, design, ordinary$x, privileged_design, may_distil(spec))
-  if (!identical(spec$scale, "robust") && is.null(continued)) {
-    remembered(raw$memo, "wild", warn_wild_values(with_unlabelled(encoded)$x, design))
-  }
   request <- list(
     spec = spec, design = design, privileged_design = privileged_design, encoded = encoded
   )
-  c(request, list(stream = optional(ready_stream, raw$stream, request)))
+  request$stream <- optional(ready_stream, raw$stream, request)
+  if (!identical(spec$scale, "robust") && is.null(continued)) {
+    remembered(raw$memo, "wild", warn_wild_values(wild_values(request), design))
+  }
+  request
+}
+
+wild_values <- function(request) {
+  x <- with_unlabelled(request$encoded)$x
+  sampled <- isTRUE(request$stream$rows > length(request$stream$sampled))
+  if (sampled) stream_wild_values(request$stream) else core_wild_values(x)
 }
 
 # A stream's flags come from all its rows.

@@ -129,9 +129,13 @@ as_fit_classes <- function(y, fit) {
 }
 
 # A fit keeps no rows, but other rows would hardly agree in all of these.
+row_marks <- function(fit, table, x = model_rows(table, fit)) {
+  wins <- tabulate(core_winners(fit$model, x, 1L), length(fit$model$class))
+  list(ranges = core_ranges(table), wins = wins)
+}
+
+are_training_marks <- function(fit, marks) identical(marks, fit$training[names(marks)])
+
 are_training_rows <- function(fit, table) {
-  record <- fit$training
-  wins <- function() core_winners(fit$model, model_rows(table, fit), 1L)
-  n_rows(table) == record$rows && identical(core_ranges(table), record$ranges) &&
-    identical(tabulate(wins(), length(record$wins)), record$wins)
+  n_rows(table) == fit$training$rows && are_training_marks(fit, row_marks(fit, table))
 }

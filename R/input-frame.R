@@ -7,8 +7,8 @@
 as_frame <- function(data, name) {
   if (is_source(data)) {
     abort(
-      "argument", ticked(name), " comes in parts, which only `lvq()` with a formula, `predict()` ",
-      "and `lvq_evaluate()` take. Give this function rows in memory, such as a sample."
+      "argument", "The table comes in parts, which only `lvq()` with a formula, `predict()` and ",
+      "`lvq_evaluate()` take. Give this function rows in memory, such as a sample."
     )
   }
   if (inherits(data, "Matrix")) {
@@ -71,6 +71,12 @@ frame_rows <- function(data, rows) {
     return(take_rows(data, rows))
   }
   new_frame(lapply(data, take_rows, rows), length(rows))
+}
+
+# The first row with a gap in each column that has one. A term may fill gaps from the other rows.
+first_gaps <- function(data) {
+  firsts <- vapply(data, function(values) match(TRUE, is.na(values)) - 1, 1)
+  unique(firsts[!is.na(firsts)] %% nrow(data) + 1)
 }
 
 # Several data frames with the same columns, as one.

@@ -15,16 +15,18 @@
 #' whatever their order. So the default fit is the one that memory would give, to the solver's
 #' tolerance.
 #'
-#' The rest comes from an even sample of about 20,000 rows, with at least 100 of each class: starts
-#' of several prototypes a class, robust scaling's quantiles, the curves' knots, the constants of
-#' terms such as `poly()`, the link to probabilities, the ranges of [counterfactuals()], the
-#' teachers and the choice of a transfer. A smaller table is its own sample.
+#' The rest comes from a weighted sample of about 20,000 rows, with at least 100 of each class:
+#' starts of several prototypes a class, robust scaling's quantiles, the curves' knots, the
+#' constants of terms such as `poly()`, the link to probabilities, the ranges of
+#' [counterfactuals()], the teachers and the choice of a transfer. So `"soft"` may find another
+#' model than in memory, as it would from another start. A smaller table is its own sample.
 #'
 #' @section What cannot stream:
 #' The online and Adam solvers, and so the methods and ordinal rules that need them; `x` and `y` in
 #' place of a formula; privileged columns as a table of their own; `weights` or `subset` that are
 #' not computed from the columns; anything that depends on other rows, as `x - mean(x)` does; and
-#' resampling, tuning and their kin. Each is refused by name.
+#' resampling, tuning and their kin. Each is refused by name, though a dependence on other rows
+#' only if a trial on a few of them shows it.
 #'
 #' @section Memory and disk:
 #' Each process needs a few times the size of one part. It keeps parts in memory up to half of

@@ -46,8 +46,8 @@ sliced_distances <- function(model, axes, places) {
   plane <- cbind(0, back) + beside %*% known %*% solve(crossprod(known) + ridge, tol = 0)
   places <- cbind(1, places)
   vapply(seq_along(model$class), function(k) {
-    plane[, 1] <- plane[, 1] - model$prototypes[, k]
-    form <- crossprod(plane, metric_times(one_metric(model, model$metric[k]), plane))
+    moved <- cbind(plane[, 1] - model$prototypes[, k], plane[, -1, drop = FALSE])
+    form <- crossprod(moved, metric_times(one_metric(model, model$metric[k]), moved))
     pmax(rowSums(places %*% form * places), 0)
   }, places[, 1])
 }

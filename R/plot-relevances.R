@@ -58,9 +58,9 @@ plot_relevances <- function(table, at, n, by) {
 chance_note <- "Some rise by chance: this is no test of importance."
 
 # What never had any relevance comes last.
-most_risen <- function(relevances, first, n) utils::head(
-  order(relevances == 0, first - relevances), n
-)
+most_risen <- function(relevances, first, n) {
+  utils::head(order(relevances == 0, first - relevances), n)
+}
 
 risen_note <- function(shown, all, by) {
   if (shown < all) paste0("The ", shown, " that rose most, of ", counted(all, by), ".")

@@ -87,9 +87,8 @@ column_axis <- function(at, count) {
     )
   }
   list(
-    ggplot2::scale_x_discrete(NULL, labels = function(names) shortened(names, 16)), upright_labels(
-      
-    ),
+    ggplot2::scale_x_discrete(NULL, labels = function(names) shortened(names, 16)),
+    upright_labels(),
     ggplot2::theme(axis.text.x = ggplot2::element_text(size = label_size(count)))
   )
 }

@@ -20,6 +20,13 @@ stream_flags <- function(stream, design) {
 
 part_gaps <- function(encoded, design) gap_counts(design, encoded$x, encoded$y, encoded$weights)
 
+# As core_wild_values() gives: for each column, the first that rules the scale of a part.
+stream_wild_values <- function(stream) {
+  over_encoded(stream, part_wild_values, list(), "Checking", function(a, b) ifelse(is.na(a), b, a))
+}
+
+part_wild_values <- function(encoded) core_wild_values(encoded$x)
+
 # As core_summary() gives, and whether there are `gaps`.
 stream_summary <- function(stream, compression) {
   found <- over_encoded(stream, part_summary, list(compression), "Scaling", merged_summaries)

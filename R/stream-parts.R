@@ -56,6 +56,7 @@ parse_part <- function(data, request) {
     rows = list(frame = raw$frame, weights = raw$weights, strata = strata),
     summary = list(
       names = names, shapes = Map(column_shape, frame, needed), counts = c(table(strata)),
+      totals = class_totals(strata, raw$weights), blanks = raw$blanks,
       witnesses = level_witnesses(raw, labelled), dropped = weighted - sum(labelled),
       labelled = sum(labelled), weight = sum(raw$weights[labelled])
     )
@@ -67,11 +68,17 @@ stream_values <- function(values) if (is_labelled(values)) values else plain_val
 part_raw_data <- function(frame, sides, request) {
   raw <- replace(sides, c("frame", "row"), list(frame, seq_len(nrow(frame))))
   raw$response <- variable_name(request$formula[[2]])
+  response <- function(rows) {
+    evaluate_response(request$formula[[2]], rows, environment(request$formula))
+  }
+  check_per_row(request$formula[[2]], "response", frame, response)
   raw$y <- part_response(frame, request$formula)
+  raw$blanks <- if (anyNA(raw$y)) sum(as.character(response(frame)) %in% "") else 0
   given <- function(name) evaluate_in(request$quosures[[name]], frame, name)
   raw$weights <- read_weights(given("weights"), nrow(frame))
   subset <- given("subset")
   if (is.numeric(subset)) abort("argument", "`subset` as row numbers cannot stream. Use a test.")
+  for (name in names(request$quosures)) check_per_row(request$quosures[[name]], name, frame)
   data_rows(raw, read_subset(subset, nrow(frame)))
 }
 

@@ -13,7 +13,7 @@ open_stream <- function(crew, data, request) {
   each <- function(name) vapply(summaries, `[[`, 1, name)
   if (!sum(each("labelled"))) abort("data", "No row is left with a response and a weight above 0.")
   shapes <- common_shapes(summaries)
-  counts <- stratum_counts(summaries)
+  counts <- by_stratum(summaries, "counts")
   if (sum(counts) > .Machine$integer.max) abort("data", "The table has over 2^31 - 1 rows.")
   recipe <- list(
     formula = crew$request$formula, shapes = shapes, offsets = cumsum(c(0, rowSums(counts))),
@@ -21,7 +21,8 @@ open_stream <- function(crew, data, request) {
   )
   picks <- Map(c, stratified_picks(counts, length(shapes)), witness_picks(summaries))
   drawn <- over_parts(crew, picked_rows_of, list(picks, recipe), c, "Sampling")
-  raw <- sample_as_raw(drawn, summaries[[1]]$names, request, colSums(counts), recipe$unit)
+  totals <- colSums(by_stratum(summaries, "totals"))
+  raw <- sample_as_raw(drawn, summaries[[1]]$names, request, totals, recipe$unit)
   raw$dropped <- as.integer(sum(each("dropped")))
   raw$stream <- list(
     crew = crew, recipe = recipe, rows = sum(counts), weight = sum(each("weight")) / recipe$unit,
@@ -38,15 +39,20 @@ read_parts <- function(crew, data, request) {
   if (!is.null(source$close)) on.exit(source$close())
   crew$request <- c(if (remote) lean_request(request, source$names) else request, source["names"])
   start_crew(crew, list(request = crew$request, memory = memory_limit()))
-  deal_parts(crew, source, parse_part)
+  summaries <- deal_parts(crew, source, parse_part)
+  blank <- Find(function(own) own$blanks > 0, summaries)
+  if (!is.null(blank)) {
+    warn("labels", blank$label, " is the first with an empty (\"\") response, taken as missing.")
+  }
+  summaries
 }
 
 # One row a part, one column a stratum.
-stratum_counts <- function(summaries) {
+by_stratum <- function(summaries, field) {
   strata <- unique(unlist(lapply(summaries, function(own) names(own$counts))))
   check_class_count(length(strata) / 2 - 1, "of the formula")
   zeros <- stats::setNames(numeric(length(strata)), strata)
-  do.call(rbind, lapply(summaries, function(own) replace(zeros, names(own$counts), own$counts)))
+  do.call(rbind, lapply(summaries, function(own) replace(zeros, names(own$counts), own[[field]])))
 }
 
 # For each part, a list of the `ranks` to take within each stratum.
@@ -96,43 +102,26 @@ picked_rows_of <- function(part, store, picks, recipe) {
   ))
 }
 
-# What is computed from other rows too has other values on the sample than it had on the parts.
-check_same_again <- function(frame, strata, weights, request) {
-  again <- function(name) {
-    tryCatch(evaluate_in(request$quosures[[name]], frame, name), lvq_error = function(error) FALSE)
-  }
-  classes <- as.character(part_response(frame, request$formula))
-  same <- c(
-    identical(ifelse(is.na(classes), "?", paste0("=", classes)), substring(strata, 2)),
-    identical(as.double(plain_values(again("weights") %||% weights)), weights),
-    isTRUE(all(again("subset"))) && length(again("subset")) %in% c(0, 1, nrow(frame))
-  )
-  if (!all(same)) {
-    calls <- c(request$formula[[2]], lapply(request$quosures[1:2], rlang::quo_get_expr))
-    abort(
-      "argument", c("The response", "`weights`", "`subset`")[!same][1], ", ",
-      ticked(rlang::expr_text(calls[!same][[1]], nlines = 1)), ", cannot stream: it must be ",
-      "computed from each row's own columns. Write its constants out, or make it a column."
-    )
-  }
-}
-
-# A rare class has more than its share of the sample, and so gets less weight.
 sample_as_raw <- function(drawn, names, request, totals, unit) {
   each <- function(name) unname(lapply(drawn, `[[`, name))
   frame <- pool(each("frame"))
   unread <- rlang::rep_named(setdiff(names, names(frame)), list(rep(NA, nrow(frame))))
-  check_same_again(frame, unlist(each("strata")), unlist(each("weights")), request)
   raw <- read_raw_data(
     list(formula = request$formula, data = frame_with(frame, unread)[unique(names)]),
     request$privileged, request$quosures$weights, rlang::quo(NULL), stats::na.pass,
     request$quosures[-(1:2)]
   )
-  weights <- unlist(each("weights")) / unit
-  class <- substring(unlist(each("strata")), 2)[raw$row]
-  in_table <- rowsum(totals, substring(names(totals), 2))[, 1]
-  rates <- in_table[class] / c(table(class))[class]
-  raw$weights <- unname(weights[raw$row] * rates / mean(rates))
-  if (!is.null(raw$unlabelled)) raw$unlabelled$weights <- weights[raw$unlabelled$row]
+  weights <- unlist(each("weights"))
+  strata <- unlist(each("strata"))
+  raw$weights <- at_table_shares(weights[raw$row], strata[raw$row], totals) / unit
+  if (!is.null(raw$unlabelled)) raw$unlabelled$weights <- weights[raw$unlabelled$row] / unit
   raw
+}
+
+# Weights that give each stratum of the sample its share of the table's weight, whose `totals` are
+# by stratum. A teacher's rows go on counting about once, or it would overrate its evidence.
+at_table_shares <- function(weights, strata, totals) {
+  rates <- totals[strata] / rowsum(weights, strata)[strata, 1]
+  taught <- startsWith(strata, "+")
+  unname(weights * signif(rates / mean(rates[taught | !any(taught)]), 10))
 }

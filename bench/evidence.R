@@ -44,7 +44,7 @@ one_table <- function(draw, population) {
   new <- draw()
   list(
     truth = performance(fit, population), once = confint(once), ten = confint(resample(10)),
-    new = confint(lvq_evaluate(fit, new, groups = if (!is.null(groups)) id)),
+    new = confint(lvq_evaluate(fit, new, groups = if (!is.null(groups)) new$id)),
     sets = mean(sets[cbind(seq_len(nrow(sets)), population$y)])
   )
 }

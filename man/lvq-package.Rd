@@ -13,7 +13,7 @@ Start with \code{\link[=lvq]{lvq()}}, or with \code{vignette("lvq")}.
 \item \code{lvq.threads}: threads for batch training and for prediction; 1 by default.
 \item \code{lvq.progress}: whether long calls show progress; by default in interactive sessions.
 \item \code{lvq.memory_limit}: the most memory, in bytes, that one step may plan to allocate; 8 GiB by
-default.
+default. A streamed table takes up to half of it, and goes to disk beyond that.
 }
 }
 
@@ -21,7 +21,8 @@ default.
 \tabular{ll}{
    What \tab Limit \cr
    rows \tab 2^31 - 1 \cr
-   cells \tab as many as \code{lvq.memory_limit} holds at 8 bytes each: about 10^9 by default \cr
+   cells in memory \tab as many as \code{lvq.memory_limit} holds at 8 bytes each: about 10^9 by default \cr
+   cells in parts, as in \code{\link[=lvq_chunks]{lvq_chunks()}} \tab as many as the disks hold at 16 bytes each \cr
    classes \tab 1,000 \cr
    prototypes \tab 100,000 in all \cr
 }

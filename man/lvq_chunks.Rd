@@ -28,10 +28,11 @@ flags, the principal axes, the class means and every step of training come from 
 whatever their order. So the default fit is the one that memory would give, to the solver's
 tolerance.
 
-The rest comes from an even sample of about 20,000 rows, with at least 100 of each class: starts
-of several prototypes a class, robust scaling's quantiles, the curves' knots, the constants of
-terms such as \code{poly()}, the link to probabilities, the ranges of \code{\link[=counterfactuals]{counterfactuals()}}, the
-teachers and the choice of a transfer. A smaller table is its own sample.
+The rest comes from a weighted sample of about 20,000 rows, with at least 100 of each class:
+starts of several prototypes a class, robust scaling's quantiles, the curves' knots, the
+constants of terms such as \code{poly()}, the link to probabilities, the ranges of
+\code{\link[=counterfactuals]{counterfactuals()}}, the teachers and the choice of a transfer. So \code{"soft"} may find another
+model than in memory, as it would from another start. A smaller table is its own sample.
 }
 
 \section{What cannot stream}{
@@ -39,7 +40,8 @@ teachers and the choice of a transfer. A smaller table is its own sample.
 The online and Adam solvers, and so the methods and ordinal rules that need them; \code{x} and \code{y} in
 place of a formula; privileged columns as a table of their own; \code{weights} or \code{subset} that are
 not computed from the columns; anything that depends on other rows, as \code{x - mean(x)} does; and
-resampling, tuning and their kin. Each is refused by name.
+resampling, tuning and their kin. Each is refused by name, though a dependence on other rows
+only if a trial on a few of them shows it.
 }
 
 \section{Memory and disk}{
@@ -49,16 +51,19 @@ Each process needs a few times the size of one part. It keeps parts in memory up
 the model uses. The files are removed when the call ends, however it ends. Predictions are
 returned in memory, in the order in which the rows came. A database's query or an Arrow join has
 no fixed order until you \code{arrange()} it.
+
+Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
+hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
+file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with \code{subset}.
 }
 
 \section{Workers}{
 
 With \code{lvq_control(cluster = )}, the parts are dealt to the workers, which need lvq and keep their
-own. They read the parts of \code{lvq_chunks()} and of plain Parquet files themselves. A database, a
-CSV dataset, an Arrow query, or a dataset with columns in its folders' names is read by this
-process, which sends each part once. After that only parameters and sums travel. The result is
-the same to the bit with any number of workers, or none. After an interrupt or a lost worker,
-make a new cluster.
+own. They read the parts of \code{lvq_chunks()} and of local Parquet files themselves. Any other
+source is read by this process, which sends each part once. After that only parameters and sums
+travel. The result is the same to the bit with any number of workers, or none. After an interrupt
+or a lost worker, make a new cluster.
 }
 
 \examples{

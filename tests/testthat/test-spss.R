@@ -1,9 +1,10 @@
 skip_if_not_installed("haven")
 
 # The same table with declared missing codes, and with NA in their place.
-survey <- function() {
+polled <- function() {
   set.seed(1)
-  clean <- transform(blobs(120, gap = 2), y = as.double(y), site = rep_len(c(1, 2, 2, 1), 120))
+  clean <- cbind(blobs(120, gap = 2), site = rep_len(c(1, 2, 2, 1), 120))
+  clean$y <- as.double(clean$y)
   clean[cbind(1:12, rep(c(1, 4, 5), 4))] <- NA
   coded <- replace(clean, is.na(clean), 99)
   coded$x1 <- haven::labelled_spss(coded$x1, na_range = c(90, Inf))
@@ -13,7 +14,7 @@ survey <- function() {
 }
 
 test_that("a declared missing code is missing, bare or inside a call", {
-  tables <- survey()
+  tables <- polled()
   for (formula in c(ordered(y) ~ ., factor(y) ~ I(x1^2) + factor(site), I(y > 1) ~ x1:x2)) {
     predictions <- lapply(tables, function(data) {
       predict(lvq(formula, data, subset = x1 > 1, na.action = na.omit), data, "prob")
@@ -29,7 +30,7 @@ test_that("a declared missing code is missing, bare or inside a call", {
 })
 
 test_that("a weight, group or fold that is declared missing is refused", {
-  coded <- survey()$coded
+  coded <- polled()$coded
   expect_refusal(lvq(y ~ x2, coded, weights = site), "`weights`", "row 3")
   expect_refusal(lvq(y ~ x2, coded, weights = coded$site), "`weights`", "row 3")
   expect_refusal(lvq_resample(y ~ x2, coded, splits = splits_loo(coded$site)), "`groups`")
@@ -37,7 +38,7 @@ test_that("a weight, group or fold that is declared missing is refused", {
 })
 
 test_that("as_factor() in a formula keeps the labels, in folds and for plain new codes", {
-  tables <- survey()
+  tables <- polled()
   formula <- haven::as_factor(y) ~ x1 + haven::as_factor(site)
   fit <- lvq(formula, tables$coded)
   expect_equal(levels(predict(fit, tables$coded)), c("low", "mid", "top"))

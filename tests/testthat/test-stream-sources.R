@@ -8,8 +8,8 @@ awkward_survey <- function() {
 brief <- function(...) lvq(..., control = list(epochs = 10))
 
 expect_source <- function(source, data) {
-  whole <- brief(y ~ . - p, data, weights = w)
-  expect_same_fit(brief(y ~ . - p, source, weights = w), data, whole, data)
+  whole <- brief(y ~ . - p, data, weights = !!quote(w))
+  expect_same_fit(brief(y ~ . - p, source, weights = !!quote(w)), data, whole, data)
   expect_equal(predict(whole, source, "prob"), predict(whole, data, "prob"))
   other <- lvq(y ~ x2 + p, data[c(TRUE, FALSE), ])
   expect_equal(glance(lvq_evaluate(other, source)), glance(lvq_evaluate(other, data)))

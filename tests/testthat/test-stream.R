@@ -149,6 +149,37 @@ test_that("a term that depends on the other rows of its part is refused", {
   expect_refusal(lvq(Sepal.Width > median(Sepal.Width) ~ Petal.Width, parts), "median(")
   expect_refusal(lvq(Species ~ ., parts, weights = Sepal.Width / max(Sepal.Width)), "max(")
   expect_refusal(lvq(Species ~ ., parts, subset = Sepal.Width > mean(Sepal.Width)), "mean(")
+  expect_refusal(lvq(Species ~ ., parts, subset = Sepal.Width < 99 * sd(Sepal.Width)), "sd(")
+  gappy <- transform(iris, x = replace(Sepal.Width, 140, NA))
+  filled <- Species ~ ifelse(is.na(x), mean(x, na.rm = TRUE), x)
+  expect_refusal(lvq(filled, in_parts(gappy)), "depends on the other rows")
+  fit <- lvq(Species ~ ., iris[c(TRUE, FALSE), ])
+  expect_refusal(lvq_evaluate(fit, parts, weights = Petal.Width / sum(Petal.Width)), "sum(")
+  expect_refusal(lvq_evaluate(fit, parts, groups = as.integer(factor(Petal.Width))), "factor(")
+})
+
+test_that("the sample stands for the table, whatever the weights and the privileged rows", {
+  set.seed(9)
+  data <- transform(blobs(1e5, 1, classes = 2, gap = 1.5), w = 1, p = NA)
+  data$w[c(6, 10006, 20006, 30006)] <- 5e4
+  risks <- function(...) predict(lvq(..., data = in_parts(data)), data, "prob")[, 2]
+  expect_gt(mean(risks(y ~ x1, weights = w)), 0.7)
+  hard <- sample(which((data$x1 > 2.25) != (data$y == "c2")), 4000)
+  data$p[hard] <- rnorm(4000)
+  found <- risks(y ~ x1 | p, transfer = "none")
+  expect_lt(mean(abs(found - plogis(1.5 * (data$x1 - 2.25)))), 0.03)
+})
+
+test_that("warnings about the data hold for all the parts, and only when they are true", {
+  set.seed(10)
+  data <- blobs(40000, 2)
+  data$x2[2] <- -99999
+  expect_warning(lvq(y ~ ., in_parts(data)), "`x2` has -99999")
+  blank <- transform(iris, Species = replace(as.character(Species), 140, ""))
+  expect_warning(lvq(Species ~ ., in_parts(blank)), "Part 4 .* empty")
+  odd <- iris[c(TRUE, FALSE), ]
+  expect_warning(lvq_evaluate(lvq(Species ~ ., odd), in_parts(odd)), "training rows")
+  expect_no_warning(lvq_evaluate(lvq(Species ~ ., odd), in_parts(iris[c(FALSE, TRUE), ])))
 })
 
 test_that("what cannot stream is refused by name, before any part is read", {
@@ -161,7 +192,7 @@ test_that("what cannot stream is refused by name, before any part is read", {
   expect_refusal(lvq_resample(y ~ ., parts), "comes in parts")
   expect_refusal(lvq_tune(y ~ ., parts), "comes in parts")
   expect_refusal(lvq(Species ~ ., in_parts(iris), subset = 1:10), "`subset`")
-  expect_refusal(lvq(Species ~ ., in_parts(iris, 3), weights = 1:50), "`weights`")
+  expect_refusal(lvq(Species ~ ., in_parts(iris, 3), weights = 1:50), "weights, `1:50`")
   expect_refusal(lvq_chunks(iris, 2), "`read`")
   expect_refusal(lvq_control(cluster = 2), "`cluster`")
 })
