@@ -25,26 +25,26 @@ ordinal <- list(
 
 indicators <- function(x) stats::model.matrix(~., x)[, -1]
 
-# Each learner returns a function that gives the test rows' probabilities.
+# Each learner gives the test rows' probabilities.
 learners <- list(
   soft = function(train, x, test, new) {
     fit <- lvq(y ~ ., train, method = "soft")
-    function() predict(fit, test, "prob")
+    predict(fit, test, "prob")
   },
   ranger = function(train, x, test, new) {
     y <- factor(train$y, ordered = FALSE)
     fit <- ranger::ranger(x = x, y = y, probability = TRUE, num.threads = 1)
-    function() predict(fit, new)$predictions
+    predict(fit, new)$predictions
   },
   glmnet = function(train, x, test, new) {
     fit <- glmnet::cv.glmnet(
       indicators(x), train$y, family = "multinomial", alpha = 0.5, nfolds = 5
     )
-    function() predict(fit, indicators(new), s = "lambda.min", type = "response")[, , 1]
+    predict(fit, indicators(new), s = "lambda.min", type = "response")[, , 1]
   },
   clm = function(train, x, test, new) {
     fit <- ordinal::clm(y ~ ., data = cbind(droplevels(x), y = train$y))
-    function() predict(fit, new)$fit
+    predict(fit, new)$fit
   }
 )
 
@@ -52,8 +52,7 @@ scores <- function(train, test, chosen) {
   x <- filled(train, train)
   new <- filled(test, train)
   unlist(lapply(learners[chosen], function(learner) {
-    time <- seconds(predictor <- suppressWarnings(learner(train, x, test, new)), runs = 1)
-    prob <- suppressWarnings(predictor())
+    prob <- suppressWarnings(learner(train, x, test, new))
     truth <- as.integer(test$y)
     error <- if (is.ordered(test$y)) {
       abs(1 + colSums(apply(prob, 1, cumsum) < 0.5) - truth)
@@ -61,7 +60,7 @@ scores <- function(train, test, chosen) {
       max.col(prob, "first") != truth
     }
     loss <- -log(pmax(prob[cbind(seq_along(truth), truth)], 1e-4))
-    c(error = mean(error), loss = mean(loss), seconds = time)
+    c(error = mean(error), loss = mean(loss))
   }))
 }
 
@@ -71,9 +70,7 @@ report <- function(title, tasks, chosen) {
   }))
   table <- table[, order(sub(".*[.]", "", colnames(table)))]
   show_table(title, round(rbind(table, mean = colMeans(table)), 3))
-  ratios <- table[, "soft.seconds"] / table[, "ranger.seconds"]
-  show_table("Time over the forest's", c(ratios, geometric_mean = exp(mean(log(ratios)))), 2)
 }
 
-report("Test error, log loss and seconds", nominal, c("soft", "ranger", "glmnet"))
-report("Mean absolute rank error, log loss and seconds", ordinal, c("soft", "ranger", "clm"))
+report("Test error and log loss", nominal, c("soft", "ranger", "glmnet"))
+report("Mean absolute rank error and log loss", ordinal, c("soft", "ranger", "clm"))

@@ -29,9 +29,9 @@ default. A streamed table takes up to half of it, and goes to disk beyond that.
 
 
 Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion
-to the cube of the smaller of rows and columns. When both run to thousands, set \code{rank}: the
-eigendecomposition that full rank needs is slow there, and is the one step that cannot be
-interrupted.
+to the cube of the smaller of rows and columns. When both pass about 500, set \code{rank}: full rank
+takes half a minute at 1,000 and minutes at 2,000. Its eigendecomposition is the one step that
+cannot be interrupted.
 }
 
 \section{Conditions}{
