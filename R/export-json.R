@@ -66,8 +66,9 @@
 #' @return `path`, invisibly.
 #' @seealso [lvq_sql()]
 #' @examplesIf requireNamespace("jsonlite", quietly = TRUE)
-#' path <- lvq_export(lvq(Species ~ log(Petal.Length) + Sepal.Width, iris), tempfile(fileext =
-#' ".json")) names(jsonlite::read_json(path))
+#' fit <- lvq(Species ~ log(Petal.Length) + Sepal.Width, iris)
+#' path <- lvq_export(fit, tempfile(fileext = ".json"))
+#' names(jsonlite::read_json(path))
 #' @export
 lvq_export <- function(fit, path, ..., decision = NULL) {
   check_no_dots(..., .others = names(formals()))

@@ -86,8 +86,9 @@ first at which the summed probabilities reach 0.5 (\code{"median"}). A tie goes 
 
 \examples{
 \dontshow{if (requireNamespace("jsonlite", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-path <- lvq_export(lvq(Species ~ log(Petal.Length) + Sepal.Width, iris), tempfile(fileext =
-".json")) names(jsonlite::read_json(path))
+fit <- lvq(Species ~ log(Petal.Length) + Sepal.Width, iris)
+path <- lvq_export(fit, tempfile(fileext = ".json"))
+names(jsonlite::read_json(path))
 \dontshow{\}) # examplesIf}
 }
 \seealso{
