@@ -68,8 +68,10 @@ test_that("a converged fit stays where it is, however often it is continued", {
   for (case in cases) {
     arguments <- utils::modifyList(list(control = tight), case)
     first <- do.call(lvq, c(list(Species ~ ., iris), arguments))
-    again <- lvq(Species ~ ., iris, start = lvq(Species ~ ., iris[150:1, ], start = first))
-    expect_equal(again$history[1], first$history[length(first$history)], tolerance = 1e-4)
+    second <- lvq(Species ~ ., iris[150:1, ], start = first)
+    again <- lvq(Species ~ ., iris, start = second)
+    expect_equal(second$history[1], first$history[length(first$history)], tolerance = 1e-10)
+    expect_equal(again$history[1], min(second$history), tolerance = 1e-10)
     expect_same_fit(again, iris, first, iris, tolerance = 5e-3)
   }
 })
