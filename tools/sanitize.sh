@@ -35,7 +35,7 @@ check_address() {
   # Left out: tests that start other processes or load frameworks, and the plots.
   local core='calls|csv|design|formula|kernels|link|objective|online|ordinal|predict|properties|rules'
   core="$core|settings|start|threads|train|transfer"
-  core="$core|columns|kohonen|likelihood|targets"
+  core="$core|columns|kohonen|likelihood|targets|stream$"
   for path in vector128 avx2 avx512; do
     if [[ $path == vector128 ]] || grep -qw "${path/512/512f}" /proc/cpuinfo; then
       echo "Kernel path $path"
