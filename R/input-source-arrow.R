@@ -41,7 +41,7 @@ folder_columns <- function(data, columns) {
   }
   # Under the whole schema, the scan would parse every column.
   data <- data$clone()$WithSchema(data$schema[columns])
-  keys <- dplyr::mutate(data, .file = arrow::add_filename())
+  keys <- dplyr::mutate(data, .file = !!call("add_filename")) # known only in a query
   keys <- dplyr::collect(dplyr::distinct(keys))
   function(file) lapply(keys[columns], `[`, match(file, keys$.file))
 }
