@@ -18,7 +18,7 @@
 #' something about the class that the others do not. It then cross-validates, on at most 2,000 rows.
 #' It tries regression, and distillation if there are many rows without a response or the method has
 #' a likelihood, and then favours that. Fusion and ITML are used only when asked for. Its folds come
-#' from the data and not from the seed. On a small table it costs 10 to 30 plain fits.
+#' from the data and not from the seed. On a small table it costs about ten plain fits.
 #'
 #' A gain over no transfer is not yet a gain from privileged information, since a transfer also
 #' regularises differently. [lvq_gain()] runs the control. `vignette("methods")` has the equations.

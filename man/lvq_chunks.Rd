@@ -26,9 +26,10 @@ way.
 Each part is read once. The levels, the scaling's means and deviations, the filling of gaps, the
 flags, the principal axes, the class means and every step of training come from all the rows,
 whatever their order. So the default fit is the one that memory would give, to the solver's
-tolerance.
+tolerance. Beyond 500 columns the filling of gaps is learnt from the sample, and so are the axes
+unless the metric has full rank and the rows outnumber the columns.
 
-The rest comes from a weighted sample of about 20,000 rows, with at least 100 of each class:
+The rest comes from a weighted sample of up to about 20,000 rows, with 100 or more of each class:
 starts of several prototypes a class, robust scaling's quantiles, the curves' knots, the
 constants of terms such as \code{poly()}, the link to probabilities, the ranges of
 \code{\link[=counterfactuals]{counterfactuals()}}, the teachers and the choice of a transfer. So \code{"soft"} may find another

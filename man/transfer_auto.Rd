@@ -81,7 +81,7 @@ class, and pushes apart those that are far and do not. With an ordinal rule, cla
 something about the class that the others do not. It then cross-validates, on at most 2,000 rows.
 It tries regression, and distillation if there are many rows without a response or the method has
 a likelihood, and then favours that. Fusion and ITML are used only when asked for. Its folds come
-from the data and not from the seed. On a small table it costs 10 to 30 plain fits.
+from the data and not from the seed. On a small table it costs about ten plain fits.
 
 A gain over no transfer is not yet a gain from privileged information, since a transfer also
 regularises differently. \code{\link[=lvq_gain]{lvq_gain()}} runs the control. \code{vignette("methods")} has the equations.
