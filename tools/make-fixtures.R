@@ -18,15 +18,32 @@ cases <- Map(function(fit, name) {
 
 set.seed(1)
 two <- droplevels(iris[51:150, ])
+resample <- lvq_resample(Species ~ ., two, splits = 3)
+odd <- lvq(Species ~ ., two[c(TRUE, FALSE), ])
 results <- list(
-  resample = lvq_resample(Species ~ ., two, splits = 3),
+  resample = resample,
   tune = lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = 2),
-  gain = lvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2)
+  gain = lvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2),
+  evaluation = lvq_evaluate(odd, two[c(FALSE, TRUE), ]),
+  comparison = lvq_compare(resample, lvq_resample(Species ~ Sepal.Width, two, splits = 3)),
+  threshold = lvq_decision(resample, sensitivity = 0.9),
+  costs = lvq_decision(resample, costs = rbind(c(0, 1), c(4, 0))),
+  sets = lvq_decision(resample, coverage = 0.9),
+  importance = lvq_importance(Species ~ ., two, splits = 3),
+  selection = lvq_select(Species ~ ., iris, sizes = 1:3, splits = 3, decision = "mode"),
+  metric = privileged_metric(Species ~ . | Petal.Width, iris, transfer = "regression"),
+  counterfactuals = counterfactuals(odd, two[c(10, 70), ])
 )
+results <- lapply(results, function(result) {
+  list(
+    result = result, tidy = tidy(result), glance = glance(result),
+    predictions = if (!is.null(result[["fit"]])) predict(result, iris)
+  )
+})
 
 save_new <- function(object, name) {
   path <- sprintf("tests/testthat/fixtures/%s-%d.rds", name, fits[[1]]$format)
   if (!file.exists(path)) saveRDS(object, path, compress = "xz")
 }
 save_new(cases, "format")
-save_new(results, "results")
+save_new(results, "classes")

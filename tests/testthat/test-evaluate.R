@@ -87,18 +87,3 @@ test_that("every result tidies, and glances as one row", {
   metric <- privileged_metric(y ~ . | p, data, transfer = "fusion")
   expect_equal(tidy(metric)$relevance, unname(relevances(metric)))
 })
-
-test_that("the results that every release saved still open", {
-  files <- test_path("fixtures", paste0("results-", seq_len(current_format), ".rds"))
-  saved <- unlist(lapply(files, readRDS), recursive = FALSE)
-  withr::local_pdf(NULL)
-  for (result in saved) {
-    expect_output(print(result))
-    expect_silent(plot(result))
-    expect_equal(nrow(glance(result)), 1)
-  }
-  expect_equal(tidy(saved$resample)$estimate[1:4], saved$resample$measures$estimate)
-  expect_silent(plot(saved$resample, "roc"))
-  expect_length(predict(saved$tune, iris), 150)
-  expect_refusal(update(saved$tune), "`fit`")
-})
