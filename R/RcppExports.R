@@ -49,8 +49,8 @@ core_project <- function(x, directions) {
     .Call(`_lvq_core_project`, x, directions)
 }
 
-core_fill_gaps <- function(x, loadings, noise) {
-    .Call(`_lvq_core_fill_gaps`, x, loadings, noise)
+core_impute <- function(x, loadings, noise) {
+    .Call(`_lvq_core_impute`, x, loadings, noise)
 }
 
 core_class_means <- function(x, labels, weights, classes, threads) {
@@ -113,16 +113,16 @@ core_shares <- function(fitted, x, classes, by_class, threads) {
     .Call(`_lvq_core_shares`, fitted, x, classes, by_class, threads)
 }
 
-core_train_parts <- function(start, sum, weight, options, report) {
-    .Call(`_lvq_core_train_parts`, start, sum, weight, options, report)
+core_train_chunks <- function(start, sum, weight, options, report) {
+    .Call(`_lvq_core_train_chunks`, start, sum, weight, options, report)
 }
 
 core_pack <- function(x, directions, labels, weights, classes) {
     .Call(`_lvq_core_pack`, x, directions, labels, weights, classes)
 }
 
-core_part_cost <- function(start, options, parameters, progress, values, shape) {
-    .Call(`_lvq_core_part_cost`, start, options, parameters, progress, values, shape)
+core_chunk_cost <- function(start, options, parameters, progress, values, shape) {
+    .Call(`_lvq_core_chunk_cost`, start, options, parameters, progress, values, shape)
 }
 
 core_fuse <- function(terms, start, steps, iterations, tolerance) {

@@ -1,12 +1,12 @@
 # A table is a numeric matrix that is never built: a view of the caller's columns, with rows to
 # choose and a centre and scale to apply. The core does both as it reads.
 
-#' @param parts A list of double vectors and matrices, side by side.
+#' @param arrays A list of double vectors and matrices, side by side.
 #' @param columns An integer vector: which of their columns the table has.
 #' @noRd
-new_table <- function(parts, columns = seq_len(sum(vapply(parts, NCOL, 1L)))) {
+new_table <- function(arrays, columns = seq_len(sum(vapply(arrays, NCOL, 1L)))) {
   list(
-    parts = parts, height = NROW(parts[[1]]), rows = NULL, columns = columns,
+    arrays = arrays, height = NROW(arrays[[1]]), rows = NULL, columns = columns,
     center = numeric(length(columns)), scale = rep(1, length(columns))
   )
 }

@@ -1,4 +1,4 @@
-# A learnt curve bends a standardised column. src/lvq/curves.h has the equations.
+# A learnt curve bends a standardised column. src/lvq/model/curves.h has the equations.
 
 #' Straight curves, to be learnt
 #' @param x A standardised table without gaps.

@@ -170,6 +170,6 @@ add_flags <- function(x, design) {
     return(x)
   }
   flags <- is.na(core_matrix(table_columns(x, design$flags))) + 0
-  before <- sum(vapply(x$parts, NCOL, 1L))
-  c(new_table(c(x$parts, list(flags)), c(x$columns, before + seq_len(ncol(flags)))), gaps = x$gaps)
+  before <- sum(vapply(x$arrays, NCOL, 1L))
+  c(new_table(c(x$arrays, list(flags)), c(x$columns, before + seq_len(ncol(flags)))), gaps = x$gaps)
 }

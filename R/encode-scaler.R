@@ -60,7 +60,7 @@ scale_and_fill <- function(x, scaler) {
 fill_gaps <- function(x, model) {
   # Without components, a gap gets the mean.
   loadings <- if (length(model$loadings)) model$loadings else matrix(0, n_columns(x), 1)
-  as_table(core_fill_gaps(x, loadings, model$noise %||% 1))
+  as_table(core_impute(x, loadings, model$noise %||% 1))
 }
 
 # Rows without one observed value.

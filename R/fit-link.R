@@ -1,4 +1,4 @@
-# The link from distances to probabilities. src/lvq/link.h has its equations.
+# The link from distances to probabilities. src/lvq/heads/link.h has its equations.
 
 # Enough to fit a handful of parameters; on all the rows, the link could cost more than the model.
 link_rows <- function(classes, full) {

@@ -9,7 +9,7 @@ parts <- new.env()
 
 register_part <- function(kind, part) parts[[kind]][[part$name]] <- part
 
-#' @param name A string: the metric's `form` in a model, and its name in src/lvq/metrics/make.h.
+#' @param name A string: the metric's `form` in a model, and its name in src/lvq/metrics/make.cpp.
 #' @param label A function of the spec and the model: the metric in words.
 #' @param honours A character vector.
 #' @param start A function of the training data, the spec and the axes: the first parameters.
@@ -25,7 +25,7 @@ register_metric <- function(name, label, honours, start, height, allows, dense, 
   register_part("metric", as.list(environment()))
 }
 
-#' @param name A string: the rule's name in src/lvq/rules/make.h.
+#' @param name A string: the rule's name in src/lvq/rules/make.cpp.
 #' @param label A string.
 #' @param cost A string: `"fixed"`; `"moving"` if it changes within a step; or `"none"`.
 #' @param options A function of the run and of `setting(name)`: what the rule's C++ code reads.
@@ -46,7 +46,7 @@ register_rule <- function(name, label, cost, options = function(run, setting) NU
   parts$controls[names(controls)] <- controls
 }
 
-#' @param name A string: the solver's name in src/lvq/train.h.
+#' @param name A string: the solver's name in src/lvq/solvers/train.cpp.
 #' @param label A string.
 #' @param honours A character vector.
 #' @param defaults A named list.

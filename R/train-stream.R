@@ -16,7 +16,7 @@ train_on_parts <- function(run, training, report) {
     each <- max(1, 1e7 %/% (length(parameters) * stream$crew$size))
     over_parts(stream$crew, part_cost, list(parameters, progress), each = each)
   }
-  core_train_parts(run$inner, sum_parts, sum(weighted_totals(training)), run$options, report)
+  core_train_chunks(run$inner, sum_parts, sum(weighted_totals(training)), run$options, report)
 }
 
 pack_part <- function(part, store, recipe, scaler, basis, factors) {
@@ -39,6 +39,6 @@ keep_model <- function(id, model, options) {
 part_cost <- function(part, store, parameters, progress) {
   if (!is.null(part$shape)) {
     blocks <- if (is.character(part$blocks)) enc2native(part$blocks) else part$blocks
-    core_part_cost(store$model, store$options, parameters, progress, blocks, part$shape)
+    core_chunk_cost(store$model, store$options, parameters, progress, blocks, part$shape)
   }
 }

@@ -142,15 +142,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_fill_gaps
-Rcpp::NumericMatrix core_fill_gaps(const Rcpp::List& x, SEXP loadings, double noise);
-RcppExport SEXP _lvq_core_fill_gaps(SEXP xSEXP, SEXP loadingsSEXP, SEXP noiseSEXP) {
+// core_impute
+Rcpp::NumericMatrix core_impute(const Rcpp::List& x, SEXP loadings, double noise);
+RcppExport SEXP _lvq_core_impute(SEXP xSEXP, SEXP loadingsSEXP, SEXP noiseSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
     Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fill_gaps(x, loadings, noise));
+    rcpp_result_gen = Rcpp::wrap(core_impute(x, loadings, noise));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -343,9 +343,9 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_train_parts
-Rcpp::List core_train_parts(const Rcpp::List& start, const Rcpp::Function& sum, double weight, const Rcpp::List& options, SEXP report);
-RcppExport SEXP _lvq_core_train_parts(SEXP startSEXP, SEXP sumSEXP, SEXP weightSEXP, SEXP optionsSEXP, SEXP reportSEXP) {
+// core_train_chunks
+Rcpp::List core_train_chunks(const Rcpp::List& start, const Rcpp::Function& sum, double weight, const Rcpp::List& options, SEXP report);
+RcppExport SEXP _lvq_core_train_chunks(SEXP startSEXP, SEXP sumSEXP, SEXP weightSEXP, SEXP optionsSEXP, SEXP reportSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
@@ -353,7 +353,7 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type weight(weightSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type report(reportSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_train_parts(start, sum, weight, options, report));
+    rcpp_result_gen = Rcpp::wrap(core_train_chunks(start, sum, weight, options, report));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -371,9 +371,9 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_part_cost
-Rcpp::NumericVector core_part_cost(const Rcpp::List& start, const Rcpp::List& options, SEXP parameters, double progress, SEXP values, const std::vector<int>& shape);
-RcppExport SEXP _lvq_core_part_cost(SEXP startSEXP, SEXP optionsSEXP, SEXP parametersSEXP, SEXP progressSEXP, SEXP valuesSEXP, SEXP shapeSEXP) {
+// core_chunk_cost
+Rcpp::NumericVector core_chunk_cost(const Rcpp::List& start, const Rcpp::List& options, SEXP parameters, double progress, SEXP values, const std::vector<int>& shape);
+RcppExport SEXP _lvq_core_chunk_cost(SEXP startSEXP, SEXP optionsSEXP, SEXP parametersSEXP, SEXP progressSEXP, SEXP valuesSEXP, SEXP shapeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
@@ -382,7 +382,7 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type progress(progressSEXP);
     Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type shape(shapeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_part_cost(start, options, parameters, progress, values, shape));
+    rcpp_result_gen = Rcpp::wrap(core_chunk_cost(start, options, parameters, progress, values, shape));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -438,7 +438,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_summary", (DL_FUNC) &_lvq_core_summary, 3},
     {"_lvq_core_second_moment", (DL_FUNC) &_lvq_core_second_moment, 3},
     {"_lvq_core_project", (DL_FUNC) &_lvq_core_project, 2},
-    {"_lvq_core_fill_gaps", (DL_FUNC) &_lvq_core_fill_gaps, 3},
+    {"_lvq_core_impute", (DL_FUNC) &_lvq_core_impute, 3},
     {"_lvq_core_class_means", (DL_FUNC) &_lvq_core_class_means, 5},
     {"_lvq_core_kmeans", (DL_FUNC) &_lvq_core_kmeans, 3},
     {"_lvq_core_kernel_names", (DL_FUNC) &_lvq_core_kernel_names, 0},
@@ -454,9 +454,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_distances", (DL_FUNC) &_lvq_core_distances, 3},
     {"_lvq_core_winners", (DL_FUNC) &_lvq_core_winners, 3},
     {"_lvq_core_shares", (DL_FUNC) &_lvq_core_shares, 5},
-    {"_lvq_core_train_parts", (DL_FUNC) &_lvq_core_train_parts, 5},
+    {"_lvq_core_train_chunks", (DL_FUNC) &_lvq_core_train_chunks, 5},
     {"_lvq_core_pack", (DL_FUNC) &_lvq_core_pack, 5},
-    {"_lvq_core_part_cost", (DL_FUNC) &_lvq_core_part_cost, 6},
+    {"_lvq_core_chunk_cost", (DL_FUNC) &_lvq_core_chunk_cost, 6},
     {"_lvq_core_fuse", (DL_FUNC) &_lvq_core_fuse, 5},
     {"_lvq_core_fusion_cost", (DL_FUNC) &_lvq_core_fusion_cost, 2},
     {"_lvq_core_itml", (DL_FUNC) &_lvq_core_itml, 4},

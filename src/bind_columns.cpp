@@ -95,7 +95,7 @@ Rcpp::NumericMatrix core_compress(const Rcpp::List& x, const Rcpp::LogicalVector
   return out;
 }
 
-// The parts of a CurveBasis, for every column of a table without gaps.
+// The fields of a CurveBasis, for every column of a table without missing values.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_curve_basis(const Rcpp::List& x, SEXP weights) {
   using lvq::kSegments;

@@ -1,6 +1,6 @@
 // Reading and summarising tables.
 #include "bridge.h"
-#include "lvq/data/gaps.h"
+#include "lvq/data/imputation.h"
 #include "lvq/data/kmeans.h"
 #include "lvq/data/moments.h"
 #include "lvq/data/sample.h"
@@ -17,7 +17,8 @@ Rcpp::NumericMatrix core_matrix(const Rcpp::List& x) {
   return out;
 }
 
-// For each column of a whole table: 0 if all is finite, 1 if it has gaps, 2 if it has an infinity.
+// For each column of a whole table: 0 if all is finite, 1 if a value is missing, 2 if one is
+// infinite.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_flaws(const Rcpp::List& x) {
   const lvq::Table table = to_table(x);
@@ -38,12 +39,17 @@ Rcpp::List core_summary(const Rcpp::List& x, SEXP weights, int threads = 1) {
   require(Rf_xlength(weights) == table.rows, "weights");
   Rcpp::NumericVector mean(table.columns());
   Rcpp::NumericVector deviation(table.columns());
+  Rcpp::NumericVector weight(table.columns());
+  Rcpp::NumericVector count(table.columns());
   const auto summaries = lvq::summarise(table, vector_view(weights), host(threads));
   for (Index j = 0; j < table.columns(); ++j) {
     mean[j] = summaries[j].mean;
     deviation[j] = summaries[j].deviation;
+    weight[j] = summaries[j].weight;
+    count[j] = static_cast<double>(summaries[j].count);
   }
-  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("deviation") = deviation);
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("deviation") = deviation,
+                            Rcpp::Named("weight") = weight, Rcpp::Named("count") = count);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -67,13 +73,13 @@ Rcpp::NumericMatrix core_project(const Rcpp::List& x, SEXP directions) {
   return out;
 }
 
-// The table as a matrix, with its gaps filled.
+// The table as a matrix, with its missing values imputed.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_fill_gaps(const Rcpp::List& x, SEXP loadings, double noise) {
+Rcpp::NumericMatrix core_impute(const Rcpp::List& x, SEXP loadings, double noise) {
   Rcpp::NumericMatrix out = core_matrix(x);
   const lvq::Matrix factors = to_matrix(loadings).transpose();
   require(factors.cols() == out.ncol() && factors.rows() > 0, "loadings");
-  lvq::fill_gaps(matrix_view(out), factors, noise, host());
+  lvq::impute(matrix_view(out), factors, noise, host());
   return out;
 }
 

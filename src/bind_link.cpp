@@ -1,6 +1,6 @@
 // Probabilities. Distances come with one row of data a column.
 #include "bridge.h"
-#include "lvq/link.h"
+#include "lvq/heads/link.h"
 
 using namespace bridge;
 

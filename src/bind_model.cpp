@@ -1,16 +1,20 @@
 // Training a model and applying it.
+#include <deque>
+
 #include "bridge_model.h"
-#include "lvq/predict.h"
+#include "lvq/heads/predict.h"
+#include "lvq/rules/likelihood.h"
+#include "lvq/solvers/shuffle.h"
 
 using namespace bridge;
 using Rcpp::Named;
 
 namespace {
 
-// Everything that one training run on a table needs.
-struct Run {
-  Run(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
-      const Rcpp::List& options)
+// Everything that training on a table needs.
+struct Problem {
+  Problem(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
+          const Rcpp::List& options)
       : training(to_training(options)),
         table(to_table(x)),
         targets(to_targets(labels, weights, table.rows, class_count(training.objective.rule))),
@@ -35,22 +39,26 @@ struct Run {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_train(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
                       const Rcpp::List& options, SEXP report) {
-  Run run(start, x, labels, weights, options);
+  Problem problem(start, x, labels, weights, options);
   const lvq::Host caller = training_host(options, report);
-  const lvq::History history = lvq::train(run.model, run.table, run.targets, run.training, caller);
-  return from_training(run.model, history);
+  const lvq::History history =
+      lvq::train(problem.model, problem.table, problem.targets, problem.training, caller);
+  return from_training(problem.model, history);
 }
 
 // The objective and its gradient at a search position, `times` over. For tests and benchmarks.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_objective(const Rcpp::List& start, const Rcpp::List& x, SEXP labels, SEXP weights,
                           const Rcpp::List& options, SEXP position, int times = 1) {
-  Run run(start, x, labels, weights, options);
+  Problem problem(start, x, labels, weights, options);
   const lvq::Host caller = training_host(options, R_NilValue);
-  const lvq::Sample sample(run.table, run.training.basis, run.training.batch_rows, caller);
-  lvq::TableBlocks blocks(sample, run.targets);
-  lvq::BlockCost data(run.model, blocks, run.training.objective.rule, caller);
-  lvq::Objective objective(run.model, data, run.targets.weights.sum(), run.training.objective);
+  const lvq::Sample sample(problem.table, problem.training.basis, problem.training.batch_rows,
+                           caller);
+  lvq::TableBlocks blocks(sample, problem.targets);
+  const auto data =
+      lvq::make_block_cost(problem.model, blocks, problem.training.objective.rule, caller);
+  lvq::Objective objective(problem.model, *data, problem.targets.weights.sum(),
+                           problem.training.objective);
   require(Rf_xlength(position) == objective.size(), "positions");
   lvq::Vector gradient;
   double cost = 0;

@@ -1,4 +1,4 @@
-// Training on parts that other processes or files hold. See R/train-stream.R.
+// Training on chunks that other processes or files hold. See R/train-stream.R.
 #include "bridge_model.h"
 #include "lvq/data/packed.h"
 
@@ -6,10 +6,10 @@ using namespace bridge;
 
 namespace {
 
-// R sums over the parts: `sum(parameters, progress)` returns the cost and then the gradient.
-class PartsCost : public lvq::DataCost {
+// R sums over the chunks: `sum(parameters, progress)` returns the cost and then the gradient.
+class ChunksCost : public lvq::DataCost {
  public:
-  PartsCost(const lvq::Model& model, const lvq::Settings& rule, const Rcpp::Function& sum)
+  ChunksCost(const lvq::Model& model, const lvq::Settings& rule, const Rcpp::Function& sum)
       : model_(model),
         sum_(sum),
         anneals_(lvq::make_rule(rule, model.labels, model.offsets)->anneals()) {}
@@ -35,18 +35,18 @@ class PartsCost : public lvq::DataCost {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_train_parts(const Rcpp::List& start, const Rcpp::Function& sum, double weight,
-                            const Rcpp::List& options, SEXP report) {
+Rcpp::List core_train_chunks(const Rcpp::List& start, const Rcpp::Function& sum, double weight,
+                             const Rcpp::List& options, SEXP report) {
   const lvq::Training training = to_training(options);
   lvq::Model model = to_learner(start, options, 0);
   check_agreement(model, training.objective);
-  PartsCost data(model, training.objective.rule, sum);
+  ChunksCost data(model, training.objective.rule, sum);
   const lvq::Host caller = training_host(options, report);
   const lvq::History history = lvq::train(model, data, weight, training, caller);
   return from_training(model, history);
 }
 
-// A part's blocks as `values`, in the coordinates of `directions` unless that is NULL, and their
+// A chunk's blocks as `values`, in the coordinates of `directions` unless that is NULL, and their
 // `shape`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_pack(const Rcpp::List& x, SEXP directions, SEXP labels, SEXP weights, int classes) {
@@ -65,11 +65,11 @@ Rcpp::List core_pack(const Rcpp::List& x, SEXP directions, SEXP labels, SEXP wei
                             Rcpp::Named("shape") = std::vector<double>(shape.begin(), shape.end()));
 }
 
-// One part's cost and then its gradient. `values` are from core_pack(), or the path of their file.
+// One chunk's cost and then its gradient. `values` are from core_pack(), or the path of their file.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_part_cost(const Rcpp::List& start, const Rcpp::List& options,
-                                   SEXP parameters, double progress, SEXP values,
-                                   const std::vector<int>& shape) {
+Rcpp::NumericVector core_chunk_cost(const Rcpp::List& start, const Rcpp::List& options,
+                                    SEXP parameters, double progress, SEXP values,
+                                    const std::vector<int>& shape) {
   const lvq::Packing packing{shape.at(0), shape.at(1), shape.at(2)};
   const lvq::Settings rule = to_settings(options["rule"]);
   lvq::Model model = to_learner(start, options, packing.rows);
@@ -78,16 +78,16 @@ Rcpp::NumericVector core_part_cost(const Rcpp::List& start, const Rcpp::List& op
   require(packing.inputs == model.inputs() && position.size() == model.parameter_count() &&
               (packing.soft == 0 || packing.soft == class_count(rule)) &&
               (filed || vector_view(values).size() == packing.blocks() * packing.block_size()),
-          "parts");
+          "chunks");
   model.set(position);
   lvq::PackedBlocks blocks(packing, filed ? nullptr : REAL(values),
                            filed ? Rcpp::as<std::string>(values) : "", class_count(rule));
   const lvq::Host caller = training_host(options, R_NilValue);
-  lvq::BlockCost data(model, blocks, rule, caller);
-  data.anneal(progress);
+  const auto data = lvq::make_block_cost(model, blocks, rule, caller);
+  data->anneal(progress);
   lvq::Vector gradient(position.size());
   lvq::Vector sums(position.size() + 1);
-  sums[0] = data.evaluate(0, blocks.size(), gradient);
+  sums[0] = data->evaluate(0, blocks.size(), gradient);
   sums.tail(gradient.size()) = gradient;
   return from_vector(sums);
 }

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "lvq/curves.h"
 #include "lvq/data/table.h"
+#include "lvq/model/curves.h"
 
 namespace bridge {
 
@@ -66,10 +66,10 @@ inline Rcpp::NumericVector from_vector(const lvq::Vector& x) {
 inline lvq::Table to_table(const Rcpp::List& x) {
   const auto height = field<Index>(x, "height");
   std::vector<const double*> all;
-  for (SEXP part : field<Rcpp::List>(x, "parts")) {
-    require(TYPEOF(part) == REALSXP && Rf_nrows(part) == height, "columns");
-    const Index width = Rf_isMatrix(part) ? Rf_ncols(part) : 1;
-    for (Index j = 0; j < width; ++j) all.push_back(REAL(part) + j * height);
+  for (SEXP array : field<Rcpp::List>(x, "arrays")) {
+    require(TYPEOF(array) == REALSXP && Rf_nrows(array) == height, "columns");
+    const Index width = Rf_isMatrix(array) ? Rf_ncols(array) : 1;
+    for (Index j = 0; j < width; ++j) all.push_back(REAL(array) + j * height);
   }
   lvq::Table table{{}, to_vector(x["center"]), to_vector(x["scale"]), nullptr, height};
   for (const int j : field<Rcpp::IntegerVector>(x, "columns"))
@@ -108,8 +108,8 @@ inline lvq::Curves to_curves(SEXP list, Index inputs) {
   lvq::CurveBasis basis{field<std::vector<int>>(curves, "columns"), to_matrix(curves["knots"]),
                         to_matrix(curves["means"]), to_matrix(curves["covariances"])};
   const lvq::Matrix slopes = to_matrix(curves["log_slopes"]);
-  const auto fits = [&](const lvq::Matrix& part, int rows) {
-    return part.rows() == rows && part.cols() == static_cast<Index>(basis.variables.size());
+  const auto fits = [&](const lvq::Matrix& matrix, int rows) {
+    return matrix.rows() == rows && matrix.cols() == static_cast<Index>(basis.variables.size());
   };
   using lvq::kSegments;
   require(fits(slopes, kSegments) && fits(basis.means, kSegments) &&

@@ -4,7 +4,8 @@
 
 #include "bridge.h"
 #include "lvq/metrics/make.h"
-#include "lvq/train.h"
+#include "lvq/rules/make.h"
+#include "lvq/solvers/train.h"
 
 namespace bridge {
 

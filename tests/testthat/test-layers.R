@@ -5,6 +5,14 @@ layers <- c(
   adapter = 10
 )
 
+# In a checkout, or in the copy that R CMD check unpacks.
+source_path <- function(...) {
+  roots <- c(test_path("..", ".."), test_path("..", "..", "00_pkg_src", "lvq"))
+  root <- roots[dir.exists(file.path(roots, "src", "lvq"))]
+  skip_if(!length(root), "the sources are not here")
+  file.path(root[1], ...)
+}
+
 # A logical matrix: does the row's file use a name that the column's file defines?
 file_calls <- function(paths) {
   code <- stats::setNames(lapply(paths, parse, keep.source = FALSE), basename(paths))
@@ -26,9 +34,7 @@ on_cycles <- function(calls) {
 }
 
 test_that("no file calls a later layer, and none lies on a cycle", {
-  paths <- list.files(test_path("..", "..", "R"), "[.]R$", full.names = TRUE)
-  skip_if(!length(paths), "the sources are not here")
-  calls <- file_calls(paths)
+  calls <- file_calls(list.files(source_path("R"), "[.]R$", full.names = TRUE))
   layer <- layers[sub("-.*", "", rownames(calls))]
   expect_false(anyNA(layer))
   upward <- which(calls & outer(layer, layer, "<"), arr.ind = TRUE)
@@ -41,4 +47,19 @@ test_that("the call graph shows a planted cycle", {
   code <- c("f <- function() g()", "g <- function() Map(f)", "h <- function(g) f(g)")
   Map(writeLines, code, paths)
   expect_equal(on_cycles(file_calls(paths)), c("a.R", "b.R"))
+})
+
+test_that("no folder of the core includes a later one, or anything of R's", {
+  folders <- c(
+    "kernels", "base", "data", "metrics", "rules", "model", "objective", "solvers", "heads",
+    "transfer"
+  )
+  root <- source_path("src", "lvq")
+  expect_setequal(list.files(root), folders)
+  for (file in list.files(root, "[.](h|cpp)$", recursive = TRUE)) {
+    includes <- grep("^#include", readLines(file.path(root, file)), value = TRUE)
+    others <- sub('.*"[.][.]/([a-z]+)/.*', "\\1", grep('"[.][.]/', includes, value = TRUE))
+    expect_true(all(match(others, folders) < match(dirname(file), folders)), label = file)
+    expect_false(any(grepl("<R", includes)), label = file)
+  }
 })

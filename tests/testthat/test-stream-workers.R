@@ -9,7 +9,7 @@ deadly_parts <- function(data) {
     if (i == 2) {
       passes <- 0
       die <- function() if ((passes <<- passes + 1) == 5) tools::pskill(Sys.getpid(), 9)
-      trace("core_part_cost", as.call(list(die)), print = FALSE, where = asNamespace("lvq"))
+      trace("core_chunk_cost", as.call(list(die)), print = FALSE, where = asNamespace("lvq"))
     }
     data[i + 4 * 0:999, ]
   }, 4)

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "../rules/nearest.h"
+#include "../base/nearest.h"
 #include "sample.h"
 
 namespace lvq {

@@ -13,6 +13,8 @@ namespace lvq {
 struct ColumnSummary {
   double mean = std::numeric_limits<double>::quiet_NaN();
   double deviation = 0;  // 0 for a column that is constant to rounding, or has no values
+  double weight = 0;
+  Index count = 0;
 };
 
 // Over the observed values. Weights count as frequencies.
@@ -34,11 +36,12 @@ inline ColumnSummary summarise(const VectorIn& values, const VectorIn& weights) 
   const double total = w.sum();
   const double mean = x[0] + ((x - x[0]) * w).sum() / total;
   const double reach = (x - mean).abs().maxCoeff();
-  if (reach <= 4 * std::numeric_limits<double>::epsilon() * std::abs(mean)) return {mean, 0};
+  if (reach <= 4 * std::numeric_limits<double>::epsilon() * std::abs(mean))
+    return {mean, 0, total, values.size()};
   // Dividing by the reach first keeps the squares of extreme units in range.
   const double squares = (((x - mean) * (1 / reach)).square() * w).sum();
   const double freedom = total - std::min(1.0, w.mean());
-  return {mean, reach * std::sqrt(squares / freedom)};
+  return {mean, reach * std::sqrt(squares / freedom), total, values.size()};
 }
 
 inline std::vector<ColumnSummary> summarise(const Table& table, const VectorIn& weights,

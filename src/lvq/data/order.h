@@ -82,9 +82,9 @@ inline double wild_maximum(const Eigen::Ref<const Eigen::ArrayXd>& x) {
 
 // At either end. It overwrites the column.
 inline double wild_value(Vector& column) {
-  const auto is_gap = [](double value) { return std::isnan(value); };
+  const auto is_missing = [](double value) { return std::isnan(value); };
   double* begin = column.data();
-  auto seen = column.head(std::remove_if(begin, begin + column.size(), is_gap) - begin);
+  auto seen = column.head(std::remove_if(begin, begin + column.size(), is_missing) - begin);
   const double high = wild_maximum(seen.array());
   if (!std::isnan(high)) return high;
   seen *= -1;

@@ -1,6 +1,6 @@
-// A part of a large table as one run of doubles, in memory or in a file, that a pass reads straight
-// into blocks. A block has its lines, and then a line each of labels and weights, and its soft
-// targets.
+// A chunk of a large table as one run of doubles, in memory or in a file, that a pass reads
+// straight into blocks. A block has its lines, and then a line each of labels and weights, and its
+// soft targets.
 #ifndef LVQ_DATA_PACKED_H
 #define LVQ_DATA_PACKED_H
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "../shares.h"
-#include "targets.h"
+#include "../base/shares.h"
+#include "../base/targets.h"
 
 namespace lvq {
 

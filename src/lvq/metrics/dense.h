@@ -1,7 +1,7 @@
 #ifndef LVQ_METRICS_DENSE_H
 #define LVQ_METRICS_DENSE_H
 
-#include "../products.h"
+#include "../base/products.h"
 #include "metric.h"
 
 namespace lvq {

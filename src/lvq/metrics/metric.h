@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "../algebra.h"
+#include "../base/algebra.h"
 
 namespace lvq {
 

@@ -1,9 +1,9 @@
 #ifndef LVQ_OBJECTIVE_BLOCK_COST_H
 #define LVQ_OBJECTIVE_BLOCK_COST_H
 
+#include "../base/shares.h"
 #include "../data/blocks.h"
 #include "../rules/make.h"
-#include "../shares.h"
 #include "block_pass.h"
 #include "data_cost.h"
 
@@ -39,8 +39,8 @@ class BlockCost : public DataCost {
     });
     for (Index share = 1; share < shares.size(); ++share) sums_[0].add(sums_[share]);
     for (Index g = 0; g < model_.metrics(); ++g) finish(g, sums_[0].groups[g], gradient);
-    if (model_.learns.offsets) model_.offset_part(gradient) = sums_[0].offsets;
-    model_.curves.finish(2 * sums_[0].ramps, model_.curve_part(gradient));
+    if (model_.learns.offsets) model_.offsets_in(gradient) = sums_[0].offsets;
+    model_.curves.finish(2 * sums_[0].ramps, model_.curves_in(gradient));
     return sums_[0].cost;
   }
 
@@ -55,13 +55,13 @@ class BlockCost : public DataCost {
     Matrix images(model_.outputs(), 2 * count);
     points << sums.pulled - w * sums.totals.asDiagonal(), w;
     metric.map(points, images);
-    auto by_prototype = model_.prototype_part(gradient).middleCols(group.first, count);
+    auto by_prototype = model_.prototypes_in(gradient).middleCols(group.first, count);
     metric.map_back(-2 * images.leftCols(count), by_prototype);
     if (!learn_metric_) return;
-    metric.finish(sums.moment, model_.metric_part(gradient, g));
+    metric.finish(sums.moment, model_.metric_in(gradient, g));
     points << w, sums.pulled;
-    metric.subtract_outers(images, points, model_.metric_part(gradient, g));
-    model_.metric_part(gradient, g) *= 2;
+    metric.subtract_outers(images, points, model_.metric_in(gradient, g));
+    model_.metric_in(gradient, g) *= 2;
   }
 
   const Model& model_;

@@ -1,7 +1,7 @@
 #ifndef LVQ_OBJECTIVE_DATA_COST_H
 #define LVQ_OBJECTIVE_DATA_COST_H
 
-#include "../algebra.h"
+#include "../base/algebra.h"
 
 namespace lvq {
 

@@ -1,7 +1,7 @@
 #ifndef LVQ_OBJECTIVE_OBJECTIVE_H
 #define LVQ_OBJECTIVE_OBJECTIVE_H
 
-#include "../settings.h"
+#include "../base/settings.h"
 #include "data_cost.h"
 #include "penalty.h"
 #include "sparsity.h"
@@ -38,9 +38,9 @@ class Objective {
         origin_(model.parameters()),
         steps_(Vector::Ones(origin_.size())),
         metric_step_(settings.steps.metric[0]) {
-    model.prototype_part(steps_).colwise() = settings.steps.prototypes;
+    model.prototypes_in(steps_).colwise() = settings.steps.prototypes;
     for (Index g = 0; g < model.learnt_metrics(); ++g) {
-      model.metric_part(steps_, g).rowwise() = settings.steps.metric.transpose();
+      model.metric_in(steps_, g).rowwise() = settings.steps.metric.transpose();
     }
   }
 
@@ -65,7 +65,7 @@ class Objective {
     if (!sparsity_.active()) return;
     place(from, before_);
     place(to, parameters_);
-    const double norm = norms_.size() > 0 ? model_.metric_part(before_, 0).norm() : 1;
+    const double norm = norms_.size() > 0 ? model_.metric_in(before_, 0).norm() : 1;
     sparsity_.settle(before_, gradient,
                      length * metric_step_ * metric_step_ / (total_weight_ * norm), parameters_);
     to = (parameters_ - origin_).cwiseQuotient(steps_);
@@ -75,8 +75,8 @@ class Objective {
   void move_to(const Vector& position) {
     place(position, parameters_);
     for (Index g = 0; g < norms_.size(); ++g) {
-      norms_[g] = model_.metric_part(parameters_, g).norm();
-      model_.metric_part(parameters_, g) *= 1 / norms_[g];
+      norms_[g] = model_.metric_in(parameters_, g).norm();
+      model_.metric_in(parameters_, g) *= 1 / norms_[g];
     }
     model_.set(parameters_);
   }
@@ -104,8 +104,8 @@ class Objective {
   void constrain(Vector& gradient) const {
     if (model_.learns.metric == MetricFreedom::all) return;
     for (Index g = 0; g < model_.learnt_metrics(); ++g) {
-      auto slope = model_.metric_part(gradient, g);
-      const auto omega = model_.metric_part(parameters_, g);
+      auto slope = model_.metric_in(gradient, g);
+      const auto omega = model_.metric_in(parameters_, g);
       const double outward = slope.cwiseProduct(omega).sum();
       if (model_.learns.metric == MetricFreedom::shape) {
         slope = (slope - outward * omega) * (1 / norms_[g]);

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "../model.h"
+#include "../model/model.h"
 
 namespace lvq {
 
@@ -23,7 +23,7 @@ namespace terms {
 
 inline double prototypes(const Model& model, const Penalties& p, Vector& gradient) {
   const auto shift = model.prototypes - p.anchor_prototypes;
-  model.prototype_part(gradient) += 2 * p.prototypes * shift;
+  model.prototypes_in(gradient) += 2 * p.prototypes * shift;
   return p.prototypes * shift.squaredNorm();
 }
 
@@ -31,7 +31,7 @@ inline double prototypes(const Model& model, const Penalties& p, Vector& gradien
 inline double metric(const Model& model, const Penalties& p, Vector& gradient) {
   if (model.learnt_metrics() == 0) return 0;
   if (model.metrics() == 1) {
-    model.metric_part(gradient, 0) += 2 * p.metric * (model.omega(0) - p.anchor_omega);
+    model.metric_in(gradient, 0) += 2 * p.metric * (model.omega(0) - p.anchor_omega);
     return p.metric * (model.omega(0) - p.anchor_omega).squaredNorm();
   }
   const double share = 1 / static_cast<double>(model.metrics());
@@ -41,7 +41,7 @@ inline double metric(const Model& model, const Penalties& p, Vector& gradient) {
   double value = (mean - p.anchor_omega).squaredNorm();
   for (Index g = 0; g < model.metrics(); ++g) {
     value += (model.omega(g) - mean).squaredNorm();
-    model.metric_part(gradient, g) +=
+    model.metric_in(gradient, g) +=
         2 * p.metric * (model.omega(g) - mean + share * (mean - p.anchor_omega));
   }
   return p.metric * value;
@@ -49,7 +49,7 @@ inline double metric(const Model& model, const Penalties& p, Vector& gradient) {
 
 inline double offsets(const Model& model, const Penalties& p, Vector& gradient) {
   if (!model.learns.offsets) return 0;
-  model.offset_part(gradient) += 2 * p.offsets * (model.offsets - p.anchor_offsets);
+  model.offsets_in(gradient) += 2 * p.offsets * (model.offsets - p.anchor_offsets);
   return p.offsets * (model.offsets - p.anchor_offsets).squaredNorm();
 }
 
@@ -60,7 +60,7 @@ inline double log_det(const Model& model, const Penalties& p, Vector& gradient) 
     const Eigen::LLT<Matrix> factor(model.omega(g) * model.omega(g).transpose());
     if (factor.info() != Eigen::Success) return std::numeric_limits<double>::infinity();
     value -= factor.matrixLLT().diagonal().array().log().sum();
-    model.metric_part(gradient, g) -= p.log_det * factor.solve(model.omega(g));
+    model.metric_in(gradient, g) -= p.log_det * factor.solve(model.omega(g));
   }
   return p.log_det * value;
 }
@@ -82,7 +82,7 @@ inline double chain(const Model& model, const Penalties& p, Vector& gradient) {
     value += bend.squaredNorm();
     for (std::size_t i = c; i < c + 3; ++i) {
       const double factor = (i == c + 1 ? -4 : 2) * p.chain / static_cast<double>(count(i));
-      model.prototype_part(gradient).middleCols(starts[i], count(i)).colwise() += factor * bend;
+      model.prototypes_in(gradient).middleCols(starts[i], count(i)).colwise() += factor * bend;
     }
   }
   return p.chain * value;
@@ -94,7 +94,7 @@ inline double roughness(const Model& model, const Penalties& p, Vector& gradient
   if (model.curves.size() == 0) return 0;
   const Matrix a = model.curves.parameters() - p.anchor_log_slopes;
   const Matrix changes = a.bottomRows(kSegments - 1) - a.topRows(kSegments - 1);
-  auto slope = model.curve_part(gradient);
+  auto slope = model.curves_in(gradient);
   slope += 2 * p.roughness * kLevel * a;
   slope.bottomRows(kSegments - 1) += 2 * p.roughness * changes;
   slope.topRows(kSegments - 1) -= 2 * p.roughness * changes;

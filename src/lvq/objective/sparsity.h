@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "../model.h"
+#include "../model/model.h"
 
 namespace lvq {
 
@@ -56,7 +56,7 @@ class Sparsity {
     Sizes squares = Sizes::Zero(weights_.size());
     for (Index g = 0; g < model_.metrics(); ++g) {
       for (Index j = 0; j < model_.inputs(); ++j) {
-        squares[groups_[j]] += model_.metric_part(all, g).col(j).squaredNorm();
+        squares[groups_[j]] += model_.metric_in(all, g).col(j).squaredNorm();
       }
     }
     return squares.sqrt();
@@ -68,8 +68,8 @@ class Sparsity {
       for (Index j = 0; j < model_.inputs(); ++j) {
         const int group = groups_[j];
         if (keep[group] == 1 && add[group] == 0) continue;
-        auto column = model_.metric_part(a, g).col(j);
-        column = keep[group] * column + add[group] * model_.metric_part(b, g).col(j);
+        auto column = model_.metric_in(a, g).col(j);
+        column = keep[group] * column + add[group] * model_.metric_in(b, g).col(j);
       }
     }
   }

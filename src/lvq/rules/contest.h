@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "../settings.h"
+#include "../base/settings.h"
 
 namespace lvq {
 

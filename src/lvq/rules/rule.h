@@ -1,9 +1,9 @@
 #ifndef LVQ_RULES_RULE_H
 #define LVQ_RULES_RULE_H
 
-#include "../data/targets.h"
-#include "../settings.h"
-#include "nearest.h"
+#include "../base/nearest.h"
+#include "../base/settings.h"
+#include "../base/targets.h"
 
 namespace lvq {
 

@@ -5,7 +5,7 @@
 #include <deque>
 #include <functional>
 
-#include "../algebra.h"
+#include "../base/algebra.h"
 #include "history.h"
 
 namespace lvq {

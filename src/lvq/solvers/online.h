@@ -145,13 +145,13 @@ class OnlineDescent {
     Vector gradient = Vector::Zero(model_.parameter_count());
     add_penalties(model_, penalties_, gradient);
     Vector parameters = model_.parameters();
-    model_.prototype_part(parameters) -=
+    model_.prototypes_in(parameters) -=
         implicit(size * settings_.prototype_rate, penalties_.prototypes + 16 * penalties_.chain) *
-        model_.prototype_part(gradient);
+        model_.prototypes_in(gradient);
     for (Index g = 0; g < model_.metrics() && settings_.metric_rate > 0; ++g) {
-      auto omega = model_.metric_part(parameters, g);
-      omega -= implicit(size * settings_.metric_rate, penalties_.metric) *
-               model_.metric_part(gradient, g);
+      auto omega = model_.metric_in(parameters, g);
+      omega -=
+          implicit(size * settings_.metric_rate, penalties_.metric) * model_.metric_in(gradient, g);
       if (model_.learns.metric == MetricFreedom::shape) omega.normalize();
     }
     model_.set(parameters);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "../model.h"
+#include "../model/model.h"
 #include "../rules/rule.h"
 
 namespace lvq {

@@ -3,8 +3,8 @@
 #ifndef LVQ_TRANSFER_ITML_H
 #define LVQ_TRANSFER_ITML_H
 
-#include "../algebra.h"
-#include "../host.h"
+#include "../base/algebra.h"
+#include "../base/host.h"
 
 namespace lvq {
 

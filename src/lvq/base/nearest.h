@@ -1,6 +1,6 @@
 // Finding the nearest prototypes of a row, or of every row of a block.
-#ifndef LVQ_RULES_NEAREST_H
-#define LVQ_RULES_NEAREST_H
+#ifndef LVQ_BASE_NEAREST_H
+#define LVQ_BASE_NEAREST_H
 
 #include <limits>
 #include <utility>

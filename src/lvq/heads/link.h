@@ -1,11 +1,11 @@
 // From the distance D_c to each class, in units of the mean winning distance, to probabilities.
-#ifndef LVQ_LINK_H
-#define LVQ_LINK_H
+#ifndef LVQ_HEADS_LINK_H
+#define LVQ_HEADS_LINK_H
 
 #include <cmath>
 
-#include "host.h"
-#include "solvers/lbfgs.h"
+#include "../base/host.h"
+#include "../solvers/lbfgs.h"
 
 namespace lvq {
 

@@ -1,11 +1,11 @@
-#ifndef LVQ_PREDICT_H
-#define LVQ_PREDICT_H
+#ifndef LVQ_HEADS_PREDICT_H
+#define LVQ_HEADS_PREDICT_H
 
 #include <vector>
 
-#include "data/table.h"
-#include "model.h"
-#include "rules/nearest.h"
+#include "../base/nearest.h"
+#include "../data/table.h"
+#include "../model/model.h"
 
 namespace lvq {
 

@@ -1,9 +1,9 @@
-#ifndef LVQ_CURVES_H
-#define LVQ_CURVES_H
+#ifndef LVQ_MODEL_CURVES_H
+#define LVQ_MODEL_CURVES_H
 
 #include <vector>
 
-#include "algebra.h"
+#include "../base/algebra.h"
 
 namespace lvq {
 

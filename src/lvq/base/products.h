@@ -1,5 +1,5 @@
-#ifndef LVQ_PRODUCTS_H
-#define LVQ_PRODUCTS_H
+#ifndef LVQ_BASE_PRODUCTS_H
+#define LVQ_BASE_PRODUCTS_H
 
 #include "algebra.h"
 

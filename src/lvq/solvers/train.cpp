@@ -1,29 +1,18 @@
 // Puts a model, an objective and a solver together.
-#ifndef LVQ_TRAIN_H
-#define LVQ_TRAIN_H
+#include "train.h"
 
-#include <string>
-
-#include "objective/block_cost.h"
-#include "solvers/adam.h"
-#include "solvers/lbfgs.h"
-#include "solvers/online.h"
-#include "solvers/waypoint.h"
+#include "../objective/block_cost.h"
+#include "adam.h"
+#include "lbfgs.h"
+#include "online.h"
+#include "waypoint.h"
 
 namespace lvq {
 
-struct Training {
-  ObjectiveSettings objective;
-  std::string solver;
-  SolverSettings schedule;
-  Matrix basis;  // the coordinates in which the model lives; empty for the table's own
-  Index batch_rows;
-  bool keep_best;
-  double runaway;  // a prototype with a coordinate beyond this has diverged
-};
+namespace {
 
 // A run of L-BFGS needs one fixed objective, so a rule that changes does so between restarts.
-inline Vector lbfgs_in_stages(Objective& objective, const Training& training, History& history) {
+Vector lbfgs_in_stages(Objective& objective, const Training& training, History& history) {
   const int stages = objective.anneals() ? 5 : 1;
   Vector position = Vector::Zero(objective.size());
   SolverSettings schedule = training.schedule;
@@ -37,14 +26,14 @@ inline Vector lbfgs_in_stages(Objective& objective, const Training& training, Hi
   return position;
 }
 
-inline Vector solve(Objective& objective, const Training& training, History& history) {
+Vector solve(Objective& objective, const Training& training, History& history) {
   if (training.solver == "lbfgs") return lbfgs_in_stages(objective, training, history);
   if (training.solver == "adam") return adam(objective, training.schedule, history);
   if (training.solver == "waypoint") return waypoint(objective, training.schedule, history);
   throw std::invalid_argument("unknown solver: " + training.solver);
 }
 
-inline History watched_history(const Model& model, const Training& training, const Host& host) {
+History watched_history(const Model& model, const Training& training, const Host& host) {
   return History([&](int epoch) {
     host.report_epoch(epoch);
     return (model.prototypes.array().abs() <= training.runaway).all() &&
@@ -54,18 +43,18 @@ inline History watched_history(const Model& model, const Training& training, con
   });
 }
 
-// Trains the model in place, with a batch solver.
-inline History train(Model& model, DataCost& data, double total_weight, const Training& training,
-                     const Host& host) {
+}  // namespace
+
+History train(Model& model, DataCost& data, double total_weight, const Training& training,
+              const Host& host) {
   History history = watched_history(model, training, host);
   Objective objective(model, data, total_weight, training.objective);
   objective.move_to(solve(objective, training, history));
   return history;
 }
 
-// The same on a table, with any solver.
-inline History train(Model& model, const Table& table, const Targets& targets,
-                     const Training& training, const Host& host) {
+History train(Model& model, const Table& table, const Targets& targets, const Training& training,
+              const Host& host) {
   if (training.solver == "online") {
     History history = watched_history(model, training, host);
     const Matrix points = points_of(table, training.basis, host);
@@ -79,6 +68,9 @@ inline History train(Model& model, const Table& table, const Targets& targets,
   return train(model, data, targets.weights.sum(), training, host);
 }
 
-}  // namespace lvq
+std::unique_ptr<DataCost> make_block_cost(const Model& model, Blocks& blocks, const Settings& rule,
+                                          const Host& host) {
+  return std::make_unique<BlockCost>(model, blocks, rule, host);
+}
 
-#endif
+}  // namespace lvq

@@ -1,11 +1,11 @@
-#ifndef LVQ_MODEL_H
-#define LVQ_MODEL_H
+#ifndef LVQ_MODEL_MODEL_H
+#define LVQ_MODEL_MODEL_H
 
 #include <memory>
 #include <vector>
 
+#include "../metrics/metric.h"
 #include "curves.h"
-#include "metrics/metric.h"
 
 namespace lvq {
 
@@ -50,35 +50,35 @@ class Model {
   const Matrix& omega(Index g) const { return groups[g].metric->parameters(); }
   Index parameter_count() const { return curves_at() + curves.parameters().size(); }
 
-  // Views of the parts of a vector of parameters, or of their gradient.
-  Eigen::Map<Matrix> prototype_part(Vector& all) const { return {all.data(), inputs(), size()}; }
-  Eigen::Map<Matrix> metric_part(Vector& all, Index g) const {
+  // Views into a vector of parameters, or of their gradient.
+  Eigen::Map<Matrix> prototypes_in(Vector& all) const { return {all.data(), inputs(), size()}; }
+  Eigen::Map<Matrix> metric_in(Vector& all, Index g) const {
     return {all.data() + metric_at(g), metric_rows(), inputs()};
   }
-  Eigen::Map<const Matrix> metric_part(const Vector& all, Index g) const {
+  Eigen::Map<const Matrix> metric_in(const Vector& all, Index g) const {
     return {all.data() + metric_at(g), metric_rows(), inputs()};
   }
-  Eigen::Map<Vector> offset_part(Vector& all) const {
+  Eigen::Map<Vector> offsets_in(Vector& all) const {
     return {all.data() + offsets_at(), curves_at() - offsets_at()};
   }
-  Eigen::Map<Matrix> curve_part(Vector& all) const {
+  Eigen::Map<Matrix> curves_in(Vector& all) const {
     return {all.data() + curves_at(), kSegments, curves.size()};
   }
 
   Vector parameters() const {
     Vector all(parameter_count());
-    prototype_part(all) = prototypes;
-    for (Index g = 0; g < learnt_metrics(); ++g) metric_part(all, g) = omega(g);
-    if (learns.offsets) offset_part(all) = offsets;
-    curve_part(all) = curves.parameters();
+    prototypes_in(all) = prototypes;
+    for (Index g = 0; g < learnt_metrics(); ++g) metric_in(all, g) = omega(g);
+    if (learns.offsets) offsets_in(all) = offsets;
+    curves_in(all) = curves.parameters();
     return all;
   }
 
   void set(Vector& all) {
-    prototypes = prototype_part(all);
-    for (Index g = 0; g < learnt_metrics(); ++g) groups[g].metric->set(metric_part(all, g));
-    if (learns.offsets) offsets = offset_part(all);
-    curves.set(curve_part(all));
+    prototypes = prototypes_in(all);
+    for (Index g = 0; g < learnt_metrics(); ++g) groups[g].metric->set(metric_in(all, g));
+    if (learns.offsets) offsets = offsets_in(all);
+    curves.set(curves_in(all));
     embed_prototypes();
   }
 

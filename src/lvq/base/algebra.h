@@ -1,13 +1,13 @@
 // Eigen's types, and the bridges between them and the kernels.
-#ifndef LVQ_ALGEBRA_H
-#define LVQ_ALGEBRA_H
+#ifndef LVQ_BASE_ALGEBRA_H
+#define LVQ_BASE_ALGEBRA_H
 
 #define EIGEN_DONT_PARALLELIZE
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <Eigen/QR>
 
-#include "kernels/kernels.h"
+#include "../kernels/kernels.h"
 
 namespace lvq {
 

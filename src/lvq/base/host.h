@@ -1,5 +1,5 @@
-#ifndef LVQ_HOST_H
-#define LVQ_HOST_H
+#ifndef LVQ_BASE_HOST_H
+#define LVQ_BASE_HOST_H
 
 #include <algorithm>
 #include <atomic>
@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "kernels/block.h"
+#include "../kernels/block.h"
 
 namespace lvq {
 

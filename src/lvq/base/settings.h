@@ -1,5 +1,5 @@
-#ifndef LVQ_SETTINGS_H
-#define LVQ_SETTINGS_H
+#ifndef LVQ_BASE_SETTINGS_H
+#define LVQ_BASE_SETTINGS_H
 
 #include <map>
 #include <stdexcept>

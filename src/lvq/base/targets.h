@@ -1,7 +1,7 @@
-#ifndef LVQ_DATA_TARGETS_H
-#define LVQ_DATA_TARGETS_H
+#ifndef LVQ_BASE_TARGETS_H
+#define LVQ_BASE_TARGETS_H
 
-#include "../algebra.h"
+#include "algebra.h"
 
 namespace lvq {
 

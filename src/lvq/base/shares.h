@@ -1,5 +1,5 @@
-#ifndef LVQ_SHARES_H
-#define LVQ_SHARES_H
+#ifndef LVQ_BASE_SHARES_H
+#define LVQ_BASE_SHARES_H
 
 #include "host.h"
 
