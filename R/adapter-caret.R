@@ -23,9 +23,9 @@
 #' }
 #' @export
 lvq_caret <- function(method = "gmlvq") {
-  part <- read_method(method)
-  tuned <- c("prototypes", intersect("penalty", parts$rule[[part$rule]]$honours))
-  if (!is.null(part$defaults$sparsity)) tuned <- "sparsity"
+  rule <- components$rule[[read_method(method)$rule]]
+  tuned <- c("prototypes", intersect("penalty", rule$honours))
+  if (!is.null(read_method(method)$defaults$sparsity)) tuned <- "sparsity"
   # caret calls these by its own argument names, and fills the rest of the dots with the user's.
   # nolint start: object_name_linter.
   list(
@@ -40,7 +40,7 @@ lvq_caret <- function(method = "gmlvq") {
       # The grid's penalties lie about the margin rule's 30.
       factors <- grid$penalty / 30
       grid$sparsity <- signif(sqrt(factors) * usual_sparsity(nrow(x), ncol(x)), 2)
-      if (part$rule == "likelihood") grid$penalty <- 4 * factors
+      if (!is.null(rule$defaults$penalty)) grid$penalty <- rule$defaults$penalty * factors
       unique(grid[tuned])
     },
     fit = function(x, y, wts, param, lev, last, classProbs, ..., privileged = NULL) {

@@ -58,7 +58,7 @@ register_mlr3 <- function() {
 
 mlr3_parameters <- function() {
   paradox::ps(
-    method = paradox::p_fct(names(parts$method), default = "gmlvq", tags = "train"),
+    method = paradox::p_fct(names(components$method), default = "gmlvq", tags = "train"),
     prototypes = paradox::p_int(1, default = 1, tags = "train"),
     rank = paradox::p_int(1, tags = "train"),
     band = paradox::p_int(0, tags = "train"),

@@ -40,7 +40,7 @@ model_sentence <- function(fit) {
 
 # Only where a model may leave some out.
 terms_in_use <- function(fit) {
-  sparsity <- fit$spec$arguments$sparsity %||% parts$method[[fit$spec$method]]$defaults$sparsity
+  sparsity <- fit$spec$arguments$sparsity %||% method_of(fit$spec)$defaults$sparsity
   if (is_on(sparsity)) {
     used <- length(unique(fit$design$term[mean_relevances(fit) > 0]))
     paste0("; ", used, " of ", counted(length(fit$design$terms), "term"), " in use")
@@ -63,7 +63,7 @@ training_sentence <- function(fit) {
   epochs <- counted(length(fit$history) - 1, "epoch")
   kept <- fit$training$kept
   paste0(
-    parts$solver[[fit$spec$solver]]$label,
+    components$solver[[fit$spec$solver]]$label,
     if (fit$converged) " converged in " else " had not converged after ", epochs,
     if (kept < length(fit$history) - 1) {
       paste(", and kept", if (kept == 0) "its start, which none improved" else paste("epoch", kept))

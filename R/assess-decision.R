@@ -96,7 +96,9 @@ threshold_curve <- function(rows) {
   )
 }
 
-thinned_curve <- function(curve) `rownames<-`(curve[spread_over(nrow(curve), 2000), ], NULL)
+thinned_curve <- function(curve) {
+  `rownames<-`(curve[spread_over(nrow(curve), limits$curve_points), ], NULL)
+}
 
 cost_rule <- function(held, costs) {
   costs <- read_costs(costs, levels(held$truth))
@@ -147,7 +149,8 @@ set_rule <- function(held, coverage) {
   outcome <- function(at) {
     c(coverage = mean_over(own >= at, rows), set_size = mean_over(rowSums(priorities >= at), rows))
   }
-  steps <- sort(unique(c(threshold, own[falling][spread_over(length(own), 200)])), TRUE)
+  steps <- own[falling][spread_over(length(own), limits$coverage_points)]
+  steps <- sort(unique(c(threshold, steps)), TRUE)
   list(
     target = coverage, threshold = threshold, achieved = outcome(threshold),
     curve = data.frame(threshold = steps, t(vapply(steps, outcome, c(coverage = 0, set_size = 0))))

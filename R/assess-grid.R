@@ -53,27 +53,28 @@ simplest_first <- function(candidates, specs, usual) {
 }
 
 # `sparsity` is a multiple of the usual one for the table.
-default_grid <- function() {
+default_grid <- function(one_method) {
   block <- function(method, prototypes = NA, penalty = NA, sparsity = NA, rank = NA) {
     data.frame(method, crossed(list(prototypes = prototypes, penalty = penalty)), sparsity, rank)
   }
   rbind(
     block("soft", 1), block("soft", sparsity = c(1.6, NA, 0.5)),
     block("soft", penalty = 1, sparsity = 0.1), block("lsoft"), block("lmrslvq", 1),
+    if (one_method) block("soft", 3),
     block("grlvq", 1), block("gmlvq", 1, c(30, 3)), block("gmlvq", 1, 30, rank = 2),
     block("gmlvq", c(4, 16), 10), block("lgmlvq", 1, c(30, 3)), block("lgmlvq", c(3, 8), 10)
   )
 }
 
-# A given method takes the rows of its own family. What the given arguments rule out is left out.
+# A given method takes the rows of its own rule, or else of the margin rule. What the given
+# arguments rule out is left out.
 default_candidates <- function(raw, arguments, design, describe, usual) {
   spec <- describe(list())
   columns <- length(design$columns)
-  grid <- default_grid()
+  grid <- default_grid(!is.null(arguments$method))
   if (!is.null(arguments$method)) {
-    family <- vapply(parts$method[grid$method], function(method) method$rule == "likelihood", TRUE)
-    grid <- grid[family == spec$rule$probabilistic, ]
-    if (spec$rule$probabilistic) grid <- rbind(grid, transform(grid[1, ], prototypes = 3))
+    rules <- vapply(components$method[grid$method], `[[`, "", "rule")
+    grid <- grid[rules == intersect(c(method_of(spec)$rule, "margin"), rules)[1], ]
     grid$method <- spec$method
   }
   grid <- grid[is_affordable(grid, raw$y, columns), ]
@@ -94,10 +95,10 @@ is_affordable <- function(grid, y, columns) {
   counts <- tabulate(y)[observed_classes(y)]
   size <- min(columns, length(y))
   each <- ifelse(is.na(grid$prototypes), 1, grid$prototypes)
-  local <- vapply(parts$method[grid$method], is_local, TRUE)
+  local <- vapply(components$method[grid$method], is_local, TRUE)
   work <- each * length(counts) * size * (size * (length(y) + 400) + as.double(size) * columns / 20)
   supported <- each <= max(1, mean(counts, na.rm = TRUE) / 5)
-  supported & (is.na(grid$rank) | grid$rank < columns) & (!local | work <= 4e8)
+  supported & (is.na(grid$rank) | grid$rank < columns) & (!local | work <= limits$local_search_work)
 }
 
 candidate_table <- function(candidates) {

@@ -13,7 +13,7 @@ new_held <- function(fit, x, test, decision = NULL) {
     predicted = predict_class(fit, x, if (identical(decision, "nearest")) decision),
     weights = test$weights
   )
-  if (!is.null(fit$link %||% fit$model$nu)) held$prob <- predict_probabilities(fit, x)
+  if (gives_probabilities(fit)) held$prob <- predict_probabilities(fit, x)
   held$group <- test$groups
   with_decision(new_frame(held, length(test$row)), decision)
 }

@@ -55,7 +55,7 @@ lvq_importance <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL,
 
 importance_judge <- function(study, measure) {
   pack_for_workers(study, measure)
-  times <- max(2, min(10, ceiling(3000 / rows_in(study$splits, "test"))))
+  times <- max(2, min(10, ceiling(limits$permuted_rows / rows_in(study$splits, "test"))))
   function(part, test) permuted_losses(study_fit(study, part)$fit, test, measure, times)
 }
 

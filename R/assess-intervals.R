@@ -156,7 +156,9 @@ greatest_limits <- function(parts, scale, rows, level) {
 }
 
 # The rows on which the splits' models are compared with each other.
-probe_rows <- function(raw) data_rows(raw, order(raw$y)[spread_over(length(raw$y), 200)])
+probe_rows <- function(raw) {
+  data_rows(raw, order(raw$y)[spread_over(length(raw$y), limits$probe_rows)])
+}
 
 #' The share of the spread in the probabilities that comes from the training sample
 #' @param probes A list with each split's matrix of probabilities for the `probe_rows()`.

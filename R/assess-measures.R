@@ -115,9 +115,9 @@ measure_levels <- function(truth, predicted, columns) {
 # Every whole number in their range is a level, so that a rank error is a difference.
 number_levels <- function(labels) {
   values <- suppressWarnings(as.numeric(labels))
-  if (!is_whole(values) || !length(values) || diff(range(values)) >= most_classes) {
+  if (!is_whole(values) || !length(values) || diff(range(values)) >= limits$classes) {
     abort(
-      "argument", "A numeric `truth` needs whole numbers throughout, less than ", most_classes,
+      "argument", "A numeric `truth` needs whole numbers throughout, less than ", limits$classes,
       " apart. Otherwise make it a factor."
     )
   }

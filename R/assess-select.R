@@ -128,7 +128,7 @@ fit_terms <- function(raw, terms, arguments, link) {
 # By their mean absolute contribution. Those that a sparse fit left out follow, by how far their
 # class means lie apart.
 ranked_terms <- function(fit, raw) {
-  raw <- data_rows(raw, spread_over(length(raw$y), 1000))
+  raw <- data_rows(raw, spread_over(length(raw$y), limits$ranking_rows))
   x <- encode(fit$design, raw$frame)
   used <- colSums(raw$weights * abs(predict_contributions(fit, model_rows(x, fit))))
   summary <- core_summary(x, raw$weights)

@@ -41,14 +41,22 @@ metric_diagonals <- function(model) {
   )
 }
 
-# The log of each prototype's unnormalised share, under a likelihood.
-log_shares <- function(model, distances) {
-  rep(model$offsets, each = nrow(distances)) -
-    if (model$nu == Inf) distances else model$nu * log1p(distances / model$nu)
-}
-
 # The log of the sum of each row's exponentials.
 log_row_sums <- function(logs) {
   top <- -row_minima(-logs)
   top + log(rowSums(exp(logs - top)))
+}
+
+checked_distances <- function(model, x, threads) {
+  check_memory(
+    as.double(n_rows(x)) * length(model$class), "The matrix of distances",
+    "Predict the rows in parts"
+  )
+  distances <- core_distances(model, x, threads)
+  if (!is.finite(max(distances, 0))) refuse_overflow(which(!is.finite(rowSums(distances))))
+  distances
+}
+
+refuse_overflow <- function(rows) {
+  abort("data", "Row ", listed(rows), " of `newdata` has values too large to give a distance.")
 }

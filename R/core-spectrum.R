@@ -1,8 +1,5 @@
 # Eigenvalues and eigenvectors.
 
-# Past this size in both directions, a sample of rows stands in wherever it can.
-spectrum_rows <- 500
-
 #' The eigenvalues and eigenvectors of a table's second moment, where it varies
 #' @param x A standardised table.
 #' @param weights A numeric vector.
@@ -12,8 +9,8 @@ spectrum_rows <- 500
 #' @return A list of `values`, `vectors`, and the `total` of all the values.
 #' @noRd
 spectrum_of <- function(x, weights, whole, threads = 1L, most = Inf) {
-  if (!whole && n_columns(x) > spectrum_rows) {
-    rows <- spread_over(n_rows(x), spectrum_rows)
+  if (!whole && n_columns(x) > limits$spectrum_size) {
+    rows <- spread_over(n_rows(x), limits$spectrum_size)
     x <- table_rows(x, rows)
     weights <- weights[rows]
   }

@@ -6,7 +6,7 @@
 #' @param columns An integer vector: those that have more than two values.
 #' @noRd
 new_curves <- function(x, weights, columns) {
-  rows <- spread_over(n_rows(x), order_rows)
+  rows <- spread_over(n_rows(x), limits$quantile_rows)
   chosen <- rescale_table(table_rows(x, rows), x$center, x$scale, columns)
   basis <- core_curve_basis(chosen, weights[rows])
   curves <- c(basis, list(columns = columns, log_slopes = 0 * basis$means))

@@ -8,7 +8,7 @@
 #'   that have a class; and the `choices` of the other inputs. Matrix columns are in neither.
 #' @noRd
 profile_inputs <- function(frame, design, weights) {
-  rows <- spread_over(nrow(frame), 5000)
+  rows <- spread_over(nrow(frame), limits$summary_rows)
   columns <- frame_columns(
     if (length(rows) < nrow(frame)) frame_rows(frame, rows) else frame, design$needs
   )
@@ -64,7 +64,7 @@ profile_choices <- function(values, weights) {
   codes <- match_labels(values, options)
   seen <- sort(unique(codes))
   totals <- rowsum(weights[!is.na(codes)], codes[!is.na(codes)])[, 1]
-  kept <- spread_over(length(seen), if (text) Inf else 30)
+  kept <- spread_over(length(seen), if (text) Inf else limits$stepwise_values)
   ordered <- is.ordered(values) || !text
   middle <- which(cumsum(totals)[kept] >= sum(totals) / 2)[1]
   list(

@@ -1,11 +1,8 @@
 # Robust scaling draws in each column's tails before it is standardised.
 
-# Quantiles and knots need no more rows than this.
-order_rows <- 20000
-
 # Quantiles, one a row, and in a last row each column's number of distinct values.
 column_quantiles <- function(x, weights, shares = numeric()) {
-  rows <- spread_over(n_rows(x), order_rows)
+  rows <- spread_over(n_rows(x), limits$quantile_rows)
   core_quantiles(table_rows(x, rows), weights[rows], shares)
 }
 

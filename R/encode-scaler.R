@@ -34,7 +34,7 @@ learn_scaling <- function(x, weights, scale, screen = function(x, scaler) scaler
   scaler <- check_varies(learn_scaler(core_summary(x, weights, threads), scale, compression))
   scaler$active <- screen(x, scaler)
   spectrum <- function(scaler) {
-    spectrum_of(scale_and_fill(x, scaler), weights, whole = FALSE, most = gap_components)
+    spectrum_of(scale_and_fill(x, scaler), weights, whole = FALSE, most = limits$imputation_rank)
   }
   if (x$gaps) scaler$gaps <- learn_gap_model(spectrum, scaler, sum(weights))
   list(scaler = scaler, x = scale_and_fill(x, scaler))
@@ -73,12 +73,10 @@ blank_rows <- function(x, columns = seq_len(n_columns(x))) {
 
 filled_rows <- function(x) which(!replace(logical(n_rows(x)), blank_rows(x), TRUE))
 
-gap_components <- 20
-
 # A low-rank covariance, LL' + noise I, under which a gap is filled with its conditional mean.
 gap_model <- function(spectrum, rows) {
   columns <- nrow(spectrum$vectors)
-  kept <- seq_len(min(gap_components, columns - 1, rows - 1, length(spectrum$values)))
+  kept <- seq_len(min(limits$imputation_rank, columns - 1, rows - 1, length(spectrum$values)))
   total <- spectrum$total
   noise <- max(0, total - sum(spectrum$values[kept])) / (columns - length(kept)) +
     1e-6 * total / columns

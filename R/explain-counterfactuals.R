@@ -82,7 +82,7 @@ read_targets <- function(class, x, task) {
   fit <- task$fit
   classes <- unique(fit$model$class)
   if (is.null(class)) {
-    scores <- side_scores(fit$model, prototype_distances(fit, x))
+    scores <- head_of(fit)$scores(fit$model, prototype_distances(fit, x), fit$model$class)
     own <- outer(as.integer(predict_class(fit, x, task$decision)), classes, `==`)
     return(classes[max.col(replace(scores, own, -Inf), "first")])
   }

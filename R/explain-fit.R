@@ -120,7 +120,7 @@ relevance_matrix <- function(fit) {
     lambda <- matrix(0, length(columns), length(columns), dimnames = list(columns, columns))
     lambda[fit$scaler$active, fit$scaler$active] <- crossprod(metric_of(fit$model)$dense(omega))
     size <- sum(omega^2)
-    if (is.null(fit$model$nu)) lambda else structure(lambda / max(size, 1e-300), size = size)
+    if (rule_of(fit)$learns_size) structure(lambda / max(size, 1e-300), size = size) else lambda
   })
   if (size == 1) matrices[[1]] else stats::setNames(matrices, metric_names(fit))
 }
@@ -186,7 +186,5 @@ prototype_matrix <- function(fit) {
 }
 
 learns_metric <- function(fit) metric_of(fit$model)$learnt
-
-rule_of <- function(fit) parts$rule[[fit$spec$rule]]
 
 varying_columns <- function(fit) length(fit$design$columns) - fit$scaler$constant

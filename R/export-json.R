@@ -117,7 +117,7 @@ portable_model <- function(object, decision) {
         offset = model$offsets[[k]] %||% 0
       )
     }),
-    probabilities = portable_probabilities(fit), decision = decision
+    probabilities = head_of(fit)$portable(fit), decision = decision
   )
 }
 
@@ -151,20 +151,4 @@ portable_metric <- function(omega, metric) {
     return(list(weights = as_array(omega^2)))
   }
   list(map = lapply(asplit(unname(metric$dense(omega)), 1), as_array))
-}
-
-portable_probabilities <- function(fit) {
-  nu <- fit$model$nu
-  if (!is.null(nu)) {
-    return(list(kind = "likelihood", nu = if (nu < Inf) nu))
-  }
-  free <- fit$link$parameters
-  shared <- list(width = exp(free[1]) * fit$link$unit, power = exp(free[2]) * (1 + exp(free[1])))
-  if (is.null(fit$link$ranks)) {
-    return(c(kind = "nominal", shared, list(intercepts = as_array(free[-(1:2)]))))
-  }
-  c(kind = "ordinal", shared, list(
-    intercepts = as_array(0 * fit$link$ranks), slope = exp(free[3]),
-    cuts = as_array(cumsum(c(free[4], exp(free[-(1:4)]))))
-  ))
 }

@@ -54,7 +54,11 @@ check_sql_size <- function(model) {
   sizes <- dim(model$prototypes)
   height <- if (model$form == "band") sizes[1] else nrow(model$omega[[1]])
   mapped <- height * length(model$omega)
-  if (any(sizes > 300) || mapped > 1000 || (mapped + sizes[2]) * sizes[1] > 20000) {
+  too_large <- any(
+    sizes > limits$sql_columns, mapped > limits$sql_map_rows,
+    (mapped + sizes[2]) * sizes[1] > limits$sql_coefficients
+  )
+  if (too_large) {
     abort(
       "argument", "This model is too large for SQL, with ", counted(sizes[1], "column"), " and ",
       counted(sizes[2], "prototype"), ". Use `lvq_export()`, or lower `rank` or `prototypes`."

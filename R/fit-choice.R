@@ -2,9 +2,6 @@
 # asks first whether the privileged columns say anything, and leaves its favourite only for a clear
 # reason.
 
-# A larger table is subsampled for the choice.
-choice_rows <- 2000
-
 # The least log Bayes factor for the privileged columns. Pure noise seldom reaches it.
 least_evidence <- log(4)
 
@@ -12,7 +9,7 @@ least_evidence <- log(4)
 # fusion, ITML, and distillation without many unlabelled rows would win one choice in thirty, at
 # most of the cost.
 transfer_candidates <- function(spec, unlabelled) {
-  metrics <- length(transfer_uses(spec)) && !spec$rule$probabilistic
+  metrics <- length(transfer_uses(spec)) && !spec$rule$learns_size
   candidates <- list(
     none = no_transfer(), regression = transfer_regression(),
     `regression (weight 1)` = transfer_regression(weight = 1), distil = transfer_distil()
@@ -54,16 +51,16 @@ preferred_transfer <- function(gains_over, unlabelled) {
 
 # Rows with privileged values come first, up to half of the subsample. Each class has its share.
 choice_subsample <- function(encoded) {
-  kept <- spread_over(length(encoded$unlabelled$row), choice_rows / 4)
+  kept <- spread_over(length(encoded$unlabelled$row), limits$transfer_choice_rows / 4)
   encoded["unlabelled"] <- list(optional_rows(encoded$unlabelled, kept))
-  if (length(encoded$y) <= choice_rows) {
+  if (length(encoded$y) <= limits$transfer_choice_rows) {
     return(encoded)
   }
   some <- function(rows, most) rows[order(encoded$y[rows])][spread_over(length(rows), most)]
   blank <- blank_rows(encoded$privileged_x)
-  room <- choice_rows - min(length(blank), choice_rows / 2)
+  room <- limits$transfer_choice_rows - min(length(blank), limits$transfer_choice_rows / 2)
   taught <- some(filled_rows(encoded$privileged_x), room)
-  data_rows(encoded, sort(c(taught, some(blank, choice_rows - length(taught)))))
+  data_rows(encoded, sort(c(taught, some(blank, limits$transfer_choice_rows - length(taught)))))
 }
 
 # Rows are dealt to the folds in an order that comes from their values, another in each repeat.
@@ -86,20 +83,10 @@ fold_costs <- function(encoded, split, spec, candidates) {
     do.call(cbind, lapply(candidates, function(transfer) {
       learnt <- learn_with(train, training, spec, transfer, teacher)
       distances <- distances_to(learnt, test$x, spec)
-      rule <- judging_rule(spec, learnt$model, test$y)
+      rule <- judging_options(spec, learnt$model, nlevels(test$y))
       core_rule(distances, learnt$model$class, core_labels(test$y), rule, learnt$model$offsets)$cost
     }))
   })$value
-}
-
-# A likelihood model's own cost; for the others, the default one for this kind of response.
-judging_rule <- function(spec, model, y) {
-  if (spec$rule$probabilistic) {
-    return(c(spec$rule$options(list(spec = spec, model = model)), classes = nlevels(y)))
-  }
-  rule <- parts$rule[[if (spec$rule$ordinal) "thresholds" else "margin"]]
-  shared <- list(name = rule$name, classes = nlevels(y), negligible = 0)
-  c(shared, rule$defaults[c("activation", "slope")])
 }
 
 # A function from one candidate's place to a table: each one's mean held-out cost, and its paired

@@ -45,9 +45,9 @@ validate_fit <- function(fit) {
   for (migrate in migrations[seq_along(migrations) >= format_of(fit)]) {
     fit <- tryCatch(migrate(fit), condition = function(condition) refuse_damaged("layout"))
   }
-  part <- NULL
-  is_sound <- function(name) isTRUE(soundness[[part <<- name]](fit[[name]], fit))
-  unsound <- function(condition) part
+  field <- NULL
+  is_sound <- function(name) isTRUE(soundness[[field <<- name]](fit[[name]], fit))
+  unsound <- function(condition) field
   damaged <- tryCatch(Find(Negate(is_sound), names(soundness)), error = unsound, warning = unsound)
   if (!is.null(damaged)) refuse_damaged(damaged)
   last_sound$fit <- fit
@@ -66,8 +66,8 @@ format_of <- function(fit) {
   version
 }
 
-refuse_damaged <- function(part) {
-  abort("damaged", "This fit is damaged: its ", ticked(part), " is not valid. Fit the model again.")
+refuse_damaged <- function(name) {
+  abort("damaged", "This fit is damaged: its ", ticked(name), " is not valid. Fit the model again.")
 }
 
 as_fit <- function(fit) {

@@ -41,7 +41,7 @@ learn_with <- function(encoded, training, spec, transfer, teacher, distilled = N
       unlabelled = stream$unlabelled %||% length(encoded$unlabelled$row)
     )
   }
-  c(trained, list(training = training, scaler = training$scaler, distilled = !is.null(distilled)))
+  c(trained, list(distilled = !is.null(distilled)))
 }
 
 # The stream whose parts the teacher labels as they are encoded.

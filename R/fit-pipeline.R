@@ -15,7 +15,7 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   transfer <- choice$transfer %||% spec$transfer
   learnt <- learn(encoded, spec, transfer, choice$distilled, stream = request$stream)
   reshaped <- !is.null(learnt$model$curves) || spec$sparse || learnt$distilled
-  linked <- link != "none" && !spec$rule$probabilistic
+  linked <- link != "none" && !is.null(spec$head$calibrate)
   if (record || linked) {
     learnt$x <- if (reshaped) model_rows(encoded$x, learnt) else learnt$training$x
   }
@@ -36,8 +36,8 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
     model = learnt$model,
     resume = learnt$resume,
     link = if (linked) learn_link(learnt, encoded, spec, transfer, full = link == "full"),
-    history = learnt$run$history,
-    converged = learnt$run$converged,
+    history = learnt$history,
+    converged = learnt$converged,
     privileged = privileged_record(learnt, choice, request, raw)
   )
   fit$training <- if (record) training_record(fit, learnt, request, raw)
@@ -60,11 +60,11 @@ read_training_data <- function(frame, arguments, groups = list()) {
 check_sparse_size <- function(size, arguments) {
   method <- read_method(arguments$method)
   spec <- list(
-    metric = parts$metric[[if (is.null(arguments$band)) method$metric else "band"]], local = "none",
+    metric = components$metric[[if (is.null(arguments$band)) method$metric else "band"]], local = "none",
     rank = optional(check_count, arguments$rank, "rank"), prototypes = 2, transfer = no_transfer()
   )
   # A method that screens its columns copies them all first, to scale them.
-  screens <- !is.null(method$defaults$most_columns)
+  screens <- !is.null(method$most_columns)
   x <- list(height = size[1], columns = seq_len(if (screens) 1 else size[2]))
   check_model_memory(x, spec, besides = prod(size) * (1 + screens))
 }
@@ -135,7 +135,7 @@ report_remarks <- function(learnt, spec, levels) {
       ", which has too few distinct rows."
     )
   }
-  if (learnt$run$kept == 0 && length(learnt$run$history) > 1) {
+  if (learnt$kept == 0 && length(learnt$history) > 1) {
     inform("diverged", "No epoch lowered the training error, so the model is its start.")
   }
 }

@@ -40,25 +40,10 @@ warn_far_rows <- function(fit, table) {
 }
 
 # What `decision = NULL` stands for.
-own_decision <- function(fit) {
-  if (is.null(parts$method[[fit$spec$method]]$defaults$most_probable)) {
-    return("nearest")
-  }
-  if (parts$rule[[fit$spec$rule]]$ordinal) "median" else "mode"
-}
+own_decision <- function(fit) head_of(fit)$decision(fit)
 
 prototype_distances <- function(fit, x) {
-  check_memory(
-    as.double(n_rows(x)) * length(fit$model$class), "The matrix of distances",
-    "Predict the rows in parts"
-  )
-  distances <- core_distances(fit$model, x, thread_count(fit$spec$control))
-  if (!is.finite(max(distances, 0))) refuse_overflow(which(!is.finite(rowSums(distances))))
-  distances
-}
-
-refuse_overflow <- function(rows) {
-  abort("data", "Row ", listed(rows), " of `newdata` has values too large to give a distance.")
+  checked_distances(fit$model, x, thread_count(fit$spec$control))
 }
 
 #' @param fit A fit.
@@ -78,17 +63,12 @@ predict_class <- function(fit, x, decision = NULL) {
 }
 
 predict_probabilities <- function(fit, x) {
-  levels <- fit$response$levels
-  if (!is.null(fit$model$nu)) {
-    shares <- core_shares(fit$model, x, length(levels), TRUE, thread_count(fit$spec$control))
-    if (anyNA(shares)) refuse_overflow(which(is.na(rowSums(shares))))
-    return(`colnames<-`(shares, levels))
-  }
-  distances <- class_distances(prototype_distances(fit, x), fit$model$class)
-  probabilities <- matrix(0, n_rows(x), length(levels), dimnames = list(NULL, levels))
-  probabilities[, unique(fit$model$class)] <- link_probabilities(fit$link, distances)
-  probabilities
+  probabilities <- head_of(fit)$probabilities(fit, x, thread_count(fit$spec$control))
+  `colnames<-`(probabilities, fit$response$levels)
 }
+
+# A fit that is only compared by its classes is not calibrated.
+gives_probabilities <- function(fit) is.null(head_of(fit)$calibrate) || !is.null(fit$link)
 
 # The lead of the best class over the next: in relative distance, or in probability.
 predict_margin <- function(fit, x) {

@@ -17,7 +17,7 @@ training_record <- function(fit, learnt, request, raw) {
   c(
     list(
       rows = tally$rows, dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
-      kept = learnt$run$kept,
+      kept = learnt$kept,
       means = means %||% (tally$sums / tally$observed),
       ranges = optional(wider_ranges, (before %||% tally)$ranges, tally$ranges),
       profile = before$profile %||% profile_inputs(raw$frame, request$design, encoded$weights),
@@ -48,10 +48,10 @@ tally_rows <- function(encoded, fit, means, x = model_rows(encoded$x, fit)) {
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)), ranges = core_ranges(encoded$x),
     predicted = tabulate(predicted, nlevels(y)), wins = tabulate(winners, size),
     right_wins = tabulate(winners[model$class[winners] == as.integer(y)], size),
-    shares = if (is.null(model$nu)) {
+    shares = if (is.null(head_of(fit)$shares)) {
       class_totals(new_factor(winners, as.character(seq_len(size))), weights)
     } else {
-      sum(weights) * prototype_shares(model, x, weights, nlevels(y))
+      sum(weights) * head_of(fit)$shares(model, x, weights, nlevels(y))
     },
     error = sum(weights[errors > 0]), mae = sum(weights * errors)
   ))
@@ -80,7 +80,7 @@ observed_sums <- function(encoded) {
 # of the rows, so a factor has a share for each level but one. "soft" gives a factor one in all.
 first_shares <- function(training, spec) {
   groups <- training$column_groups
-  shares <- if (!is.null(spec$defaults$emphasis)) {
+  shares <- if (!is.null(method_of(spec)$defaults$emphasis)) {
     1 / tabulate(groups)[groups]
   } else if (spec$metric$full && training$whole_spectrum) {
     rowSums(training$spectrum$vectors^2)

@@ -6,7 +6,7 @@
 #' @noRd
 simplify <- function(learnt, training, spec) {
   # Continued on a few rows, most prototypes would carry none.
-  if (isTRUE(spec$defaults$prune) && is.null(spec$continued) && is.null(spec$points)) {
+  if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
     learnt <- without_idle_prototypes(learnt, training, spec)
   }
   if (!spec$sparse) {
@@ -19,11 +19,11 @@ simplify <- function(learnt, training, spec) {
 
 # The columns that go are then treated like constant ones, also in the filling of gaps.
 with_columns <- function(learnt, kept) {
-  narrowed <- function(part) {
-    part$prototypes <- part$prototypes[kept, , drop = FALSE]
+  narrowed <- function(own) {
+    own$prototypes <- own$prototypes[kept, , drop = FALSE]
     narrow <- function(omega) omega[, kept, drop = FALSE]
-    part$omega <- if (is.list(part$omega)) lapply(part$omega, narrow) else narrow(part$omega)
-    part
+    own$omega <- if (is.list(own$omega)) lapply(own$omega, narrow) else narrow(own$omega)
+    own
   }
   learnt$model <- narrowed(learnt$model)
   learnt$resume$anchor <- narrowed(learnt$resume$anchor)
@@ -39,32 +39,25 @@ with_columns <- function(learnt, kept) {
   learnt
 }
 
-# Each prototype's mean share of the rows.
-prototype_shares <- function(model, x, weights, classes) {
-  rows <- spread_over(n_rows(x), 5000)
-  shares <- core_shares(model, table_rows(x, rows), classes, FALSE, 1L)
-  drop(weights[rows] %*% shares) / sum(weights[rows])
-}
-
 # A prototype that coincides with a larger one of its class joins it. One that is left with under
 # half a row goes, unless it is the largest of its class.
 without_idle_prototypes <- function(learnt, training, spec) {
   model <- learnt$model
-  rows <- spread_over(n_rows(training$x), 5000)
+  rows <- spread_over(n_rows(training$x), limits$summary_rows)
   weights <- training$weights[rows]
   x <- bend(table_rows(training$x, rows), model$curves)
-  shares <- prototype_shares(model, x, weights, nlevels(training$y))
+  shares <- spec$head$shares(model, x, weights, nlevels(training$y))
   host <- coinciding_hosts(model, shares)
   kept <- sort(unique(host))
   pooled <- function(values) rowsum(values, host)
   carried <- pooled(shares)[, 1] * sum(weights)
   busy <- carried >= 0.5 | carried == stats::ave(carried, model$class[kept], FUN = max)
-  merged <- function(part) {
+  merged <- function(own) {
     priors <- exp(model$offsets)
-    centres <- t(pooled(priors * t(part$prototypes)) / pooled(priors)[, 1])
-    part$prototypes <- unname(centres[, busy, drop = FALSE])
-    part$offsets <- unname(log(pooled(exp(part$offsets))[busy, 1]))
-    part
+    centres <- t(pooled(priors * t(own$prototypes)) / pooled(priors)[, 1])
+    own$prototypes <- unname(centres[, busy, drop = FALSE])
+    own$offsets <- unname(log(pooled(exp(own$offsets))[busy, 1]))
+    own
   }
   learnt$resume$anchor <- merged(learnt$resume$anchor)
   learnt$model <- merged(model)

@@ -1,11 +1,5 @@
-# What a sound fit looks like. Each part's check may rely on those before it, and may fail with any
+# What a sound fit looks like. Each field's check may rely on those before it, and may fail with any
 # error. Together they cover all that prediction, print() and summary() read.
-
-# `size` is a vector's length or a matrix's dimensions.
-are_finite <- function(values, size = 1) {
-  shape <- dim(values) %||% length(values)
-  is.double(values) && length(shape) == length(size) && all(shape == size) && is.finite(sum(values))
-}
 
 are_counts <- function(values, size = 1) {
   is.integer(values) && length(values) == size && all(values >= 0)
@@ -30,8 +24,8 @@ is_sound_response <- function(response, fit) {
 
 is_sound_spec <- function(spec, fit) {
   all(
-    is_one_of(spec$method, names(parts$method)), is_one_of(spec$rule, names(parts$rule)),
-    is_one_of(spec$solver, names(parts$solver)), is.list(spec$arguments), is.list(spec$control),
+    is_one_of(spec$method, names(components$method)), is_one_of(spec$rule, names(components$rule)),
+    is_one_of(spec$solver, names(components$solver)), is.list(spec$arguments), is.list(spec$control),
     is_one_of(spec$local, c("none", "class", "prototype")),
     are_counts(spec$control$threads %||% 1L), are_counts(spec$rank %||% 1L),
     fit$model$form != "band" || identical(2L * spec$band + 1L, nrow(fit$model$omega[[1]]))
@@ -98,13 +92,8 @@ is_sound_model <- function(model, fit) {
     are_positions(model$class, length(fit$response$levels)), length(unique(model$class)) > 1,
     are_finite(model$prototypes, c(columns, length(model$class))),
     identical(model$metric, metric_owners(model$class, fit$spec$local)),
-    length(model$omega) == max(model$metric), is_one_of(model$form, names(parts$metric)),
+    length(model$omega) == max(model$metric), is_one_of(model$form, names(components$metric)),
     vapply(model$omega, are_finite, TRUE, c(height, columns)), metric_of(model)$allows(height),
-    if (parts$rule[[fit$spec$rule]]$probabilistic) {
-      is.double(model$nu) && isTRUE(model$nu > 0) && are_finite(model$offsets, length(model$class))
-    } else {
-      is.null(model$nu) && is.null(model$offsets)
-    },
     identical(length(model$curves$columns), fit$spec$curves),
     is.null(model$curves) || are_sound_curves(model$curves, columns)
   )
@@ -127,14 +116,6 @@ is_sound_resume <- function(resume, fit) {
     are_finite(resume$gaussian_variance %||% 1),
     length(anchor$log_slopes) == length(fit$model$curves$log_slopes),
     length(anchor$offsets) == length(fit$model$offsets), vapply(resume$shape, are_finite, TRUE)
-  )
-}
-
-is_sound_link <- function(link, fit) {
-  parts$rule[[fit$spec$rule]]$probabilistic || all(
-    identical(link$ranks, if (parts$rule[[fit$spec$rule]]$ordinal) unique(fit$model$class) + 0),
-    are_finite(link$parameters, 2 + length(unique(fit$model$class))), are_finite(link$unit),
-    link$unit > 0
   )
 }
 
@@ -186,5 +167,6 @@ is_sound_privileged <- function(record, fit) {
 soundness <- list(
   response = is_sound_response, spec = is_sound_spec, design = is_sound_design,
   scaler = is_sound_scaler, model = is_sound_model, resume = is_sound_resume,
-  link = is_sound_link, training = is_sound_training, privileged = is_sound_privileged
+  link = function(link, fit) head_of(fit)$is_sound(fit), training = is_sound_training,
+  privileged = is_sound_privileged
 )

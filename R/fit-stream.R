@@ -35,11 +35,11 @@ check_streamable <- function(arguments, control) {
   }
   method <- read_method(arguments$method)
   ordinal <- unlist(arguments$ordinal)[1]
-  obstacle <- if (parts$rule[[method$rule]]$cost != "fixed") {
+  obstacle <- if (components$rule[[method$rule]]$cost != "fixed") {
     paste("The `method`", quoted(method$name))
   } else if (is_one_of(ordinal, c("pairs", "sums"))) {
     paste("The `ordinal` rule", quoted(ordinal))
-  } else if (isTRUE(parts$solver[[control$solver %||% "lbfgs"]]$random)) {
+  } else if (isTRUE(components$solver[[control$solver %||% "lbfgs"]]$random)) {
     paste("The `solver`", quoted(control$solver))
   }
   if (!is.null(obstacle)) {

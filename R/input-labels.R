@@ -128,10 +128,10 @@ check_text_numbers <- function(labels, name) {
 }
 
 check_class_count <- function(count, name) {
-  if (count > most_classes) {
+  if (count > limits$classes) {
     abort(
       "response", "The response ", ticked(name), " has ", count, " classes, over the limit of ",
-      most_classes, ". Merge them, for example with `cut()`."
+      limits$classes, ". Merge them, for example with `cut()`."
     )
   }
 }

@@ -6,8 +6,9 @@ is_source <- function(data) {
   ))
 }
 
-# A part that is cut here has about this many values.
-part_rows <- function(columns) max(1000, 2e6 %/% max(1, length(columns)))
+part_rows <- function(columns) {
+  max(limits$least_chunk_rows, limits$chunk_cells %/% max(1, length(columns)))
+}
 
 #' A part that is yet to be read, in a form that can be sent to a worker
 #' @param read,arguments A function that returns it, and a list.

@@ -4,7 +4,7 @@ plot_relevance_matrix <- function(fit, n) {
   check_learns_metric(fit)
   at <- if (is.null(n)) wavelengths(fit$design$columns, has_band(fit))
   shown <- if (is.null(at)) sort(leading_columns(fit, n %||% 20)) else fit$scaler$active
-  shown <- shown[spread_over(length(shown), max(n, 500))]
+  shown <- shown[spread_over(length(shown), max(n, limits$plotted_channels))]
   active <- match(shown, fit$scaler$active)
   lambda <- metric_times(fit$model, outer(seq_along(fit$scaler$active), active, `==`) + 0)
   lambda <- lambda[active, , drop = FALSE] / mean(colSums(metric_diagonals(fit$model)))

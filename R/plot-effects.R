@@ -62,7 +62,7 @@ background_rows <- function(fit, profile, data) {
     return(typical_row(profile, fit$design))
   }
   frame <- newdata_frame(data, fit$design, fit$scaler$active)
-  plain_inputs(frame_rows(frame, spread_over(nrow(frame), 200)), fit$design)
+  plain_inputs(frame_rows(frame, spread_over(nrow(frame), limits$effect_rows)), fit$design)
 }
 
 # The `values` to try for one input. The panels share one scale, so that numbers and categories can
@@ -76,7 +76,7 @@ input_sweep <- function(name, start, profile) {
   }
   if (!is.null(values)) {
     places <- start + (seq_along(values) - 0.5) / length(values)
-    shown <- spread_over(length(values), 12)
+    shown <- spread_over(length(values), limits$plotted_ticks)
     ticks <- data.frame(place = places, label = shortened(values, 14))[shown, ]
     return(list(name = name, values = values, places = places, ticks = ticks, steps = TRUE))
   }

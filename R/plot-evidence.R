@@ -110,7 +110,7 @@ roc_points <- function(rows) {
 # Both rates are uncertain at each threshold. The band wraps the ellipses that their intervals span.
 roc_band <- function(rows) {
   curve <- roc_points(rows)
-  curve <- curve[spread_over(nrow(curve), 400), ]
+  curve <- curve[spread_over(nrow(curve), limits$band_points), ]
   reach <- function(rates, side) {
     count <- effective_count(rows$weights * side, units_of(rows), rows)
     t(vapply(rates, wilson_limits, c(0, 0), count, stats::qnorm(0.975))) - rates

@@ -41,7 +41,7 @@ map_points <- function(coordinates, class, spread = 0) {
 map_rows <- function(data, fit, axes) {
   rows <- prediction_rows(fit, data)
   truth <- optional(drawn_classes, response_in(fit, as_frame(data, "data")), fit)
-  shown <- setdiff(spread_over(n_rows(rows$x), 5000), rows$blank)
+  shown <- setdiff(spread_over(n_rows(rows$x), limits$plotted_rows), rows$blank)
   x <- table_rows(rows$x, shown)
   points <- map_points(core_project(x, axes), truth[shown] %||% predict_class(fit, x), spread = 1)
   points <- untied(points[!is.na(points$class), ])
@@ -86,17 +86,16 @@ row_layer <- function(rows) {
   }
 }
 
-# Under a likelihood, a prototype with a small share decides little, so it is drawn small.
+# Where prototypes share each row, one with a small share decides little, and is drawn small.
 prototype_layers <- function(points, fit) {
   shares <- fit$training$shares
-  size <- if (is.null(fit$model$nu)) 4 else 1 + 3 * sqrt(shares / max(shares))
+  shared <- !is.null(head_of(fit)$shares)
+  size <- if (shared) 1 + 3 * sqrt(shares / max(shares)) else 4
   if (nlevels(points$class) <= 8) {
     return(ggplot2::geom_point(mapping(fill = "class"), shape = 23, size = size, stroke = 0.8))
   }
   largest <- order(-shares)
-  class_labels(
-    points[if (is.null(fit$model$nu)) TRUE else largest[!duplicated(points$class[largest])], ]
-  )
+  class_labels(points[if (shared) largest[!duplicated(points$class[largest])] else TRUE, ])
 }
 
 class_labels <- function(points) {
@@ -168,7 +167,8 @@ map_notes <- function(fit, arrows) {
     if (!partial) "The regions are the model's predictions.",
     if (local) "The axes are those of the mean of the local metrics.",
     if (nlevels(response_of(fit)) <= 8) {
-      paste0("Diamonds are prototypes", if (!is.null(fit$model$nu)) ", sized by their shares", ".")
+      sized <- !is.null(head_of(fit)$shares)
+      paste0("Diamonds are prototypes", if (sized) ", sized by their shares", ".")
     },
     if (arrows) "Arrows show where a rise in a leading column moves a row."
   )
@@ -178,7 +178,7 @@ plot_held_map <- function(result) {
   places <- result[["map"]] %||% abort("argument", "This resampling has no map. Run it again.")
   held <- result$predictions
   shown <- which(!duplicated(held$row))
-  shown <- shown[spread_over(length(shown), 5000)]
+  shown <- shown[spread_over(length(shown), limits$plotted_rows)]
   used <- if (all(abs(places[, 2]) < 1e-9)) 1 else 1:2
   points <- untied(map_points(places[shown, used, drop = FALSE], held$truth[shown], spread = 1))
   middles <- stats::aggregate(points[c("x", "y")], points["class"], stats::median)

@@ -55,8 +55,10 @@ sliced_distances <- function(model, axes, places) {
 # One column a class, the greatest for the class that is predicted.
 region_scores <- function(fit, distances) {
   decision <- own_decision(fit)
-  model <- if (decision == "nearest") fit$model["class"] else fit$model
-  scores <- side_scores(model, distances)
+  if (decision == "nearest") {
+    return(-class_distances(distances, fit$model$class))
+  }
+  scores <- head_of(fit)$scores(fit$model, distances, fit$model$class)
   if (decision != "median") {
     return(scores)
   }

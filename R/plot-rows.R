@@ -17,7 +17,6 @@ plot_contributions <- function(fit, data, axis, n) {
   sides <- c(attr(parts, "winner"), attr(parts, "rival"))
   bars$side <- factor(sides[1 + (bars$value < 0)], sides)
   bars$place <- factor(seq_len(nrow(bars)))
-  unit <- if (is.null(fit$model$nu)) "in squared distance" else "in log probability"
   canvas(bars, x = "value", y = "place", fill = "side") +
     ggplot2::geom_col(width = 0.7, show.legend = TRUE) +
     ggplot2::scale_fill_manual(
@@ -26,7 +25,7 @@ plot_contributions <- function(fit, data, axis, n) {
     ggplot2::scale_y_discrete(
       NULL, limits = rev, labels = function(at) bars$label[as.integer(at)]
     ) +
-    ggplot2::labs(x = paste("Contribution,", unit)) +
+    ggplot2::labs(x = paste("Contribution, in", head_of(fit)$score_unit)) +
     caption(
       paste0(
         "The bars add up to the lead of ", quoted(sides[1]), " over ", quoted(sides[2]), ": ",

@@ -47,10 +47,10 @@ lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, ac
                         slope = NULL, kernel = NULL, neural_gas = NULL, local = NULL,
                         log_det = NULL, batch_size = NULL, tolerance = NULL, threads = NULL,
                         progress = NULL, cluster = NULL) {
-  check_known(dots_unevaluated(...), names(parts$controls), names(formals()))
+  check_known(dots_unevaluated(...), names(components$controls), names(formals()))
   activations <- c("logistic", "identity", "softplus", "swish")
   control <- list(
-    solver = optional(check_choice, solver, "solver", names(parts$solver)),
+    solver = optional(check_choice, solver, "solver", names(components$solver)),
     epochs = optional(check_count, epochs, "epochs", least = 0),
     learn_rate = optional(check_learn_rate, learn_rate),
     activation = optional(check_choice, activation, "activation", activations),
@@ -68,7 +68,7 @@ lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, ac
     refuse_argument("cluster", "a cluster, as from `parallel::makeCluster()`", cluster)
   }
   control$cluster <- cluster
-  structure(c(control, check_fields(list(...), parts$controls)), class = "lvq_control")
+  structure(c(control, check_fields(list(...), components$controls)), class = "lvq_control")
 }
 
 # A flag, or a size.

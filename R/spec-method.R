@@ -1,11 +1,11 @@
 # What a method makes of the arguments that were left out.
 
 read_method <- function(name) {
-  parts$method[[check_choice(name %||% "gmlvq", "method", names(parts$method))]]
+  components$method[[check_choice(name %||% "gmlvq", "method", names(components$method))]]
 }
 
 scale_of <- function(spec) {
-  spec$arguments$scale %||% parts$method[[spec$method]]$defaults$scale %||% TRUE
+  spec$arguments$scale %||% method_of(spec)$defaults$scale %||% TRUE
 }
 
 wants_flags <- function(arguments) {
@@ -13,16 +13,17 @@ wants_flags <- function(arguments) {
   check_flag(arguments$flag_missing %||% default %||% FALSE, "flag_missing")
 }
 
-# A setting that is on by default is left off where a part cannot honour it.
+# A setting that is on by default is left off where a component cannot honour it.
 is_used <- function(name, spec) {
   if (!is.null(spec[[name]])) {
     return(is_on(spec[[name]]))
   }
   kinds <- c("metric", "rule", "solver")
   able <- function(kind) name %in% spec[[kind]]$honours || !length(honouring(name, kind))
-  !is.null(spec$defaults[[name]]) && is.null(spec$exclude) && all(vapply(kinds, able, TRUE))
+  on_by_default <- !is.null(method_of(spec)$defaults[[name]])
+  on_by_default && is.null(spec$exclude) && all(vapply(kinds, able, TRUE))
 }
 
 honouring <- function(name, kind) {
-  names(Filter(function(part) name %in% part$honours, parts[[kind]]))
+  names(Filter(function(component) name %in% component$honours, components[[kind]]))
 }

@@ -1,4 +1,4 @@
-# The model spec: the checked arguments that describe a model, with its parts. Nothing changes it.
+# The model spec: the checked arguments that describe a model, with its components. Nothing changes it.
 
 model_arguments <- c(
   "method", "prototypes", "rank", "band", "penalty", "ordinal", "transfer", "class_weights",
@@ -18,12 +18,12 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   columns <- length(design$columns)
   spec <- list(
     method = method$name,
-    defaults = method$defaults,
-    metric = parts$metric[[if (banded) "band" else method$metric]],
+    metric = components$metric[[if (banded) "band" else method$metric]],
     local = if (is_local(method)) control$local %||% method$local else "none",
     rule = rule,
+    head = components$head[[method$head %||% rule$head]],
     sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
-    solver = parts$solver[[control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"]],
+    solver = components$solver[[control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"]],
     prototypes = read_prototypes(arguments$prototypes, raw, method, columns, rule$ordinal),
     rank = optional(check_width, arguments$rank, "rank", 1, columns),
     band = optional(check_width, arguments$band, "band", 0, columns),
@@ -55,7 +55,7 @@ check_soft_targets <- function(spec, raw) {
   }
 }
 
-# A setting that some parts of a kind honour needs one of those parts.
+# A setting that some components of a kind honour needs one of those.
 check_honoured <- function(spec, given) {
   refuse <- function(name, ...) {
     abort("argument", ticked(name), " cannot be used with this \"", spec$method, "\" model: ", ...)
@@ -118,8 +118,8 @@ read_prototypes <- function(prototypes, raw, method, columns, ordinal) {
     counts <- if (shared) rep(prototypes, nlevels(y)) else by_class(prototypes, "prototypes", y)
   }
   seen <- observed_classes(y)
-  if (any(counts[seen] < 1) || sum(counts[seen]) > most_prototypes) {
-    wanted <- sprintf("at least 1 for every class, and at most %d in all", most_prototypes)
+  if (any(counts[seen] < 1) || sum(counts[seen]) > limits$prototypes) {
+    wanted <- sprintf("at least 1 for every class, and at most %d in all", limits$prototypes)
     refuse_argument("prototypes", wanted, prototypes)
   }
   replace(numeric(nlevels(y)), seen, counts[seen])

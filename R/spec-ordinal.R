@@ -42,12 +42,12 @@ new_ordinal <- function(name, tolerance = NULL, widths = c(1, 5, 3)) {
 
 # The method's own rule, or its ordinal form. `ordinal` is the argument of lvq().
 choose_rule <- function(ordinal, raw, method) {
-  nominal <- parts$rule[[method$rule]]
+  nominal <- components$rule[[method$rule]]
   if (isFALSE(ordinal) || (is.null(ordinal) && !is.ordered(raw$y))) {
     return(nominal)
   }
   if (is.null(ordinal)) {
-    return(parts$rule[[nominal$ordinal_form(TRUE) %||% nominal$name]])
+    return(components$rule[[nominal$ordinal_form(TRUE) %||% nominal$name]])
   }
   name <- nominal$ordinal_form(read_ordinal(ordinal)) %||% abort(
     "argument", "This `ordinal` is for the margin methods. \"", method$name, "\" has ",
@@ -59,7 +59,7 @@ choose_rule <- function(ordinal, raw, method) {
       "order. Give it one with `ordered(x, levels = )`."
     )
   }
-  parts$rule[[name]]
+  components$rule[[name]]
 }
 
 read_ordinal <- function(ordinal) {

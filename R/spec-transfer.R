@@ -162,7 +162,7 @@ transfer_uses <- function(spec) {
 }
 
 # Such a model starts from a transferred metric, which it could not keep fixed.
-goes_on_learning <- function(spec) spec$sparse || spec$rule$probabilistic || !spec$metric$full
+goes_on_learning <- function(spec) spec$sparse || spec$rule$learns_size || !spec$metric$full
 
 consults_teacher <- function(spec) spec$transfer$name != "none"
 

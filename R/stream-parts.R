@@ -115,7 +115,7 @@ level_witnesses <- function(raw, labelled) {
     function(x) input_type(x) == "categories" && length(x) == length(labelled), values
   )
   Map(function(values, name) {
-    telling <- is.character(values) && length(values) >= 1000
+    telling <- is.character(values) && length(values) >= limits$least_chunk_rows
     if (telling) check_text(values, label_set(values, name), name)
     rows <- which(labelled)[!duplicated(values[labelled])]
     stats::setNames(rows, values[rows])

@@ -60,9 +60,10 @@ stratified_picks <- function(counts, columns) {
   totals <- colSums(counts)
   taught <- startsWith(names(totals), "+")
   useful <- names(totals) != "-?"
-  share <- max(1000, min(order_rows, 1e7 / columns)) / sum(totals[useful])
-  least <- ifelse(taught, 4000 / max(1, sum(totals[taught] > 0)), 100)
-  wanted <- Map(spread_over, totals, ceiling(pmax(share * totals, least, 100)))
+  share <- max(limits$least_chunk_rows, min(limits$sample_rows, limits$sample_cells / columns)) /
+    sum(totals[useful])
+  least <- taught * limits$teacher_rows / max(1, sum(totals[taught] > 0))
+  wanted <- Map(spread_over, totals, ceiling(pmax(share * totals, least, limits$sample_class_rows)))
   wanted[!useful] <- list(integer())
   before <- rbind(0, apply(counts, 2, cumsum))
   lapply(seq_len(nrow(counts)), function(i) {
@@ -78,9 +79,9 @@ witness_picks <- function(summaries) {
     rows <- Map(function(rows, name) {
       new <- rows[!names(rows) %in% seen[[name]]]
       seen[[name]] <<- c(seen[[name]], names(new))
-      if (length(seen[[name]]) > order_rows) {
+      if (length(seen[[name]]) > limits$sample_rows) {
         abort(
-          "column", ticked(name), " has over ", counted(order_rows, "level"), ". Merge them, or ",
+          "column", ticked(name), " has over ", counted(limits$sample_rows, "level"), ". Merge them, or ",
           "leave it out with ", removal(name), "."
         )
       }

@@ -3,7 +3,7 @@
 # excluded directions are left out, and the preconditioner is diagonal.
 
 needs_whole_spectrum <- function(x, spec) {
-  min(n_rows(x), n_columns(x)) <= spectrum_rows ||
+  min(n_rows(x), n_columns(x)) <= limits$spectrum_size ||
     consults_teacher(spec) ||
     (spec$metric$full && (is.null(spec$rank) || !is.null(spec$exclude)))
 }

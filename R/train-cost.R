@@ -17,7 +17,8 @@ model_sizes <- function(x, spec) {
 
 # A sparse method may weigh only so many columns against each other.
 most_columns <- function(spec, weight) {
-  if (spec$sparse) default_of("most_columns", list(spec = spec, weight = weight))
+  most <- method_of(spec)$most_columns
+  if (spec$sparse && !is.null(most)) most(weight)
 }
 
 # `besides` is the doubles of what has yet to be made first.
@@ -43,7 +44,7 @@ expected_time <- function(x, spec) {
   slowness <- if (spec$solver$batch) 1 else 8
   pass <- slowness * size$rows * (parameters / 1e10 + 3e-8) + parameters / 3e7
   epochs <- spec$control$epochs %||% if (spec$solver$random) 20 else 70
-  refits <- if (size$rows < 10 * size$columns && !spec$rule$probabilistic) 1.7 else 1
+  refits <- if (size$rows < 10 * size$columns && !is.null(spec$head$calibrate)) 1.7 else 1
   advice <- if (spec$metric$full && size$height > 20 * size$prototypes) {
     "`rank = 10` would shorten it"
   } else if (size$prototypes > 2 * sum(spec$prototypes > 0)) {

@@ -76,7 +76,7 @@ streamed_training <- function(encoded, spec, most, stream) {
   scaler <- spec$continued$scaler %||% streamed_scaler(encoded, spec, most, stream)
   x <- standardise(encoded$x, scaler)
   whole <- needs_whole_spectrum(x, spec)
-  exact <- n_columns(x) <= spectrum_rows || (whole && stream$weight > n_columns(x))
+  exact <- n_columns(x) <= limits$spectrum_size || (whole && stream$weight > n_columns(x))
   moments <- stream_moments(stream, scaler, exact)
   moments$spectrum <- moments$spectrum %||% spectrum_of(x, encoded$weights, whole)
   training <- new_training_data(encoded, list(x = x, scaler = scaler), spec, moments)
@@ -93,10 +93,10 @@ streamed_scaler <- function(encoded, spec, most, stream) {
     scaler$active <- screened(scaler$active, most, moments$means, moments$totals)
   }
   spectrum <- function(scaler) {
-    if (length(scaler$active) <= spectrum_rows) {
+    if (length(scaler$active) <= limits$spectrum_size) {
       return(stream_moments(stream, scaler, TRUE)$spectrum)
     }
-    spectrum_of(standardise(encoded$x, scaler), encoded$weights, FALSE, most = gap_components)
+    spectrum_of(standardise(encoded$x, scaler), encoded$weights, FALSE, most = limits$imputation_rank)
   }
   if (summary$gaps) scaler$gaps <- learn_gap_model(spectrum, scaler, stream$weight)
   scaler

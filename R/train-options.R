@@ -1,37 +1,38 @@
-# The core's options: every number that one training run needs. vignette("methods") lists the
-# defaults, which the parts hold.
+# The core's options: every number that training needs. vignette("methods") lists the
+# defaults, which the components hold.
 
-#' What the parts' defaults may follow
+#' What the components' defaults may follow
 #' @param training Training data.
 #' @param spec A model spec.
 #' @param start A start.
 #' @param axes `NULL`, or the list from `training_axes()` in whose coordinates to train.
 #' @return A list with the `spec`, the number of `rows`, the `batch_size`, the online `steps`, the
 #'   table's `shape`, the `penalty`, the weight that is `absent` and the share that is `present`,
-#'   and the `variances` of the coordinates. Later it gets the
-#'   `model`.
+#'   the `variances` of the coordinates, each prototype's `class` and the `weighted_totals` of the
+#'   classes. The core's options also see the first `model`.
 #' @noRd
-new_run <- function(training, spec, start, axes) {
+training_context <- function(training, spec, start, axes) {
   shape <- table_shape(training, start, length(axes$values %||% seq_len(n_columns(training$x))))
-  run <- list(
+  context <- list(
     spec = spec, rows = n_rows(training$x), shape = start$shape %||% shape, unit = shape$unit,
     variances = axes$values %||% rep(shape$unit, n_columns(training$x)),
-    absent = start$absent, present = 1 / (1 + start$absent / shape$weight)
+    absent = start$absent, present = 1 / (1 + start$absent / shape$weight),
+    class = start$class, weighted_totals = weighted_totals(training)
   )
-  run$batch_size <- min(run$rows, setting_of("batch_size", run) %||% 0L)
-  run$steps <- run$rows * as.double(max(setting_of("epochs", run), 1))
-  run$penalty <- spec$penalty %||% default_of("penalty", run)
-  if (spec$sparse || spec$rule$probabilistic) {
+  context$batch_size <- min(context$rows, setting_of("batch_size", context) %||% 0L)
+  context$steps <- context$rows * as.double(max(setting_of("epochs", context), 1))
+  context$penalty <- spec$penalty %||% default_of("penalty", context)
+  if (spec$sparse || spec$rule$learns_size) {
     variances <- drop(training$spectrum$vectors^2 %*% training$spectrum$values)
     groups <- training$column_groups %||% seq_along(variances)
-    run$groups <- match(groups, unique(groups))
-    run$group_variances <- rowsum(variances, run$groups)[run$groups]
+    context$groups <- match(groups, unique(groups))
+    context$group_variances <- rowsum(variances, context$groups)[context$groups]
     totals <- training$totals
     # About the F statistic of each column.
-    run$class_contrasts <- between_classes(training$means, totals) / max(1, sum(totals > 0) - 1) /
+    context$class_contrasts <- between_classes(training$means, totals) / max(1, sum(totals > 0) - 1) /
       pmax(variances, 0.5 * shape$unit)
   }
-  run
+  context
 }
 
 # `spread` is the total variance, and `unit` that of a typical coordinate: 1 if it is standardised.
@@ -47,82 +48,87 @@ table_shape <- function(training, start, coordinates) {
   )
 }
 
-core_options <- function(run, training, start) {
-  spec <- run$spec
-  setting <- function(name) setting_of(name, run)
-  run$gaussian_variance <- gaussian_variance(training, start, run)
+core_options <- function(context, training, start) {
+  spec <- context$spec
+  setting <- function(name) setting_of(name, context)
+  context$gaussian_variance <- gaussian_variance(training, start, context)
   pace <- if ("metric_pace" %in% spec$solver$honours) setting("metric_pace")
   c(
     list(
-      rule = rule_options(run, setting, nlevels(training$y)),
+      rule = rule_options(spec$rule, context, setting, nlevels(training$y)),
       solver = spec$solver$name,
       epochs = setting("epochs"),
       tolerance = setting("tolerance"),
-      metric_freedom = if (start$frozen) "none" else metric_freedom(run$model, spec$rule),
-      learn_offsets = isTRUE(setting("offsets")),
-      penalties = penalty_weights(
-        run, (setting("log_det") %||% 0) * sum(weighted_totals(training))
-      ),
-      batch_size = run$batch_size,
+      metric_freedom = if (start$frozen) "none" else metric_freedom(context$model, spec$rule),
+      learn_offsets = isTRUE(setting("learn_offsets")),
+      penalties = penalty_weights(context),
+      batch_size = context$batch_size,
       falling_rates = setting("falling_rates") %||% TRUE,
       keep_best = spec$rule$cost == "none",
-      runaway = 1000 * max(sqrt(run$shape$spread), abs(run$model$prototypes)),
+      runaway = 1000 * max(sqrt(context$shape$spread), abs(context$model$prototypes)),
       seed = if (spec$solver$random) sample.int(.Machine$integer.max, 1) else 0L,
       threads = thread_count(spec$control)
     ),
-    sparsity_options(run),
-    search_steps(run$variances, pace %||% 1, spec$rule$probabilistic),
+    sparsity_options(context),
+    search_steps(context$variances, pace %||% 1, spec$rule$learns_size),
     learning_rates(setting("rates"), spec$control$learn_rate)
   )
 }
 
 metric_freedom <- function(model, rule) {
   free <- if (metric_of(model)$learnt) c("shape", "all") else c("none", "size")
-  free[1 + rule$probabilistic]
+  free[1 + rule$learns_size]
 }
 
-penalty_weights <- function(run, log_det) {
-  shape <- run$shape
+penalty_weights <- function(context) {
+  shape <- context$shape
+  log_det <- (setting_of("log_det", context) %||% 0) * sum(context$weighted_totals)
   weights <- c(
-    prototypes = run$penalty / (shape$prototypes * shape$spread), metric = run$penalty, offsets = 0,
-    log_det = log_det, chain = 0, roughness = 0.2 * run$penalty
+    prototypes = context$penalty / (shape$prototypes * shape$spread), metric = context$penalty, offsets = 0,
+    log_det = log_det, chain = 0, roughness = 0.2 * context$penalty
   )
-  own <- default_of("penalties", run)
+  own <- default_of("penalties", context)
   as.list(replace(weights, names(own), own))
 }
 
 # A group's weight follows its spread, so that no coding of a factor is favoured.
-sparsity_options <- function(run) {
-  if (!run$spec$sparse) {
+sparsity_options <- function(context) {
+  if (!context$spec$sparse) {
     return(list(sparse_groups = integer(), sparse_weights = numeric()))
   }
   # What it did against rows that are now absent is in the anchor already.
-  sparsity <- run$present * (run$spec$sparsity %||% default_of("sparsity", run))
-  variances <- run$group_variances[!duplicated(run$groups)]
-  if (!run$spec$rule$probabilistic) variances <- variances / run$shape$unit
+  sparsity <- context$present * (context$spec$sparsity %||% default_of("sparsity", context))
+  variances <- context$group_variances[!duplicated(context$groups)]
+  if (!context$spec$rule$learns_size) variances <- variances / context$shape$unit
   list(
-    sparse_groups = run$groups - 1L,
-    sparse_weights = sparsity * sqrt(variances / length(run$model$omega))
+    sparse_groups = context$groups - 1L,
+    sparse_weights = sparsity * sqrt(variances / length(context$model$omega))
   )
 }
 
-rule_options <- function(run, setting, classes) {
-  rule <- run$spec$rule
-  shared <- list(name = rule$name, classes = classes, gaussian_variance = run$gaussian_variance)
-  utils::modifyList(shared, as.list(rule$options(run, setting)))
+rule_options <- function(rule, context, setting, classes) {
+  shared <- list(name = rule$name, classes = classes, gaussian_variance = context$gaussian_variance)
+  utils::modifyList(shared, as.list(rule$options(context, setting)))
+}
+
+# Those of the rule that compares models on held-out rows, at its defaults.
+judging_options <- function(spec, model, classes) {
+  rule <- components$rule[[spec$rule$judged_by]]
+  context <- list(spec = spec, model = model, unit = 0)
+  rule_options(rule, context, function(name) rule$defaults[[name]], classes)
 }
 
 # By default, the mean distance from a row to the nearest first prototype of its class.
-gaussian_variance <- function(training, start, run) {
-  width <- run$spec$control$kernel
+gaussian_variance <- function(training, start, context) {
+  width <- context$spec$control$kernel
   if (!isTRUE(width)) {
     return(if (is_on(width)) width^2)
   }
   start$gaussian_variance %||% {
-    class <- run$model$class
-    distances <- class_distances(core_distances(run$model, training$x, 1L), class)
-    own <- distances[cbind(seq_len(run$rows), match(as.integer(training$y), unique(class)))]
-    max(stats::weighted.mean(own, training$case_weights), 1e-6 * run$unit)
+    class <- context$model$class
+    distances <- class_distances(core_distances(context$model, training$x, 1L), class)
+    own <- distances[cbind(seq_len(context$rows), match(as.integer(training$y), unique(class)))]
+    max(stats::weighted.mean(own, training$case_weights), 1e-6 * context$unit)
   }
 }
 

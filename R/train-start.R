@@ -44,8 +44,7 @@ class_centres <- function(training, counts) {
   }
   members <- rows_by_class(training$y, training$case_weights)
   cluster <- function(at, count) {
-    # A start needs no more rows than this.
-    at <- at[spread_over(length(at), max(2000, 50 * count))]
+    at <- at[spread_over(length(at), max(limits$kmeans_rows, 50 * count))]
     core_kmeans(table_rows(training$x, members$row[at]), members$weight[at], count)
   }
   by_class <- split(seq_along(members$row), new_factor(members$class, levels(training$y)))

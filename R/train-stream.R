@@ -1,22 +1,22 @@
 # Trains on a streamed table. The solver runs here, and each pass is a sum over the parts.
 
-#' @param run A list from `prepare_run()`.
+#' @param problem A list from `core_problem()`.
 #' @param training Training data with a `stream`.
 #' @param report `NULL`, or a function of the epoch.
 #' @noRd
-train_on_parts <- function(run, training, report) {
+train_on_parts <- function(problem, training, report) {
   stream <- training$stream
-  basis <- Reduce(`%*%`, Filter(length, list(training[["map"]], run$options$basis)))
+  basis <- Reduce(`%*%`, Filter(length, list(training[["map"]], problem$options$basis)))
   packing <- list(stream$recipe, training$scaler, basis, training$class_factors)
   over_parts(stream$crew, pack_part, packing, label = "Packing")
-  options <- run$options[c("rule", "metric_freedom", "learn_offsets", "threads")]
-  ask(stream$crew, keep_model, list(stream$crew$id, run$inner, options))
+  options <- problem$options[c("rule", "metric_freedom", "learn_offsets", "threads")]
+  ask(stream$crew, keep_model, list(stream$crew$id, problem$inner, options))
   sum_parts <- function(parameters, progress) {
     # As many parts at a time as their gradients have room for.
-    each <- max(1, 1e7 %/% (length(parameters) * stream$crew$size))
+    each <- max(1, limits$gradient_cells %/% (length(parameters) * stream$crew$size))
     over_parts(stream$crew, part_cost, list(parameters, progress), each = each)
   }
-  core_train_chunks(run$inner, sum_parts, sum(weighted_totals(training)), run$options, report)
+  core_train_chunks(problem$inner, sum_parts, sum(weighted_totals(training)), problem$options, report)
 }
 
 pack_part <- function(part, store, recipe, scaler, basis, factors) {

@@ -35,9 +35,8 @@ distillation <- function(encoded, ordinal) {
 
 # For encoded rows that have privileged values.
 teacher_probabilities <- function(teacher, encoded) {
-  # In parts, so that the features of all the rows never exist at once.
-  parts <- split(seq_along(encoded$row), (seq_along(encoded$row) - 1L) %/% 10000L)
-  scores <- do.call(rbind, lapply(parts, function(at) {
+  batches <- split(seq_along(encoded$row), (seq_along(encoded$row) - 1L) %/% limits$teaching_rows)
+  scores <- do.call(rbind, lapply(batches, function(at) {
     sides <- Map(standardise, data_rows(encoded, at)[c("x", "privileged_x")], teacher$scalers)
     predict_ridges(teacher$ridges, kernel_features(sides, teacher$kernel))
   }))
@@ -46,15 +45,16 @@ teacher_probabilities <- function(teacher, encoded) {
   teacher$calibrated(scores)
 }
 
-# The teacher has few parameters for each column, and so needs only so many rows, of every class.
+# A sample in which each class has its share.
 teacher_rows <- function(y, columns) {
   by_class <- order(as.integer(y), method = "radix")
-  sort(by_class[spread_over(length(y), if (columns > spectrum_rows) spectrum_rows else 4000)])
+  most <- if (columns > limits$spectrum_size) limits$spectrum_size else limits$teacher_rows
+  sort(by_class[spread_over(length(y), most)])
 }
 
 # A Gaussian kernel as features. It is exact at its landmarks, and so for as many labelled rows.
 gaussian_kernel <- function(x) {
-  landmarks <- table_rows(x, spread_over(n_rows(x), 160))
+  landmarks <- table_rows(x, spread_over(n_rows(x), limits$teacher_landmarks))
   points <- t(core_matrix(landmarks))
   model <- new_model(points, seq_len(ncol(points)), "euclidean", list(matrix(1, 1, nrow(points))))
   axes <- leading_eigen(similarities(landmarks, model))

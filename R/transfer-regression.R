@@ -22,7 +22,7 @@ ridge_regression <- function(z, target, weights) {
   }
   products <- crossprod(axes$vectors, moments[own, -own, drop = FALSE])
   # Every row fits the coefficients, but a few thousand are enough to judge a ridge.
-  rows <- spread_over(nrow(z), 5000)
+  rows <- spread_over(nrow(z), limits$summary_rows)
   scores <- core_project(table_rows(as_table(z), rows), axes$vectors)
   error_at <- function(ridge) {
     shrinkage <- 1 / (axes$values + ridge)

@@ -46,7 +46,7 @@ learn_teacher <- function(encoded, training, spec) {
 # The spec that stands in for the method's while the metric is learnt.
 global_matrix_spec <- function(spec) {
   if (!spec$metric$full) spec$control["learn_rate"] <- list(NULL)
-  replace(spec, c("metric", "local"), list(parts$metric$matrix, "none"))
+  replace(spec, c("metric", "local"), list(components$metric$matrix, "none"))
 }
 
 is_global_matrix <- function(spec) spec$metric$full && !is_local(spec)

@@ -32,11 +32,11 @@ train_with <- function(training, spec, transfer, teacher) {
     basis = train_in_basis(training, spec, omega),
     train_model(training, spec, taught_start(training$start, omega, use, teacher, spec))
   )
-  c(trained, list(privileged = list(use = use)))
+  replace(trained, c("training", "privileged"), list(training, list(use = use)))
 }
 
 taught_start <- function(start, omega, use, teacher, spec) {
-  if (spec$rule$probabilistic) omega <- omega * sqrt(sum(teacher$omega^2))
+  if (spec$rule$learns_size) omega <- omega * sqrt(sum(teacher$omega^2))
   if (spec$metric$diagonal) omega <- rbind(sqrt(colSums(omega^2)))
   replace(start, c("omega", "frozen"), list(list(omega), use == "extended"))
 }
@@ -51,16 +51,14 @@ train_in_basis <- function(training, spec, omega) {
   start <- training$start
   images <- new_start(crossprod(map, start$prototypes), start$class)
   mapped <- mapped_training(training, map)
-  fold_back(train_model(mapped, spec, images), map, start$prototypes, images$prototypes)
+  fold_back(train_model(mapped, spec, images), map, start$prototypes, images$prototypes, spec)
 }
 
 # All local metrics are divided by one number, since a number each would change the winners.
-fold_back <- function(trained, map, start, images) {
+fold_back <- function(trained, map, start, images, spec) {
   model <- trained$model
   omega <- lapply(model$omega, function(o) tcrossprod(metric_of(model)$dense(o), map))
-  trace <- mean(vapply(omega, function(o) sum(o^2), 1))
-  # A likelihood model's size is its sharpness.
-  if (!is.null(model$nu)) trace <- 1
+  trace <- if (spec$rule$learns_size) 1 else mean(vapply(omega, function(o) sum(o^2), 1))
   trained$model[c("prototypes", "form", "omega")] <- list(
     start + map %*% ((model$prototypes - images) / colSums(map^2)), "matrix",
     lapply(omega, `/`, sqrt(trace))

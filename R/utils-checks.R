@@ -110,3 +110,9 @@ check_only_for <- function(given, type, users) {
     }
   }
 }
+
+# `size` is a vector's length or a matrix's dimensions.
+are_finite <- function(values, size = 1) {
+  shape <- dim(values) %||% length(values)
+  is.double(values) && length(shape) == length(size) && all(shape == size) && is.finite(sum(values))
+}

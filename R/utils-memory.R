@@ -1,10 +1,7 @@
-# The limits that ?`lvq-package` documents.
-
-most_classes <- 1000
-most_prototypes <- 100000
+# Refuses a step before it allocates too much.
 
 memory_limit <- function() {
-  check_positive(getOption("lvq.memory_limit", 8 * 2^30), "lvq.memory_limit", finite = FALSE)
+  check_positive(getOption("lvq.memory_limit", limits$memory), "lvq.memory_limit", finite = FALSE)
 }
 
 #' Refuse a step that would need too much memory

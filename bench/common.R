@@ -31,7 +31,7 @@ pass_seconds <- function(formula, data, ...) {
   raw <- internal$read_raw_data(list(x = formula, y = data), NULL, none, none, na.pass, list())
   request <- internal$read_request(raw, list(...))
   ready <- internal$prepare_training(request$encoded, request$spec)
-  run <- internal$prepare_run(ready, request$spec)
+  run <- internal$core_problem(ready, request$spec)
   start <- numeric(length(unlist(run$inner[c("prototypes", "omega")])))
   given <- list(run$inner, ready$x, ready$labels, ready$weights, run$options, start)
   passes <- function(times) function() do.call(internal$core_objective, c(given, times))

@@ -58,7 +58,7 @@ raw_for <- function(formula, data, weights = NULL) {
 run_for <- function(data, ..., weights = NULL) {
   request <- read_request(raw_for(y ~ ., data, weights), list(...))
   training <- prepare_training(request$encoded, request$spec)
-  c(prepare_run(training, request$spec), list(training = training))
+  c(core_problem(training, request$spec), list(training = training))
 }
 
 objective_at <- function(run, position) {

@@ -1,7 +1,7 @@
 # CONTRIBUTING.md describes the layers. Each may call only itself and those before it.
 layers <- c(
-  utils = 1, core = 2, RcppExports.R = 2, input = 3, encode = 4, stream = 5, part = 5, spec = 6,
-  train = 7, transfer = 7, fit = 8, assess = 9, explain = 9, export = 9, api = 10, plot = 10,
+  utils = 1, core = 2, RcppExports.R = 2, input = 3, encode = 4, stream = 5, component = 5,
+  spec = 6, train = 7, transfer = 7, fit = 8, assess = 9, explain = 9, export = 9, api = 10, plot = 10,
   adapter = 10
 )
 

@@ -113,7 +113,7 @@ test_that("every likelihood method learns under every solver, with and without a
   set.seed(7)
   data <- blobs(120, 3, gap = 6, ordered = TRUE)
   cases <- expand.grid(
-    method = c("soft", "lsoft", "rslvq", "mrslvq", "lmrslvq"), solver = names(parts$solver),
+    method = c("soft", "lsoft", "rslvq", "mrslvq", "lmrslvq"), solver = names(components$solver),
     ordinal = c(TRUE, FALSE), stringsAsFactors = FALSE
   )
   for (case in split(cases, seq_len(nrow(cases)))) {

@@ -7,8 +7,8 @@ random_case <- function() {
   )
   if (pick(c(TRUE, FALSE))) data[1, columns] <- NA
   if (pick(c(TRUE, FALSE))) data$site <- rep_len(c("a", "a", "b"), nrow(data))
-  method <- pick(names(parts$method))
-  kind <- parts$method[[method]]
+  method <- pick(names(components$method))
+  kind <- components$method[[method]]
   options <- list(
     method = method, prototypes = pick(1:3), scale = pick(list(TRUE, "robust", "common", FALSE)),
     flag_missing = pick(c(TRUE, FALSE))
@@ -48,7 +48,7 @@ test_that("random models are finite, normalised and repeatable", {
     expect_true(all(is.finite(c(coef(fit), fit$history, prob[known, ]))), label = label)
     expect_true(all(prob[known, ] >= 0, margin[known] >= 0, margin[known] <= 1), label = label)
     expect_equal(rowSums(prob[known, ]), rep(1, sum(known)), label = label)
-    if (fit$model$form != "euclidean" && !rule_of(fit)$probabilistic) {
+    if (fit$model$form != "euclidean" && !rule_of(fit)$learns_size) {
       expect_equal(sum(unlist(fit$model$omega)^2), length(fit$model$omega), label = label)
     }
     expect_identical(withr::with_options(list(lvq.threads = 2), fit_case(case))$model, fit$model)

@@ -19,7 +19,7 @@ test_that("every method, rule and solver either learns or is refused with the re
   for (case in split(cases, seq_len(nrow(cases)))) {
     ordinal <- list(FALSE, TRUE, "pairs", "sums")[[case$rule]]
     # The ordinal Hebbian rule repels a middle class from several sides, and does not settle on it.
-    classes <- if (parts$method[[case$method]]$rule == "hebbian" && isTRUE(ordinal)) 2 else 4
+    classes <- if (components$method[[case$method]]$rule == "hebbian" && isTRUE(ordinal)) 2 else 4
     data <- blobs(120, 3, classes, gap = 16, ordered = TRUE)
     # Each prototype starts nearer to the next class than to its own, so it must train to pass.
     start <- data.frame(.class = levels(data$y), x1 = 16 * seq_len(classes) + 9, x2 = 0, x3 = 0)

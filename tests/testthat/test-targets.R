@@ -29,7 +29,7 @@ test_that("targets of 0 and 1 are labels, under every solver", {
   set.seed(2)
   data <- blobs(60, 3, gap = 2, ordered = TRUE)
   indicators <- `colnames<-`(diag(3)[data$y, ], levels(data$y))
-  cases <- lapply(names(parts$solver), function(name) {
+  cases <- lapply(names(components$solver), function(name) {
     list(ordinal = TRUE, control = list(solver = name))
   })
   cases <- c(cases, list(list(ordinal = "pairs"), list(ordinal = FALSE, method = "soft")))

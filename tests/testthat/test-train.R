@@ -131,7 +131,7 @@ test_that("a table that is large both ways trains at limited rank on all its row
   fit <- fit_model(raw_for(y ~ ., data), list(rank = 2), link = "none")
   omega <- fit$model$omega[[1]]
   expect_equal(which.max(colSums(omega^2)), 1)
-  sampled <- qr(t(scale(data[1:520])[spread_over(700, spectrum_rows), ]))
+  sampled <- qr(t(scale(data[1:520])[spread_over(700, limits$spectrum_size), ]))
   expect_gt(sum(qr.resid(sampled, t(omega))^2), 1e-4)
 })
 

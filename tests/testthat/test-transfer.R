@@ -101,7 +101,7 @@ test_that("each transfer lowers the test error where the information is real", {
 test_that("every method takes every transfer in each of its uses", {
   set.seed(8)
   cases <- rbind(
-    data.frame(method = names(parts$method), use = "default"),
+    data.frame(method = names(components$method), use = "default"),
     data.frame(method = c("gmlvq", "mlvq"), use = "basis")
   )
   cases <- merge(cases, data.frame(ordered = c(FALSE, TRUE)))

@@ -1,84 +1,84 @@
-# One training run: into the core's coordinates, through the core, and back.
+# Trains one model: into the core's coordinates, through the core, and back.
+
+#' What training gives
+#' @param model A list from `new_model()`.
+#' @param training The training data.
+#' @param resume A list of what a continued fit needs: see `continued_start()`.
+#' @param history,converged,kept The cost by epoch, a flag, and the epoch whose model this is.
+#' @param scaler A list from `new_scaler()`, for the columns that the model uses.
+#' @param privileged `NULL`, or a list that says what a transfer did.
+#' @noRd
+new_learnt <- function(model, training, resume, history, converged, kept,
+                       scaler = training$scaler, privileged = NULL) {
+  as.list(environment())
+}
 
 #' @param training Training data.
 #' @param spec A model spec.
 #' @param start A start.
-#' @return A list with the `model`, what a fit needs to `resume`, and the record of the `run`.
+#' @return A list from `new_learnt()`.
 #' @noRd
 train_model <- function(training, spec, start = training$start) {
-  run <- prepare_run(training, spec, start)
-  if (spec$solver$shuffled) training <- shuffled_rows(training)
-  report <- progress_reporter("Training", run$options$epochs, spec$control$progress)
+  problem <- core_problem(training, spec, start)
+  options <- problem$options
+  rows <- if (spec$solver$shuffled) shuffled_rows(training) else training
+  report <- progress_reporter("Training", options$epochs, spec$control$progress)
   result <- tryCatch(
     if (is.null(training$stream)) {
-      core_train(run$inner, training$x, training$labels, training$weights, run$options, report)
+      core_train(problem$inner, rows$x, rows$labels, rows$weights, options, report)
     } else {
-      train_on_parts(run, training, report)
+      train_on_parts(problem, training, report)
     },
     `std::bad_alloc` = function(error) {
       abort("memory", "The machine ran out of memory in training. Lower `rank` or `prototypes`.")
     }
   )
   check_divergence(result, spec)
-  estimated <- if (isTRUE(spec$control$kernel)) run$options$rule$gaussian_variance
-  list(
-    model = from_axes(result, run),
-    resume = list(
-      anchor = run$anchor, gaussian_variance = estimated, shape = run$shape,
-      weight = sum(training$totals) + start$absent
-    ),
-    run = list(
-      history = result$history, converged = result$converged && !result$diverged,
-      kept = result$kept
-    )
+  resume <- list(
+    anchor = problem$anchor,
+    gaussian_variance = if (isTRUE(spec$control$kernel)) options$rule$gaussian_variance,
+    shape = problem$shape, weight = sum(training$totals) + start$absent
+  )
+  new_learnt(
+    from_axes(result, problem), training, resume, result$history,
+    result$converged && !result$diverged, result$kept
   )
 }
 
 # The first `model` and its `anchor` on the columns, the model in the core's coordinates as `inner`,
 # and the core's `options`.
-prepare_run <- function(training, spec, start = training$start) {
-  metric <- parts$metric[[start$form %||% spec$metric$name]]
+core_problem <- function(training, spec, start = training$start) {
+  metric <- components$metric[[start$form %||% spec$metric$name]]
   axes <- if (metric$full) training_axes(training, start$omega)
   own <- if (is.null(start$omega)) list(metric$start(training, spec, axes))
   omega <- start$omega %||% if (metric$full) lapply(own, on_columns, axes$vectors) else own
   # Curves and zeros belong to columns.
   if (!training$whole_spectrum || !is.null(start$curves) || spec$sparse) axes <- NULL
-  run <- new_run(training, spec, start, axes)
-  if (spec$rule$probabilistic && !is.null(own)) {
-    omega <- list(sized_omega(omega[[1]], run))
+  context <- training_context(training, spec, start, axes)
+  if (spec$rule$learns_size && !is.null(own)) {
+    omega <- list(sized_omega(omega[[1]], context))
     own <- NULL
   }
-  run$model <- first_model(training, start, metric$name, omega, run)
-  inner <- to_axes(run$model, axes$vectors, own)
-  options <- c(core_options(run, training, start), list(
+  owners <- metric_owners(start$class, spec$local)
+  model <- new_model(
+    start$prototypes, start$class, metric$name, rep_len(omega, max(owners)), owners, start$curves,
+    start$offsets %||% default_of("offsets", context), setting_of("nu", context)
+  )
+  inner <- to_axes(model, axes$vectors, own)
+  options <- c(core_options(c(context, list(model = model)), training, start), list(
     basis = axes$vectors,
     anchor = optional(anchor_in_axes, start$anchor, axes$vectors) %||% anchor_at(inner)
   ))
   list(
-    model = run$model, anchor = start$anchor %||% anchor_at(run$model), shape = run$shape,
+    model = model, anchor = start$anchor %||% anchor_at(model), shape = context$shape,
     inner = inner, options = options
   )
 }
 
-# A likelihood model's first metric has a size of its own, and may stress some columns.
-sized_omega <- function(omega, run) {
-  emphasis <- if (is.null(run$spec$exclude)) default_of("emphasis", run)
-  scale_columns(unit_trace(omega), default_of("metric_size", run) * sqrt(emphasis %||% 1))
-}
-
-first_model <- function(training, start, form, omega, run) {
-  class <- start$class
-  owners <- metric_owners(class, run$spec$local)
-  offsets <- if (isTRUE(default_of("offsets", run))) {
-    totals <- weighted_totals(training)
-    log(totals / sum(totals) / tabulate(class, length(totals)))[class]
-  } else if (run$spec$rule$probabilistic) {
-    numeric(length(class))
-  }
-  new_model(
-    start$prototypes, class, form, rep_len(omega, max(owners)), owners, start$curves,
-    start$offsets %||% offsets, setting_of("nu", run)
-  )
+# A metric whose size is learnt starts at a size of its own, and may stress some columns.
+sized_omega <- function(omega, context) {
+  emphasis <- if (is.null(context$spec$exclude)) default_of("emphasis", context)
+  scale_columns(unit_trace(omega), default_of("metric_size", context) * sqrt(emphasis %||% 1))
 }
 
 metric_owners <- function(class, local) {
@@ -109,15 +109,15 @@ anchor_in_axes <- function(anchor, basis) {
 }
 
 # What the start had outside the axes stays with the prototypes.
-from_axes <- function(result, run) {
-  model <- run$model
+from_axes <- function(result, problem) {
+  model <- problem$model
   if (!is.null(model$offsets)) model$offsets <- result$offsets
   if (!is.null(model$curves)) model$curves$log_slopes <- result$log_slopes
-  basis <- run$options$basis
+  basis <- problem$options$basis
   if (is.null(basis)) {
     return(replace(model, c("prototypes", "omega"), result[c("prototypes", "omega")]))
   }
-  model$prototypes <- model$prototypes + basis %*% (result$prototypes - run$inner$prototypes)
+  model$prototypes <- model$prototypes + basis %*% (result$prototypes - problem$inner$prototypes)
   model$omega <- lapply(result$omega, on_columns, basis)
   model
 }

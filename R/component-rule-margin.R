@@ -1,10 +1,10 @@
 # The nearest right prototype against the nearest wrong one.
 
 # What every rule that is built from contests between two distances needs.
-contest_options <- function(run, setting) {
+contest_options <- function(context, setting) {
   list(
     activation = setting("activation"), slope = setting("slope"),
-    negligible = 1e-14 * if (is.null(run$gaussian_variance)) run$unit else 1
+    negligible = 1e-14 * if (is.null(context$gaussian_variance)) context$unit else 1
   )
 }
 
@@ -13,11 +13,11 @@ contest_settings <- c("penalty", "activation", "slope", "kernel")
 # Neural gas narrows to this range, and a continued fit stays there.
 last_gas_range <- 0.05
 
-margin_options <- function(run, setting) {
+margin_options <- function(context, setting) {
   range <- setting("neural_gas")
-  if (isTRUE(range)) range <- max(tabulate(run$model$class)) / 2
+  if (isTRUE(range)) range <- max(tabulate(context$model$class)) / 2
   gas <- if (is_on(range)) list(name = "gas", gas_range = range, last_gas_range = last_gas_range)
-  c(gas, contest_options(run, setting))
+  c(gas, contest_options(context, setting))
 }
 
 register_rule(
@@ -26,7 +26,7 @@ register_rule(
   defaults = list(
     activation = "logistic", slope = 10,
     # Measured: it finds better minima if the prototypes settle before the metric does.
-    metric_pace = function(run) if (is_local(run$spec)) 0.3 else 0.1
+    metric_pace = function(context) if (is_local(context$spec)) 0.3 else 0.1
   ),
   ordinal_form = function(asked) if (isTRUE(asked)) "thresholds" else as.list(asked)[[1]]
 )

@@ -10,10 +10,10 @@ soft_prototypes <- function(totals, columns, ordinal) {
 
 # Each column's share of the first metric. A factor counts as one column. The shares lean towards
 # the columns whose class means differ, and an even part lets the others show an interaction.
-soft_emphasis <- function(run) {
-  evidence <- 1 + run$class_contrasts
-  even <- min(0.15, 4 / run$shape$columns)
-  (even + (1 - even) * evidence / mean(evidence)) / pmax(run$group_variances / run$shape$unit, 1)
+soft_emphasis <- function(context) {
+  evidence <- 1 + context$class_contrasts
+  even <- min(0.15, 4 / context$shape$columns)
+  (even + (1 - even) * evidence / mean(evidence)) / pmax(context$group_variances / context$shape$unit, 1)
 }
 
 # The largest pull that chance gives a column grows with both the rows and the columns.
@@ -22,26 +22,33 @@ usual_sparsity <- function(weight, columns) {
 }
 
 # Up to twice as much where the class means differ no more than by chance.
-soft_sparsity <- function(run) {
-  shape <- run$shape
+soft_sparsity <- function(context) {
+  shape <- context$shape
   usual_sparsity(shape$weight, shape$columns) * (1 + 1 / (1 + (8 * shape$signal)^2))
 }
 
 # A matrix over more columns than this would cost much and tell little.
 widest_table <- function(weight) min(200, max(100, weight %/% 10))
 
-soft_defaults <- list(
-  scale = "robust", curves = TRUE, flag_missing = TRUE, nu = 2,
-  offsets = TRUE, emphasis = soft_emphasis, prune = TRUE, most_probable = TRUE,
-  sparsity = soft_sparsity,
-  most_columns = function(run) widest_table(run$weight),
-  tolerance = function(run) if (!run$spec$solver$random) 1e-4
-)
+# Each prototype starts with an even share of its class's weight.
+prior_offsets <- function(context) {
+  totals <- context$weighted_totals
+  log(totals / sum(totals) / tabulate(context$class, length(totals)))[context$class]
+}
 
-register_method("soft", "matrix", "likelihood", "none", soft_prototypes, soft_defaults)
+register_soft <- function(name, local, prototypes) {
+  defaults <- list(
+    scale = "robust", curves = TRUE, flag_missing = TRUE, nu = 2, sparsity = soft_sparsity,
+    offsets = prior_offsets, learn_offsets = TRUE, emphasis = soft_emphasis,
+    tolerance = function(context) if (!context$spec$solver$random) 1e-4
+  )
+  register_method(
+    name, "matrix", "likelihood", local, prototypes, defaults,
+    head = "most_probable", prunes = TRUE, most_columns = widest_table
+  )
+}
+
+register_soft("soft", "none", soft_prototypes)
 
 # A metric for each class does much of what more prototypes would.
-register_method(
-  "lsoft", "matrix", "likelihood", "class", function(...) ceiling(soft_prototypes(...) / 4),
-  soft_defaults
-)
+register_soft("lsoft", "class", function(...) ceiling(soft_prototypes(...) / 4))

@@ -1,9 +1,4 @@
-# The link from distances to probabilities. src/lvq/heads/link.h has its equations.
-
-# Enough to fit a handful of parameters; on all the rows, the link could cost more than the model.
-link_rows <- function(classes, full) {
-  max(10 * classes, min(if (full) 2000 else 400, 24000 %/% classes))
-}
+# Calibrates a trained model: chooses the rows and the distances from which its head learns a link.
 
 #' @param learnt A list from `learn()`.
 #' @inheritParams learn
@@ -14,7 +9,7 @@ learn_link <- function(learnt, encoded, spec, transfer, full) {
   if (length(observed_classes(encoded$y)) < length(classes)) {
     return(spec$continued$link)
   }
-  rows <- link_sample(encoded$y, link_rows(length(classes), full), spec$rule$ordinal)
+  rows <- link_sample(encoded$y, length(classes), full, spec$rule$ordinal)
   few_rows <- sum(encoded$weights) < 10 * n_columns(learnt$training$x)
   distances <- class_distances(
     core_distances(learnt$model, table_rows(learnt$x, rows), 1L), learnt$model$class
@@ -25,25 +20,23 @@ learn_link <- function(learnt, encoded, spec, transfer, full) {
     distances <- found$distances[found$kept, , drop = FALSE]
   }
   members <- rows_by_class(response_rows(encoded$y, rows), encoded$weights[rows])
-  distances <- distances[members$row, , drop = FALSE]
-  weights <- members$weight
-  if (!spec$rule$ordinal) weights <- at_class_shares(members, encoded)
-  unit <- sum(weights * row_minima(distances)) / sum(weights)
-  unit <- max(unit, 1e-6 * mean(distances), .Machine$double.xmin)
-  ranks <- if (spec$rule$ordinal) as.double(classes)
-  labels <- match(members$class, classes) - 1L
-  parameters <- core_fit_link(t(distances) / unit, labels, weights, ranks)
-  list(parameters = parameters, unit = unit, ranks = ranks)
+  spec$head$calibrate(
+    distances[members$row, , drop = FALSE], match(members$class, classes),
+    if (spec$rule$ordinal) members$weight else at_class_shares(members, encoded),
+    if (spec$rule$ordinal) as.double(classes)
+  )
 }
 
 # Rows spread over the classes. An intercept needs a few of its class, however rare.
-link_sample <- function(y, most, ordinal) {
+link_sample <- function(y, classes, full, ordinal) {
+  most <- if (full) limits$link_rows else limits$rough_link_rows
+  most <- max(10 * classes, min(most, limits$link_cells %/% classes))
   by_class <- order(as.integer(y), method = "radix")
   at <- spread_over(length(y), most)
   if (!ordinal && length(y) > most) {
     counts <- tabulate(y, nlevels(y))
-    few <- Map(function(count, end) end - count + spread_over(count, 5), counts, cumsum(counts))
-    at <- sort(union(at, unlist(few)))
+    few <- function(count, end) end - count + spread_over(count, limits$link_class_rows)
+    at <- sort(union(at, unlist(Map(few, counts, cumsum(counts)))))
   }
   by_class[at]
 }
@@ -54,16 +47,16 @@ at_class_shares <- function(members, encoded) {
   shares * sum(members$weight) * stats::ave(members$weight, members$class, FUN = proportions)
 }
 
-# On a large table, three rough refits calibrate as well as five exact ones. They share the scaling
-# and the filling of gaps, which know no labels, and stop once each class has `enough` rows.
+# On a large table the refits are rough. They share the scaling and the imputation, which know no
+# labels, and stop once each class has `enough` rows.
 refit_plan <- function(learnt, encoded, spec) {
   size <- c(length(encoded$y), n_columns(learnt$training$x))
-  if (prod(size) * min(size) < 1e7) {
+  if (prod(size) * min(size) < limits$exact_refit_work) {
     return(list(encoded = encoded, spec = spec, folds = 5, enough = Inf))
   }
   encoded$scaler <- if (!learnt$distilled) learnt$training$scaler
   spec$control$tolerance <- max(spec$control$tolerance, rough_tolerance)
-  list(encoded = encoded, spec = spec, folds = 3, enough = 150)
+  list(encoded = encoded, spec = spec, folds = 3, enough = limits$refit_class_rows)
 }
 
 # With few rows a column, a model's own rows lie too near their prototypes. So the `distances` of
@@ -86,8 +79,4 @@ cross_fitted <- function(distances, rows, plan, transfer) {
     if (is.null(found$failure)) distances[held, ] <- found$value
   }
   list(distances = distances, kept = kept)
-}
-
-link_probabilities <- function(link, distances) {
-  core_probabilities(t(distances) / link$unit, link$ranks, link$parameters)
 }

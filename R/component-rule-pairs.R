@@ -1,6 +1,6 @@
 # Contests between the right and the wrong set of prototypes, pair by pair.
 
-pair_options <- function(run, setting) c(contest_options(run, setting), run$spec$sets)
+pair_options <- function(context, setting) c(contest_options(context, setting), context$spec$sets)
 
 register_rule(
   "pairs", "ordinal pairs (OGMLVQ)", "moving", pair_options, contest_settings,

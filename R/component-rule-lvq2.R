@@ -31,13 +31,13 @@ codebook_sizes <- function(totals, columns, ordinal) {
   classes <- sum(totals > 0)
   size <- max(0.4 * classes * (classes - 1 + columns / 2), 3 * classes)
   shares <- ceiling(size * totals / sum(totals))
-  pmax(1, pmin(shares, floor(totals / 2), most_prototypes %/% classes))
+  pmax(1, pmin(shares, floor(totals / 2), limits$prototypes %/% classes))
 }
 
 check_fraction <- function(value, name) check_number(value, name, most = 1)
 
 register_rule(
-  "lvq2", "Kohonen's LVQ2.1", "none", function(run, setting) list(window = setting("window")),
+  "lvq2", "Kohonen's LVQ2.1", "none", function(context, setting) list(window = setting("window")),
   defaults = list(epochs = 10L, rates = c(0.03, 0), window = 0.3),
   controls = list(window = check_fraction)
 )

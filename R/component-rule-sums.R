@@ -1,5 +1,5 @@
 # One contest between the sums over the pairs of the rule "pairs".
 register_rule(
   "sums", "ordinal sums", "moving", pair_options, contest_settings,
-  defaults = parts$rule$pairs$defaults, ordinal = TRUE
+  defaults = components$rule$pairs$defaults, ordinal = TRUE
 )

@@ -2,8 +2,8 @@
 
 register_rule(
   "lvq3", "Kohonen's LVQ3", "none",
-  function(run, setting) list(window = setting("window"), epsilon = setting("epsilon")),
-  defaults = c(parts$rule$lvq2$defaults, epsilon = 0.1),
+  function(context, setting) list(window = setting("window"), epsilon = setting("epsilon")),
+  defaults = c(components$rule$lvq2$defaults, epsilon = 0.1),
   controls = list(window = check_fraction, epsilon = check_fraction)
 )
 

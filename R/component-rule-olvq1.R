@@ -1,6 +1,6 @@
 # The Hebbian rule, with a rate for each prototype in place of one that falls. See ?kohonen.
 
-olvq1_options <- function(run, setting) {
+olvq1_options <- function(context, setting) {
   given <- setting("learn_rate")$parts
   list(first_rate = c(given[given > 0], setting("rates"))[[1]])
 }

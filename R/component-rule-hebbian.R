@@ -2,8 +2,8 @@
 
 register_rule(
   "hebbian", "nominal Hebbian", "none",
-  defaults = list(epochs = 10L, rates = function(run) {
-    c(0.03, (if (run$spec$metric$diagonal) 0.1 else 1) / (run$steps * run$unit))
+  defaults = list(epochs = 10L, rates = function(context) {
+    c(0.03, (if (context$spec$metric$diagonal) 0.1 else 1) / (context$steps * context$unit))
   }),
   ordinal_form = function(asked) {
     if (isTRUE(asked) || (is.list(asked) && asked$name == "pairs")) "ordinal_hebbian"

@@ -1,0 +1,58 @@
+# Every size at which the package refuses a table, or lets a sample of it stand in. The samples of a
+# fit are part of its released numbers: changing one changes the model of a large table.
+limits <- list(
+  # Refused beyond these, as ?`lvq-package` says. The core holds matrices of classes by classes, and
+  # of prototypes by a block of rows.
+  classes = 1000, prototypes = 100000,
+  # Bytes that one step may plan to allocate, unless the option `lvq.memory_limit` says otherwise.
+  memory = 8 * 2^30,
+
+  # Rows of a sample. Each is enough that more would not change what is read from it.
+  quantile_rows = 20000, # quantiles and the curves' knots
+  summary_rows = 5000, # means and ranges that need two or three digits
+  kmeans_rows = 2000, # of one class, for a start
+  ranking_rows = 1000, # the order in which a selection drops terms
+  probe_rows = 200, # on which the splits' models are compared with each other
+  # The spectrum costs the cube of the smaller side. Past this on both, this many rows stand in.
+  spectrum_size = 500,
+  # Imputation keeps this many principal components, and so is cheap on wide tables.
+  imputation_rank = 20,
+
+  # The link has a handful of parameters, and on all the rows could cost more than the model. A
+  # rough one only ranks candidates. Its cost follows rows times classes, and an intercept needs a
+  # few rows of its class.
+  link_rows = 2000, rough_link_rows = 400, link_cells = 24000, link_class_rows = 5,
+  # Past this much work in one fit, three rough refits calibrate as well as five exact ones, and
+  # they stop once every class has so many rows.
+  exact_refit_work = 1e7, refit_class_rows = 150,
+
+  # A teacher has few parameters for each column. Its Gaussian kernel is exact at its landmarks. It
+  # labels so many rows at a time, so that the features of all the rows never exist at once.
+  teacher_rows = 4000, teacher_landmarks = 160, teaching_rows = 10000,
+  # Every candidate transfer is fitted in every fold, so the choice is made on a sample.
+  transfer_choice_rows = 2000,
+
+  # A race first drops candidates after so many held-out rows, and repeats its folds until it has
+  # the second number. A default search needs fewer, since only its choice must be good.
+  race_rows = c(first = 600, all = 2000), quick_race_rows = c(first = 150, all = 1000),
+  # A default search leaves out local metrics whose fit would take more operations than this.
+  local_search_work = 4e8,
+  # Importance permutes each term again until it has judged this many rows.
+  permuted_rows = 3000,
+
+  # A chunk that lvq cuts has about this many values, and not so few rows that calls dominate.
+  chunk_cells = 2e6, least_chunk_rows = 1000,
+  # A stream's sample has at most so many rows and values, and so many rows of every class.
+  sample_rows = 20000, sample_cells = 1e7, sample_class_rows = 100,
+  # Values of the chunks' gradients that are held at once before they are added.
+  gradient_cells = 1e7,
+
+  # Databases limit the columns of a subquery and the size of a statement.
+  sql_columns = 300, sql_map_rows = 1000, sql_coefficients = 20000,
+
+  # A counterfactual tries at most so many values of a number that is used in steps.
+  stepwise_values = 30,
+  # More than this cannot be told apart in a plot, and would only slow it.
+  plotted_rows = 5000, plotted_channels = 500, plotted_ticks = 12, effect_rows = 200,
+  curve_points = 2000, band_points = 400, coverage_points = 200
+)
