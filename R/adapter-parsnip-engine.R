@@ -29,16 +29,13 @@ engine_inputs <- function(formula, data, privileged) {
     return(list(x = data[names(data) != "..y"], y = data[["..y"]], privileged = privileged))
   }
   named <- c(if (is.character(privileged)) privileged, all.vars(privileged))
-  written <- intersect(named, all.vars(formula_parts(formula)$ordinary))
+  written <- intersect(named, all.vars(split_formula(formula)$ordinary))
   list(formula = without_columns(formula, written), data = data, privileged = privileged)
 }
 
 engine_width <- function(inputs) {
-  none <- rlang::quo(NULL)
-  given <- inputs[names(inputs) != "privileged"]
-  if (is.null(given$x)) given[c("x", "y")] <- list(NULL)
   quietly({
-    raw <- read_raw_data(given, inputs$privileged, none, none, stats::na.pass, list())
+    raw <- read_raw_data(do.call(new_inputs, inputs, quote = TRUE))
     length(learn_design(raw$ordinary, raw$frame, raw$env)$columns)
   })
 }

@@ -16,6 +16,8 @@
 #' @param weights A numeric vector or a column: how many times each row counts. Weights that
 #'   average below 1 are scaled up to average 1.
 #' @param subset A logical or integer vector, which may use the columns: the rows to learn from.
+#' @param groups `NULL`, a column or a vector: rows that belong together, such as one patient's
+#'   visits. Whenever rows are held out, those of one group are held out together.
 #' @param na.action A function, applied to the response and the ordinary predictors. By default
 #'   rows with missing predictors are used, and rows with a missing response are dropped, unless
 #'   they have privileged values and teach through [transfer_distil()].
@@ -131,7 +133,7 @@
 #' predict(fit, data.frame(age = 55, ascites = 0, hepato = 1, spiders = 1, edema = 0))
 #' @export
 lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
-                weights = NULL, subset = NULL,
+                weights = NULL, subset = NULL, groups = NULL,
                 na.action = stats::na.pass, # nolint: object_name_linter. As in lm().
                 method = "gmlvq", prototypes = NULL, rank = NULL, band = NULL, penalty = NULL,
                 ordinal = NULL, transfer = "auto", class_weights = NULL, scale = NULL,
@@ -139,14 +141,14 @@ lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged
                 start = NULL, control = lvq_control()) {
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
-  arguments <- mget(intersect(model_arguments, names(call)), environment())
-  if (any(vapply(list(x, y, data), is_source, TRUE))) {
-    found <- fit_source(environment(), arguments)
+  arguments <- mget(intersect(model_arguments, names(call)))
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  fit <- if (is_source(inputs$data) || is_source(inputs$x)) {
+    fit_source(inputs, arguments)
   } else {
-    raw <- read_training_data(environment(), arguments)
-    found <- list(fit = fit_model(raw, arguments), raw = raw)
+    fit_model(read_training_data(inputs, arguments), arguments)
   }
-  fit <- found$fit
-  fit$call <- tidy_call(call, found$raw, inherits(x, "formula"), inherits(y, "formula"))
-  fit
+  replace(fit, "call", list(tidy_call(call, inputs)))
 }

@@ -107,8 +107,8 @@ check_repeatable <- function(call) {
 # update.formula() would wrap the bar in parentheses, so each side is updated alone.
 with_formula_changes <- function(call, formula, changes, env) {
   if (!inherits(changes, "formula")) refuse_argument("formula.", "a formula", changes)
-  old <- formula_parts(formula)
-  new <- formula_parts(if (length(changes) == 2) call("~", quote(.), changes[[2]]) else changes)
+  old <- split_formula(formula)
+  new <- split_formula(if (length(changes) == 2) call("~", quote(.), changes[[2]]) else changes)
   if (!is.null(new$privileged) && !is.null(call$privileged)) {
     old$privileged <- privileged_side(eval(call$privileged, env))
     call$privileged <- NULL

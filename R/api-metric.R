@@ -25,14 +25,17 @@
 #' mean(predicted != test$Species)
 #' @export
 privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL,
-                              privileged = NULL, weights = NULL, subset = NULL,
+                              privileged = NULL, weights = NULL, subset = NULL, groups = NULL,
                               na.action = stats::na.pass, # nolint: object_name_linter.
                               transfer = "auto") {
   arguments <- given_arguments(..., .others = names(formals()))
   arguments$transfer <- transfer
-  raw <- read_training_data(environment(), arguments)
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  raw <- read_training_data(inputs, arguments)
   check_has_privileged(raw)
-  spec <- quietly(read_request(raw, arguments))$spec
+  spec <- quietly(read_setup(raw, arguments))$spec
   if (!is_global_matrix(spec) || identical(spec$transfer$use, "basis")) {
     abort(
       "argument", "A metric alone needs `method` \"gmlvq\" or \"mlvq\", and no `band` or `use`."

@@ -70,7 +70,7 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
   check_prediction(fit, type, decision, axis)
   if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")
   if (is_source(newdata)) {
-    return(joined_predictions(map_new_parts(newdata, fit, function(rows) {
+    return(joined_predictions(map_new_chunks(newdata, fit, function(rows) {
       predict.lvq(
         fit, rows, type, decision = decision, min_margin = min_margin, max_distance = max_distance,
         axis = axis
@@ -126,9 +126,9 @@ row_attributes <- function(result) {
   intersect(c("baseline", "lead", "winner", "rival"), names(attributes(result)))
 }
 
-joined_predictions <- function(parts) {
-  joined <- do.call(if (is.matrix(parts[[1]])) rbind else c, parts)
-  for (name in row_attributes(parts[[1]])) attr(joined, name) <- unlist(lapply(parts, attr, name))
+joined_predictions <- function(chunks) {
+  joined <- do.call(if (is.matrix(chunks[[1]])) rbind else c, chunks)
+  for (name in row_attributes(chunks[[1]])) attr(joined, name) <- unlist(lapply(chunks, attr, name))
   joined
 }
 

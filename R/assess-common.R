@@ -1,24 +1,24 @@
 # What resampling, tuning and the test of a gain share.
 
-# Checks the whole request once, so that a mistake is one error and not a failure in every fold.
+# Checks the whole setup once, so that a mistake is one error and not a failure in every fold.
 # Text becomes factors, because a fold may lack a rare label.
 ready_for_splits <- function(raw, arguments, scheme) {
   if (inherits(arguments$start, "lvq")) {
     abort("argument", "A fit in `start` may have seen the test rows, so it cannot be resampled.")
   }
-  request <- read_request(raw, arguments)
-  if (consults_teacher(request$spec)) teaching_rows(request$encoded)
-  raw$y <- request$encoded$y
-  raw$frame <- with_levels(raw$frame, request$design)
+  setup <- read_setup(raw, arguments)
+  if (consults_teacher(setup$spec)) teaching_rows(setup$encoded)
+  raw$y <- setup$encoded$y
+  raw$frame <- with_levels(raw$frame, setup$design)
   frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
-  raw[[frame]] <- with_levels(raw[[frame]], request$privileged_design)
-  raw$ordinary <- with_call_levels(raw$ordinary, request$design)
-  raw["privileged"] <- list(with_call_levels(raw$privileged, request$privileged_design))
+  raw[[frame]] <- with_levels(raw[[frame]], setup$privileged_design)
+  raw$ordinary <- with_call_levels(raw$ordinary, setup$design)
+  raw["privileged"] <- list(with_call_levels(raw$privileged, setup$privileged_design))
   raw["time_lag"] <- list(scheme[["gap"]])
-  warn_of_counts(raw, request$encoded$x)
+  warn_of_counts(raw, setup$encoded$x)
   raw$hinted <- TRUE
-  raw$time <- expected_time(request$encoded$x, request$spec)
-  raw$time$seconds <- raw$time$seconds * if (request$spec$transfer$name == "auto") 5 else 1
+  raw$time <- expected_time(setup$encoded$x, setup$spec)
+  raw$time$seconds <- raw$time$seconds * if (setup$spec$transfer$name == "auto") 5 else 1
   raw
 }
 

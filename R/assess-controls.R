@@ -32,7 +32,7 @@ is_distil <- function(transfer) is.list(transfer) && transfer$name == "distil"
 shuffle_within_classes <- function(raw) {
   inputs <- side_inputs(raw$privileged)
   shuffled <- function(data, classes) {
-    frame <- data$privileged_frame %||% data$frame
+    frame <- privileged_frame(data)
     frame <- new_frame(frame_columns(frame, intersect(inputs, frame_names(frame))), nrow(frame))
     rows <- seq_along(classes)
     present <- rowSums(!is.na(frame)) > 0
@@ -58,7 +58,6 @@ self_taught <- function(raw) {
 # A model with both sides as its predictors. They are joined as numbers, since each side may have
 # its own frame and environment.
 judge_ceiling <- function(part, test, judge) {
-  privileged_frame <- function(raw) raw$privileged_frame %||% raw$frame
   ordinary <- learn_design(part$ordinary, part$frame, part$env)
   privileged <- learn_design(part$privileged, privileged_frame(part), part$privileged_env)
   tables <- function(raw) {

@@ -36,16 +36,16 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
     truth = rlang::enquo(truth), weights = rlang::enquo(weights), groups = rlang::enquo(groups)
   )
   decision <- read_decision(decision, response_of(fit))
-  judge <- if (is_source(newdata)) judged_parts else function(...) list(judged_rows(...))
-  parts <- judge(fit, newdata, quosures, decision)
-  held <- joined_evidence(parts)
-  warn_training_rows(fit, held$truth, lapply(parts, `[[`, "marks"))
+  judge <- if (is_source(newdata)) judged_chunks else function(...) list(judged_rows(...))
+  chunks <- judge(fit, newdata, quosures, decision)
+  held <- joined_evidence(chunks)
+  warn_training_rows(fit, held$truth, lapply(chunks, `[[`, "marks"))
   trained <- new_factor(which(fit$training$counts > 0), levels(held$truth), is.ordered(held$truth))
   judging <- read_judging(list(positive = positive, decision = decision), c(trained, held$truth))
   structure(new_evidence(held, judging), class = "lvq_evaluation")
 }
 
-# The `held` rows of a table or of one part, out of its `size`, how many were `unlabelled`, and
+# The `held` rows of a table or of one chunk, out of its `size`, how many were `unlabelled`, and
 # their `row_marks()`.
 judged_rows <- function(fit, newdata, quosures, decision) {
   data <- as_frame(newdata, "newdata")
@@ -64,7 +64,7 @@ judged_rows <- function(fit, newdata, quosures, decision) {
   list(held = held, size = nrow(data), unlabelled = unlabelled, marks = marks)
 }
 
-judged_parts <- function(fit, source, quosures, decision) {
+judged_chunks <- function(fit, source, quosures, decision) {
   judge <- function(rows) {
     data <- as_frame(rows, "newdata")
     for (name in names(quosures)) check_per_row(quosures[[name]], name, data)
@@ -73,7 +73,7 @@ judged_parts <- function(fit, source, quosures, decision) {
     }
     judged_rows(fit, rows, quosures, decision)
   }
-  map_new_parts(source, fit, judge, unlist(lapply(c(quosures, fit$formula[[2]]), all.vars)))
+  map_new_chunks(source, fit, judge, unlist(lapply(c(quosures, fit$formula[[2]]), all.vars)))
 }
 
 warn_training_rows <- function(fit, truth, marks) {
@@ -86,14 +86,14 @@ warn_training_rows <- function(fit, truth, marks) {
   }
 }
 
-joined_evidence <- function(parts) {
-  each <- function(name) lapply(parts, `[[`, name)
+joined_evidence <- function(chunks) {
+  each <- function(name) lapply(chunks, `[[`, name)
   held <- pool(each("held"))
   if (!nrow(held)) abort("data", "No row of `newdata` has a response.")
   unlabelled <- sum(unlist(each("unlabelled")))
   if (unlabelled) inform("data", "Left out ", counted(unlabelled, "row"), " without a response.")
   before <- cumsum(c(0L, unlist(each("size"))))
-  held$row <- held$row + rep(before[seq_along(parts)], vapply(each("held"), nrow, 1L))
+  held$row <- held$row + rep(before[seq_along(chunks)], vapply(each("held"), nrow, 1L))
   held$group <- optional(group_numbers, held[["group"]])
   held
 }

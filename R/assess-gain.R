@@ -39,14 +39,17 @@
 #' )
 #' @export
 lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
-                     weights = NULL, subset = NULL,
+                     weights = NULL, subset = NULL, groups = NULL,
                      na.action = stats::na.pass, # nolint: object_name_linter.
                      splits = splits_kfold(5, repeats = 3), measure = NULL, level = 0.95,
                      positive = NULL, decision = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
   scheme <- read_splits(splits, "splits")
   check_share(level, "level")
-  raw <- read_training_data(environment(), arguments, grouping_of(scheme))
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  raw <- read_training_data(with_groups_of(inputs, list(scheme)), arguments)
   check_has_privileged(raw)
   if (identical(arguments$transfer, "none")) {
     abort("argument", "With `transfer = \"none\"` there is no gain to test.")

@@ -1,7 +1,7 @@
 # The candidates of a search. Each is a named list of model arguments.
 
 tuning_candidates <- function(raw, arguments, grid) {
-  design <- quietly(read_request(raw, arguments))$design
+  design <- quietly(read_setup(raw, arguments))$design
   describe <- function(candidate) model_spec(c(candidate, arguments), raw, design)
   usual <- usual_sparsity(sum(raw$weights), length(design$columns))
   if (is.null(grid)) {
@@ -13,10 +13,10 @@ tuning_candidates <- function(raw, arguments, grid) {
   simplest_first(candidates, lapply(candidates, describe), usual)
 }
 
-# The groups that a search's splits and its grid's transfers name.
-search_groups <- function(search) {
+# What may name groups in a search: its splits, and the transfer or transfers of its grid.
+group_namers <- function(search) {
   transfers <- if (is.list(search$grid)) search$grid$transfer
-  do.call(c, lapply(c(list(search$splits, transfers), transfers), grouping_of))
+  c(list(search$splits, transfers), transfers)
 }
 
 grid_candidates <- function(grid) {

@@ -31,7 +31,7 @@ with_decision <- function(held, decision) {
 
 # The same for the test part of raw data.
 held_rows <- function(fit, test, decision = NULL) {
-  x <- remembered(test$memo, fit$design$columns, encode(fit$design, test$frame))
+  x <- add_flags(measured_table(test, fit$design), fit$design)
   new_held(fit, model_rows(x, fit), test, decision)
 }
 

@@ -30,12 +30,16 @@
 #' lvq_importance(Species ~ ., transform(iris, noise = rnorm(150)))
 #' @export
 lvq_importance <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
-                           weights = NULL, subset = NULL,
+                           weights = NULL, subset = NULL, groups = NULL,
                            na.action = stats::na.pass, # nolint: object_name_linter.
                            splits = splits_kfold(), tune = FALSE, measure = NULL, level = 0.95,
                            positive = NULL, decision = NULL) {
   check_share(level, "level")
-  study <- read_study(environment(), given_arguments(..., .others = names(formals())))
+  arguments <- given_arguments(..., .others = names(formals()))
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  study <- read_study(inputs, arguments, splits, tune, positive, decision)
   measure <- study_measure(study, measure)
   if (all(lengths(lapply(study$splits, `[[`, "test")) < 2)) {
     abort("argument", "A term is permuted among test rows, so `splits` must hold out two or more.")
@@ -70,7 +74,7 @@ permuted_losses <- function(fit, test, measure, times) {
   shuffle <- other_rows(size, times)
   copies <- values[own, , drop = FALSE]
   losses <- copy_losses(fit, data_rows(test[c("row", "y", "weights")], own), measure, shuffle)
-  before <- losses(c(as_table(copies), gaps = x$gaps))
+  before <- losses(c(as_table(copies), has_missing = x$has_missing))
   rises <- vapply(seq_along(fit$design$terms), function(term) {
     columns <- which(fit$design$term == term)
     if (!any(columns %in% fit$scaler$active)) {
@@ -78,7 +82,7 @@ permuted_losses <- function(fit, test, measure, times) {
     }
     places <- replace(seq_len(ncol(values)), columns, ncol(values) + seq_along(columns))
     permuted <- new_table(list(copies, values[donors, columns, drop = FALSE]), places)
-    rise <- losses(c(permuted, gaps = x$gaps)) - before
+    rise <- losses(c(permuted, has_missing = x$has_missing)) - before
     # A row sways the rise through its own copies, and through the values that it lends to others.
     rbind(rise[1, ], rowsum(rise[-1, ], own) + rowsum(rise[-1, ], donors))
   }, matrix(0, size + 1, 2))

@@ -51,10 +51,14 @@
 #' result$relevances
 #' @export
 lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
-                         weights = NULL, subset = NULL,
+                         weights = NULL, subset = NULL, groups = NULL,
                          na.action = stats::na.pass, # nolint: object_name_linter.
                          splits = splits_kfold(), tune = FALSE, positive = NULL, decision = NULL) {
-  study <- read_study(environment(), given_arguments(..., .others = names(formals())))
+  arguments <- given_arguments(..., .others = names(formals()))
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  study <- read_study(inputs, arguments, splits, tune, positive, decision)
   resample_result(run_study(study, resampling_judge(study), "Resampling"), study)
 }
 

@@ -30,12 +30,16 @@
 #' predict(panel, iris[c(1, 51, 101), ])
 #' @export
 lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
-                       weights = NULL, subset = NULL,
+                       weights = NULL, subset = NULL, groups = NULL,
                        na.action = stats::na.pass, # nolint: object_name_linter.
                        sizes = NULL, splits = splits_kfold(), measure = NULL, level = 0.95,
                        positive = NULL, decision = NULL) {
   check_share(level, "level")
-  study <- read_study(environment(), given_arguments(..., .others = names(formals())))
+  arguments <- given_arguments(..., .others = names(formals()))
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  study <- read_study(inputs, arguments, splits, FALSE, positive, decision)
   fixing <- intersect(c("start", "exclude"), names(Filter(length, study$arguments)))
   if (length(fixing)) {
     abort("argument", ticked(fixing), " needs all the columns, so cannot be used.")
@@ -51,7 +55,7 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
   behind <- errors_behind(by_size("held"), measure$sign * performance$estimate, measure$value)
   size <- sizes[c(which(behind <= 1), length(sizes))[1]]
   chosen <- eliminate_terms(study$raw, study$arguments, sizes[sizes >= size], identity)[[1]]
-  call <- tidy_call(match.call(), study$raw, inherits(x, "formula"), inherits(y, "formula"))
+  call <- tidy_call(match.call(), inputs)
   kept <- function(terms) tabulate(unlist(terms), length(labels)) / length(terms)
   structure(
     list(

@@ -1,15 +1,12 @@
 # A study is a model, its rows and its splits: what lvq_resample(), lvq_importance() and
 # lvq_select() each judge in their own way.
 
-#' @param frame An environment: that of a call with the arguments of `lvq_resample()`.
-#' @param arguments A named list of model arguments.
-#' @noRd
-read_study <- function(frame, arguments) {
-  scheme <- read_splits(frame$splits, "splits")
-  search <- if (exists("tune", frame, inherits = FALSE)) read_tune(frame$tune)
-  groups <- c(grouping_of(scheme), search_groups(search))
-  raw <- ready_for_splits(read_training_data(frame, arguments, groups), arguments, scheme)
-  judging <- read_judging(mget(c("positive", "decision"), frame), raw$y)
+read_study <- function(inputs, arguments, splits, tune, positive, decision) {
+  scheme <- read_splits(splits, "splits")
+  search <- read_tune(tune)
+  inputs <- with_groups_of(inputs, c(list(scheme), group_namers(search)))
+  raw <- ready_for_splits(read_training_data(inputs, arguments), arguments, scheme)
+  judging <- read_judging(list(positive = positive, decision = decision), raw$y)
   list(
     raw = raw, arguments = arguments, judging = judging,
     search = optional(checked_search, search, raw, arguments, judging),

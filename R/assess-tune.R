@@ -49,7 +49,7 @@
 #' predict(tuned, iris[c(1, 51, 101), ])
 #' @export
 lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
-                     weights = NULL, subset = NULL,
+                     weights = NULL, subset = NULL, groups = NULL,
                      na.action = stats::na.pass, # nolint: object_name_linter.
                      grid = NULL, measure = NULL, splits = NULL, positive = NULL,
                      decision = NULL) {
@@ -58,11 +58,12 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   search <- list(
     grid = grid, measure = measure, splits = scheme, positive = positive, decision = decision
   )
-  raw <- read_training_data(environment(), arguments, search_groups(search))
-  tuned <- tune_model(ready_for_splits(raw, arguments, scheme), arguments, search)
-  call <- tidy_call(
-    match.call(), raw, inherits(x, "formula"), inherits(y, "formula"), quote(lvq::lvq_tune)
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
   )
+  raw <- read_training_data(with_groups_of(inputs, group_namers(search)), arguments)
+  tuned <- tune_model(ready_for_splits(raw, arguments, scheme), arguments, search)
+  call <- tidy_call(match.call(), inputs, quote(lvq::lvq_tune))
   tuned$call <- call
   call <- c(as.list(call)[!names(call) %in% c("", names(search))], tuned$best)
   # The call no longer names the groups, so a dot in its formula would make them predictors.

@@ -1,25 +1,10 @@
 # Eigenvalues and eigenvectors.
 
-#' The eigenvalues and eigenvectors of a table's second moment, where it varies
-#' @param x A standardised table.
-#' @param weights A numeric vector.
-#' @param whole A flag: must every row be used?
-#' @param threads A whole number.
-#' @param most A number: how many of the leading ones are needed.
+#' The spectrum of a symmetric matrix, where it is not zero
+#' @param symmetric A numeric matrix.
+#' @param most A number: how many of the leading vectors are needed.
 #' @return A list of `values`, `vectors`, and the `total` of all the values.
 #' @noRd
-spectrum_of <- function(x, weights, whole, threads = 1L, most = Inf) {
-  if (!whole && n_columns(x) > limits$spectrum_size) {
-    rows <- spread_over(n_rows(x), limits$spectrum_size)
-    x <- table_rows(x, rows)
-    weights <- weights[rows]
-  }
-  if (n_rows(x) >= n_columns(x)) {
-    return(leading_eigen(core_second_moment(x, weights, threads), most))
-  }
-  factor_spectrum(t(core_matrix(x) * sqrt(weights / sum(weights))), most)
-}
-
 leading_eigen <- function(symmetric, most = Inf) {
   if (!all(is.finite(symmetric))) {
     abort("data", "The values are too large to square. Use `scale = TRUE`.")

@@ -90,7 +90,7 @@ freeze_call <- function(call, inputs, env) {
 
 # What freezing cannot mend, such as x - mean(x), shows in another value on fewer rows.
 check_rowwise <- function(call, name, values, inputs, env) {
-  rows <- union(seq_len(min(50, ceiling(nrow(inputs) / 2))), first_gaps(inputs))
+  rows <- union(seq_len(min(50, ceiling(nrow(inputs) / 2))), first_missing(inputs))
   again <- suppressWarnings(evaluate_call(call, name, frame_rows(inputs, rows), env))
   if (!isTRUE(all.equal(as.vector(again), as.vector(take_rows(values, rows))))) {
     warn(

@@ -1,26 +1,38 @@
 # Encoded data are raw data in numbers: the tables `x` and `privileged_x`, in their original units.
 # The folds that a single fit draws for itself are cut from them.
 
-new_encoded_data <- function(raw, design, x, privileged_design = NULL, distils = FALSE) {
-  c(raw[c("y", "weights", "groups", "row", "size", "time_lag")], list(
-    memo = raw$memo, x = x, column_groups = column_groups(design),
-    privileged_x = optional(encode, privileged_design, raw$privileged_frame %||% raw$frame),
+#' @param raw Raw data.
+#' @param design,privileged_design Lists from `learn_design()`; the second may be `NULL`.
+#' @param unlabelled A flag: may the rows without a response teach?
+#' @noRd
+new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled = FALSE) {
+  c(raw[intersect(c("y", "weights", "groups", "row", "size", "time_lag"), names(raw))], list(
+    memo = raw$memo, x = add_flags(measured_table(raw, design), design),
+    column_groups = column_groups(design),
+    privileged_x = optional(encode, privileged_design, privileged_frame(raw)),
     privileged_groups = optional(column_groups, privileged_design),
-    unlabelled = if (distils) optional(encode_unlabelled, raw$unlabelled, design, privileged_design)
+    unlabelled = if (unlabelled) {
+      optional(encode_unlabelled, raw$unlabelled, design, privileged_design)
+    }
   ))
 }
 
-# The ordinary side's `design`, which is learnt unless it is given, and its table `x`.
-encode_ordinary <- function(raw, given, flags) {
-  plain <- remembered(raw$memo, "encoded", {
-    design <- given %||% learn_design(raw$ordinary, raw$frame, raw$env)
-    list(design = design, x = encode(design, raw$frame))
-  })
-  if (!flags || !plain$x$gaps || !is.null(given)) {
-    return(plain)
+# The ordinary side's design, perhaps with `flags` for the columns whose missingness tells the
+# class.
+ordinary_design <- function(raw, flags) {
+  design <- remembered(raw$memo, "design", learn_design(raw$ordinary, raw$frame, raw$env))
+  if (!flags) {
+    return(design)
   }
-  remembered(raw$memo, "flagged", {
-    design <- with_flags(plain$design, gap_counts(plain$design, plain$x, raw$y, raw$weights))
-    list(design = design, x = add_flags(plain$x, design))
+  remembered(raw$memo, "flags", {
+    with_flags(design, reduce_rows(raw, missing_counts, design, label = "Gaps"))
   })
 }
+
+# For each column, a value that rules its scale, or NA. Of chunks, the first that has one.
+wild_values <- function(encoded) {
+  first <- function(a, b) ifelse(is.na(a), b, a)
+  reduce_rows(encoded, wild_in_rows, combine = first, label = "Checking")
+}
+
+wild_in_rows <- function(encoded) core_wild_values(with_unlabelled(encoded)$x)

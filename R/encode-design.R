@@ -104,9 +104,16 @@ term_labels <- function(design) vapply(design$terms, paste, "", collapse = ":")
 
 #' @param design A list from `learn_design()`.
 #' @param data A frame that has the columns `design$needs`.
-#' @return A table in the original units, which says whether it has `gaps`.
+#' @return A table in the original units, which says whether it `has_missing` values.
 #' @noRd
-encode <- function(design, data) {
+encode <- function(design, data) add_flags(encode_measured(design, data), design)
+
+# The table of some raw data without its flags, which every model of these rows can share.
+measured_table <- function(raw, design) {
+  remembered(raw$memo, "table", encode_measured(design, raw$frame))
+}
+
+encode_measured <- function(design, data) {
   x <- if (reads_in_place(design, data)) {
     new_table(list(data), match(design$variables, frame_names(data)))
   } else {
@@ -119,8 +126,7 @@ encode <- function(design, data) {
       "Replace it with a number, or with `NA` to have it filled in."
     )
   }
-  x$gaps <- any(flaws == 1)
-  add_flags(x, design)
+  c(x, has_missing = any(flaws == 1))
 }
 
 encode_terms <- function(design, data) {
@@ -171,5 +177,6 @@ add_flags <- function(x, design) {
   }
   flags <- is.na(core_matrix(table_columns(x, design$flags))) + 0
   before <- sum(vapply(x$arrays, NCOL, 1L))
-  c(new_table(c(x$arrays, list(flags)), c(x$columns, before + seq_len(ncol(flags)))), gaps = x$gaps)
+  flagged <- new_table(c(x$arrays, list(flags)), c(x$columns, before + seq_len(ncol(flags))))
+  c(flagged, has_missing = x$has_missing)
 }

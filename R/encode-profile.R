@@ -26,13 +26,6 @@ profile_inputs <- function(frame, design, weights) {
   )
 }
 
-input_type <- function(values) {
-  if (!is.atomic(values) || !is.null(dim(values))) {
-    return("other")
-  }
-  if (is.factor(values) || is.character(values)) "categories" else "numbers"
-}
-
 # The inputs of terms such as factor(k) or I(age > 60), which a small change does not move.
 stepwise_inputs <- function(design) {
   stepwise <- function(call, name) {

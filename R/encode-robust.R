@@ -33,7 +33,7 @@ compress <- function(x, compression) {
     return(x)
   }
   scaled <- rescale_table(x, compression$center, compression$scale)
-  c(as_table(core_compress(scaled, compression$compressed)), gaps = x$gaps)
+  c(as_table(core_compress(scaled, compression$compressed)), has_missing = x$has_missing)
 }
 
 # `points` has one point a column.

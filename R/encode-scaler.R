@@ -1,10 +1,11 @@
-# A scaler standardises a table, drops its constant columns and fills its gaps.
+# A scaler standardises a table, drops its constant columns and imputes its missing values.
+# Saved fits call its imputation `gaps`.
 
 #' @param summary A list from `core_summary()`, of a table from `encode()` through `compress()`.
 #' @param scale The argument of `lvq()`.
 #' @param compression `NULL`, or a list from `learn_compression()`.
 #' @noRd
-learn_scaler <- function(summary, scale, compression = NULL) {
+new_scaler <- function(summary, scale, compression = NULL) {
   columns <- length(summary$mean)
   active <- which(summary$deviation > 0)
   divisor <- switch(as.character(scale),
@@ -20,61 +21,62 @@ learn_scaler <- function(summary, scale, compression = NULL) {
   )
 }
 
-#' A table's `scaler`, and the table `x` under it
-#' @param x A table from `encode()`.
-#' @param weights A numeric vector: the case weights.
+#' A table's `scaler`, and its `data` under it
+#' @param data Encoded data, or a list with their `x` and `weights`.
+#' @param scale The argument of `lvq()`.
+#' @param most A number. Of more columns, only those whose class means differ most are kept.
 #' @param threads A whole number.
-#' @inheritParams learn_scaler
-#' @param screen A function of the compressed table and its scaler: the columns to keep.
 #' @noRd
-learn_scaling <- function(x, weights, scale, screen = function(x, scaler) scaler$active,
-                          threads = 1L) {
-  compression <- if (identical(scale, "robust")) learn_compression(x, weights)
-  x <- compress(x, compression)
-  scaler <- check_varies(learn_scaler(core_summary(x, weights, threads), scale, compression))
-  scaler$active <- screen(x, scaler)
-  spectrum <- function(scaler) {
-    spectrum_of(scale_and_fill(x, scaler), weights, whole = FALSE, most = limits$imputation_rank)
-  }
-  if (x$gaps) scaler$gaps <- learn_gap_model(spectrum, scaler, sum(weights))
-  list(scaler = scaler, x = scale_and_fill(x, scaler))
-}
-
-check_varies <- function(scaler) {
+learn_scaling <- function(data, scale, most = Inf, threads = 1L) {
+  compression <- if (identical(scale, "robust")) learn_compression(data$x, data$weights)
+  data <- transform_table(data, compress, compression)
+  summary <- learn_summary(data, threads)
+  scaler <- new_scaler(summary, scale, compression)
   if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
-  scaler
+  scaled <- function(scaler) transform_table(data, scale_and_impute, scaler)
+  if (length(scaler$active) > most) {
+    classes <- learn_moments(scaled(scaler), TRUE, "none", threads = threads)
+    apart <- between_classes(classes$means, classes$totals)
+    scaler$active <- sort(scaler$active[order(-apart)[seq_len(most)]])
+  }
+  # Missing values start at the mean, and their model is fitted again on the imputed rows.
+  for (refit in seq_len(3 * summary$has_missing)) {
+    spectrum <- learn_moments(scaled(scaler), FALSE, "leading", limits$imputation_rank)$spectrum
+    scaler$gaps <- imputation_model(spectrum, total_weight(data))
+  }
+  list(scaler = scaler, data = scaled(scaler))
 }
 
 root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
 
-standardise <- function(x, scaler) scale_and_fill(compress(x, scaler$compression), scaler)
+standardise <- function(x, scaler) scale_and_impute(compress(x, scaler$compression), scaler)
 
 # The rows as a model sees them. `fit` needs only a scaler and a model.
 model_rows <- function(x, fit) bend(standardise(x, fit$scaler), fit$model$curves)
 
-scale_and_fill <- function(x, scaler) {
+scale_and_impute <- function(x, scaler) {
   scaled <- rescale_table(x, scaler$center, scaler$scale, scaler$active)
-  if (x$gaps) fill_gaps(scaled, scaler$gaps) else scaled
-}
-
-fill_gaps <- function(x, model) {
-  # Without components, a gap gets the mean.
-  loadings <- if (length(model$loadings)) model$loadings else matrix(0, n_columns(x), 1)
-  as_table(core_impute(x, loadings, model$noise %||% 1))
+  if (!x$has_missing) {
+    return(scaled)
+  }
+  # Without components, a missing value gets the mean.
+  loadings <- scaler$gaps$loadings
+  if (!length(loadings)) loadings <- matrix(0, n_columns(scaled), 1)
+  as_table(core_impute(scaled, loadings, scaler$gaps$noise %||% 1))
 }
 
 # Rows without one observed value.
 blank_rows <- function(x, columns = seq_len(n_columns(x))) {
-  if (!x$gaps) {
+  if (!x$has_missing) {
     return(integer())
   }
   which(rowSums(!is.na(core_matrix(table_columns(x, columns)))) == 0)
 }
 
-filled_rows <- function(x) which(!replace(logical(n_rows(x)), blank_rows(x), TRUE))
+observed_rows <- function(x) which(!replace(logical(n_rows(x)), blank_rows(x), TRUE))
 
-# A low-rank covariance, LL' + noise I, under which a gap is filled with its conditional mean.
-gap_model <- function(spectrum, rows) {
+# A low-rank covariance, LL' + noise I, under which a missing value gets its conditional mean.
+imputation_model <- function(spectrum, rows) {
   columns <- nrow(spectrum$vectors)
   kept <- seq_len(min(limits$imputation_rank, columns - 1, rows - 1, length(spectrum$values)))
   total <- spectrum$total
@@ -82,13 +84,6 @@ gap_model <- function(spectrum, rows) {
     1e-6 * total / columns
   lengths <- sqrt(pmax(spectrum$values[kept] - noise, 0))
   list(loadings = scale_columns(spectrum$vectors[, kept, drop = FALSE], lengths), noise = noise)
-}
-
-# Gaps in the training rows start at the mean, and the model is refitted on the filled rows.
-# `spectrum` is a function of a scaler.
-learn_gap_model <- function(spectrum, scaler, weight) {
-  for (refit in 1:3) scaler$gaps <- gap_model(spectrum(scaler), weight)
-  scaler$gaps
 }
 
 # From a model's points, a column each, to rows in the original units.

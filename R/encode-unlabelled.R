@@ -5,14 +5,14 @@
 # since a fit without them is still sound.
 encode_unlabelled <- function(rows, design, privileged_design) {
   side <- function(design, frame) {
-    design$kinds <- lapply(design$kinds, c, unseen_as_gap = TRUE)
+    design$kinds <- lapply(design$kinds, c, unseen_as_missing = TRUE)
     quietly(encode(design, frame))
   }
   tryCatch(
     {
       encoded <- c(rows[c("weights", "groups", "row")], list(
         x = side(design, rows$frame),
-        privileged_x = side(privileged_design, rows$privileged_frame %||% rows$frame)
+        privileged_x = side(privileged_design, privileged_frame(rows))
       ))
       blank <- c(blank_rows(encoded$privileged_x), blank_rows(encoded$x, measured_columns(design)))
       optional_rows(encoded, setdiff(seq_along(encoded$row), blank))
@@ -32,7 +32,7 @@ with_unlabelled <- function(encoded) {
   }
   for (side in c("x", "privileged_x")) {
     stacked <- as_table(rbind(core_matrix(encoded[[side]]), core_matrix(extra[[side]])))
-    encoded[[side]] <- c(stacked, gaps = encoded[[side]]$gaps || extra[[side]]$gaps)
+    encoded[[side]] <- c(stacked, has_missing = encoded[[side]]$has_missing || extra[[side]]$has_missing)
   }
   encoded$y <- response_rows(encoded$y, c(seq_along(encoded$y), NA * extra$row))
   fields <- c("weights", "groups", "row")

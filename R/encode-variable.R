@@ -1,24 +1,6 @@
 # One variable of a model: what kind it is, and its numeric columns. Plain numbers, by far the most
 # common kind, need no description.
 
-is_plain_number <- function(values) {
-  (is.numeric(values) || is.logical(values)) && !is.object(values) && is.null(dim(values))
-}
-
-variable_type <- function(values, name) {
-  type <- if (is.factor(values) || (is.character(values) && is.null(dim(values)))) {
-    "categories"
-  } else if (inherits(values, c("Date", "POSIXct", "difftime"))) {
-    c("dates", "times", "durations")[inherits(values, c("Date", "POSIXct", "difftime"), TRUE) > 0]
-  } else if ((is.numeric(values) || is.logical(values)) && length(dim(values)) <= 2) {
-    "numbers"
-  }
-  type %||% abort(
-    "column", ticked(name), " is a ", if (is.list(values)) "list" else typeof(values), " column. ",
-    "Convert it to numbers or a factor, or leave it out with ", removal(name), "."
-  )
-}
-
 #' @param values A vector, factor or matrix: the training values.
 #' @param name A string.
 #' @return A list with the `type`, the names of the `columns`, and what encoding needs.
@@ -72,13 +54,6 @@ encode_variable <- function(values, kind, name) {
   )
 }
 
-is_all_missing <- function(values) {
-  if (is.character(values) || is.factor(values)) {
-    return(all(is_blank(as.character(unique(values)))))
-  }
-  !length(values) || (isTRUE(is.na(values[1])) && all(is.na(values)))
-}
-
 check_same_type <- function(values, kind, name) {
   type <- variable_type(values, name)
   if (type != kind$type) {
@@ -99,13 +74,13 @@ encode_numbers <- function(values, kind, name) {
     )
   }
   if (!is.null(kind$parts) && !is.null(colnames(values))) {
-    values <- matching_parts(values, kind$parts, name)
+    values <- matching_columns(values, kind$parts, name)
   }
   if (!is.double(values)) storage.mode(values) <- "double"
   values
 }
 
-matching_parts <- function(values, parts, name) {
+matching_columns <- function(values, parts, name) {
   if (identical(colnames(values), parts)) {
     return(values)
   }
@@ -117,7 +92,7 @@ encode_categories <- function(values, kind, name) {
   codes <- match_labels(values, kind$levels)
   unseen <- unique(as.character(values[is.na(codes)]))
   unseen <- unseen[!is_blank(unseen)]
-  if (length(unseen) && !isTRUE(kind$unseen_as_gap)) {
+  if (length(unseen) && !isTRUE(kind$unseen_as_missing)) {
     abort(
       "column", ticked(name), " has the level ", quoted(unseen), ", which training did not see. ",
       "Recode it as one of ", quoted(kind$levels), ", or as `NA`.",

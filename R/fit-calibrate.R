@@ -11,9 +11,8 @@ learn_link <- function(learnt, encoded, spec, transfer, full) {
   }
   rows <- link_sample(encoded$y, length(classes), full, spec$rule$ordinal)
   few_rows <- sum(encoded$weights) < 10 * n_columns(learnt$training$x)
-  distances <- class_distances(
-    core_distances(learnt$model, table_rows(learnt$x, rows), 1L), learnt$model$class
-  )
+  distances <- distances_to(learnt, table_rows(encoded$x, rows), spec)
+  distances <- class_distances(distances, learnt$model$class)
   if (full && few_rows && is.null(spec$continued)) {
     found <- cross_fitted(distances, rows, refit_plan(learnt, encoded, spec), transfer)
     rows <- rows[found$kept]

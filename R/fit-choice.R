@@ -59,14 +59,14 @@ choice_subsample <- function(encoded) {
   some <- function(rows, most) rows[order(encoded$y[rows])][spread_over(length(rows), most)]
   blank <- blank_rows(encoded$privileged_x)
   room <- limits$transfer_choice_rows - min(length(blank), limits$transfer_choice_rows / 2)
-  taught <- some(filled_rows(encoded$privileged_x), room)
+  taught <- some(observed_rows(encoded$privileged_x), room)
   data_rows(encoded, sort(c(taught, some(blank, limits$transfer_choice_rows - length(taught)))))
 }
 
 # Rows are dealt to the folds in an order that comes from their values, another in each repeat.
 choice_splits <- function(encoded, unlabelled) {
   scheme <- inner_splits(encoded, if (unlabelled || length(encoded$y) > 200) 1 else 2)
-  scaler <- learn_scaler(core_summary(encoded$x, encoded$weights), TRUE)
+  scaler <- new_scaler(core_summary(encoded$x, encoded$weights), TRUE)
   values <- core_matrix(rescale_table(encoded$x, scaler$center, scaler$scale))
   scheme$keys <- lapply(1:2, function(power) round(rowSums(values^power, na.rm = TRUE), 8))
   scheme

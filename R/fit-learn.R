@@ -6,12 +6,11 @@
 #' @param distilled `NULL`, or the list from `distillation()` if it is at hand.
 #' @param sides A flag: are the models of both sides wanted even if the transfer has no use for
 #'   them? `relevances(of = )` reads them.
-#' @param stream `NULL`, or the stream of which the encoded data are the sample.
 #' @return The list of `train_with()`, with the `training` data and their `scaler`.
 #' @noRd
 learn <- function(encoded, spec, transfer, distilled = NULL,
-                  sides = consults_teacher(spec) && is.null(spec$continued), stream = NULL) {
-  training <- prepare_training(encoded, spec, stream)
+                  sides = consults_teacher(spec) && is.null(spec$continued)) {
+  training <- prepare_training(encoded, spec)
   needed <- !transfer$name %in% c("none", "distil")
   teacher <- if (sides || needed) learn_teacher(encoded, training, spec)
   learnt <- learn_with(encoded, training, spec, transfer, teacher, distilled)
@@ -33,22 +32,14 @@ learn_with <- function(encoded, training, spec, transfer, teacher, distilled = N
     trained <- train_with(training, spec, transfer, teacher)
   } else {
     distilled$weight <- transfer$weight
-    stream <- optional(taught_stream, training$stream, distilled)
-    training <- prepare_training(distilled_data(encoded, distilled), spec, stream)
+    training <- prepare_training(transform_rows(encoded, distilled_data, distilled), spec)
     trained <- train_model(training, spec)
     trained$privileged <- list(
       use = "targets", weight = transfer$weight,
-      unlabelled = stream$unlabelled %||% length(encoded$unlabelled$row)
+      unlabelled = encoded$stream$unlabelled %||% length(encoded$unlabelled$row)
     )
   }
   c(trained, list(distilled = !is.null(distilled)))
-}
-
-# The stream whose parts the teacher labels as they are encoded.
-taught_stream <- function(stream, teacher) {
-  teacher$fitted <- stream$sampled[teacher$fitted]
-  stream$recipe[c("teacher", "teach")] <- list(teacher, distilled_data)
-  stream
 }
 
 distances_to <- function(learnt, x, spec) {

@@ -6,19 +6,15 @@
 #' @param record A flag: is the fit for more than predicting?
 #' @noRd
 fit_model <- function(raw, arguments, link = "full", record = TRUE) {
-  request <- read_request(raw, arguments)
-  spec <- request$spec
-  encoded <- request$encoded
-  whole <- replace(encoded$x, "height", request$stream$rows %||% n_rows(encoded$x))
+  setup <- read_setup(raw, arguments)
+  spec <- setup$spec
+  encoded <- setup$encoded
+  whole <- replace(encoded$x, "height", total_rows(encoded))
   if (record) note_time(expected_time(whole, spec), 1 + 2 * consults_teacher(spec))
   choice <- if (spec$transfer$name == "auto") choose_transfer(encoded, spec)
   transfer <- choice$transfer %||% spec$transfer
-  learnt <- learn(encoded, spec, transfer, choice$distilled, stream = request$stream)
-  reshaped <- !is.null(learnt$model$curves) || spec$sparse || learnt$distilled
+  learnt <- learn(encoded, spec, transfer, choice$distilled)
   linked <- link != "none" && !is.null(spec$head$calibrate)
-  if (record || linked) {
-    learnt$x <- if (reshaped) model_rows(encoded$x, learnt) else learnt$training$x
-  }
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- list(
     format = current_format,
@@ -31,29 +27,28 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
     response = list(
       name = raw$response, levels = levels(encoded$y), ordered = is.ordered(encoded$y)
     ),
-    design = request$design,
+    design = setup$design,
     scaler = learnt$scaler,
     model = learnt$model,
     resume = learnt$resume,
     link = if (linked) learn_link(learnt, encoded, spec, transfer, full = link == "full"),
     history = learnt$history,
     converged = learnt$converged,
-    privileged = privileged_record(learnt, choice, request, raw)
+    privileged = privileged_record(learnt, choice, setup, raw)
   )
-  fit$training <- if (record) training_record(fit, learnt, request, raw)
+  fit$training <- if (record) training_record(fit, learnt, setup, raw)
   structure(fit, class = "lvq")
 }
 
-#' Raw data from a call's arguments, unless a sparse matrix is too large for the model
-#' @inheritParams raw_data_of
+#' Raw data, unless a sparse matrix is too large for the model
+#' @param inputs A list from `new_inputs()`.
 #' @inheritParams fit_model
 #' @noRd
-read_training_data <- function(frame, arguments, groups = list()) {
-  inputs <- route_inputs(mget(c("x", "y", "formula", "data"), frame))
+read_training_data <- function(inputs, arguments) {
   data <- inputs$x %||% inputs$data
   whole <- is.null(inputs$formula) || "." %in% all.vars(inputs$formula)
   if (inherits(data, "Matrix") && whole) check_sparse_size(dim(data), arguments)
-  raw_data_of(frame, c(groups, grouping_of(arguments$transfer)))
+  read_raw_data(with_groups_of(inputs, arguments["transfer"]))
 }
 
 # A lower bound, from the shape alone, before the matrix is made dense.
@@ -70,7 +65,7 @@ check_sparse_size <- function(size, arguments) {
 }
 
 # Checks everything, and returns the `spec`, the designs and the `encoded` data.
-read_request <- function(raw, arguments) {
+read_setup <- function(raw, arguments) {
   continued <- if (inherits(arguments$start, "lvq")) validate_fit(arguments$start)
   if (is.null(continued)) {
     check_two_classes(raw)
@@ -78,44 +73,21 @@ read_request <- function(raw, arguments) {
     raw <- continued_data(raw, continued)
     arguments <- continued_arguments(arguments, continued)
   }
-  ordinary <- encode_ordinary(
-    raw, continued$design %||% streamed_design(raw, arguments), wants_flags(arguments)
-  )
-  design <- ordinary$design
+  raw$memo <- raw$memo %||% new_memo()
+  flags <- wants_flags(arguments)
+  design <- continued$design %||% ordinary_design(raw, flags)
   spec <- model_spec(arguments, raw, design, continued)
   if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
   privileged_design <- if (consults_teacher(spec)) {
-    learn_design(raw$privileged, raw$privileged_frame %||% raw$frame, raw$privileged_env)
+    learn_design(raw$privileged, privileged_frame(raw), raw$privileged_env)
   }
-  encoded <- new_encoded_data(raw, design, ordinary$x, privileged_design, may_distil(spec))
-  request <- list(
-    spec = spec, design = design, privileged_design = privileged_design, encoded = encoded
-  )
-  request$stream <- optional(ready_stream, raw$stream, request)
+  encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, may_distil(spec))
+  encoded <- store_rows(encoded, "Encoding")
   if (!identical(spec$scale, "robust") && is.null(continued)) {
-    remembered(raw$memo, "wild", warn_wild_values(wild_values(request), design))
+    remembered(raw$memo, "wild", warn_wild_values(wild_values(encoded), design))
   }
-  request
-}
-
-wild_values <- function(request) {
-  x <- with_unlabelled(request$encoded)$x
-  sampled <- isTRUE(request$stream$rows > length(request$stream$sampled))
-  if (sampled) stream_wild_values(request$stream) else core_wild_values(x)
-}
-
-# A stream's flags come from all its rows.
-streamed_design <- function(raw, arguments) {
-  if (!is.null(raw$stream) && wants_flags(arguments)) {
-    raw$stream$recipe$y <- raw$y[0]
-    stream_flags(raw$stream, learn_design(raw$ordinary, raw$frame, raw$env))
-  }
-}
-
-ready_stream <- function(stream, request) {
-  made <- c(request[c("design", "privileged_design")], list(y = request$encoded$y[0]))
-  replace(stream, "recipe", list(c(stream$recipe, made)))
+  list(spec = spec, design = design, privileged_design = privileged_design, encoded = encoded)
 }
 
 hint_at_order <- function(raw) {

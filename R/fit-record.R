@@ -1,18 +1,16 @@
 # What a fit remembers of its rows, which it does not keep.
 
-training_record <- function(fit, learnt, request, raw) {
-  encoded <- request$encoded
+training_record <- function(fit, learnt, setup, raw) {
+  encoded <- setup$encoded
   scaler <- learnt$training$scaler
   # The training data's own means serve if they have the true labels and every column, on a straight
   # scale. Otherwise the means are those of the observed values.
   own_means <- keeps_every_column(scaler) && is.null(scaler$compression) && !learnt$distilled
-  tally <- if (is.null(request$stream)) {
-    tally_rows(encoded, fit, !own_means, learnt$x)
-  } else {
-    bare <- fit[c("spec", "response", "scaler", "model")]
-    over_encoded(request$stream, tally_rows, list(bare, !own_means), "Measuring", merged_tallies)
-  }
-  before <- request$spec$continued$training
+  bare <- fit[c("spec", "response", "scaler", "model")]
+  tally <- reduce_rows(
+    encoded, tally_rows, bare, !own_means, combine = merged_tallies, label = "Measuring"
+  )
+  before <- setup$spec$continued$training
   means <- if (own_means) original_units(learnt$training$means, scaler)
   c(
     list(
@@ -20,9 +18,9 @@ training_record <- function(fit, learnt, request, raw) {
       kept = learnt$kept,
       means = means %||% (tally$sums / tally$observed),
       ranges = optional(wider_ranges, (before %||% tally)$ranges, tally$ranges),
-      profile = before$profile %||% profile_inputs(raw$frame, request$design, encoded$weights),
-      first = before$first %||% first_shares(learnt$training, request$spec),
-      fewer = any(short_classes(learnt$training$start, request$spec))
+      profile = before$profile %||% profile_inputs(raw$frame, setup$design, encoded$weights),
+      first = before$first %||% first_shares(learnt$training, setup$spec),
+      fewer = any(short_classes(learnt$training$start, setup$spec))
     ),
     tally[c("counts", "filled", "predicted", "wins", "right_wins")],
     lapply(tally[c("shares", "error", "mae")], `/`, tally$weight)
@@ -33,9 +31,9 @@ training_record <- function(fit, learnt, request, raw) {
 #' @param encoded Encoded data.
 #' @param fit A fit, which needs no record.
 #' @param means A flag: are the classes' `sums` and `observed` weights wanted?
-#' @param x The rows as the model sees them.
 #' @noRd
-tally_rows <- function(encoded, fit, means, x = model_rows(encoded$x, fit)) {
+tally_rows <- function(encoded, fit, means) {
+  x <- model_rows(encoded$x, fit)
   y <- encoded$y
   weights <- encoded$weights
   model <- fit$model
@@ -44,7 +42,7 @@ tally_rows <- function(encoded, fit, means, x = model_rows(encoded$x, fit)) {
   errors <- abs(as.integer(predicted) - as.integer(y))
   size <- length(model$class)
   c(if (means) observed_sums(encoded), list(
-    rows = length(winners), weight = sum(weights), filled = filled_cells(encoded),
+    rows = length(winners), weight = sum(weights), filled = missing_cells(encoded),
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)), ranges = core_ranges(encoded$x),
     predicted = tabulate(predicted, nlevels(y)), wins = tabulate(winners, size),
     right_wins = tabulate(winners[model$class[winners] == as.integer(y)], size),
@@ -58,7 +56,7 @@ tally_rows <- function(encoded, fit, means, x = model_rows(encoded$x, fit)) {
 }
 
 merged_tallies <- function(a, b) {
-  replace(added(a, b), "ranges", list(wider_ranges(a$ranges, b$ranges)))
+  replace(add_up(a, b), "ranges", list(wider_ranges(a$ranges, b$ranges)))
 }
 
 wider_ranges <- function(a, b) rbind(pmin(a[1, ], b[1, ]), pmax(a[2, ], b[2, ]))
@@ -66,14 +64,14 @@ wider_ranges <- function(a, b) rbind(pmin(a[1, ], b[1, ]), pmax(a[2, ], b[2, ]))
 # One class a row, in the original units.
 observed_sums <- function(encoded) {
   sums <- function(x) class_sums(x, encoded$y, encoded$weights)
-  if (!encoded$x$gaps) {
+  if (!encoded$x$has_missing) {
     totals <- class_totals(encoded$y, encoded$weights)
     observed <- matrix(totals, length(totals), n_columns(encoded$x))
     return(list(sums = sums(encoded$x), observed = observed))
   }
   values <- core_matrix(encoded$x)
-  gaps <- is.na(values)
-  list(sums = sums(as_table(replace(values, gaps, 0))), observed = sums(as_table(1 - gaps)))
+  missing <- is.na(values)
+  list(sums = sums(as_table(replace(values, missing, 0))), observed = sums(as_table(1 - missing)))
 }
 
 # Each column's relevance before the labels had any say. A matrix metric starts even over the span
@@ -90,11 +88,11 @@ first_shares <- function(training, spec) {
   replace(numeric(length(training$scaler$center)), training$scaler$active, shares / sum(shares))
 }
 
-# A factor's gap is one cell.
-filled_cells <- function(encoded) {
+# A factor's missing value is one cell.
+missing_cells <- function(encoded) {
   x <- encoded$x
   first <- which(!duplicated(encoded$column_groups))
-  if (x$gaps) sum(is.na(core_matrix(table_columns(x, first)))) + 0 else 0
+  if (x$has_missing) sum(is.na(core_matrix(table_columns(x, first)))) + 0 else 0
 }
 
 short_classes <- function(start, spec) {
@@ -103,23 +101,23 @@ short_classes <- function(start, spec) {
 }
 
 # What a fit remembers of its privileged columns.
-privileged_record <- function(learnt, choice, request, raw) {
+privileged_record <- function(learnt, choice, setup, raw) {
   done <- learnt$privileged
-  if (!is.null(request$spec$continued) || is.null(raw$privileged)) {
-    lent <- request$spec$continued$privileged
+  if (!is.null(setup$spec$continued) || is.null(raw$privileged)) {
+    lent <- setup$spec$continued$privileged
     return(optional(replace, lent, "unlabelled", done$unlabelled %||% 0L))
   }
   record <- list(
-    terms = term_labels(raw$privileged), asked = request$spec$transfer$name,
+    terms = term_labels(raw$privileged), asked = setup$spec$transfer$name,
     transfer = done$transfer %||% "none", use = done$use %||% "none",
-    rows = if (is.null(done$rows)) 0L else request$stream$taught %||% done$rows,
+    rows = if (is.null(done$rows)) 0L else setup$encoded$stream$taught %||% done$rows,
     weight = done$weight, unlabelled = done$unlabelled %||% 0L,
     evidence = choice$distilled$evidence, choice = choice$table, chosen = choice$label
   )
   if (!is.null(done)) {
     record$relevances <- list(
-      before = column_relevances(done$before$model, done$before$scaler, request$design),
-      privileged = column_relevances(done$side$model, done$side$scaler, request$privileged_design)
+      before = column_relevances(done$before$model, done$before$scaler, setup$design),
+      privileged = column_relevances(done$side$model, done$side$scaler, setup$privileged_design)
     )
   }
   record

@@ -1,12 +1,52 @@
-# The call that a fit records.
+# The arguments that say which rows to learn from, and the call that a fit records of them.
+
+#' The inputs that every fitting function shares
+#' @param x,y,formula,data,privileged As in `lvq()`. The first two may be a formula and its data in
+#'   either order, which are then moved to their own fields.
+#' @param weights,subset,groups As in `lvq()`, passed in double braces. They are kept as quosures,
+#'   and `groups` as a list of those, since splits and transfers may name groups too.
+#' @param na_action A function, or its name.
+#' @noRd
+new_inputs <- function(x = NULL, y = NULL, formula = NULL, data = NULL, privileged = NULL,
+                       weights = NULL, subset = NULL, groups = NULL, na_action = stats::na.pass) {
+  loose <- Filter(Negate(is.null), list(x = x, y = y))
+  is_formula <- vapply(loose, inherits, TRUE, "formula")
+  if (is.null(formula) && is.null(data) && !any(is_formula)) {
+    if (length(loose) < 2) abort("argument", "Give a `formula` and `data`, or both `x` and `y`.")
+  } else {
+    formulas <- c(list(formula)[!is.null(formula)], loose[is_formula])
+    frames <- c(list(data)[!is.null(data)], loose[!is_formula])
+    if (length(formulas) != 1 || length(frames) > 1) {
+      abort("argument", "Give one `formula` and its `data`, or `x` and `y`, and not a mixture.")
+    }
+    formula <- formulas[[1]]
+    if (!inherits(formula, "formula")) refuse_argument("formula", "a formula", formula)
+    data <- if (length(frames)) frames[[1]]
+    x <- y <- NULL
+  }
+  list(
+    x = x, y = y, formula = formula, data = data, privileged = privileged,
+    weights = rlang::enquo(weights), subset = rlang::enquo(subset),
+    groups = list(rlang::enquo(groups)), na_action = na_action,
+    moved = if (!is.null(formula)) ifelse(is_formula, "formula", "data")
+  )
+}
+
+# Adds the groups that some transfers or schemes of splits name.
+with_groups_of <- function(inputs, objects) {
+  replace(inputs, "groups", list(c(inputs$groups, do.call(c, lapply(objects, grouping_of)))))
+}
+
+# The columns that a dot does not stand for.
+reserved_columns <- function(inputs) {
+  weights <- if (rlang::quo_is_symbol(inputs$weights)) rlang::as_name(inputs$weights)
+  c(unlist(lapply(inputs$groups, all.vars)), weights)
+}
 
 # Names the first two arguments for what they were, so that update() can replace them, and drops
 # the data that do.call() writes into a call.
-tidy_call <- function(call, raw, x_is_formula, y_is_formula, own = quote(lvq::lvq)) {
-  if (!is.null(raw$formula)) {
-    names(call)[names(call) == "x"] <- if (x_is_formula) "formula" else "data"
-    names(call)[names(call) == "y"] <- if (y_is_formula) "formula" else "data"
-  }
+tidy_call <- function(call, inputs, own = quote(lvq::lvq)) {
+  for (name in names(inputs$moved)) names(call)[names(call) == name] <- inputs$moved[[name]]
   if (is.function(call[[1]])) call[[1]] <- own
   for (name in names(call)[-1]) call[name] <- list(lean_argument(call[[name]], name))
   call
@@ -17,8 +57,9 @@ lean_argument <- function(value, name) {
     return(as.call(as.list(value)))
   }
   holds_rows <- any(
-    name %in% c("x", "y", "data", "weights", "subset", "start"), length(dim(value)) == 2,
-    length(grouping_of(value)) > 0, is.list(value) && inherits(value[["cluster"]], "cluster")
+    name %in% c("x", "y", "data", "weights", "subset", "groups", "start"),
+    length(dim(value)) == 2, length(grouping_of(value)) > 0,
+    is.list(value) && inherits(value[["cluster"]], "cluster")
   )
   written_out <- !is.language(value) && !is.null(value)
   if (holds_rows && written_out) as.name(paste0("<", name, ">")) else value

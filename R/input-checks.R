@@ -48,7 +48,7 @@ check_sides <- function(raw) {
   }
   if (!length(raw$privileged$terms)) abort("formula", "The privileged side has no columns.")
   plain <- setdiff(side_variables(raw$privileged), names(raw$privileged$calls))
-  check_columns(raw$privileged_frame %||% raw$frame, plain, "data")
+  check_columns(privileged_frame(raw), plain, "data")
   both <- intersect(side_inputs(raw$ordinary), side_inputs(raw$privileged))
   both <- intersect(both, frame_names(raw$frame))
   if (!is.null(raw$privileged_frame)) {

@@ -5,7 +5,7 @@
 #' Split `y ~ ordinary | privileged`
 #' @param formula A formula.
 #' @noRd
-formula_parts <- function(formula) {
+split_formula <- function(formula) {
   if (length(formula) != 3) {
     abort("formula", "`formula` needs a response on its left, as in `y ~ .`.")
   }
@@ -128,8 +128,8 @@ side_inputs <- function(side) {
 }
 
 without_columns <- function(formula, names) {
-  parts <- formula_parts(formula)
-  right <- Reduce(function(side, name) call("-", side, as.name(name)), names, parts$ordinary)
-  formula[[3]] <- if (is.null(parts$privileged)) right else call("|", right, parts$privileged)
+  sides <- split_formula(formula)
+  right <- Reduce(function(side, name) call("-", side, as.name(name)), names, sides$ordinary)
+  formula[[3]] <- if (is.null(sides$privileged)) right else call("|", right, sides$privileged)
   formula
 }

@@ -74,21 +74,21 @@ frame_rows <- function(data, rows) {
 }
 
 # The first row with a gap in each column that has one. A term may fill gaps from the other rows.
-first_gaps <- function(data) {
+first_missing <- function(data) {
   firsts <- vapply(data, function(values) match(TRUE, is.na(values)) - 1, 1)
   unique(firsts[!is.na(firsts)] %% nrow(data) + 1)
 }
 
 # Several data frames with the same columns, as one.
-pool <- function(parts) {
+pool <- function(frames) {
   join <- function(name) {
-    columns <- lapply(parts, `[[`, name)
+    columns <- lapply(frames, `[[`, name)
     if (is_labelled(columns[[1]])) {
       return(`attributes<-`(unlist(lapply(columns, unclass)), attributes(columns[[1]])))
     }
     do.call(if (is.matrix(columns[[1]])) rbind else c, unname(columns))
   }
-  new_frame(sapply(names(parts[[1]]), join, simplify = FALSE), sum(vapply(parts, nrow, 1L)))
+  new_frame(sapply(names(frames[[1]]), join, simplify = FALSE), sum(vapply(frames, nrow, 1L)))
 }
 
 frame_with <- function(data, columns) {

@@ -1,7 +1,7 @@
-#' Refuse what is computed from other rows too, since each part would then have its own rule
+#' Refuse what is computed from other rows too, since each chunk would then have its own rule
 #' @param call An expression or a quosure.
 #' @param name A string: what it is, for the message.
-#' @param frame A data frame or matrix: one part.
+#' @param frame A data frame or matrix: one chunk.
 #' @param evaluate A function of such a frame that returns the call's values.
 #' @noRd
 check_per_row <- function(call, name, frame, evaluate = function(x) evaluate_in(call, x, name)) {
@@ -17,7 +17,7 @@ check_per_row <- function(call, name, frame, evaluate = function(x) evaluate_in(
     identical(as_text(alone), as_text(take_rows(values, row)))
   }
   distinct <- which(!duplicated(if (is.null(dim(values))) values else values[, 1]))
-  gaps <- first_gaps(new_frame(frame_columns(frame, used), nrow(frame)))
+  gaps <- first_missing(new_frame(frame_columns(frame, used), nrow(frame)))
   if (!all(vapply(c(utils::head(distinct, 5), gaps), same_alone, TRUE))) {
     abort(
       "argument", "The ", name, ", ", ticked(rlang::expr_text(code, nlines = 1)), ", cannot ",

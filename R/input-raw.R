@@ -5,8 +5,9 @@
 #' @param ordinary,privileged Sides from `read_side()`; the second may be `NULL`.
 #' @param env,privileged_env Environments, in which each side's calls are evaluated.
 #' @return A list of these and of the fields that later steps fill in: the response `y` and its
-#'   name; `weights` and `groups`; each `row`'s number among the `size` that the user gave; and
-#'   the `unlabelled` rows, which have no response.
+#'   name; `weights` and `groups`; each `row`'s number among the `size` that the user gave;
+#'   the `unlabelled` rows, which have no response; and for a sample of a table in chunks, the
+#'   `stream`.
 #' @noRd
 new_raw_data <- function(frame, privileged_frame, ordinary, privileged, env, privileged_env) {
   c(as.list(environment()), list(
@@ -16,87 +17,51 @@ new_raw_data <- function(frame, privileged_frame, ordinary, privileged, env, pri
   ))
 }
 
-#' Read the arguments that every fitting function shares
-#' @param frame An environment: that of a call with the arguments `x`, `y`, `formula`, `data`,
-#'   `privileged`, `weights`, `subset` and `na.action`, as in `lvq()`.
-#' @param groups A list of quosures that name grouping columns.
-#' @noRd
-raw_data_of <- function(frame, groups = list()) {
-  read_raw_data(
-    mget(c("x", "y", "formula", "data"), frame), frame$privileged,
-    eval(quote(rlang::enquo(weights)), frame), eval(quote(rlang::enquo(subset)), frame),
-    frame$na.action, groups
-  )
-}
-
-read_raw_data <- function(inputs, privileged, weights, subset, na_action, groups) {
-  inputs <- route_inputs(inputs)
-  grouping <- unlist(lapply(groups, all.vars))
-  reader <- if (is.null(inputs$formula)) read_xy else read_formula
-  raw <- reader(inputs, privileged, reserved_columns(weights, groups))
-  raw$grouping <- intersect(grouping, frame_names(raw$frame))
+read_raw_data <- function(inputs) {
+  raw <- if (is.null(inputs$formula)) read_xy(inputs) else read_formula(inputs)
+  raw$grouping <- intersect(unlist(lapply(inputs$groups, all.vars)), frame_names(raw$frame))
   check_sides(raw)
-  raw$weights <- read_weights(evaluate_in(weights, raw$frame, "weights"), raw$size)
-  raw["groups"] <- list(read_groups(groups, raw$frame))
-  raw <- data_rows(raw, read_subset(evaluate_in(subset, raw$frame, "subset"), raw$size))
-  keep_usable_rows(raw, na_action)
+  raw$weights <- read_weights(evaluate_in(inputs$weights, raw$frame, "weights"), raw$size)
+  raw["groups"] <- list(optional(group_numbers, group_values(inputs$groups, raw$frame)))
+  raw <- data_rows(raw, read_subset(evaluate_in(inputs$subset, raw$frame, "subset"), raw$size))
+  keep_usable_rows(raw, inputs$na_action)
 }
 
-# The columns that a dot does not stand for.
-reserved_columns <- function(weights, groups) {
-  c(unlist(lapply(groups, all.vars)), if (rlang::quo_is_symbol(weights)) rlang::as_name(weights))
-}
-
-# The first two arguments may be a formula and data in either order, or x and y.
-route_inputs <- function(inputs) {
-  loose <- Filter(Negate(is.null), inputs[c("x", "y")])
-  is_formula <- vapply(loose, inherits, TRUE, "formula")
-  if (is.null(inputs$formula) && is.null(inputs$data) && !any(is_formula)) {
-    if (length(loose) < 2) abort("argument", "Give a `formula` and `data`, or both `x` and `y`.")
-    return(loose)
-  }
-  formulas <- c(list(inputs$formula)[!is.null(inputs$formula)], loose[is_formula])
-  frames <- c(list(inputs$data)[!is.null(inputs$data)], loose[!is_formula])
-  if (length(formulas) != 1 || length(frames) > 1) {
-    abort("argument", "Give one `formula` and its `data`, or `x` and `y`, and not a mixture.")
-  }
-  if (!inherits(formulas[[1]], "formula")) refuse_argument("formula", "a formula", formulas[[1]])
-  list(formula = formulas[[1]], data = if (length(frames)) frames[[1]])
-}
-
-read_formula <- function(inputs, privileged, reserved) {
-  parts <- formula_parts(inputs$formula)
+read_formula <- function(inputs) {
+  response <- split_formula(inputs$formula)$response
   env <- environment(inputs$formula) %||% globalenv()
   data <- if (!is.null(inputs$data)) as_frame(inputs$data, "data")
-  y <- evaluate_response(parts$response, data, env)
+  y <- evaluate_response(response, data, env)
   data <- data %||% new_frame(list(), NROW(y))
-  raw <- formula_sides(parts, privileged, data, reserved, env)
-  calls <- c(Filter(is.call, list(parts$response)), raw$ordinary$calls, raw$privileged$calls)
+  raw <- formula_sides(inputs, data)
+  calls <- c(Filter(is.call, list(response)), raw$ordinary$calls, raw$privileged$calls)
   raw$formula <- `environment<-`(
     inputs$formula, lean_environment(calls, env, frame_names(raw$frame))
   )
-  named <- intersect(all.vars(parts$response), frame_names(raw$frame))
-  raw <- with_response(raw, y, variable_name(parts$response))
+  named <- intersect(all.vars(response), frame_names(raw$frame))
+  raw <- with_response(raw, y, variable_name(response))
   check_response_apart(raw, if (length(named)) named else copies_of_response(raw))
   raw
 }
 
-formula_sides <- function(parts, privileged, data, reserved, env) {
-  if (!is.null(parts$privileged) && !is.null(privileged)) {
+formula_sides <- function(inputs, data) {
+  sides <- split_formula(inputs$formula)
+  if (!is.null(sides$privileged) && !is.null(inputs$privileged)) {
     abort("argument", "Name the privileged columns after a bar or in `privileged`, not in both.")
   }
-  source <- read_privileged(privileged, data)
-  if (!is.null(parts$privileged)) source$pieces <- side_pieces(parts$privileged)
-  taken <- c(all.vars(parts$response), reserved)
-  read_sides(side_pieces(parts$ordinary), source, data, taken, env)
+  source <- read_privileged(inputs$privileged, data)
+  if (!is.null(sides$privileged)) source$pieces <- side_pieces(sides$privileged)
+  taken <- c(all.vars(sides$response), reserved_columns(inputs))
+  env <- environment(inputs$formula) %||% globalenv()
+  read_sides(side_pieces(sides$ordinary), source, data, taken, env)
 }
 
-read_xy <- function(inputs, privileged, reserved) {
+read_xy <- function(inputs) {
   x <- inputs$x
   if (is.atomic(x) && is.null(dim(x))) x <- list(x = x)
   data <- as_frame(x, "x")
-  source <- read_privileged(privileged, data)
-  raw <- read_sides(side_pieces(quote(.)), source, data, reserved, globalenv())
+  source <- read_privileged(inputs$privileged, data)
+  raw <- read_sides(side_pieces(quote(.)), source, data, reserved_columns(inputs), globalenv())
   raw <- with_response(raw, inputs$y, "y")
   check_response_apart(raw, copies_of_response(raw))
   raw

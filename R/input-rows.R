@@ -1,7 +1,8 @@
 # Which rows count, and how much.
 
-# Some rows of raw or encoded data.
+# Some rows of raw or encoded data. Those of a sample no longer stand for its stream.
 data_rows <- function(data, rows) {
+  data$stream <- NULL
   if (identical(rows, seq_along(data$row))) {
     return(data)
   }
@@ -47,8 +48,6 @@ read_weights <- function(weights, rows) {
   }
   weights
 }
-
-read_groups <- function(quosures, data) optional(group_numbers, group_values(quosures, data))
 
 group_numbers <- function(groups) match(groups, unique(groups))
 
@@ -114,3 +113,5 @@ passes_na_action <- function(raw, na_action) {
   })
   seq_along(raw$y) %in% as.integer(row.names(kept))
 }
+
+privileged_frame <- function(data) data$privileged_frame %||% data$frame

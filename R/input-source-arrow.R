@@ -1,25 +1,25 @@
-# The parts of an Arrow dataset. Arrow's scanner reads ahead without limit, so it is given one file
+# The chunks of an Arrow dataset. Arrow's scanner reads ahead without limit, so it is given one file
 # at a time, and Parquet files do without it.
 
 open_arrow <- function(data, columns) {
   if (!inherits(data, "FileSystemDataset") || data$filesystem$type_name != "local") {
-    return(scanned_parts(list(NULL), function(file) batch_reader(data, columns), columns))
+    return(scanned_chunks(list(NULL), function(file) batch_reader(data, columns), columns))
   }
   schemas <- lapply(data$files, function(file) {
-    in_part(file_label(file), arrow::open_dataset(file, format = data$format)$schema)
+    in_chunk(file_label(file), arrow::open_dataset(file, format = data$format)$schema)
   })
   own <- stored_columns(schemas, data$files, columns)
   folder_values <- folder_columns(data, setdiff(columns, own))
   # A nested column would shift the places by which Parquet's others are read.
   nested <- function(schema) vapply(schema$fields, function(field) field$type$num_fields > 0, TRUE)
   if (data$format$type == "parquet" && !any(unlist(lapply(schemas, nested)))) {
-    parts <- lapply(data$files, function(file) parquet_parts(file, own, folder_values(file)))
-    return(listed_parts(unlist(parts, recursive = FALSE)))
+    chunks <- lapply(data$files, function(file) parquet_chunks(file, own, folder_values(file)))
+    return(listed_chunks(unlist(chunks, recursive = FALSE)))
   }
   open <- function(file) {
     batch_reader(arrow::open_dataset(file, data$schema, format = data$format), own)
   }
-  scanned_parts(data$files, open, columns, folder_values)
+  scanned_chunks(data$files, open, columns, folder_values)
 }
 
 file_label <- function(file) paste("The file", quoted(file))
@@ -62,7 +62,7 @@ batch_reader <- function(data, columns) {
 }
 
 # `open` gives a reader of each of the `files` in turn.
-scanned_parts <- function(files, open, columns, folder_values = function(file) list()) {
+scanned_chunks <- function(files, open, columns, folder_values = function(file) list()) {
   at <- 1
   reader <- NULL
   close <- function() {
@@ -72,7 +72,7 @@ scanned_parts <- function(files, open, columns, folder_values = function(file) l
   fetch <- function() {
     while (at <= length(files)) {
       reader <<- reader %||% open(files[[at]])
-      table <- joined_batches(reader, part_rows(columns))
+      table <- joined_batches(reader, chunk_rows(columns))
       if (!is.null(table)) {
         return(with_constants(table, folder_values(files[[at]])))
       }
@@ -80,10 +80,10 @@ scanned_parts <- function(files, open, columns, folder_values = function(file) l
       at <<- at + 1
     }
   }
-  fetched_parts(fetch, close, function() files[[at]])
+  fetched_chunks(fetch, close, function() files[[at]])
 }
 
-# Arrow's batches of a CSV file are small, and each part has a cost of its own in every pass.
+# Arrow's batches of a CSV file are small, and each chunk has a cost of its own in every pass.
 joined_batches <- function(reader, enough) {
   batches <- list()
   while (sum(vapply(batches, nrow, 1)) < enough && !is.null(batch <- reader$read_next_batch())) {
@@ -93,12 +93,12 @@ joined_batches <- function(reader, enough) {
 }
 
 # Runs of a file's row groups, which a worker can read by itself.
-parquet_parts <- function(file, columns, constants) {
+parquet_chunks <- function(file, columns, constants) {
   size <- with_parquet(file, function(reader) c(reader$num_rows, reader$num_row_groups))
   groups <- seq_len(size[2]) - 1L
-  runs <- split(groups, groups %/% max(1, part_rows(columns) %/% (size[1] / size[2])))
-  part <- function(run) new_part(read_parquet_part, list(file, run, columns, constants), file)
-  unname(lapply(runs, part))
+  runs <- split(groups, groups %/% max(1, chunk_rows(columns) %/% (size[1] / size[2])))
+  chunk <- function(run) new_chunk(read_parquet_chunk, list(file, run, columns, constants), file)
+  unname(lapply(runs, chunk))
 }
 
 with_parquet <- function(file, use) {
@@ -107,7 +107,7 @@ with_parquet <- function(file, use) {
   use(arrow::ParquetFileReader$create(handle))
 }
 
-read_parquet_part <- function(file, groups, columns, constants) {
+read_parquet_chunk <- function(file, groups, columns, constants) {
   with_parquet(file, function(reader) {
     places <- match(columns, names(reader$GetSchema())) - 1L
     with_constants(reader$ReadRowGroups(groups, places), constants)

@@ -68,15 +68,15 @@ print.lvq_chunks <- function(x, ...) {
 
 #' @param data An object for which `is_source()` holds.
 #' @param choose A function from the names of all the columns to those that are needed.
-#' @param remote A flag: will other processes read the parts?
-#' @return A list with the `count` of the parts, or `NA`; a function `part()` of each number in
+#' @param remote A flag: will other processes read the chunks?
+#' @return A list with the `count` of the chunks, or `NA`; a function `chunk()` of each number in
 #'   turn, which returns `NULL` after the last; the `names` if they are known; and perhaps
 #'   `close()`.
 #' @noRd
 open_source <- function(data, choose, remote = FALSE) {
   if (inherits(data, "lvq_chunks")) {
     read <- if (remote) lean_closure(data$read, 3) else data$read
-    return(listed_parts(lapply(seq_len(data$n), function(i) new_part(read, list(i)))))
+    return(listed_chunks(lapply(seq_len(data$n), function(i) new_chunk(read, list(i)))))
   }
   lazy <- inherits(data, "tbl_lazy")
   names <- if (lazy) colnames(data) else names(data)
@@ -86,14 +86,14 @@ open_source <- function(data, choose, remote = FALSE) {
 
 open_query <- function(table, columns) {
   query <- dbplyr::sql_render(dplyr::select(table, dplyr::all_of(columns)))
-  result <- in_part(part_label(1), DBI::dbSendQuery(dbplyr::remote_con(table), query))
-  fetch <- function() if (!DBI::dbHasCompleted(result)) DBI::dbFetch(result, part_rows(columns))
-  fetched_parts(fetch, function() DBI::dbClearResult(result))
+  result <- in_chunk(chunk_label(1), DBI::dbSendQuery(dbplyr::remote_con(table), query))
+  fetch <- function() if (!DBI::dbHasCompleted(result)) DBI::dbFetch(result, chunk_rows(columns))
+  fetched_chunks(fetch, function() DBI::dbClearResult(result))
 }
 
-# A list of `use(rows)` for each part of a source, read by this process. A remark is passed on only
-# from the first part that has one of its kind, since the others would repeat it.
-map_parts <- function(data, choose, use, label) {
+# A list of `use(rows)` for each chunk of a source, read by this process. A remark is passed on only
+# from the first chunk that has one of its kind, since the others would repeat it.
+map_chunks <- function(data, choose, use, label) {
   source <- open_source(data, choose)
   if (!is.null(source$close)) on.exit(source$close())
   report <- progress_reporter(label, source$count) %||% identity
@@ -108,10 +108,10 @@ map_parts <- function(data, choose, use, label) {
     if (first[[kind]] < number || inherits(condition, "warning")) rlang::cnd_muffle(condition)
   }
   number <- 1
-  while (!is.null(part <- source$part(number))) {
-    name <- part_label(number, part$file)
+  while (!is.null(chunk <- source$chunk(number))) {
+    name <- chunk_label(number, chunk$file)
     results[number] <- list(withCallingHandlers(
-      in_part(name, use(read_part(part))), lvq_warning = once, lvq_message = once
+      in_chunk(name, use(read_chunk(chunk))), lvq_warning = once, lvq_message = once
     ))
     report(number)
     number <- number + 1

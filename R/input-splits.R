@@ -82,8 +82,8 @@ read_fold_labels <- function(folds, name) {
   if (!is.atomic(folds) || length(folds) < 2 || anyNA(folds)) {
     refuse_argument(name, "a scheme such as `splits_kfold()`, each row's fold, or a list", folds)
   }
-  parts <- lapply(split(seq_along(folds), folds, drop = TRUE), function(rows) list(test = rows))
-  new_splits("given", splits = parts, size = length(folds))
+  splits <- lapply(split(seq_along(folds), folds, drop = TRUE), function(rows) list(test = rows))
+  new_splits("given", splits = splits, size = length(folds))
 }
 
 read_rsample <- function(set, name) {

@@ -1,4 +1,4 @@
-# Columns as other packages wrap them.
+# What type a column has, under the wrappers that other packages give it.
 
 is_labelled <- function(values) inherits(values, "haven_labelled")
 
@@ -47,4 +47,36 @@ integer64_values <- function(values) {
   missing <- words[4, ] == 32768 & colSums(words) == 32768
   high <- (words[4, ] - 65536 * (words[4, ] >= 32768)) * 65536 + words[3, ]
   replace(high * 2^32 + words[2, ] * 65536 + words[1, ], missing, NA)
+}
+
+is_plain_number <- function(values) {
+  (is.numeric(values) || is.logical(values)) && !is.object(values) && is.null(dim(values))
+}
+
+variable_type <- function(values, name) {
+  type <- if (is.factor(values) || (is.character(values) && is.null(dim(values)))) {
+    "categories"
+  } else if (inherits(values, c("Date", "POSIXct", "difftime"))) {
+    c("dates", "times", "durations")[inherits(values, c("Date", "POSIXct", "difftime"), TRUE) > 0]
+  } else if ((is.numeric(values) || is.logical(values)) && length(dim(values)) <= 2) {
+    "numbers"
+  }
+  type %||% abort(
+    "column", ticked(name), " is a ", if (is.list(values)) "list" else typeof(values), " column. ",
+    "Convert it to numbers or a factor, or leave it out with ", removal(name), "."
+  )
+}
+
+is_all_missing <- function(values) {
+  if (is.character(values) || is.factor(values)) {
+    return(all(is_blank(as.character(unique(values)))))
+  }
+  !length(values) || (isTRUE(is.na(values[1])) && all(is.na(values)))
+}
+
+input_type <- function(values) {
+  if (!is.atomic(values) || !is.null(dim(values))) {
+    return("other")
+  }
+  if (is.factor(values) || is.character(values)) "categories" else "numbers"
 }

@@ -135,7 +135,7 @@ plot_curves <- function(fit, terms, n) {
   if (!is.null(terms)) check_terms(terms, names[bent])
   shown <- if (is.null(terms)) utils::head(bent, n %||% 6) else match(unique(terms), names)
   values <- (cbind(200:0, 0:200) / 200) %*% fit$training$ranges
-  seen <- core_matrix(model_rows(c(as_table(values), gaps = FALSE), fit))
+  seen <- core_matrix(model_rows(c(as_table(values), has_missing = FALSE), fit))
   curves <- data.frame(
     column = rep(in_given_order(names[shown]), each = nrow(values)), x = c(values[, shown]),
     y = c(seen[, match(shown, active)])

@@ -88,6 +88,7 @@ continued_data <- function(raw, fit) {
   if (any(new)) {
     abort("argument", "`start` has no prototype for the class ", quoted(seen[new]), ".")
   }
-  raw$y <- on_classes(raw$y, levels, fit$response$ordered)
-  raw
+  transform_rows(raw, with_classes, levels, fit$response$ordered)
 }
+
+with_classes <- function(raw, ...) replace(raw, "y", list(on_classes(raw$y, ...)))

@@ -1,45 +1,41 @@
-# Opens a stream: reads every part once, checks that they agree, and draws the sample that stands in
+# Opens a stream: reads every chunk once, checks that they agree, and draws the sample that stands in
 # wherever a bounded number of rows will do.
 
-#' @param crew An environment from `new_crew()`.
-#' @param data An object for which `is_source()` holds.
-#' @param request A list from `new_stream_request()`.
-#' @return The sample as raw data, whose field `stream` has the `crew`, the `recipe` so far, the
-#'   whole table's `rows` and `weight`, how many `unlabelled` and labelled (`taught`) rows have
-#'   privileged values, and for each sampled row its number in the table as `sampled`.
+#' @param workers An environment from `new_workers()`.
+#' @param inputs A list from `new_inputs()`, whose `data` are a source.
+#' @return The sample as raw data, with a `stream` from `new_stream()`.
 #' @noRd
-open_stream <- function(crew, data, request) {
-  summaries <- read_parts(crew, data, request)
+open_stream <- function(workers, inputs) {
+  summaries <- read_chunks(workers, inputs)
   each <- function(name) vapply(summaries, `[[`, 1, name)
   if (!sum(each("labelled"))) abort("data", "No row is left with a response and a weight above 0.")
   shapes <- common_shapes(summaries)
   counts <- by_stratum(summaries, "counts")
   if (sum(counts) > .Machine$integer.max) abort("data", "The table has over 2^31 - 1 rows.")
-  recipe <- list(
-    formula = crew$request$formula, shapes = shapes, offsets = cumsum(c(0, rowSums(counts))),
-    unit = min(1, sum(each("weight")) / sum(each("labelled")))
-  )
-  picks <- Map(c, stratified_picks(counts, length(shapes)), witness_picks(summaries))
-  drawn <- over_parts(crew, picked_rows_of, list(picks, recipe), c, "Sampling")
+  unit <- min(1, sum(each("weight")) / sum(each("labelled")))
+  picks <- Map(c, stratified_picks(counts, length(shapes)), example_picks(summaries))
+  drawn <- over_chunks(workers, picked_rows_of, list(picks, shapes), c, "Sampling")
   totals <- colSums(by_stratum(summaries, "totals"))
-  raw <- sample_as_raw(drawn, summaries[[1]]$names, request, totals, recipe$unit)
+  raw <- sample_as_raw(drawn, summaries[[1]]$names, inputs, totals, unit)
   raw$dropped <- as.integer(sum(each("dropped")))
-  raw$stream <- list(
-    crew = crew, recipe = recipe, rows = sum(counts), weight = sum(each("weight")) / recipe$unit,
+  sampled <- lapply(drawn, `[[`, "row")
+  raw$stream <- new_stream(
+    workers, list(new_step(chunk_as_raw, workers$inputs$formula, shapes, raw$y[0], unit, sampled)),
+    rows = sum(counts), weight = sum(each("weight")) / unit, whole = raw$size == sum(counts),
     unlabelled = as.integer(sum(counts[, colnames(counts) == "+?"])),
-    taught = as.integer(sum(counts[, startsWith(colnames(counts), "+=")])),
-    sampled = unlist(lapply(drawn, `[[`, "row"))
+    taught = as.integer(sum(counts[, startsWith(colnames(counts), "+=")]))
   )
   raw
 }
 
-read_parts <- function(crew, data, request) {
-  remote <- !is.null(crew$cluster)
-  source <- open_source(data, function(names) needed_columns(request, names), remote)
+read_chunks <- function(workers, inputs) {
+  remote <- !is.null(workers$cluster)
+  source <- open_source(inputs$data, function(names) needed_columns(inputs, names), remote)
   if (!is.null(source$close)) on.exit(source$close())
-  crew$request <- c(if (remote) lean_request(request, source$names) else request, source["names"])
-  start_crew(crew, list(request = crew$request, memory = memory_limit()))
-  summaries <- deal_parts(crew, source, parse_part)
+  inputs["data"] <- list(NULL)
+  workers$inputs <- c(if (remote) lean_inputs(inputs, source$names) else inputs, source["names"])
+  start_workers(workers, list(inputs = workers$inputs, memory = memory_limit()))
+  summaries <- deal_chunks(workers, source, parse_chunk)
   blank <- Find(function(own) own$blanks > 0, summaries)
   if (!is.null(blank)) {
     warn("labels", blank$label, " is the first with an empty (\"\") response, taken as missing.")
@@ -47,7 +43,7 @@ read_parts <- function(crew, data, request) {
   summaries
 }
 
-# One row a part, one column a stratum.
+# One row a chunk, one column a stratum.
 by_stratum <- function(summaries, field) {
   strata <- unique(unlist(lapply(summaries, function(own) names(own$counts))))
   check_class_count(length(strata) / 2 - 1, "of the formula")
@@ -55,7 +51,7 @@ by_stratum <- function(summaries, field) {
   do.call(rbind, lapply(summaries, function(own) replace(zeros, names(own$counts), own[[field]])))
 }
 
-# For each part, a list of the `ranks` to take within each stratum.
+# For each chunk, a list of the `ranks` to take within each stratum.
 stratified_picks <- function(counts, columns) {
   totals <- colSums(counts)
   taught <- startsWith(names(totals), "+")
@@ -72,8 +68,8 @@ stratified_picks <- function(counts, columns) {
   })
 }
 
-# For each part, the `rows` that show a level which no earlier part had.
-witness_picks <- function(summaries) {
+# For each chunk, the `rows` that show a level which no earlier chunk had.
+example_picks <- function(summaries) {
   seen <- list()
   lapply(summaries, function(own) {
     rows <- Map(function(rows, name) {
@@ -86,32 +82,30 @@ witness_picks <- function(summaries) {
         )
       }
       new
-    }, own$witnesses, names(own$witnesses))
+    }, own$examples, names(own$examples))
     list(rows = unlist(rows, use.names = FALSE))
   })
 }
 
-picked_rows_of <- function(part, store, picks, recipe) {
-  kept <- kept_rows(part)
-  own <- picks[[part$number]]
+picked_rows_of <- function(chunk, store, picks, shapes) {
+  kept <- stored_rows(chunk)
+  own <- picks[[chunk$number]]
   members <- split(seq_along(kept$strata), kept$strata)
   rows <- sort(unique(c(own$rows, unlist(Map(`[`, members, own$ranks[names(members)])))))
   list(list(
-    frame = conformed_frame(frame_rows(kept$frame, rows), recipe$shapes),
-    weights = kept$weights[rows], strata = as.character(kept$strata[rows]),
-    row = recipe$offsets[part$number] + rows
+    frame = conformed_frame(frame_rows(kept$frame, rows), shapes),
+    weights = kept$weights[rows], strata = as.character(kept$strata[rows]), row = rows
   ))
 }
 
-sample_as_raw <- function(drawn, names, request, totals, unit) {
+sample_as_raw <- function(drawn, names, inputs, totals, unit) {
   each <- function(name) unname(lapply(drawn, `[[`, name))
   frame <- pool(each("frame"))
   unread <- rlang::rep_named(setdiff(names, names(frame)), list(rep(NA, nrow(frame))))
-  raw <- read_raw_data(
-    list(formula = request$formula, data = frame_with(frame, unread)[unique(names)]),
-    request$privileged, request$quosures$weights, rlang::quo(NULL), stats::na.pass,
-    request$quosures[-(1:2)]
+  inputs[c("data", "subset", "na_action")] <- list(
+    frame_with(frame, unread)[unique(names)], rlang::quo(NULL), stats::na.pass
   )
+  raw <- read_raw_data(inputs)
   weights <- unlist(each("weights"))
   strata <- unlist(each("strata"))
   raw$weights <- at_table_shares(weights[raw$row], strata[raw$row], totals) / unit

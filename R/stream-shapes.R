@@ -1,4 +1,4 @@
-# The types and levels that the parts of a table must share.
+# The types and levels that the chunks of a table must share.
 
 # A column's `type`, and its `empty` self; NULL if it has no value to tell by.
 column_shape <- function(values, name) {
@@ -9,7 +9,7 @@ column_shape <- function(values, name) {
   }
 }
 
-# For each column that is kept, its empty self, with the levels of all the parts.
+# For each column that is kept, its empty self, with the levels of all the chunks.
 common_shapes <- function(summaries) {
   first <- summaries[[1]]
   for (own in summaries) {
@@ -43,8 +43,8 @@ common_shape <- function(shapes, name) {
   Find(Negate(is.factor), empties)
 }
 
-# The levels of a part that has them all, and otherwise their sorted union, which no order of the
-# parts changes.
+# The levels of a chunk that has them all, and otherwise their sorted union, which no order of the
+# chunks changes.
 common_factor <- function(factors, name) {
   sets <- lapply(factors, levels)
   fullest <- which.max(lengths(sets))

@@ -3,7 +3,7 @@
 stores <- new.env()
 
 open_store <- function(id, settings) {
-  options <- c(settings, list(parts = list(), folder = tempfile("lvq")))
+  options <- c(settings, list(chunks = list(), folder = tempfile("lvq")))
   stores[[id]] <- list2env(c(options, list(room = c(rows = 1, blocks = 1) * settings$memory / 4)))
   stores[[id]]$folder
 }
@@ -13,21 +13,21 @@ close_store <- function(id) {
   rm(list = intersect(id, names(stores)), envir = stores)
 }
 
-#' Keep a value, in place of the part's last of that kind
-#' @param part An environment: one of a store's parts.
+#' Keep a value, in place of the chunk's last of that kind
+#' @param chunk An environment: one of a store's chunks.
 #' @param kind A string: `"rows"` for a list, or `"blocks"` for doubles.
 #' @param value That.
 #' @param store An environment from `open_store()`.
 #' @noRd
-keep <- function(part, kind, value, store) {
+store_value <- function(chunk, kind, value, store) {
   size <- function(value) if (is.character(value)) 0 else as.double(utils::object.size(value))
-  room <- store$room[[kind]] + size(part[[kind]])
+  room <- store$room[[kind]] + size(chunk[[kind]])
   if (size(value) > room) {
-    path <- file.path(store$folder, paste0(kind, part$number))
+    path <- file.path(store$folder, paste0(kind, chunk$number))
     value <- write_whole(if (is.list(value)) serialize(value, NULL, xdr = FALSE) else value, path)
   }
   store$room[[kind]] <- room - size(value)
-  part[[kind]] <- value
+  chunk[[kind]] <- value
 }
 
 # A full disk shows only as a warning, or as a short file.
@@ -45,8 +45,8 @@ write_whole <- function(values, path) {
   path
 }
 
-kept_rows <- function(part) {
-  rows <- part$rows
+stored_rows <- function(chunk) {
+  rows <- chunk$rows
   if (is.list(rows)) {
     return(rows)
   }
@@ -54,21 +54,21 @@ kept_rows <- function(part) {
   unserialize(readBin(rows, raw(), file.size(rows)))
 }
 
-# A named list of `work(part, store, ...)` for those of some parts that this process has.
-on_own_parts <- function(id, numbers, work, ...) {
+# A named list of `work(chunk, store, ...)` for those of some chunks that this process has.
+on_own_chunks <- function(id, numbers, work, ...) {
   store <- stores[[id]]
-  own <- store$parts[intersect(as.character(numbers), names(store$parts))]
-  lapply(own, function(part) in_part(part$label, suppressWarnings(work(part, store, ...))))
+  own <- store$chunks[intersect(as.character(numbers), names(store$chunks))]
+  lapply(own, function(chunk) in_chunk(chunk$label, suppressWarnings(work(chunk, store, ...))))
 }
 
-# The same for a part that this process is to read and keep.
-adopt_part <- function(dealt, id, parse) {
+# The same for a chunk that this process is to read and keep.
+adopt_chunk <- function(dealt, id, parse) {
   store <- stores[[id]]
-  part <- list2env(dealt[c("number", "label")], parent = emptyenv())
-  in_part(part$label, {
-    found <- parse(read_part(dealt$part), store$request)
-    keep(part, "rows", found$rows, store)
+  chunk <- list2env(dealt[c("number", "label")], parent = emptyenv())
+  in_chunk(chunk$label, {
+    found <- parse(read_chunk(dealt$chunk), store$inputs)
+    store_value(chunk, "rows", c(found$rows, number = chunk$number), store)
   })
-  store$parts[[as.character(part$number)]] <- part
-  c(found$summary, label = part$label)
+  store$chunks[[as.character(chunk$number)]] <- chunk
+  c(found$summary, label = chunk$label)
 }

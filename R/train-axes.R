@@ -33,7 +33,7 @@ training_axes <- function(training, omega = NULL) {
 
 #' An orthonormal basis of the excluded directions, on the columns that vary
 #' @param exclude `NULL`, or a numeric matrix with one row for each of the table's columns.
-#' @param scaler A list from `learn_scaler()`.
+#' @param scaler A list from `new_scaler()`.
 #' @noRd
 excluded_basis <- function(exclude, scaler) {
   if (!is.null(exclude)) {

@@ -27,7 +27,7 @@ train_model <- function(training, spec, start = training$start) {
     if (is.null(training$stream)) {
       core_train(problem$inner, rows$x, rows$labels, rows$weights, options, report)
     } else {
-      train_on_parts(problem, training, report)
+      train_on_chunks(problem, training, report)
     },
     `std::bad_alloc` = function(error) {
       abort("memory", "The machine ran out of memory in training. Lower `rank` or `prototypes`.")

@@ -85,7 +85,7 @@ recovered_anchor <- function(fit) {
     return(anchor)
   }
   class <- fit$model$class
-  means <- c(as_table(fit$training$means[class, , drop = FALSE]), gaps = FALSE)
+  means <- c(as_table(fit$training$means[class, , drop = FALSE]), has_missing = FALSE)
   if (!anyDuplicated(class)) anchor$prototypes <- t(core_matrix(standardise(means, fit$scaler)))
   metric <- metric_of(fit$model)
   anchor$omega <- if (metric$full) {

@@ -13,12 +13,14 @@ distillation <- function(encoded, ordinal) {
     return(NULL)
   }
   taught <- with_unlabelled(encoded)
-  taught <- data_rows(taught, filled_rows(taught$privileged_x))
-  scaled <- lapply(taught[c("x", "privileged_x")], learn_scaling, taught$weights, "robust")
+  taught <- data_rows(taught, observed_rows(taught$privileged_x))
+  scaled <- lapply(taught[c("x", "privileged_x")], function(x) {
+    learn_scaling(list(x = x, weights = taught$weights), "robust")
+  })
   known <- data_rows(encoded, labelled)
-  fitted <- teacher_rows(known$y, sum(vapply(scaled, function(side) n_columns(side$x), 1L)))
+  fitted <- teacher_rows(known$y, n_columns(scaled[[1]]$data$x) + n_columns(scaled[[2]]$data$x))
   known <- data_rows(known, fitted)
-  sides <- lapply(scaled, function(side) table_rows(side$x, fitted))
+  sides <- lapply(scaled, function(side) table_rows(side$data$x, fitted))
   kernel <- gaussian_kernel(sides[[2]])
   target <- target_matrix(known$y)
   scores <- if (ordinal) target %*% seq_len(ncol(target)) else target[, colSums(target) > 0]
@@ -119,7 +121,7 @@ distilled_data <- function(encoded, teacher) {
   taught$memo <- NULL
   labels <- target_matrix(taught$y)
   labels[is.na(labels)] <- 0
-  rows <- filled_rows(taught$privileged_x)
+  rows <- observed_rows(taught$privileged_x)
   if (length(rows)) {
     share <- ifelse(is.na(taught$y[rows]), 1, teacher$weight)
     probabilities <- teacher_probabilities(teacher, data_rows(taught, rows))

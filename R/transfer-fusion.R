@@ -35,6 +35,6 @@ pair_term <- function(z, target, weights, share) {
   )
 }
 
-weighted_products <- function(parts, weights) {
-  sum(weights) * core_second_moment(new_table(parts), weights)
+weighted_products <- function(arrays, weights) {
+  sum(weights) * core_second_moment(new_table(arrays), weights)
 }

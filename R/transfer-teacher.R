@@ -53,7 +53,7 @@ is_global_matrix <- function(spec) spec$metric$full && !is_local(spec)
 
 # The rows that have privileged values, or NULL with a warning if they cannot teach.
 teaching_rows <- function(encoded) {
-  rows <- filled_rows(encoded$privileged_x)
+  rows <- observed_rows(encoded$privileged_x)
   taught <- data_rows(encoded, rows)
   obstacle <- if (length(rows) < 6) {
     paste("too few rows have them, only", length(rows))

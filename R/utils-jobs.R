@@ -46,15 +46,15 @@ attached_packages <- function() {
   Filter(function(name) nzchar(system.file("Meta", package = name)), rev(.packages()))
 }
 
-# A few chunks for each worker: the data travel once a chunk, and progress still moves.
+# A few batches for each worker: the data travel once a batch, and progress still moves.
 map_on_workers <- function(jobs, seeds, work, report) {
   count <- min(length(jobs), 3 * future::nbrOfWorkers())
-  chunks <- split(seq_along(jobs), rep_len(seq_len(count), length(jobs)))
+  batches <- split(seq_along(jobs), rep_len(seq_len(count), length(jobs)))
   settings <- options()[intersect(c("lvq.threads", "lvq.memory_limit"), names(options()))]
   futures <- list()
-  finished <- function() sum(lengths(chunks)[which(vapply(futures, future::resolved, TRUE))])
-  for (chunk in chunks) {
-    shipment <- list(run = run_seeded, arguments = list(jobs[chunk], seeds[chunk], work, settings))
+  finished <- function() sum(lengths(batches)[which(vapply(futures, future::resolved, TRUE))])
+  for (batch in batches) {
+    shipment <- list(run = run_seeded, arguments = list(jobs[batch], seeds[batch], work, settings))
     futures[[length(futures) + 1]] <- future::future(
       quote(do.call(run, arguments, quote = TRUE)),
       substitute = FALSE, globals = shipment, packages = attached_packages(), seed = NULL
@@ -62,8 +62,8 @@ map_on_workers <- function(jobs, seeds, work, report) {
     report(finished())
   }
   results <- vector("list", length(jobs))
-  for (i in seq_along(chunks)) {
-    results[chunks[[i]]] <- future::value(futures[[i]])
+  for (i in seq_along(batches)) {
+    results[batches[[i]]] <- future::value(futures[[i]])
     report(finished())
   }
   results

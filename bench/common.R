@@ -27,11 +27,10 @@ side_by_side <- function(works, runs = 5) {
 #' @param formula,data,... As in `lvq()`.
 pass_seconds <- function(formula, data, ...) {
   internal <- asNamespace("lvq")
-  none <- rlang::quo(NULL)
-  raw <- internal$read_raw_data(list(x = formula, y = data), NULL, none, none, na.pass, list())
-  request <- internal$read_request(raw, list(...))
-  ready <- internal$prepare_training(request$encoded, request$spec)
-  run <- internal$core_problem(ready, request$spec)
+  raw <- internal$read_raw_data(internal$new_inputs(formula, data))
+  setup <- internal$read_setup(raw, list(...))
+  ready <- internal$prepare_training(setup$encoded, setup$spec)
+  run <- internal$core_problem(ready, setup$spec)
   start <- numeric(length(unlist(run$inner[c("prototypes", "omega")])))
   given <- list(run$inner, ready$x, ready$labels, ready$weights, run$options, start)
   passes <- function(times) function() do.call(internal$core_objective, c(given, times))

@@ -1,16 +1,16 @@
 # A table that is never held: memory, the time of a pass, and workers. Needs Linux, and 320 bytes of
 # tempdir() a row. `LVQ_BENCH_ROWS` sets the rows of the large fit.
 
-part_rows <- 1e5
+chunk_rows <- 1e5
 
 survey <- function(rows) {
   set.seed(1)
   centres <- matrix(stats::rnorm(5 * 20, sd = 2 / sqrt(20)), 5)
   lvq_chunks(function(i) {
     set.seed(i)
-    y <- gl(5, 1, part_rows)
-    data.frame(centres[y, ] + stats::rnorm(part_rows * 20), y)
-  }, rows / part_rows)
+    y <- gl(5, 1, chunk_rows)
+    data.frame(centres[y, ] + stats::rnorm(chunk_rows * 20), y)
+  }, rows / chunk_rows)
 }
 
 # The seconds of each pass of a streamed fit and of the whole.
@@ -18,11 +18,11 @@ traced_fit <- function(parts, ...) {
   began <- ended <- numeric()
   note <- function() as.double(Sys.time())
   suppressMessages(trace(
-    "over_parts", where = asNamespace("lvq"), print = FALSE,
-    tracer = bquote(if (identical(work, part_cost)) .(function() began <<- c(began, note()))()),
-    exit = bquote(if (identical(work, part_cost)) .(function() ended <<- c(ended, note()))())
+    "over_chunks", where = asNamespace("lvq"), print = FALSE,
+    tracer = bquote(if (identical(work, chunk_cost)) .(function() began <<- c(began, note()))()),
+    exit = bquote(if (identical(work, chunk_cost)) .(function() ended <<- c(ended, note()))())
   ))
-  on.exit(suppressMessages(untrace("over_parts", where = asNamespace("lvq"))))
+  on.exit(suppressMessages(untrace("over_chunks", where = asNamespace("lvq"))))
   total <- seconds(fit <- lvq(y ~ ., parts, ...), runs = 1)
   pass <- stats::median(ended - began)
   list(fit = fit, times = c(total = total, passes = length(began), pass = pass))
@@ -64,4 +64,4 @@ show_table(sprintf("%g x 20, in a process of its own", large), callr::r(function
   list2env(helpers, globalenv())
   options(lvq.memory_limit = 2^29)
   c(helpers$traced_fit(helpers$survey(rows))$times, `peak MB` = megabytes("VmHWM"))
-}, list(mget(c("survey", "traced_fit", "part_rows")), large)))
+}, list(mget(c("survey", "traced_fit", "chunk_rows")), large)))

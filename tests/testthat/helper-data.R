@@ -49,16 +49,14 @@ with_kernels <- function(name, code) {
 }
 
 raw_for <- function(formula, data, weights = NULL) {
-  read_raw_data(
-    list(x = formula, y = data), NULL, rlang::quo(!!weights), rlang::quo(NULL), na.pass, list()
-  )
+  read_raw_data(new_inputs(formula, data, weights = !!weights))
 }
 
 # The internal objects of a fit, before training.
 run_for <- function(data, ..., weights = NULL) {
-  request <- read_request(raw_for(y ~ ., data, weights), list(...))
-  training <- prepare_training(request$encoded, request$spec)
-  c(core_problem(training, request$spec), list(training = training))
+  setup <- read_setup(raw_for(y ~ ., data, weights), list(...))
+  training <- prepare_training(setup$encoded, setup$spec)
+  c(core_problem(training, setup$spec), list(training = training))
 }
 
 objective_at <- function(run, position) {
@@ -67,8 +65,8 @@ objective_at <- function(run, position) {
 }
 
 teacher_for <- function(data, ...) {
-  request <- read_request(raw_for(y ~ . | p, data), list(...))
-  learn_teacher(request$encoded, prepare_training(request$encoded, request$spec), request$spec)
+  setup <- read_setup(raw_for(y ~ . | p, data), list(...))
+  learn_teacher(setup$encoded, prepare_training(setup$encoded, setup$spec), setup$spec)
 }
 
 # Child processes load the installed package, which is not the one that load_all() made.

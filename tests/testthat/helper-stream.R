@@ -1,11 +1,11 @@
-# Tables in parts.
+# Tables in chunks.
 
-in_parts <- function(data, count = 4) {
-  part <- sort(rep_len(seq_len(count), nrow(data)))
-  lvq_chunks(function(i) data[part == i, , drop = FALSE], count)
+in_chunks <- function(data, count = 4) {
+  chunk <- sort(rep_len(seq_len(count), nrow(data)))
+  lvq_chunks(function(i) data[chunk == i, , drop = FALSE], count)
 }
 
-# Sorted by class, so that the last class, and the level "late", first appear in the last part.
+# Sorted by class, so that the last class, and the level "late", first appear in the last chunk.
 survey <- function(rows = 400, ordered = FALSE) {
   data <- blobs(rows, 3, classes = 4, gap = 1.5, ordered = ordered)
   data <- data[order(data$y), ]
@@ -17,7 +17,7 @@ survey <- function(rows = 400, ordered = FALSE) {
   `rownames<-`(data, NULL)
 }
 
-fitted_parts <- function(fit) unclass(fit)[c("scaler", "model", "link", "history", "training")]
+fitted_fields <- function(fit) unclass(fit)[c("scaler", "model", "link", "history", "training")]
 
 local_cluster <- function(size, frame = parent.frame()) {
   skip_on_cran()

@@ -1,4 +1,4 @@
-encoded_for <- function(data, ...) read_request(raw_for(y ~ . | p, data), list(...))$encoded
+encoded_for <- function(data, ...) read_setup(raw_for(y ~ . | p, data), list(...))$encoded
 
 # A mixture's kernel, ridge and target by brute force. Rows are repeated by their weights.
 mixture_case <- function(rows, weights) {

@@ -17,9 +17,9 @@ expect_source <- function(source, data) {
 
 parquet_folder <- function(data, frame = parent.frame()) {
   folder <- withr::local_tempdir(.local_envir = frame)
-  parts <- in_parts(data, 3)
+  chunks <- in_chunks(data, 3)
   for (i in 1:3) {
-    arrow::write_parquet(parts$read(i), file.path(folder, paste0(i, ".parquet")), chunk_size = 400)
+    arrow::write_parquet(chunks$read(i), file.path(folder, paste0(i, ".parquet")), chunk_size = 400)
   }
   folder
 }
@@ -91,5 +91,5 @@ test_that("workers read Parquet files themselves", {
   set.seed(4)
   dataset <- arrow::open_dataset(parquet_folder(survey()))
   shared <- lvq(y ~ ., dataset, control = list(cluster = local_cluster(2)))
-  expect_identical(fitted_parts(shared), fitted_parts(lvq(y ~ ., dataset)))
+  expect_identical(fitted_fields(shared), fitted_fields(lvq(y ~ ., dataset)))
 })

@@ -1,10 +1,10 @@
-fit_on <- function(cluster, parts, formula = y ~ x1 + x2 + x3 + site, ...) {
+fit_on <- function(cluster, chunks, formula = y ~ x1 + x2 + x3 + site, ...) {
   set.seed(1)
-  suppressMessages(lvq(formula, parts, ..., control = list(cluster = cluster, epochs = 10)))
+  suppressMessages(lvq(formula, chunks, ..., control = list(cluster = cluster, epochs = 10)))
 }
 
-# The worker that reads the second part dies in its fifth pass.
-deadly_parts <- function(data) {
+# The worker that reads the second chunk dies in its fifth pass.
+deadly_chunks <- function(data) {
   lvq_chunks(function(i) {
     if (i == 2) {
       passes <- 0
@@ -18,16 +18,16 @@ deadly_parts <- function(data) {
 test_that("any number of workers give the same bits", {
   cluster <- local_cluster(3)
   set.seed(1)
-  parts <- in_parts(survey(), 7)
-  alone <- fitted_parts(fit_on(NULL, parts))
-  for (size in 1:3) expect_identical(fitted_parts(fit_on(cluster[1:size], parts)), alone)
+  chunks <- in_chunks(survey(), 7)
+  alone <- fitted_fields(fit_on(NULL, chunks))
+  for (size in 1:3) expect_identical(fitted_fields(fit_on(cluster[1:size], chunks)), alone)
   taught_on <- function(cluster) {
-    fitted_parts(fit_on(cluster, parts, y ~ x1 + x3 | p, method = "soft", transfer = "distil"))
+    fitted_fields(fit_on(cluster, chunks, y ~ x1 + x3 | p, method = "soft", transfer = "distil"))
   }
   expect_identical(taught_on(cluster), taught_on(NULL))
-  few <- in_parts(survey(), 2)
+  few <- in_chunks(survey(), 2)
   fit <- fit_on(cluster, few)
-  expect_identical(fitted_parts(fit), fitted_parts(fit_on(NULL, few)))
+  expect_identical(fitted_fields(fit), fitted_fields(fit_on(NULL, few)))
   expect_null(fit$spec$control$cluster)
   expect_equal(unlist(parallel::clusterEvalQ(cluster, length(lvq:::stores))), c(0, 0, 0))
   expect_refusal(lvq(Species ~ ., iris, control = list(cluster = cluster)), "`cluster`")
@@ -45,7 +45,7 @@ test_that("workers read their own parts, with the caller's objects and packages"
   expect_same_fit(fit, iris, fit_on(NULL, iris, formula), iris)
   broken <- lvq_chunks(function(i) if (i == 2) stop("no such plate") else iris, 3)
   expect_refusal(fit_on(cluster, broken, Species ~ .), "Part 2", "no such plate")
-  expect_s3_class(fit_on(cluster, in_parts(iris), Species ~ .), "lvq")
+  expect_s3_class(fit_on(cluster, in_chunks(iris), Species ~ .), "lvq")
 })
 
 test_that("a worker killed in mid-fit is an error that names its parts, and leaves no file", {
@@ -54,15 +54,15 @@ test_that("a worker killed in mid-fit is an error that names its parts, and leav
   folders <- unlist(parallel::clusterCall(cluster, tempdir))
   withr::local_options(lvq.memory_limit = 4e5)
   set.seed(2)
-  expect_refusal(fit_on(cluster, deadly_parts(survey(4000))), "worker was lost", "Part 2", "Part 4")
+  expect_refusal(fit_on(cluster, deadly_chunks(survey(4000))), "worker was lost", "Part 2", "Part 4")
   expect_length(spilled_files(folders), 0)
-  expect_refusal(fit_on(cluster, in_parts(survey())), "worker was lost")
+  expect_refusal(fit_on(cluster, in_chunks(survey())), "worker was lost")
 })
 
 test_that("answers left from an earlier call never pass for sums", {
   cluster <- local_cluster(1)
   parallel:::sendCall(cluster[[1]], identity, list(TRUE))
-  expect_refusal(fit_on(cluster, in_parts(iris), Species ~ .), "earlier call")
+  expect_refusal(fit_on(cluster, in_chunks(iris), Species ~ .), "earlier call")
 })
 
 test_that("mirai's daemons serve, and a lost one is an error", {
@@ -72,11 +72,11 @@ test_that("mirai's daemons serve, and a lost one is an error", {
   skip_unless_installed()
   withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
   set.seed(3)
-  parts <- in_parts(survey(), 7)
+  chunks <- in_chunks(survey(), 7)
   for (size in 2:1) {
     cluster <- mirai::make_cluster(size)
-    expect_identical(fitted_parts(fit_on(cluster, parts)), fitted_parts(fit_on(NULL, parts)))
-    expect_refusal(fit_on(cluster, deadly_parts(survey(4000))), "worker was lost", "Part 2")
+    expect_identical(fitted_fields(fit_on(cluster, chunks)), fitted_fields(fit_on(NULL, chunks)))
+    expect_refusal(fit_on(cluster, deadly_chunks(survey(4000))), "worker was lost", "Part 2")
     parallel::stopCluster(cluster)
   }
 })

@@ -1,6 +1,6 @@
-expect_streams <- function(formula, data, ..., parts = in_parts(data), tolerance = 1e-4) {
+expect_streams <- function(formula, data, ..., chunks = in_chunks(data), tolerance = 1e-4) {
   fit_to <- function(source) withr::with_seed(1, suppressMessages(lvq(formula, source, ...)))
-  streamed <- fit_to(parts)
+  streamed <- fit_to(chunks)
   whole <- fit_to(data)
   label <- deparse1(sys.call())
   for (type in c("distance", "prob")) {
@@ -62,7 +62,7 @@ test_that("a table beyond the sample gives the same model, with a rare class and
   data <- data[seq_len(33000 + 30), ]
   data$site[20001] <- "once"
   fit_to <- function(source) lvq(y ~ x1 + x2 + x3 + site, source, control = list(epochs = 20))
-  streamed <- fit_to(in_parts(data, 7))
+  streamed <- fit_to(in_chunks(data, 7))
   whole <- fit_to(data)
   expect_same_fit(streamed, data, whole, data)
   expect_equal(streamed$training$counts, c(11000, 11000, 11000, 30))
@@ -75,11 +75,11 @@ test_that("parts may be empty, have their own levels, or have no value in a colu
   set.seed(5)
   data <- transform(survey(), site = factor(site))[c("y", "x1", "x3", "site")]
   data$x3[1:100] <- NA
-  parts <- lvq_chunks(function(i) {
-    part <- droplevels(data[(seq_len(400) - 1) %/% 100 == c(0, 9, 1, 2, 3)[i], ])
-    if (i == 1) transform(part, x3 = NA) else part[4:1]
+  chunks <- lvq_chunks(function(i) {
+    chunk <- droplevels(data[(seq_len(400) - 1) %/% 100 == c(0, 9, 1, 2, 3)[i], ])
+    if (i == 1) transform(chunk, x3 = NA) else chunk[4:1]
   }, 5)
-  expect_streams(y ~ ., data, parts = parts)
+  expect_streams(y ~ ., data, chunks = chunks)
 })
 
 test_that("each part is read once, and files give the bits of memory and are removed", {
@@ -87,25 +87,25 @@ test_that("each part is read once, and files give the bits of memory and are rem
   data <- survey(4000)
   reads <- integer()
   files <- NULL
-  parts <- lvq_chunks(function(i) {
+  chunks <- lvq_chunks(function(i) {
     reads <<- c(reads, i)
     files <<- spilled_files()
     if (i == failing) signal() else data[i + 8 * 0:499, ]
   }, 8)
   failing <- 0
-  roomy <- lvq(y ~ ., parts)
+  roomy <- lvq(y ~ ., chunks)
   expect_equal(reads, 1:8)
   expect_length(files, 0)
   withr::local_options(lvq.memory_limit = 5e5)
-  expect_identical(fitted_parts(lvq(y ~ ., parts)), fitted_parts(roomy))
+  expect_identical(fitted_fields(lvq(y ~ ., chunks)), fitted_fields(roomy))
   expect_gt(length(files), 0)
   expect_length(spilled_files(), 0)
   failing <- 8
   signal <- function() stop("no such plate")
-  expect_refusal(lvq(y ~ ., parts), "Part 8", "no such plate")
+  expect_refusal(lvq(y ~ ., chunks), "Part 8", "no such plate")
   expect_length(spilled_files(), 0)
   signal <- function() signalCondition(structure(list(), class = c("interrupt", "condition")))
-  expect_equal(tryCatch(lvq(y ~ ., parts), interrupt = function(condition) "stopped"), "stopped")
+  expect_equal(tryCatch(lvq(y ~ ., chunks), interrupt = function(condition) "stopped"), "stopped")
   expect_length(spilled_files(), 0)
 })
 
@@ -133,36 +133,36 @@ test_that("a part that differs is named, with the cause", {
   odd <- function(change, formula = Species ~ ., data = iris) {
     lvq(formula, lvq_chunks(function(i) if (i == 3) change(data) else data, 3))
   }
-  expect_refusal(odd(function(part) part[-1]), "Part 3", "Sepal.Length")
-  expect_refusal(odd(function(part) part[-1], Species ~ Sepal.Length), "Part 3", "Sepal.Length")
-  expect_refusal(odd(function(part) cbind(part, extra = 1)), "Part 3", "extra")
-  expect_refusal(odd(function(part) replace(part, 2, "wide")), "Part 3", "Sepal.Width")
-  expect_refusal(odd(function(part) NULL), "Part 3", "not a table")
+  expect_refusal(odd(function(chunk) chunk[-1]), "Part 3", "Sepal.Length")
+  expect_refusal(odd(function(chunk) chunk[-1], Species ~ Sepal.Length), "Part 3", "Sepal.Length")
+  expect_refusal(odd(function(chunk) cbind(chunk, extra = 1)), "Part 3", "extra")
+  expect_refusal(odd(function(chunk) replace(chunk, 2, "wide")), "Part 3", "Sepal.Width")
+  expect_refusal(odd(function(chunk) NULL), "Part 3", "not a table")
   ranked <- transform(iris, Species = ordered(Species))
-  reverse <- function(part) transform(part, Species = ordered(Species, rev(levels(Species))))
+  reverse <- function(chunk) transform(chunk, Species = ordered(Species, rev(levels(Species))))
   expect_refusal(odd(reverse, data = ranked), "Part 3", "order is unknown")
 })
 
 test_that("a term that depends on the other rows of its part is refused", {
-  parts <- in_parts(iris)
-  expect_refusal(lvq(Species ~ I(Petal.Width - mean(Petal.Width)), parts), "mean(Petal.Width)")
-  expect_refusal(lvq(Sepal.Width > median(Sepal.Width) ~ Petal.Width, parts), "median(")
-  expect_refusal(lvq(Species ~ ., parts, weights = Sepal.Width / max(Sepal.Width)), "max(")
-  expect_refusal(lvq(Species ~ ., parts, subset = Sepal.Width > mean(Sepal.Width)), "mean(")
-  expect_refusal(lvq(Species ~ ., parts, subset = Sepal.Width < 99 * sd(Sepal.Width)), "sd(")
+  chunks <- in_chunks(iris)
+  expect_refusal(lvq(Species ~ I(Petal.Width - mean(Petal.Width)), chunks), "mean(Petal.Width)")
+  expect_refusal(lvq(Sepal.Width > median(Sepal.Width) ~ Petal.Width, chunks), "median(")
+  expect_refusal(lvq(Species ~ ., chunks, weights = Sepal.Width / max(Sepal.Width)), "max(")
+  expect_refusal(lvq(Species ~ ., chunks, subset = Sepal.Width > mean(Sepal.Width)), "mean(")
+  expect_refusal(lvq(Species ~ ., chunks, subset = Sepal.Width < 99 * sd(Sepal.Width)), "sd(")
   gappy <- transform(iris, x = replace(Sepal.Width, 140, NA))
   filled <- Species ~ ifelse(is.na(x), mean(x, na.rm = TRUE), x)
-  expect_refusal(lvq(filled, in_parts(gappy)), "depends on the other rows")
+  expect_refusal(lvq(filled, in_chunks(gappy)), "depends on the other rows")
   fit <- lvq(Species ~ ., iris[c(TRUE, FALSE), ])
-  expect_refusal(lvq_evaluate(fit, parts, weights = Petal.Width / sum(Petal.Width)), "sum(")
-  expect_refusal(lvq_evaluate(fit, parts, groups = as.integer(factor(Petal.Width))), "factor(")
+  expect_refusal(lvq_evaluate(fit, chunks, weights = Petal.Width / sum(Petal.Width)), "sum(")
+  expect_refusal(lvq_evaluate(fit, chunks, groups = as.integer(factor(Petal.Width))), "factor(")
 })
 
 test_that("the sample stands for the table, whatever the weights and the privileged rows", {
   set.seed(9)
   data <- transform(blobs(1e5, 1, classes = 2, gap = 1.5), w = 1, p = NA)
   data$w[c(6, 10006, 20006, 30006)] <- 5e4
-  risks <- function(...) predict(lvq(..., data = in_parts(data)), data, "prob")[, 2]
+  risks <- function(...) predict(lvq(..., data = in_chunks(data)), data, "prob")[, 2]
   expect_gt(mean(risks(y ~ x1, weights = w)), 0.7)
   hard <- sample(which((data$x1 > 2.25) != (data$y == "c2")), 4000)
   data$p[hard] <- rnorm(4000)
@@ -174,25 +174,25 @@ test_that("warnings about the data hold for all the parts, and only when they ar
   set.seed(10)
   data <- blobs(40000, 2)
   data$x2[2] <- -99999
-  expect_warning(lvq(y ~ ., in_parts(data)), "`x2` has -99999")
+  expect_warning(lvq(y ~ ., in_chunks(data)), "`x2` has -99999")
   blank <- transform(iris, Species = replace(as.character(Species), 140, ""))
-  expect_warning(lvq(Species ~ ., in_parts(blank)), "Part 4 .* empty")
+  expect_warning(lvq(Species ~ ., in_chunks(blank)), "Part 4 .* empty")
   odd <- iris[c(TRUE, FALSE), ]
-  expect_warning(lvq_evaluate(lvq(Species ~ ., odd), in_parts(odd)), "training rows")
-  expect_no_warning(lvq_evaluate(lvq(Species ~ ., odd), in_parts(iris[c(FALSE, TRUE), ])))
+  expect_warning(lvq_evaluate(lvq(Species ~ ., odd), in_chunks(odd)), "training rows")
+  expect_no_warning(lvq_evaluate(lvq(Species ~ ., odd), in_chunks(iris[c(FALSE, TRUE), ])))
 })
 
 test_that("what cannot stream is refused by name, before any part is read", {
-  parts <- lvq_chunks(function(i) stop("was read"), 2)
-  expect_refusal(lvq(y ~ ., parts, method = "lvq1"), "lvq1", "cannot stream")
-  expect_refusal(lvq(y ~ ., parts, ordinal = "pairs"), "pairs", "cannot stream")
-  expect_refusal(lvq(y ~ ., parts, control = list(solver = "adam")), "adam", "cannot stream")
-  expect_refusal(lvq(y ~ ., parts, privileged = iris), "`privileged`", "cannot stream")
-  expect_refusal(lvq(parts, iris$Species), "formula")
-  expect_refusal(lvq_resample(y ~ ., parts), "comes in parts")
-  expect_refusal(lvq_tune(y ~ ., parts), "comes in parts")
-  expect_refusal(lvq(Species ~ ., in_parts(iris), subset = 1:10), "`subset`")
-  expect_refusal(lvq(Species ~ ., in_parts(iris, 3), weights = 1:50), "weights, `1:50`")
+  chunks <- lvq_chunks(function(i) stop("was read"), 2)
+  expect_refusal(lvq(y ~ ., chunks, method = "lvq1"), "lvq1", "cannot stream")
+  expect_refusal(lvq(y ~ ., chunks, ordinal = "pairs"), "pairs", "cannot stream")
+  expect_refusal(lvq(y ~ ., chunks, control = list(solver = "adam")), "adam", "cannot stream")
+  expect_refusal(lvq(y ~ ., chunks, privileged = iris), "`privileged`", "cannot stream")
+  expect_refusal(lvq(chunks, iris$Species), "formula")
+  expect_refusal(lvq_resample(y ~ ., chunks), "comes in parts")
+  expect_refusal(lvq_tune(y ~ ., chunks), "comes in parts")
+  expect_refusal(lvq(Species ~ ., in_chunks(iris), subset = 1:10), "`subset`")
+  expect_refusal(lvq(Species ~ ., in_chunks(iris, 3), weights = 1:50), "weights, `1:50`")
   expect_refusal(lvq_chunks(iris, 2), "`read`")
   expect_refusal(lvq_control(cluster = 2), "`cluster`")
 })
@@ -201,23 +201,23 @@ test_that("prediction and evaluation go part by part", {
   set.seed(8)
   data <- survey()
   fit <- lvq(y ~ x1 + x3 + site, survey())
-  parts <- in_parts(data, 3)
+  chunks <- in_chunks(data, 3)
   for (type in c("class", "prob", "margin", "contributions")) {
-    expect_equal(predict(fit, parts, type), predict(fit, data, type))
+    expect_equal(predict(fit, chunks, type), predict(fit, data, type))
   }
   data$y[5] <- NA
   data$id <- rep(1:40, 10)
   judge <- function(rows) suppressMessages(lvq_evaluate(fit, rows, weights = w, groups = id))
-  expect_equal(judge(in_parts(data, 3)), judge(data))
-  expect_refusal(predict(fit, in_parts(data[-1])), "Part 1", "x1")
+  expect_equal(judge(in_chunks(data, 3)), judge(data))
+  expect_refusal(predict(fit, in_chunks(data[-1])), "Part 1", "x1")
   data$x1[c(1, 400)] <- 1e4
-  warnings <- capture_warnings(predict(fit, in_parts(data), "prob"))
+  warnings <- capture_warnings(predict(fit, in_chunks(data), "prob"))
   expect_length(warnings, 1)
   expect_match(warnings, "^Part 1: ")
 })
 
 test_that("long passes show progress", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE, lvq.progress = TRUE)
-  messages <- capture_messages(predict(lvq(Species ~ ., in_parts(iris, 9)), in_parts(iris)))
+  messages <- capture_messages(predict(lvq(Species ~ ., in_chunks(iris, 9)), in_chunks(iris)))
   for (label in c("Reading", "Training", "Predicting")) expect_match(messages, label, all = FALSE)
 })

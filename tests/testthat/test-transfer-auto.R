@@ -25,10 +25,10 @@ test_that("nothing of a test row reaches its fold's training", {
   data <- taught(60, 4)
   data$x2[c(3, 55)] <- NA
   costs <- function(data) {
-    request <- read_request(raw_for(y ~ . | p, data), list())
+    setup <- read_setup(raw_for(y ~ . | p, data), list())
     split <- list(train = 1:50, test = 51:60)
-    candidates <- transfer_candidates(request$spec, TRUE)
-    withr::with_seed(1, fold_costs(request$encoded, split, request$spec, candidates))
+    candidates <- transfer_candidates(setup$spec, TRUE)
+    withr::with_seed(1, fold_costs(setup$encoded, split, setup$spec, candidates))
   }
   spoiled <- data
   spoiled[56:60, 1:4] <- 1e3
@@ -51,7 +51,7 @@ test_that("a large table is subsampled with its privileged rows first", {
   set.seed(5)
   data <- taught(5000, 4)
   data$p[-(1:300)] <- NA
-  rows <- choice_subsample(read_request(raw_for(y ~ . | p, data), list())$encoded)$row
+  rows <- choice_subsample(read_setup(raw_for(y ~ . | p, data), list())$encoded)$row
   expect_length(unique(rows), 2000)
   expect_true(all(1:300 %in% rows))
 })
@@ -84,7 +84,7 @@ test_that("the choice follows neither the seed nor the order of the rows, and re
   expect_length(unique(replicate(4, chosen(data[sample(60), ]))), 1)
   passes <- replicate(40, {
     noisy <- transform(taught(60, 4), p = rnorm(60))
-    distillation(read_request(raw_for(y ~ . | p, noisy), list())$encoded, FALSE)$evidence
+    distillation(read_setup(raw_for(y ~ . | p, noisy), list())$encoded, FALSE)$evidence
   })
   expect_lte(mean(passes > least_evidence), 0.1)
   expect_output(print(lvq(y ~ . | p, transform(data, p = rnorm(60)))), "say too little")
