@@ -14,25 +14,20 @@
 #' held <- lvq_resample(Species ~ ., iris)
 #' tidy(held, level = 0.9)
 #' glance(held)
+#' @name tidy.lvq_resample
+#' @aliases tidy.lvq_evaluation glance.lvq_resample
 #' @export
-tidy.lvq_resample <- function(x, level = 0.95, ...) {
+tidy.lvq_evidence <- function(x, level = 0.95, ...) {
   check_no_dots(..., .others = "level")
   measure_table(x, check_share(level, "level"))
 }
 
 #' @rdname tidy.lvq_resample
 #' @export
-tidy.lvq_evaluation <- tidy.lvq_resample
-
-#' @rdname tidy.lvq_resample
-#' @export
-glance.lvq_resample <- function(x, ...) {
+glance.lvq_evidence <- function(x, ...) {
   estimates <- stats::setNames(as.list(x$measures$estimate), x$measures$measure)
   data.frame(c(estimates, nobs = length(unique(x$predictions$row)), splits = nrow(x$by_split)))
 }
-
-#' @export
-glance.lvq_evaluation <- glance.lvq_resample
 
 #' @export
 tidy.lvq_tune <- function(x, ...) {

@@ -12,7 +12,7 @@ generics::augment
 
 #' An LVQ model as tidy data frames
 #'
-#' @param x A fit from [lvq()]. For `augment()`, also a result of [lvq_tune()].
+#' @param x A fit from [lvq()]. For `augment()`, also a result that holds one.
 #' @param data,newdata A data frame to predict. A fit keeps no rows, so give one of the two.
 #' @param ... Unused.
 #' @return A data frame.
@@ -21,6 +21,7 @@ generics::augment
 #'   * `glance()`: one row that describes the fit.
 #'   * `augment()`: the data with `.pred_class`, a `.pred_` column of probabilities for each level,
 #'     and `.margin`. If the model has a column of such a name, the new one ends in `.1`.
+#' @aliases augment.lvq_tune
 #' @seealso [tidy.lvq_resample()] for the other results.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
@@ -29,7 +30,7 @@ generics::augment
 #' head(augment(fit, iris))
 #' @export
 tidy.lvq <- function(x, ...) {
-  fit <- validate_fit(x)
+  fit <- as_fit(x)
   values <- t(coef(fit))
   class <- prototype_classes(fit)
   relevance <- if (learns_metric(fit)) model_relevances(fit)$values[, fit$model$metric]
@@ -43,7 +44,7 @@ tidy.lvq <- function(x, ...) {
 #' @rdname tidy.lvq
 #' @export
 glance.lvq <- function(x, ...) {
-  fit <- validate_fit(x)
+  fit <- as_fit(x)
   data.frame(
     method = fit$spec$method, rule = fit$spec$rule,
     transfer = fit$privileged$transfer %||% "none", prototypes = length(fit$model$class),
@@ -57,11 +58,11 @@ glance.lvq <- function(x, ...) {
 #' @export
 augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
   rows <- newdata %||% data %||% abort("argument", "Give `newdata`: a fit keeps no rows.")
-  probabilities <- predict(x, rows, type = "prob")
+  probabilities <- predict.lvq(x, rows, type = "prob")
   added <- c(
-    list(.pred_class = predict(x, rows)),
+    list(.pred_class = predict.lvq(x, rows)),
     stats::setNames(as.data.frame(probabilities), paste0(".pred_", colnames(probabilities))),
-    list(.margin = predict(x, rows, type = "margin"))
+    list(.margin = predict.lvq(x, rows, type = "margin"))
   )
   if (!is.data.frame(rows)) rows <- frame_with(as_frame(rows, "newdata"), list())
   fit <- as_fit(x)
@@ -71,18 +72,8 @@ augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
   rows
 }
 
-#' @rdname tidy.lvq
-#' @export
-augment.lvq_tune <- augment.lvq
-
-#' @export
-augment.lvq_selection <- augment.lvq
-
 #' @export
 tidy.lvq_metric <- function(x, ...) {
   values <- mean_relevances(as_fit(x))
   data.frame(term = names(values), relevance = unname(values))
 }
-
-#' @export
-glance.lvq_metric <- function(x, ...) glance(as_fit(x))

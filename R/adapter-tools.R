@@ -1,7 +1,7 @@
 #' A fit in vip, DALEX and vetiver
 #'
-#' These packages take a fit from [lvq()] as it is. vip and DALEX also take a result of [lvq_tune()]
-#' or [lvq_select()]; give vetiver its `fit`.
+#' These packages take a fit from [lvq()] as it is, and so a result of [lvq_tune()] or
+#' [lvq_select()].
 #'
 #' * `vip::vi()` gives each term's relevance, or for a Euclidean method its share of how much the
 #'   prototypes differ. That is no test: see [lvq_importance()].
@@ -15,8 +15,6 @@ NULL
 # nolint start: object_name_linter, object_length_linter. The linter cannot see these generics.
 
 #' @exportS3Method vip::vi_model lvq
-#' @rawNamespace S3method(vip::vi_model, lvq_tune, vi_model.lvq)
-#' @rawNamespace S3method(vip::vi_model, lvq_selection, vi_model.lvq)
 vi_model.lvq <- function(object, ...) {
   weights <- term_weights(as_fit(object))
   table <- data.frame(Variable = names(weights), Importance = unname(weights))
@@ -24,17 +22,13 @@ vi_model.lvq <- function(object, ...) {
 }
 
 #' @exportS3Method DALEX::yhat lvq
-#' @rawNamespace S3method(DALEX::yhat, lvq_tune, yhat.lvq)
-#' @rawNamespace S3method(DALEX::yhat, lvq_selection, yhat.lvq)
 yhat.lvq <- function(X.model, newdata, ...) {
-  prob <- predict(X.model, newdata, "prob")
+  prob <- predict.lvq(X.model, newdata, "prob")
   column <- attr(X.model, "predict_function_target_column") %||% if (ncol(prob) == 2) 2
   if (is.null(column)) prob else unname(prob[, column])
 }
 
 #' @exportS3Method DALEX::model_info lvq
-#' @rawNamespace S3method(DALEX::model_info, lvq_tune, model_info.lvq)
-#' @rawNamespace S3method(DALEX::model_info, lvq_selection, model_info.lvq)
 model_info.lvq <- function(model, is_multiclass = FALSE, ...) {
   info <- list(
     package = "lvq", ver = format(utils::packageVersion("lvq")),
@@ -69,7 +63,7 @@ handler_predict.lvq <- function(vetiver_model, ..., type = "class") {
   prototype <- vetiver_model$prototype
   function(req) {
     rows <- if (is.null(prototype)) req$body else vetiver::vetiver_type_convert(req$body, prototype)
-    found <- data.frame(predict(vetiver_model$model, rows, type, ...), check.names = FALSE)
+    found <- data.frame(predict.lvq(vetiver_model$model, rows, type, ...), check.names = FALSE)
     stats::setNames(found, paste0(".pred_", if (type == "class") "class" else names(found)))
   }
 }

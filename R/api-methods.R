@@ -1,14 +1,15 @@
 #' The usual methods of a model
 #'
-#' @param object,x,formula A fit from [lvq()] or [lvq_tune()].
+#' @param object,x,formula A fit from [lvq()], or a result that holds one: that of [lvq_tune()],
+#'   [lvq_select()] or [privileged_metric()].
 #' @param formula. A formula of changes. A dot stands for what was on that side of the tilde or the
 #'   bar, as in `. ~ . - a | . + b`. Without a bar, the privileged side stays as it was.
 #' @param evaluate A flag: fit the model, or return its call?
-#' @param ... For `update()`, named arguments of [lvq()] or [lvq_tune()] to change. Otherwise
-#'   unused.
+#' @param ... For `update()`, named arguments of the function that made `object`, to change.
+#'   Otherwise unused.
 #' @return `coef()`: the prototypes as a numeric matrix in the original units. `nobs()`: the number
 #'   of training rows that have a response. `formula()`: the formula. `update()`: a new fit or
-#'   tuning, or its call. A fit keeps no rows, so `fitted()`, `residuals()` and `model.frame()` give
+#'   result, or its call. A fit keeps no rows, so `fitted()`, `residuals()` and `model.frame()` give
 #'   an error that says what to use.
 #' @examples
 #' fit <- lvq(Species ~ Sepal.Length + Sepal.Width | Petal.Length, iris, transfer = "fusion")
@@ -16,23 +17,24 @@
 #' nobs(fit)
 #' formula(update(fit, . ~ . - Sepal.Width | . + Petal.Width, prototypes = 2))
 #' @name lvq-methods
+#' @aliases update.lvq_tune
 NULL
 
 #' @rdname lvq-methods
 #' @importFrom stats coef
 #' @export
-coef.lvq <- function(object, ...) prototype_matrix(validate_fit(object))
+coef.lvq <- function(object, ...) prototype_matrix(as_fit(object))
 
 #' @rdname lvq-methods
 #' @importFrom stats nobs
 #' @export
-nobs.lvq <- function(object, ...) validate_fit(object)$training$rows
+nobs.lvq <- function(object, ...) as_fit(object)$training$rows
 
 #' @rdname lvq-methods
 #' @importFrom stats formula
 #' @export
 formula.lvq <- function(x, ...) {
-  validate_fit(x)$formula %||% abort(
+  as_fit(x)$formula %||% abort(
     "formula", "This model was fitted from `x` and `y`, not a formula."
   )
 }
@@ -41,18 +43,21 @@ formula.lvq <- function(x, ...) {
 #' @importFrom stats update
 #' @export
 update.lvq <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
-  changes <- check_known(dots_unevaluated(...), names(formals(lvq)))
-  repeated_call(validate_fit(object)$call, object, formula., changes, evaluate, parent.frame())
-}
-
-#' @rdname lvq-methods
-#' @export
-update.lvq_tune <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
-  changes <- check_known(dots_unevaluated(...), c(model_arguments, names(formals(lvq_tune))))
-  call <- object[["call"]] %||% abort(
-    "argument", "This tuning was saved without its call. Update its `fit`, or tune again."
+  as_fit(object)
+  maker <- switch(
+    class(object)[1],
+    lvq_tune = lvq_tune, lvq_selection = lvq_select, lvq_metric = privileged_metric, lvq
   )
-  repeated_call(call, object, formula., changes, evaluate, parent.frame())
+  changes <- check_known(dots_unevaluated(...), c(model_arguments, names(formals(maker))))
+  call <- object[["call"]] %||% abort(
+    "argument", "This result was saved without its call. Update its `fit`, or make it again."
+  )
+  if (!missing(formula.)) {
+    before <- object[["formula"]] %||% formula(object)
+    call <- with_formula_changes(call, before, formula., parent.frame())
+  }
+  for (name in names(changes)) call[name] <- changes[name]
+  if (evaluate) eval(check_repeatable(call), parent.frame()) else call
 }
 
 #' @rdname lvq-methods
@@ -72,24 +77,19 @@ residuals.lvq <- function(object, ...) {
 #' @export
 model.frame.lvq <- function(formula, ...) refuse_rows("Use the data that it was fitted to.")
 
-#' @export
-fitted.lvq_tune <- fitted.lvq
-
-#' @export
-residuals.lvq_tune <- residuals.lvq
-
-#' @export
-model.frame.lvq_tune <- model.frame.lvq
-
 refuse_rows <- function(advice) abort("argument", "A fit does not keep its training rows. ", advice)
 
-repeated_call <- function(call, object, formula_changes, changes, evaluate, env) {
-  if (!missing(formula_changes)) {
-    call <- with_formula_changes(call, formula(object), formula_changes, env)
-  }
-  for (name in names(changes)) call[name] <- changes[name]
-  if (evaluate) eval(check_repeatable(call), env) else call
+# The default methods would answer NULL.
+#' @export
+coef.lvq_result <- function(object, ...) {
+  abort("argument", "This result holds no model. Use `tidy()` for its figures.")
 }
+
+#' @export
+fitted.lvq_result <- coef.lvq_result
+
+#' @export
+residuals.lvq_result <- coef.lvq_result
 
 # A call has no usable record of data that do.call() wrote into it, or of a wrapper's dots.
 check_repeatable <- function(call) {

@@ -10,8 +10,8 @@
 #' @param ... Other named arguments of [lvq()], such as `rank`. For `predict()`, must be empty.
 #' @param object A metric from `privileged_metric()`.
 #' @param newdata A data frame or matrix with the ordinary columns.
-#' @return `privileged_metric()`: a list of class `lvq_metric`, which [relevances()] and
-#'   [relevance_matrix()] can read. `predict()`: a numeric matrix with one row for each row of
+#' @return `privileged_metric()`: a list of class `lvq_metric`, which [relevances()] and the
+#'   other readers of a fit take. `predict()`: a numeric matrix with one row for each row of
 #'   `newdata`, its most relevant coordinate first.
 #' @examplesIf requireNamespace("class", quietly = TRUE)
 #' train <- iris[c(TRUE, FALSE), ]
@@ -42,7 +42,8 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
     )
   }
   # The extended model holds the transferred metric fixed, so its fit carries all that is needed.
-  structure(list(fit = fit_model(raw, arguments)), class = "lvq_metric")
+  call <- tidy_call(match.call(), inputs, quote(lvq::privileged_metric))
+  new_result(list(fit = fit_model(raw, arguments), call = call), "lvq_metric")
 }
 
 #' @rdname privileged_metric

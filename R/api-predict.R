@@ -1,6 +1,6 @@
 #' Predict from an LVQ model
 #'
-#' @param object A fit from [lvq()].
+#' @param object A fit from [lvq()], [lvq_tune()] or [lvq_select()].
 #' @param newdata A data frame or matrix. Columns are matched by name, and others are ignored. A
 #'   matrix without names is matched by position. Privileged columns, and terms without relevance,
 #'   are never needed. A table in parts, as in [lvq_chunks()], is predicted part by part.
@@ -65,7 +65,8 @@
 predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
                         min_margin = NULL, max_distance = NULL, axis = NULL) {
   check_no_dots(..., .others = names(formals()))
-  fit <- validate_fit(object)
+  fit <- as_fit(object)
+  if (identical(type, "class")) decision <- decision_for(object, decision)
   decision <- read_decision(decision, response_of(fit))
   check_prediction(fit, type, decision, axis)
   if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")

@@ -82,7 +82,7 @@ privileged_sentence <- function(record) {
     "Not used, as `transfer = \"none\"` asked."
   } else if (record$rows == 0) {
     "Not used: too few rows have them, or they do not vary."
-  } else if (record$asked != "auto") {
+  } else if (!is_chosen(list(name = record$asked))) {
     paste0(
       "Transfer \"", record$transfer, "\" from ", counted(record$rows, "row"), ", ",
       use_phrase(record$use), "."

@@ -18,7 +18,7 @@
 #' @export
 summary.lvq <- function(object, ...) {
   check_no_dots(...)
-  fit <- validate_fit(object)
+  fit <- as_fit(object)
   seen <- which(fit$training$counts > 0)
   structure(
     list(

@@ -10,8 +10,7 @@
 #' since much of a difference between two models comes from their training sample.
 #'
 #' @param a,b Results of [lvq_resample()], or of [lvq_evaluate()].
-#' @param measure `NULL` for accuracy, or MAE if the response is ordered; or the name of a measure
-#'   of [lvq_measures()].
+#' @param measure As in [lvq_tune()].
 #' @param positive `NULL` for that of the results, or as in [lvq_measures()].
 #' @param level A number between 0 and 1: the intervals' confidence level.
 #' @return A list of class `lvq_comparison`, with
@@ -35,7 +34,10 @@ lvq_compare <- function(a, b, measure = NULL, positive = NULL, level = 0.95) {
   if (!setequal(positive_of(a, positive), positive_of(b, positive))) {
     abort("argument", "`a` and `b` have different positive classes. Name one in `positive`.")
   }
-  sides <- lapply(list(a, b), evidence_rows, positive)
+  # Each result may have had a loss of its own, and the two cannot be compared.
+  loss <- if (is.function(measure)) measure
+  sides <- lapply(list(a, b), replace, "loss", list(loss))
+  sides <- lapply(sides, evidence_rows, positive)
   measure <- check_measure(measure, sides[[1]])
   both <- paired_units(sides, inherits(a, "lvq_resample") || inherits(b, "lvq_resample"))
   names <- intersect(measures_for(sides[[1]]), measures_for(sides[[2]]))
@@ -44,14 +46,11 @@ lvq_compare <- function(a, b, measure = NULL, positive = NULL, level = 0.95) {
   }, c(a = 0, b = 0, difference = 0, lower = 0, upper = 0))
   losses <- measures[[measure]]$sign * table[c("lower", "upper"), measure]
   better <- c("a", "b")[which(c(all(losses < 0), all(losses > 0)))[1]]
-  structure(
-    list(
-      differences = data.frame(measure = names, t(table), row.names = NULL), better = better,
-      verdict = comparison_verdict(better, measure, table[, measure], level), measure = measure,
-      positive = positive_of(a, positive), level = level
-    ),
-    class = "lvq_comparison"
-  )
+  new_result(list(
+    differences = data.frame(measure = names, t(table), row.names = NULL), better = better,
+    verdict = comparison_verdict(better, measure, table[, measure], level), measure = measure,
+    positive = positive_of(a, positive), level = level
+  ), "lvq_comparison")
 }
 
 check_paired <- function(a, b) {

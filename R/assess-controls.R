@@ -1,31 +1,30 @@
 # The models that lvq_gain() compares, and the data that each learns from.
 
-gain_work <- function(raw, arguments, link, decision) {
-  pack_for_workers(raw, arguments, link, decision)
-  judge <- function(part, test, ...) {
-    changed <- list(...)
-    arguments[names(changed)] <- changed
-    fit <- fit_model(part, arguments, link, record = FALSE)
-    structure(held_rows(fit, test, decision), unlabelled = fit$privileged$unlabelled)
-  }
-  function(split) {
-    hold_out(raw, split, function(part, test) {
-      arms <- list(
-        with = judge(part, test), without = judge(part, test, transfer = "none"),
-        shuffled = judge(shuffle_within_classes(part), test)
-      )
-      if (isTRUE(attr(arms$with, "unlabelled") > 0)) {
-        own <- if (is_distil(arguments$transfer)) arguments$transfer else "distil"
-        arms$own <- judge(self_taught(part), test, transfer = own)
-      }
-      # The given arguments may not suit a wider table, and the other models do not need this one.
-      arms$ceiling <- tryCatch(judge_ceiling(part, test, judge), lvq_error = function(error) NULL)
-      arms
-    })
+gain_judge <- function(study, measure) {
+  pack_for_workers(study, measure)
+  function(train, test) {
+    best <- tuned_arguments(study, train, replace(study$arguments, "transfer", "none"))
+    arguments <- c(best, study$arguments)
+    judge <- function(train, test, ...) {
+      changed <- list(...)
+      arguments[names(changed)] <- changed
+      fit <- fit_model(train, arguments, if (measure$prob) "full" else "none", record = FALSE)
+      structure(held_rows(fit, test, measure$decision), record = fit$privileged)
+    }
+    arms <- list(
+      with = judge(train, test), without = judge(train, test, transfer = "none"),
+      shuffled = judge(shuffle_within_classes(train), test)
+    )
+    record <- attr(arms$with, "record")
+    if (record$unlabelled > 0) {
+      own <- if (is.null(record$choice)) arguments$transfer else record$transfer
+      arms$own <- judge(self_taught(train), test, transfer = own)
+    }
+    # The given arguments may not suit a wider table, and the other models do not need this one.
+    arms$ceiling <- tryCatch(judge_ceiling(train, test, judge), lvq_error = function(error) NULL)
+    arms
   }
 }
-
-is_distil <- function(transfer) is.list(transfer) && transfer$name == "distil"
 
 # Rows without privileged values stay without, so that the same rows teach. The unlabelled rows are
 # shuffled as one more class.
@@ -57,14 +56,14 @@ self_taught <- function(raw) {
 
 # A model with both sides as its predictors. They are joined as numbers, since each side may have
 # its own frame and environment.
-judge_ceiling <- function(part, test, judge) {
-  ordinary <- learn_design(part$ordinary, part$frame, part$env)
-  privileged <- learn_design(part$privileged, privileged_frame(part), part$privileged_env)
+judge_ceiling <- function(train, test, judge) {
+  ordinary <- learn_design(train$ordinary, train$frame, train$env)
+  privileged <- learn_design(train$privileged, privileged_frame(train), train$privileged_env)
   tables <- function(raw) {
     Map(encode, list(ordinary, privileged), list(raw$frame, privileged_frame(raw)))
   }
   # Under a common scale or none, the privileged columns' own units would decide their weight.
-  deviations <- lapply(tables(part), function(x) core_summary(x, part$weights)$deviation)
+  deviations <- lapply(tables(train), function(x) core_summary(x, train$weights)$deviation)
   factors <- ifelse(deviations[[2]] > 0, root_mean_square(deviations[[1]]) / deviations[[2]], 1)
   joined <- function(raw) {
     sides <- lapply(tables(raw), core_matrix)
@@ -72,5 +71,5 @@ judge_ceiling <- function(part, test, judge) {
     raw[c("frame", "ordinary")] <- list(frame, list(terms = as.list(frame_names(frame))))
     replace(raw, c("privileged", "privileged_frame", "unlabelled"), list(NULL))
   }
-  judge(joined(part), joined(test), transfer = "none", exclude = NULL, start = NULL)
+  judge(joined(train), joined(test), transfer = "none", exclude = NULL, start = NULL)
 }

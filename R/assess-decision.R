@@ -57,7 +57,7 @@ lvq_decision <- function(result, ..., sensitivity = NULL, specificity = NULL, co
     kind = kind, levels = levels(held$truth), ordered = is.ordered(held$truth),
     rows = length(unique(held$row))
   )
-  structure(c(shared, rule), class = "lvq_decision")
+  new_result(c(shared, rule), "lvq_decision")
 }
 
 threshold_rule <- function(held, kind, target, positive) {

@@ -42,7 +42,7 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
   warn_training_rows(fit, held$truth, lapply(chunks, `[[`, "marks"))
   trained <- new_factor(which(fit$training$counts > 0), levels(held$truth), is.ordered(held$truth))
   judging <- read_judging(list(positive = positive, decision = decision), c(trained, held$truth))
-  structure(new_evidence(held, judging), class = "lvq_evaluation")
+  new_result(new_evidence(held, judging), "lvq_evaluation")
 }
 
 # The `held` rows of a table or of one chunk, out of its `size`, how many were `unlabelled`, and

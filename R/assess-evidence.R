@@ -4,7 +4,7 @@
 #' @param judging A list from `read_judging()`.
 #' @noRd
 new_evidence <- function(held, judging) {
-  estimates <- all_estimates(scored_rows(held, judging$positive))
+  estimates <- all_estimates(scored_rows(held, judging$positive, judging$loss))
   list(
     measures = data.frame(measure = names(estimates), estimate = unname(estimates)),
     predictions = held, confusion = confusion_of(held), positive = judging$positive,

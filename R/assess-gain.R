@@ -11,6 +11,9 @@
 #' model has those rows labelled by a teacher on the ordinary columns alone. More rows can help
 #' without any privileged column, so the model must then beat this control too.
 #'
+#' With `tune`, the settings are tuned once in each split, without the privileged columns, and all
+#' the models share them. So tuning cannot favour the transfer.
+#'
 #' Training sets overlap, so the splits' results are not independent. The intervals allow for that
 #' with Nadeau and Bengio's corrected variance, which errs on the wide side.
 #'
@@ -41,38 +44,35 @@
 lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                      weights = NULL, subset = NULL, groups = NULL,
                      na.action = stats::na.pass, # nolint: object_name_linter.
-                     splits = splits_kfold(5, repeats = 3), measure = NULL, level = 0.95,
-                     positive = NULL, decision = NULL) {
+                     splits = splits_kfold(5, repeats = 3), tune = FALSE, measure = NULL,
+                     level = 0.95, positive = NULL, decision = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
-  scheme <- read_splits(splits, "splits")
   check_share(level, "level")
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
-  raw <- read_training_data(with_groups_of(inputs, list(scheme)), arguments)
-  check_has_privileged(raw)
   if (identical(arguments$transfer, "none")) {
     abort("argument", "With `transfer = \"none\"` there is no gain to test.")
   }
-  raw <- ready_for_splits(raw, arguments, scheme)
-  measure <- read_measure(list(measure = measure, positive = positive, decision = decision), raw$y)
-  splits <- make_splits(scheme, raw)
-  if (length(splits) < 2) abort("argument", "`splits` must give at least two, for an interval.")
-  note_split_time(raw, 3 * length(splits))
-  work <- gain_work(raw, arguments, if (measure$prob) "full" else "none", measure$decision)
-  results <- map_jobs(splits, work, "Comparing", progress_wanted(arguments))
-  gain_result(results, splits, measure, level)
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  asked <- list(measure = measure, positive = positive, decision = decision)
+  study <- read_study(inputs, arguments, splits, tune, asked)
+  check_has_privileged(study$raw)
+  if ("transfer" %in% names(study$search$grid)) {
+    abort("argument", "A gain is that of one `transfer`, so the `grid` of `tune` cannot hold it.")
+  }
+  if (length(study$splits) < 2) {
+    abort("argument", "`splits` must give at least two, for an interval.")
+  }
+  measure <- read_measure(asked, study$raw$y)
+  gain_result(run_study(study, gain_judge(study, measure), "Comparing", fits = 3), measure, level)
 }
 
-gain_result <- function(results, splits, measure, level) {
-  failures <- report_failures(failure_messages(results), "split")
-  kept <- !has_failed(results)
+gain_result <- function(outcome, measure, level) {
   values <- function(arm) {
-    vapply(results[kept], function(result) optional(measure$value, result$value[[arm]]) %||% NA, 1)
+    vapply(unname(outcome$values), function(arms) optional(measure$value, arms[[arm]]) %||% NA, 1)
   }
-  overlap <- rows_in(splits[kept], "test") / rows_in(splits[kept], "train")
   lead <- function(first, second) {
-    corrected_interval(measure$sign * (second - first), overlap, level)
+    corrected_interval(measure$sign * (second - first), outcome$splits, level)
   }
   by_split <- do.call(cbind, Map(values, c("with", "without", "shuffled")))
   limits <- apply(by_split[, -1, drop = FALSE], 2, lead, first = by_split[, "with"])
@@ -84,33 +84,19 @@ gain_result <- function(results, splits, measure, level) {
   ceiling <- reference(ceiling, ceiling, by_split[, "without"])
   own <- values("own")
   own <- reference(own, by_split[, "with"], own)
-  structure(
-    list(
-      estimates = colMeans(by_split, na.rm = TRUE), differences = differences,
-      helped = isTRUE(all(c(differences$lower, own["lower"]) > 0)),
-      verdict = gain_verdict(differences, own, ceiling), by_split = by_split,
-      measure = measure$name, level = level, failures = failures, ceiling = ceiling,
-      self_taught = own, positive = measure$positive
-    ),
-    class = "lvq_gain"
-  )
+  new_result(list(
+    estimates = colMeans(by_split, na.rm = TRUE), differences = differences,
+    helped = isTRUE(all(c(differences$lower, own["lower"]) > 0)),
+    verdict = gain_verdict(differences, own, ceiling), by_split = by_split,
+    measure = measure$name, level = level, failures = outcome$failures, ceiling = ceiling,
+    self_taught = own, positive = measure$positive
+  ), "lvq_gain")
 }
 
 # The `differences`, with the control for unlabelled rows if there is one.
 all_differences <- function(gain) {
   own <- gain$self_taught
   rbind(gain$differences, if (!is.null(own)) data.frame(over = "self-taught", t(own[-1])))
-}
-
-# `overlap` is the ratio of test rows to training rows.
-corrected_interval <- function(gains, overlap, level) {
-  gains <- gains[!is.na(gains)]
-  if (length(gains) < 2) {
-    abort("resample", "Fewer than two splits have a value of the `measure`. Use larger test sets.")
-  }
-  error <- stats::sd(gains) * sqrt(1 / length(gains) + overlap)
-  reach <- stats::qt((1 + level) / 2, length(gains) - 1) * error
-  mean(gains) + c(gain = 0, lower = -reach, upper = reach)
 }
 
 gain_verdict <- function(differences, own = NULL, ceiling = NULL) {

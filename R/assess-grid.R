@@ -13,12 +13,6 @@ tuning_candidates <- function(raw, arguments, grid) {
   simplest_first(candidates, lapply(candidates, describe), usual)
 }
 
-# What may name groups in a search: its splits, and the transfer or transfers of its grid.
-group_namers <- function(search) {
-  transfers <- if (is.list(search$grid)) search$grid$transfer
-  c(list(search$splits, transfers), transfers)
-}
-
 grid_candidates <- function(grid) {
   if (!is.list(grid) || !length(grid) || !all(lengths(grid) > 0)) {
     refuse_argument("grid", "a data frame, or a named list of values", grid)

@@ -29,7 +29,7 @@ with_decision <- function(held, decision) {
   held
 }
 
-# The same for the test part of raw data.
+# The same for the test rows of raw data.
 held_rows <- function(fit, test, decision = NULL) {
   x <- add_flags(measured_table(test, fit$design), fit$design)
   new_held(fit, model_rows(x, fit), test, decision)
@@ -64,10 +64,11 @@ read_positive <- function(positive, levels, seen) {
 }
 
 # Held-out predictions in the codes that the measures work on.
-scored_rows <- function(held, positive = NULL) {
+scored_rows <- function(held, positive = NULL, loss = NULL) {
   list(
     truth = as.integer(held$truth), predicted = as.integer(held$predicted), weights = held$weights,
     prob = held[["prob"]], set = held[["set"]], row = held$row, group = held[["group"]],
-    ordinal = is.ordered(held$truth), positive = optional(match, positive, levels(held$truth))
+    ordinal = is.ordered(held$truth), positive = optional(match, positive, levels(held$truth)),
+    loss = loss
   )
 }

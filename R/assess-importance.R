@@ -15,8 +15,9 @@
 #' and a large p-value does not show that a term is unrelated to the class.
 #'
 #' @inheritParams lvq_resample
-#' @param measure `NULL` for `"log_loss"`, or `"rps"` if the response is ordered; or the name of a
-#'   measure of [lvq_measures()].
+#' @param measure `NULL` for `"log_loss"`, or `"rps"` if the response is ordered; the name of a
+#'   measure of [lvq_measures()]; or a function of `truth`, `predicted` and `prob` that returns a
+#'   loss. A function is slower, since its interval takes one more call of it for each row.
 #' @param level A number between 0 and 1: the intervals' confidence level.
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_importance`, with
@@ -39,28 +40,29 @@ lvq_importance <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL,
   inputs <- new_inputs(
     x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
   )
-  study <- read_study(inputs, arguments, splits, tune, positive, decision)
-  measure <- study_measure(study, measure)
+  asked <- list(measure = measure, positive = positive, decision = decision)
+  study <- read_study(inputs, arguments, splits, tune, asked)
+  measure <- study_measure(study)
   if (all(lengths(lapply(study$splits, `[[`, "test")) < 2)) {
     abort("argument", "A term is permuted among test rows, so `splits` must hold out two or more.")
   }
   outcome <- run_study(study, importance_judge(study, measure), "Permuting")
   sizes <- vapply(outcome$values, function(value) length(value$row), 1L)
-  structure(
-    list(
-      importance = importance_table(outcome$values, term_labels(study$raw$ordinary), level),
-      estimate = stats::weighted.mean(vapply(outcome$values, `[[`, 1, "estimate"), sizes),
-      measure = measure$name, positive = measure$positive, level = level,
-      failures = outcome$failures
-    ),
-    class = "lvq_importance"
-  )
+  new_result(list(
+    importance = importance_table(outcome$values, term_labels(study$raw$ordinary), level),
+    estimate = stats::weighted.mean(vapply(outcome$values, `[[`, 1, "estimate"), sizes),
+    measure = measure$name, positive = measure$positive, level = level,
+    failures = outcome$failures
+  ), "lvq_importance")
 }
 
 importance_judge <- function(study, measure) {
   pack_for_workers(study, measure)
   times <- max(2, min(10, ceiling(limits$permuted_rows / rows_in(study$splits, "test"))))
-  function(part, test) permuted_losses(study_fit(study, part)$fit, test, measure, times)
+  function(train, test) {
+    fit <- fit_model(train, c(tuned_arguments(study, train), study$arguments), record = FALSE)
+    permuted_losses(fit, test, measure, times)
+  }
 }
 
 # For the `true` labels and for `shuffled` ones, a matrix with one column a term: the rise in the
@@ -104,7 +106,7 @@ other_rows <- function(size, times) {
 copy_losses <- function(fit, copies, measure, shuffle) {
   function(table) {
     held <- new_held(fit, model_rows(table, fit), copies, measure$decision)
-    rows <- scored_rows(held, measure$positive)
+    rows <- scored_rows(held, measure$positive, measure$loss)
     vapply(list(rows$truth, rows$truth[shuffle]), function(truth) {
       statistic <- statistic_of(measure$name, replace(rows, "truth", list(truth)))
       if (is.na(statistic$estimate)) {

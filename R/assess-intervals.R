@@ -30,9 +30,11 @@
 #' set.seed(1)
 #' held <- lvq_resample(factor(vs) ~ wt + qsec, mtcars, splits = splits_kfold(5, repeats = 3))
 #' confint(held, c("auc", "sensitivity"))
+#' @name confint.lvq_resample
+#' @aliases confint.lvq_evaluation
 #' @importFrom stats confint
 #' @export
-confint.lvq_resample <- function(object, parm, level = 0.95, ...) {
+confint.lvq_evidence <- function(object, parm, level = 0.95, ...) {
   check_no_dots(...)
   check_share(level, "level")
   rows <- evidence_rows(object)
@@ -40,10 +42,6 @@ confint.lvq_resample <- function(object, parm, level = 0.95, ...) {
   limits <- vapply(names, function(name) measure_limits(name, rows, level), numeric(2))
   limit_matrix(t(limits), level)
 }
-
-#' @rdname confint.lvq_resample
-#' @export
-confint.lvq_evaluation <- confint.lvq_resample
 
 chosen_measures <- function(names, parm) {
   chosen <- if (missing(parm)) names else if (is.numeric(parm)) names[parm] else parm
@@ -60,7 +58,7 @@ limit_matrix <- function(limits, level) {
 # A result's `scored_rows()`, with the factor by which their variances are widened.
 evidence_rows <- function(result, positive = NULL) {
   check_evidence(result, "object")
-  rows <- scored_rows(result$predictions, positive_of(result, positive))
+  rows <- scored_rows(result$predictions, positive_of(result, positive), result[["loss"]])
   own <- identical(positive_of(result, positive), result[["positive"]])
   rows$drift <- if (own) result[["drift"]]
   # A resampling that was saved without its instability may have had the most.
@@ -68,7 +66,7 @@ evidence_rows <- function(result, positive = NULL) {
 }
 
 check_evidence <- function(result, name) {
-  if (!inherits(result, c("lvq_resample", "lvq_evaluation"))) {
+  if (!is_child_of(result, "lvq_evidence")) {
     refuse_argument(name, "a result of `lvq_resample()` or `lvq_evaluate()`", result)
   }
 }
@@ -81,25 +79,6 @@ positive_of <- function(result, positive = NULL) {
   read_positive(positive, levels(truth), observed_classes(truth))
 }
 
-units_of <- function(rows) rows$group %||% rows$row
-
-standard_error <- function(influence, rows) {
-  sums <- rowsum(influence, units_of(rows))
-  few_groups <- if (is.null(rows$group)) 1 else length(sums) / (length(sums) - 1)
-  sqrt(sum(sums^2) * few_groups * (rows$widening %||% 1))
-}
-
-# Wilson's and DeLong's intervals are normal, unless groups leave few degrees of freedom.
-critical_value <- function(level, rows, normal = FALSE) {
-  freedom <- if (normal && is.null(rows$group)) Inf else length(unique(units_of(rows))) - 1
-  if (freedom > 0) stats::qt((1 + level) / 2, freedom) else NA
-}
-
-# Kish's effective number of units.
-effective_count <- function(weights, units, rows) {
-  sum(weights)^2 / sum(rowsum(weights, units)^2) / (rows$widening %||% 1)
-}
-
 measure_limits <- function(name, rows, level) {
   statistic_limits(statistic_of(name, rows), measures[[name]]$scale, rows, level)
 }
@@ -110,8 +89,8 @@ statistic_limits <- function(statistic, scale, rows, level) {
   if (is.na(estimate + critical)) {
     return(c(NA_real_, NA_real_))
   }
-  if (!is.null(statistic$parts)) {
-    return(greatest_limits(statistic$parts, scale, rows, level))
+  if (!is.null(statistic$rivals)) {
+    return(greatest_limits(statistic$rivals, scale, rows, level))
   }
   ends <- switch(scale, linear = NULL, log = 0, correlation = 1, 0:1)
   if (any(abs(estimate - ends) < 1e-12)) {
@@ -148,11 +127,11 @@ area_limits <- function(area, reach) {
 
 # The greatest of several estimates is too high, since it was picked for that: the lower limit
 # allows for their number.
-greatest_limits <- function(parts, scale, rows, level) {
+greatest_limits <- function(rivals, scale, rows, level) {
   limit <- function(side, level) {
-    max(vapply(parts, function(part) statistic_limits(part, scale, rows, level)[side], 1))
+    max(vapply(rivals, function(rival) statistic_limits(rival, scale, rows, level)[side], 1))
   }
-  c(limit(1, 1 - (1 - level) / length(parts)), limit(2, level))
+  c(limit(1, 1 - (1 - level) / length(rivals)), limit(2, level))
 }
 
 # The rows on which the splits' models are compared with each other.
@@ -172,7 +151,7 @@ instability_of <- function(probes, splits) {
   between <- sum(vapply(probes, function(p) sum((p - centre)^2), 1)) / (length(probes) - 1)
   spread <- sum(scale(centre, scale = FALSE)^2) + between
   # As in a jackknife, models that share most rows differ by less than independent ones would.
-  overlap <- rows_in(splits, "train") / rows_in(splits, "test")
+  overlap <- 1 / test_to_train(splits)
   if (spread > 0) min(1, overlap * between / spread) else 0
 }
 
@@ -183,9 +162,7 @@ instability_of <- function(probes, splits) {
 drift_of <- function(rates, splits) {
   if (length(rates) > 1) {
     variances <- apply(do.call(rbind, rates), 2, stats::var)
-    overlap <- rows_in(splits, "train") / rows_in(splits, "test")
+    overlap <- 1 / test_to_train(splits)
     as.list(overlap * (1 - 1 / (1 + overlap)) * variances[!is.na(variances)])
   }
 }
-
-rows_in <- function(splits, part) sum(lengths(lapply(splits, `[[`, part)))

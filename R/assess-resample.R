@@ -15,6 +15,9 @@
 #'   split or set of splits from the package rsample, made from the same rows.
 #' @param tune `TRUE` to run [lvq_tune()] inside each split, or a list of its `grid`, `measure` and
 #'   `splits`.
+#' @param measure `NULL`, or a function of `truth`, `predicted` and `prob` that returns a loss. It
+#'   is reported as `"loss"` after the measures of [lvq_measures()], which are always given, so that
+#'   naming one of those adds nothing. The function does not see the rows' weights.
 #' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
 #'   it is by default the second level, as in [glm()]. With more, it may be several labels.
 #' @param decision `NULL`, a string or a rule: how a row gets its class, as in [predict.lvq()].
@@ -53,25 +56,30 @@
 lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                          weights = NULL, subset = NULL, groups = NULL,
                          na.action = stats::na.pass, # nolint: object_name_linter.
-                         splits = splits_kfold(), tune = FALSE, positive = NULL, decision = NULL) {
+                         splits = splits_kfold(), tune = FALSE, measure = NULL, positive = NULL,
+                         decision = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
   inputs <- new_inputs(
     x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
   )
-  study <- read_study(inputs, arguments, splits, tune, positive, decision)
+  asked <- list(measure = measure, positive = positive, decision = decision)
+  study <- read_study(inputs, arguments, splits, tune, asked)
+  if (!is.null(measure)) {
+    check_measure(measure, c(study$judging, ordinal = is.ordered(study$raw$y)))
+  }
   resample_result(run_study(study, resampling_judge(study), "Resampling"), study)
 }
 
 resampling_judge <- function(study) {
   probes <- probe_rows(study$raw)
-  function(part, test) {
-    tuned <- study_fit(study, part)
-    fit <- tuned$fit
+  function(train, test) {
+    best <- tuned_arguments(study, train)
+    fit <- fit_model(train, c(best, study$arguments), record = FALSE)
     x <- model_rows(encode(fit$design, test$frame), fit)
     # What only widens an interval or draws a map must not fail the split.
     views <- tryCatch(split_views(fit, x, probes, study$judging), lvq_error = function(error) NULL)
     held <- new_held(fit, x, test, study$judging$decision)
-    c(list(held = held, best = tuned$best), views, fit_digest(fit))
+    c(list(held = held, best = best), views, fit_digest(fit))
   }
 }
 
@@ -112,33 +120,31 @@ resample_result <- function(outcome, study) {
   digests <- outcome$values
   numbers <- as.integer(names(digests))
   judging <- study$judging
+  judging$loss <- optional(lean_closure, judging$loss, 3)
   rows <- function(split) lapply(split[c("train", "test")], function(at) study$raw$row[at])
   each <- function(name) Filter(Negate(is.null), lapply(digests, `[[`, name))
   held <- pool(each("held"))
   split <- rep(numbers, vapply(each("held"), nrow, 1L))
   evidence <- new_evidence(new_frame(c(list(split = split), held), nrow(held)), judging)
   by_split <- do.call(rbind, lapply(each("held"), function(held) {
-    all_estimates(scored_rows(held, judging$positive))
+    all_estimates(scored_rows(held, judging$positive, judging$loss))
   }))
   evidence$measures$sd <- unname(apply(by_split, 2, stats::sd, na.rm = TRUE))
   relevances <- stacked_relevances(each("relevances"))
-  structure(
-    c(list(
-      measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
-      confusion = evidence$confusion,
-      relevances = optional(relevance_spread, relevances),
-      prototypes = prototype_spread(digests, study$raw$y),
-      splits = lapply(study$splits, rows), failures = outcome$failures,
-      relevances_by_split = relevances,
-      first_relevances = optional(colMeans, stacked_relevances(each("first"))),
-      terms = unlist(unname(each("terms")))[colnames(relevances)],
-      map = if (length(each("map")) == length(digests)) aligned_maps(each("map")),
-      tuning = if (length(each("best"))) cbind(split = numbers, candidate_table(each("best"))),
-      instability = instability_of(each("probe"), study$splits[numbers]),
-      drift = drift_of(each("rates"), study$splits[numbers])
-    ), judging),
-    class = "lvq_resample"
-  )
+  new_result(c(list(
+    measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
+    confusion = evidence$confusion,
+    relevances = optional(relevance_spread, relevances),
+    prototypes = prototype_spread(digests, study$raw$y),
+    splits = lapply(study$splits, rows), failures = outcome$failures,
+    relevances_by_split = relevances,
+    first_relevances = optional(colMeans, stacked_relevances(each("first"))),
+    terms = unlist(unname(each("terms")))[colnames(relevances)],
+    map = if (length(each("map")) == length(digests)) aligned_maps(each("map")),
+    tuning = if (length(each("best"))) cbind(split = numbers, candidate_table(each("best"))),
+    instability = instability_of(each("probe"), outcome$splits),
+    drift = drift_of(each("rates"), outcome$splits)
+  ), judging), "lvq_resample")
 }
 
 # The mean and standard deviation of some arrays of one shape.

@@ -4,24 +4,26 @@
 #' fits it again, down to each of the `sizes`. No step drops more than half. All of this happens
 #' inside each split, so the held-out performance of each size is fair.
 #'
+#' With `tune`, the settings are tuned on all the terms, inside each split, and kept for every size.
+#'
 #' The chosen size is the smallest that is within a standard error of the best. Its estimate is
 #' slightly optimistic, since it was chosen among the sizes. The chosen `terms` then come from all
 #' the rows. Other rows would often choose others: read `frequency` before you name a panel.
 #'
 #' @inheritParams lvq_importance
-#' @param ... For `lvq_select()`, other named arguments of [lvq()]. For `predict()`, those of
-#'   [predict.lvq()].
 #' @param sizes `NULL`, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50
 #'   and so on, and all.
 #' @inheritSection lvq_resample Parallel work
-#' @return A list of class `lvq_selection`, which [predict()], [prototypes()] and their kin take
-#'   like a fit. It has
+#' @return A list of class `lvq_selection`, which every function that takes a fit also takes.
+#'   It has
 #'   * `performance`: a data frame with each `size`, and the `estimate`, `lower` and `upper` limits
 #'     of its held-out measure.
 #'   * `size`, `terms` and `fit`: the chosen panel, and its model of all the rows.
 #'   * `frequency`: a matrix with one row a term and one column a size: the share of the splits that
 #'     kept it.
-#'   * `measure`, `positive`, `decision`, `level` and `failures`.
+#'   * `measure`, `positive`, `decision`, `level`, `failures`, and the `call` and `formula` from
+#'     which [update()] selects again.
+#' @aliases predict.lvq_selection
 #' @seealso [plot.lvq_selection()], [lvq_importance()]
 #' @examples
 #' set.seed(1)
@@ -32,19 +34,20 @@
 lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                        weights = NULL, subset = NULL, groups = NULL,
                        na.action = stats::na.pass, # nolint: object_name_linter.
-                       sizes = NULL, splits = splits_kfold(), measure = NULL, level = 0.95,
-                       positive = NULL, decision = NULL) {
+                       sizes = NULL, splits = splits_kfold(), tune = FALSE, measure = NULL,
+                       level = 0.95, positive = NULL, decision = NULL) {
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
   inputs <- new_inputs(
     x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
   )
-  study <- read_study(inputs, arguments, splits, FALSE, positive, decision)
+  asked <- list(measure = measure, positive = positive, decision = decision)
+  study <- read_study(inputs, arguments, splits, tune, asked)
   fixing <- intersect(c("start", "exclude"), names(Filter(length, study$arguments)))
   if (length(fixing)) {
     abort("argument", ticked(fixing), " needs all the columns, so cannot be used.")
   }
-  measure <- study_measure(study, measure)
+  measure <- study_measure(study)
   labels <- term_labels(study$raw$ordinary)
   sizes <- read_sizes(sizes, length(labels))
   outcome <- run_study(study, selection_judge(study, sizes, measure), "Selecting")
@@ -52,23 +55,21 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
     lapply(seq_along(sizes), function(i) lapply(outcome$values, function(value) value[[i]][[name]]))
   }
   performance <- size_performance(by_size("held"), by_size("probe"), study, measure, level)
-  behind <- errors_behind(by_size("held"), measure$sign * performance$estimate, measure$value)
-  size <- sizes[c(which(behind <= 1), length(sizes))[1]]
-  chosen <- eliminate_terms(study$raw, study$arguments, sizes[sizes >= size], identity)[[1]]
-  call <- tidy_call(match.call(), inputs)
+  close <- close_to_best(compare_by_split(by_size("held"), measure$signed), 1)
+  size <- sizes[c(close, length(sizes))[1]]
+  best <- tuned_arguments(study, study$raw)
+  chosen <- eliminate_terms(study$raw, c(best, arguments), sizes[sizes >= size], identity)[[1]]
+  call <- tidy_call(match.call(), inputs, quote(lvq::lvq_select))
   kept <- function(terms) tabulate(unlist(terms), length(labels)) / length(terms)
-  structure(
-    list(
-      performance = cbind(size = sizes, performance), size = size, terms = labels[chosen$terms],
-      fit = with_panel_call(chosen$fit, call, study$raw),
-      frequency = matrix(
-        unlist(lapply(by_size("terms"), kept)), length(labels), dimnames = list(labels, sizes)
-      ),
-      measure = measure$name, positive = measure$positive, decision = measure$decision,
-      level = level, failures = outcome$failures
+  new_result(list(
+    performance = cbind(size = sizes, performance), size = size, terms = labels[chosen$terms],
+    fit = with_panel_call(chosen$fit, call, study$raw, best),
+    frequency = matrix(
+      unlist(lapply(by_size("terms"), kept)), length(labels), dimnames = list(labels, sizes)
     ),
-    class = "lvq_selection"
-  )
+    measure = measure$name, positive = measure$positive, decision = measure$decision,
+    level = level, failures = outcome$failures, call = call, formula = study$raw$formula
+  ), "lvq_selection")
 }
 
 read_sizes <- function(sizes, terms) {
@@ -85,8 +86,9 @@ read_sizes <- function(sizes, terms) {
 selection_judge <- function(study, sizes, measure) {
   pack_for_workers(study, sizes, measure)
   probes <- probe_rows(study$raw)
-  function(part, test) {
-    eliminate_terms(part, study$arguments, sizes, function(panel) {
+  function(train, test) {
+    arguments <- c(tuned_arguments(study, train), study$arguments)
+    eliminate_terms(train, arguments, sizes, function(panel) {
       list(
         terms = panel$terms, held = held_rows(panel$fit, test, measure$decision),
         probe = tryCatch(held_rows(panel$fit, probes)$prob, lvq_error = function(error) NULL)
@@ -145,16 +147,19 @@ size_performance <- function(helds, probes, study, measure, level) {
   table <- mapply(function(held, probe) {
     probe <- Filter(length, probe)
     widening <- 1 + instability_of(probe, study$splits[as.integer(names(probe))])
-    rows <- c(scored_rows(pool(held), measure$positive), widening = widening)
-    c(statistic_of(measure$name, rows)$estimate, measure_limits(measure$name, rows, level))
+    rows <- c(scored_rows(pool(held), measure$positive, measure$loss), widening = widening)
+    c(estimate_of(measure$name, rows), measure_limits(measure$name, rows, level))
   }, helds, probes)
   data.frame(estimate = table[1, ], lower = table[2, ], upper = table[3, ])
 }
 
 # The call of lvq() that makes the panel's fit. A dot would bring the dropped terms back.
-with_panel_call <- function(fit, call, raw) {
-  own <- c("", "sizes", "splits", "measure", "level", "positive", "decision")
-  call <- as.list(call)[!names(call) %in% own]
+with_panel_call <- function(fit, call, raw, best) {
+  own <- c("", "sizes", "splits", "tune", "measure", "level", "positive", "decision")
+  call <- c(as.list(call)[!names(call) %in% own], best)
+  # A small panel may have had to lower these.
+  narrowed <- intersect(c("rank", "band"), names(best))
+  call[narrowed] <- fit$spec$arguments[narrowed]
   if (is.null(raw$formula)) {
     call$x <- as.name("<x>")
   } else {
@@ -174,14 +179,6 @@ side_expression <- function(side, calls) {
   joined(lapply(side$terms, function(term) {
     joined(lapply(term, function(name) calls[[name]] %||% as.name(name)), ":")
   }), "+")
-}
-
-#' @rdname lvq_select
-#' @param object A result of `lvq_select()`.
-#' @param newdata,type As in [predict.lvq()].
-#' @export
-predict.lvq_selection <- function(object, newdata, type = "class", ..., decision = NULL) {
-  predict.lvq_tune(object, newdata, type, ..., decision = decision)
 }
 
 #' @export

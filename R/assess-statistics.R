@@ -1,11 +1,11 @@
 # The measures. Each is a function of `scored_rows()` that returns a statistic.
 
 #' @param estimate A number.
-#' @param influence A numeric vector: each row's part in the estimate's error, to first order.
+#' @param influence A numeric vector: each row's share of the estimate's error, to first order.
 #' @param support A numeric vector: the weights of the rows that it is a mean over.
-#' @param parts `NULL`, or a list of statistics of which this one is the greatest.
+#' @param rivals `NULL`, or a list of statistics of which this one is the greatest.
 #' @noRd
-new_statistic <- function(estimate = NA_real_, influence = NULL, support = NULL, parts = NULL) {
+new_statistic <- function(estimate = NA_real_, influence = NULL, support = NULL, rivals = NULL) {
   as.list(environment())
 }
 
@@ -30,8 +30,8 @@ class_mean_statistic <- function(values, rows) {
 }
 
 worst_class_statistic <- function(values, rows) {
-  parts <- lapply(unique(rows$truth), function(k) mean_statistic(values, rows, rows$truth == k))
-  replace(parts[[which.max(vapply(parts, `[[`, 1, "estimate"))]], "parts", list(parts))
+  rivals <- lapply(unique(rows$truth), function(k) mean_statistic(values, rows, rows$truth == k))
+  replace(rivals[[which.max(vapply(rivals, `[[`, 1, "estimate"))]], "rivals", list(rivals))
 }
 
 # For each class, the chance that it ranks one of its rows above a row of each other class. With two
@@ -71,8 +71,8 @@ kappa_statistic <- function(rows) {
     return(new_statistic())
   }
   ratio <- mean_over(squares, rows) / by_chance
-  parts <- ratio * (spreads + 2 * shift * (rows$predicted - rows$truth)) - squares
-  replace(mean_statistic(parts / by_chance, rows), "estimate", 1 - ratio)
+  terms <- ratio * (spreads + 2 * shift * (rows$predicted - rows$truth)) - squares
+  replace(mean_statistic(terms / by_chance, rows), "estimate", 1 - ratio)
 }
 
 is_case <- function(rows) rows$truth %in% rows$positive
@@ -172,7 +172,11 @@ measures <- list(
   within_one = mean_measure(function(rows) rank_errors(rows) <= 1, "share", -1, "ordinal"),
   worst_mae = class_measure(rank_errors, worst_class_statistic, "log", 1, "ordinal"),
   coverage = mean_measure(function(rows) at_truth(rows$set, rows), "share", 0, "set"),
-  set_size = mean_measure(function(rows) rowSums(rows$set), "linear", 0, "set")
+  set_size = mean_measure(function(rows) rowSums(rows$set), "linear", 0, "set"),
+  loss = new_measure(
+    function(rows) new_statistic(users_loss(rows), loss_influence(rows), rows$weights),
+    "linear", 1, "loss", prob = TRUE
+  )
 )
 
 measures_for <- function(rows) {
@@ -185,6 +189,9 @@ statistic_of <- function(name, rows) {
   c(found, list(drift = rows$drift[[name]]))
 }
 
-all_estimates <- function(rows) {
-  vapply(measures_for(rows), function(name) statistic_of(name, rows)$estimate, 1)
+# The jackknife is not worth its cost for an estimate alone.
+estimate_of <- function(name, rows) {
+  if (name == "loss") users_loss(rows) else statistic_of(name, rows)$estimate
 }
+
+all_estimates <- function(rows) vapply(measures_for(rows), estimate_of, 1, rows)

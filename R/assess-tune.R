@@ -21,19 +21,15 @@
 #' `lvq_resample(tune = TRUE)`.
 #'
 #' @inheritParams lvq_resample
-#' @param ... For `lvq_tune()`, other named arguments of [lvq()], which all candidates share. For
-#'   `predict()`, the arguments of [predict.lvq()].
+#' @param ... Other named arguments of [lvq()], which all candidates share.
 #' @param grid `NULL`; a data frame with one row a candidate and one column an argument of [lvq()],
 #'   where `NA` is the default; or a named list of values, to try in all combinations.
 #' @param measure `NULL` for accuracy, or MAE if the response is ordered; the name of a measure of
 #'   [lvq_measures()]; or a function of `truth`, `predicted` and `prob` that returns a loss.
 #' @param splits `NULL` for five folds, repeated more often the fewer the rows. Otherwise as in
 #'   [lvq_resample()].
-#' @param object A result of `lvq_tune()`.
-#' @param newdata,type As in [predict.lvq()].
 #' @inheritSection lvq_resample Parallel work
-#' @return A list of class `lvq_tune`, which [predict()], [summary()], [coef()], [prototypes()] and
-#'   [relevances()] take like a fit. It has
+#' @return A list of class `lvq_tune`, which every function that takes a fit also takes. It has
 #'   * `fit`: the winner, fitted to all the rows.
 #'   * `best`: a named list of its searched arguments.
 #'   * `results`: a data frame with each candidate's arguments, the number of `splits` that it ran
@@ -41,6 +37,7 @@
 #'   * `measure`: the measure's name, and `se`: each estimate's standard error over its splits.
 #'   * `positive`, `decision` and the `call`. `predict()` and [lvq_evaluate()] use that `decision`
 #'     unless they are given another. [update()] runs the search again.
+#' @aliases predict.lvq_tune
 #' @seealso [plot.lvq_tune()]
 #' @examples
 #' set.seed(1)
@@ -54,15 +51,16 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
                      grid = NULL, measure = NULL, splits = NULL, positive = NULL,
                      decision = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
   scheme <- optional(read_splits, splits, "splits")
   search <- list(
     grid = grid, measure = measure, splits = scheme, positive = positive, decision = decision
   )
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
-  raw <- read_training_data(with_groups_of(inputs, group_namers(search)), arguments)
-  tuned <- tune_model(ready_for_splits(raw, arguments, scheme), arguments, search)
+  raw <- study_rows(inputs, arguments, scheme, search)
+  found <- search_candidates(raw, arguments, search)
+  tuned <- new_result(c(list(fit = fit_model(raw, c(found$best, arguments))), found), "lvq_tune")
   call <- tidy_call(match.call(), inputs, quote(lvq::lvq_tune))
   tuned$call <- call
   call <- c(as.list(call)[!names(call) %in% c("", names(search))], tuned$best)
@@ -79,67 +77,42 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
 
 #' @param raw Raw data from `ready_for_splits()`.
 #' @param arguments A named list of model arguments.
-#' @param search A list with any of `grid`, `measure` and `splits`.
+#' @param search A list with any of `grid`, `measure`, `splits`, `positive` and `decision`.
+#' @return What `lvq_tune()` returns, but for the `fit` and the `call`.
 #' @noRd
-tune_model <- function(raw, arguments, search) {
+search_candidates <- function(raw, arguments, search) {
   measure <- read_measure(search, raw$y)
   candidates <- tuning_candidates(raw, arguments, search$grid)
   scored <- is.null(search$measure)
   # Nobody asked for each default candidate's own estimate, so only the choice must be good.
-  brisk <- scored && is.null(search$grid)
-  repeats <- min(4, ceiling((if (brisk) 1000 else 2000) / length(raw$y)))
+  quick <- scored && is.null(search$grid)
+  repeats <- min(4, ceiling(race_rows(quick)[["all"]] / length(raw$y)))
   scheme <- optional(read_splits, search$splits, "splits") %||% inner_splits(raw, repeats)
   racers <- lapply(lapply(candidates, c, arguments), racing_arguments, is.null(search$grid))
   splits <- make_splits(scheme, raw)
-  note_split_time(raw, if (brisk) search_fits else length(racers) * length(splits) / 2)
-  raced <- race(raw, racers, splits, measure, scored, brisk, progress_wanted(arguments))
+  note_split_time(raw, if (quick) search_fits else length(racers) * length(splits) / 2)
+  raced <- race(raw, racers, splits, measure, scored, quick, progress_wanted(arguments))
   outcome <- raced$outcome
   report_failures(outcome$failure, "candidate")
   report_failures(raced$lost, "split")
   ranking <- order(!is.na(outcome$failure), -outcome$splits, measure$sign * outcome$estimate)
   ranking <- union(raced$winner, ranking)
-  best <- candidates[[ranking[1]]]
   results <- `rownames<-`(cbind(candidate_table(candidates), outcome)[ranking, ], NULL)
-  structure(
-    list(
-      fit = fit_model(raw, c(best, arguments)), best = best,
-      results = results[names(results) != "se"], measure = measure$name, se = results$se,
-      positive = measure$positive, decision = measure$decision
-    ),
-    class = "lvq_tune"
+  list(
+    best = candidates[[ranking[1]]], results = results[names(results) != "se"],
+    measure = measure$name, se = results$se, positive = measure$positive,
+    decision = measure$decision
   )
 }
 
 # Choosing a transfer for every candidate in every split would multiply the cost by fifty.
 racing_arguments <- function(arguments, rough) {
   if (rough) arguments$control$tolerance <- arguments$control[["tolerance"]] %||% rough_tolerance
-  transfer <- arguments$transfer %||% "auto"
-  if (identical(if (is.list(transfer)) transfer$name else transfer, "auto")) {
-    arguments$transfer <- "none"
-  }
+  if (is_chosen(as_transfer(arguments$transfer %||% "auto"))) arguments$transfer <- "none"
   arguments
 }
 
 race_table <- function(tuned) cbind(tuned$results, se = tuned[["se"]] %||% NA_real_)
-
-#' @rdname lvq_tune
-#' @export
-predict.lvq_tune <- function(object, newdata, type = "class", ..., decision = NULL) {
-  if (identical(type, "class")) decision <- decision_for(object, decision)
-  predict(as_fit(object), newdata, type, ..., decision = decision)
-}
-
-#' @export
-coef.lvq_tune <- function(object, ...) coef(as_fit(object))
-
-#' @export
-formula.lvq_tune <- function(x, ...) formula(as_fit(x))
-
-#' @export
-nobs.lvq_tune <- function(object, ...) nobs(as_fit(object))
-
-#' @export
-summary.lvq_tune <- function(object, ...) summary(as_fit(object), ...)
 
 #' @export
 print.lvq_tune <- function(x, ...) {

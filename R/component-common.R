@@ -100,6 +100,27 @@ register_method <- function(name, metric, rule, local = "none",
   register_component("method", as.list(environment()))
 }
 
+#' A transfer is a way for privileged columns to reach a model
+#' @param name A string: what `transfer` calls it.
+#' @param make A function without arguments: the transfer at its defaults.
+#' @param checks A named list with a check for each of its settings.
+#' @param obstacle A function of the transfer and the spec: `NULL`, or why it cannot be used.
+#' @param teacher `NULL`, or a string: which of the `new_teachers()` it learns from.
+#' @param lesson A function of the transfer, those teachers and the spec: a `new_lesson()`.
+#' @param choose In place of a lesson, a function that returns the `transfer` to use, as
+#'   `choose_transfer()` does.
+#' @param unlabelled A flag: may rows without a response teach?
+#' @param resume A function of a fit's record of it: `NULL` if a continued fit has all that it
+#'   taught, and otherwise the transfer to apply again.
+#' @noRd
+register_transfer <- function(name, make, checks = list(), obstacle = function(...) NULL,
+                              teacher = NULL, lesson = NULL, choose = NULL, unlabelled = FALSE,
+                              resume = function(record) NULL) {
+  register_component("transfer", as.list(environment()))
+}
+
+transfer_of <- function(transfer) components$transfer[[transfer$name]]
+
 metric_of <- function(model) components$metric[[model$form]]
 
 rule_of <- function(fit) components$rule[[fit$spec$rule]]

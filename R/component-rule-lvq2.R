@@ -34,8 +34,6 @@ codebook_sizes <- function(totals, columns, ordinal) {
   pmax(1, pmin(shares, floor(totals / 2), limits$prototypes %/% classes))
 }
 
-check_fraction <- function(value, name) check_number(value, name, most = 1)
-
 register_rule(
   "lvq2", "Kohonen's LVQ2.1", "none", function(context, setting) list(window = setting("window")),
   defaults = list(epochs = 10L, rates = c(0.03, 0), window = 0.3),

@@ -48,7 +48,7 @@ counterfactuals <- function(fit, newdata, class = NULL, fixed = NULL, ..., decis
   result <- with_answers(frame, inputs, answers, task)[shown]
   if (is.data.frame(newdata)) attributes(result)["row.names"] <- attributes(newdata)["row.names"]
   structure(
-    result, class = c("lvq_counterfactuals", "data.frame"),
+    new_result(result, "lvq_counterfactuals"),
     changes = change_table(inputs, answers, task), targets = fit$response$levels[targets],
     found = lengths(answers) > 0
   )

@@ -1,6 +1,7 @@
 # Calibrates a trained model: chooses the rows and the distances from which its head learns a link.
 
 #' @param learnt A list from `learn()`.
+#' @param encoded Encoded data.
 #' @inheritParams learn
 #' @param full A flag: is it worth many rows, and refits?
 #' @noRd
@@ -53,7 +54,7 @@ refit_plan <- function(learnt, encoded, spec) {
   if (prod(size) * min(size) < limits$exact_refit_work) {
     return(list(encoded = encoded, spec = spec, folds = 5, enough = Inf))
   }
-  encoded$scaler <- if (!learnt$distilled) learnt$training$scaler
+  encoded$scaler <- if (!is_relabelled(learnt)) learnt$training$scaler
   spec$control$tolerance <- max(spec$control$tolerance, rough_tolerance)
   list(encoded = encoded, spec = spec, folds = 3, enough = limits$refit_class_rows)
 }
@@ -72,7 +73,7 @@ cross_fitted <- function(distances, rows, plan, transfer) {
     split <- list(train = seq_along(y)[-rows[held]], test = rows[held])
     if (!identical(observed_classes(response_rows(y, split$train)), classes)) next
     found <- hold_out(plan$encoded, split, function(train, test) {
-      fold <- learn(train, plan$spec, transfer, sides = FALSE)
+      fold <- simplify(learn(new_teachers(train, plan$spec), plan$spec, transfer), plan$spec)
       class_distances(distances_to(fold, test$x, plan$spec), fold$model$class)
     })
     if (is.null(found$failure)) distances[held, ] <- found$value

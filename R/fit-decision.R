@@ -31,7 +31,7 @@ check_rule_classes <- function(rule, y) {
 
 # A tuning or a selection keeps the decision by which its candidates were judged.
 decision_for <- function(object, decision) {
-  decision %||% if (inherits(object, c("lvq_tune", "lvq_selection"))) object[["decision"]]
+  decision %||% if (is_child_of(object, "lvq_with_fit")) object[["decision"]]
 }
 
 reads_probabilities <- function(decision) !is.null(decision) && !identical(decision, "nearest")

@@ -70,6 +70,4 @@ refuse_damaged <- function(name) {
   abort("damaged", "This fit is damaged: its ", ticked(name), " is not valid. Fit the model again.")
 }
 
-as_fit <- function(fit) {
-  validate_fit(if (inherits(fit, c("lvq_tune", "lvq_metric", "lvq_selection"))) fit$fit else fit)
-}
+as_fit <- function(fit) validate_fit(if (is_child_of(fit, "lvq_with_fit")) fit$fit else fit)

@@ -3,19 +3,39 @@
 #' @param raw Raw data.
 #' @param arguments A named list of model arguments.
 #' @param link A string: `"full"`; `"quick"` never to cross-fit the probabilities; or `"none"`.
-#' @param record A flag: is the fit for more than predicting?
+#' @param record A flag: is the fit for the user, and not only to be judged on held-out rows?
 #' @noRd
 fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   setup <- read_setup(raw, arguments)
   spec <- setup$spec
   encoded <- setup$encoded
-  whole <- replace(encoded$x, "height", total_rows(encoded))
-  if (record) note_time(expected_time(whole, spec), 1 + 2 * consults_teacher(spec))
-  choice <- if (spec$transfer$name == "auto") choose_transfer(encoded, spec)
+  if (record) note_time(expected_time(encoded, spec), 1 + 2 * is_taught(spec$transfer))
+  teachers <- new_teachers(encoded, spec)
+  choice <- if (is_chosen(spec$transfer)) transfer_of(spec$transfer)$choose(teachers, spec, record)
   transfer <- choice$transfer %||% spec$transfer
-  learnt <- learn(encoded, spec, transfer, choice$distilled)
-  linked <- link != "none" && !is.null(spec$head$calibrate)
+  # Whatever the transfer, `relevances(of = )` reads this teacher's models of both sides.
+  teacher <- if (is_taught(spec$transfer) && is.null(spec$continued)) teachers$metric
+  learnt <- simplify(learn(teachers, spec, transfer), spec)
   report_remarks(learnt, spec, levels(encoded$y))
+  fit <- new_fit(raw, setup, learnt)
+  if (link != "none" && !is.null(spec$head$calibrate)) {
+    fit$link <- learn_link(learnt, encoded, spec, transfer, full = link == "full")
+  }
+  fit["privileged"] <- list(
+    privileged_record(raw, setup, learnt, choice, if (!is.null(teacher)) teachers)
+  )
+  fit$training <- if (record) {
+    training_record(fit, learnt, setup, raw)
+  } else {
+    list(first = first_shares(learnt$training, spec))
+  }
+  fit
+}
+
+# The `link` and the records of the `privileged` columns and of `training` are filled in after.
+new_fit <- function(raw, setup, learnt) {
+  spec <- setup$spec
+  y <- setup$encoded$y
   fit <- list(
     format = current_format,
     call = NULL,
@@ -24,19 +44,11 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
       spec[c("method", "local", "rank", "band", "control", "arguments")],
       rule = spec$rule$name, solver = spec$solver$name, curves = length(learnt$model$curves$columns)
     ),
-    response = list(
-      name = raw$response, levels = levels(encoded$y), ordered = is.ordered(encoded$y)
-    ),
-    design = setup$design,
-    scaler = learnt$scaler,
-    model = learnt$model,
-    resume = learnt$resume,
-    link = if (linked) learn_link(learnt, encoded, spec, transfer, full = link == "full"),
-    history = learnt$history,
-    converged = learnt$converged,
-    privileged = privileged_record(learnt, choice, setup, raw)
+    response = list(name = raw$response, levels = levels(y), ordered = is.ordered(y)),
+    design = setup$design, scaler = learnt$scaler, model = learnt$model, resume = learnt$resume,
+    link = NULL, history = learnt$history, converged = learnt$converged, privileged = NULL,
+    training = NULL
   )
-  fit$training <- if (record) training_record(fit, learnt, setup, raw)
   structure(fit, class = "lvq")
 }
 
@@ -79,10 +91,11 @@ read_setup <- function(raw, arguments) {
   spec <- model_spec(arguments, raw, design, continued)
   if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
-  privileged_design <- if (consults_teacher(spec)) {
+  privileged_design <- if (is_taught(spec$transfer)) {
     learn_design(raw$privileged, privileged_frame(raw), raw$privileged_env)
   }
-  encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, may_distil(spec))
+  unlabelled <- learns_from_unlabelled(spec)
+  encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, unlabelled)
   encoded <- store_rows(encoded, "Encoding")
   if (!identical(spec$scale, "robust") && is.null(continued)) {
     remembered(raw$memo, "wild", warn_wild_values(wild_values(encoded), design))

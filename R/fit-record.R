@@ -5,7 +5,8 @@ training_record <- function(fit, learnt, setup, raw) {
   scaler <- learnt$training$scaler
   # The training data's own means serve if they have the true labels and every column, on a straight
   # scale. Otherwise the means are those of the observed values.
-  own_means <- keeps_every_column(scaler) && is.null(scaler$compression) && !learnt$distilled
+  own_means <- keeps_every_column(scaler) && is.null(scaler$compression) &&
+    !is_relabelled(learnt)
   bare <- fit[c("spec", "response", "scaler", "model")]
   tally <- reduce_rows(
     encoded, tally_rows, bare, !own_means, combine = merged_tallies, label = "Measuring"
@@ -100,24 +101,26 @@ short_classes <- function(start, spec) {
   asked & tabulate(start$class, length(spec$prototypes)) < spec$prototypes
 }
 
-# What a fit remembers of its privileged columns.
-privileged_record <- function(learnt, choice, setup, raw) {
+# What a fit remembers of its privileged columns. `teachers` is NULL unless they could teach.
+privileged_record <- function(raw, setup, learnt, choice, teachers) {
   done <- learnt$privileged
-  if (!is.null(setup$spec$continued) || is.null(raw$privileged)) {
-    lent <- setup$spec$continued$privileged
-    return(optional(replace, lent, "unlabelled", done$unlabelled %||% 0L))
+  spec <- setup$spec
+  if (!is.null(spec$continued) || is.null(raw$privileged)) {
+    return(optional(replace, spec$continued$privileged, "unlabelled", done$unlabelled %||% 0L))
   }
   record <- list(
-    terms = term_labels(raw$privileged), asked = setup$spec$transfer$name,
-    transfer = done$transfer %||% "none", use = done$use %||% "none",
-    rows = if (is.null(done$rows)) 0L else setup$encoded$stream$taught %||% done$rows,
-    weight = done$weight, unlabelled = done$unlabelled %||% 0L,
-    evidence = choice$distilled$evidence, choice = choice$table, chosen = choice$label
+    terms = term_labels(raw$privileged), asked = spec$transfer$name,
+    transfer = if (is.null(done)) "none" else (choice$transfer %||% spec$transfer)$name,
+    use = done$use %||% "none", rows = 0L, weight = done$weight,
+    unlabelled = done$unlabelled %||% 0L, evidence = choice$evidence, choice = choice$table,
+    chosen = choice$label
   )
-  if (!is.null(done)) {
+  if (!is.null(teachers)) {
+    side <- teachers$metric$side
+    record$rows <- setup$encoded$stream$taught %||% length(teachers$metric$rows)
     record$relevances <- list(
-      before = column_relevances(done$before$model, done$before$scaler, setup$design),
-      privileged = column_relevances(done$side$model, done$side$scaler, setup$privileged_design)
+      before = column_relevances(teachers$plain$model, teachers$plain$scaler, setup$design),
+      privileged = column_relevances(side$model, side$scaler, setup$privileged_design)
     )
   }
   record

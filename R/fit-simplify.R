@@ -1,13 +1,9 @@
 # Takes out of a trained model what does no work, so that there is less to read and to measure.
 
-#' @param learnt A list with the `model`, its `scaler` and what is needed to `resume`.
-#' @param training Training data.
-#' @param spec A model spec.
-#' @noRd
-simplify <- function(learnt, training, spec) {
+simplify <- function(learnt, spec) {
   # Continued on a few rows, most prototypes would carry none.
   if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
-    learnt <- without_idle_prototypes(learnt, training, spec)
+    learnt <- without_idle_prototypes(learnt, spec)
   }
   if (!spec$sparse) {
     return(learnt)
@@ -17,7 +13,7 @@ simplify <- function(learnt, training, spec) {
   with_columns(learnt, which(used | (seq_along(used) == 1 & !any(used))))
 }
 
-# The columns that go are then treated like constant ones, also in the filling of gaps.
+# The columns that go are then treated like constant ones, also in the imputation.
 with_columns <- function(learnt, kept) {
   narrowed <- function(own) {
     own$prototypes <- own$prototypes[kept, , drop = FALSE]
@@ -41,8 +37,9 @@ with_columns <- function(learnt, kept) {
 
 # A prototype that coincides with a larger one of its class joins it. One that is left with under
 # half a row goes, unless it is the largest of its class.
-without_idle_prototypes <- function(learnt, training, spec) {
+without_idle_prototypes <- function(learnt, spec) {
   model <- learnt$model
+  training <- learnt$training
   rows <- spread_over(n_rows(training$x), limits$summary_rows)
   weights <- training$weights[rows]
   x <- bend(table_rows(training$x, rows), model$curves)

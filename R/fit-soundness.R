@@ -150,11 +150,11 @@ is_sound_profile <- function(profile) {
 is_sound_privileged <- function(record, fit) {
   is.null(record) || all(
     are_texts(record$terms), length(record$terms) > 0, are_counts(record$rows),
-    vapply(record[c("asked", "transfer")], is_one_of, TRUE, names(transfer_makers)),
+    vapply(record[c("asked", "transfer")], is_one_of, TRUE, names(components$transfer)),
     is_one_of(record$use, c("none", "extended", "basis", "start", "targets")),
     are_counts(record$unlabelled), are_finite(record$evidence %||% 0),
     record$use != "targets" || are_finite(record$weight),
-    record$asked != "auto" || all(
+    !is_chosen(list(name = record$asked)) || all(
       is.data.frame(record$choice), are_texts(record$choice$transfer),
       is_one_of(record$chosen, record$choice$transfer),
       vapply(.subset(record$choice, c("cost", "gain", "se")), is.double, TRUE),

@@ -9,7 +9,7 @@
 #' @param folds,repeats Whole numbers.
 #' @param groups `NULL`, a column or a vector: the rows of a group are never split between training
 #'   and test.
-#' @param stratify A flag: keep the classes' shares about equal in every part?
+#' @param stratify A flag: keep the classes' shares about equal in every fold?
 #' @param test A number between 0 and 1: the share that is held out.
 #' @param initial A number between 0 and 1: the share of the rows before the first test block.
 #' @param gap A whole number: rows left out between training and test. Use at least as many as the
@@ -158,7 +158,18 @@ make_splits <- function(scheme, raw) {
   )
   splits <- unname(Filter(function(split) length(split$train) && length(split$test), splits))
   if (!length(splits)) abort("argument", "No split has rows both to train on and to test.")
+  if (scheme$kind == "given") warn_cut_groups(splits, raw$groups)
   splits
+}
+
+warn_cut_groups <- function(splits, groups) {
+  cuts <- function(split) any(groups[split$test] %in% groups[split$train])
+  if (any(vapply(splits, cuts, TRUE))) {
+    warn(
+      "resample", "The given splits put rows of one group in both training and test, which ",
+      "flatters the model. Use `splits_kfold()`, or give each group one fold."
+    )
+  }
 }
 
 # The units in random order or that of their rows' `keys`, and class by class if stratified. A group

@@ -55,7 +55,7 @@ plot_arguments <- list(
 autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: object_name_linter.
                          n = NULL, by = NULL, of = NULL, terms = NULL, axis = NULL) {
   check_no_dots(..., .others = names(formals()))
-  fit <- validate_fit(object)
+  fit <- as_fit(object)
   check_choice(type, "type", c("map", plot_arguments$n, "history"))
   check_only_for(mget(names(plot_arguments)), type, plot_arguments)
   n <- optional(check_count, n, "n")

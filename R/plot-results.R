@@ -25,14 +25,12 @@
 #' plot(result)
 #' plot(result, "roc", positive = "virginica")
 #' plot(result, "calibration")
+#' @name plot.lvq_resample
+#' @aliases plot.lvq_evaluation autoplot.lvq_resample autoplot.lvq_evaluation
 #' @export
-plot.lvq_resample <- function(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL) {
-  draw(autoplot.lvq_resample(x, type, ..., positive = positive, n = n, by = by))
+plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL) {
+  draw(autoplot.lvq_evidence(x, type, ..., positive = positive, n = n, by = by))
 }
-
-#' @rdname plot.lvq_resample
-#' @export
-plot.lvq_evaluation <- plot.lvq_resample
 
 #' Plot the other results
 #'
@@ -48,43 +46,26 @@ plot.lvq_evaluation <- plot.lvq_resample
 #' @param type A string: the `"results"` of a tuning or a selection, or any type of [plot.lvq()] for
 #'   its winner.
 #' @param n A whole number: the most terms to draw.
-#' @param ... For such a winner, the other arguments of [plot.lvq()]. Otherwise must be
-#'   empty.
+#' @param ... For `plot()`, the arguments of the `autoplot()` method. For a winner, the other
+#'   arguments of [plot.lvq()]. Otherwise must be empty.
 #' @return A ggplot object. `plot()` also draws it, and returns it invisibly.
 #' @examples
 #' plot(lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:3), splits = 3))
+#' @name plot.lvq_tune
+#' @aliases plot.lvq_selection plot.lvq_gain plot.lvq_comparison plot.lvq_decision
+#'   plot.lvq_importance plot.lvq_counterfactuals
 #' @export
-plot.lvq_tune <- function(x, type = "results", ...) draw(ggplot2::autoplot(x, type, ...))
+plot.lvq_result <- function(x, ...) draw(ggplot2::autoplot(x, ...))
 
 #' @rdname plot.lvq_tune
 #' @export
-plot.lvq_selection <- plot.lvq_tune
-
-#' @rdname plot.lvq_tune
-#' @export
-plot.lvq_gain <- function(x, ...) draw(ggplot2::autoplot(x, ...))
-
-#' @rdname plot.lvq_tune
-#' @export
-plot.lvq_comparison <- plot.lvq_gain
-
-#' @rdname plot.lvq_tune
-#' @export
-plot.lvq_decision <- plot.lvq_gain
-
-#' @rdname plot.lvq_tune
-#' @export
-plot.lvq_counterfactuals <- plot.lvq_gain
-
-#' @rdname plot.lvq_tune
-#' @export
-plot.lvq_importance <- function(x, n = 20, ...) draw(ggplot2::autoplot(x, n, ...))
+plot.lvq_with_fit <- plot.lvq_result
 
 # nolint start: object_name_linter. The linter cannot see ggplot2's generic.
 
 #' @rdname plot.lvq_resample
-#' @exportS3Method ggplot2::autoplot lvq_resample
-autoplot.lvq_resample <- function(object, type = "confusion", ..., positive = NULL, n = NULL,
+#' @exportS3Method ggplot2::autoplot lvq_evidence
+autoplot.lvq_evidence <- function(object, type = "confusion", ..., positive = NULL, n = NULL,
                                   by = NULL) {
   check_no_dots(..., .others = names(formals()))
   curves <- c("roc", "calibration", "decision")
@@ -105,10 +86,6 @@ autoplot.lvq_resample <- function(object, type = "confusion", ..., positive = NU
     )
   )
 }
-
-#' @rdname plot.lvq_resample
-#' @exportS3Method ggplot2::autoplot lvq_evaluation
-autoplot.lvq_evaluation <- autoplot.lvq_resample
 
 #' @rdname plot.lvq_tune
 #' @exportS3Method ggplot2::autoplot lvq_tune

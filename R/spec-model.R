@@ -47,7 +47,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
 }
 
 check_soft_targets <- function(spec, raw) {
-  if (!is.null(soft_of(raw$y)) && spec$rule$cost == "none") {
+  if (!is.null(soft_of(raw$y)) && !takes_soft_targets(spec)) {
     abort(
       "response", "A matrix of probabilities needs a method with a cost, and \"", spec$method,
       "\" has none. Use \"soft\" or \"gmlvq\"."
@@ -176,4 +176,10 @@ read_exclude <- function(exclude, columns) {
   directions <- matrix(0, length(columns), ncol(exclude), dimnames = list(columns, NULL))
   directions[at, ] <- exclude
   directions
+}
+
+# The dots of the functions that pass arguments on to the model.
+given_arguments <- function(..., .others) {
+  check_known(dots_unevaluated(...), model_arguments, .others)
+  list(...)
 }

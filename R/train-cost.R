@@ -37,7 +37,8 @@ check_model_memory <- function(x, spec, besides = 0) {
 }
 
 # The `seconds` of one fit on one core, to a factor of about three, and the `advice` to shorten it.
-expected_time <- function(x, spec) {
+expected_time <- function(encoded, spec) {
+  x <- replace(encoded$x, c("height", "rows"), list(total_rows(encoded), NULL))
   x$columns <- utils::head(x$columns, min(n_columns(x), most_columns(spec, n_rows(x))))
   size <- model_sizes(x, spec)
   parameters <- size$inputs * (size$prototypes + size$height)

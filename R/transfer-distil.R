@@ -1,6 +1,10 @@
 # Distillation: a teacher that sees both sides gives each row its classes' probabilities, and the
 # model learns those. It also labels the rows that have privileged values and no response.
 
+#' @rdname transfer_auto
+#' @export
+transfer_distil <- function(weight = 0.5) new_transfer("distil", weight = weight)
+
 #' @param encoded Encoded data.
 #' @param ordinal A flag.
 #' @return `NULL` if the privileged columns cannot teach. Otherwise the teacher: a list with its
@@ -114,16 +118,15 @@ calibration <- function(scores, target, weights, ordinal) {
   }
 }
 
-# The encoded data that the student learns from. A labelled row keeps part of its own label.
-# `teacher` is from `distillation()`, with the `weight` of the transfer.
-distilled_data <- function(encoded, teacher) {
+# What the student learns from. A labelled row keeps 1 - `weight` of its own label.
+distilled_data <- function(encoded, teacher, weight) {
   taught <- with_unlabelled(encoded)
   taught$memo <- NULL
   labels <- target_matrix(taught$y)
   labels[is.na(labels)] <- 0
   rows <- observed_rows(taught$privileged_x)
   if (length(rows)) {
-    share <- ifelse(is.na(taught$y[rows]), 1, teacher$weight)
+    share <- ifelse(is.na(taught$y[rows]), 1, weight)
     probabilities <- teacher_probabilities(teacher, data_rows(taught, rows))
     labels[rows, ] <- (1 - share) * labels[rows, ] + share * probabilities
   }
@@ -132,3 +135,25 @@ distilled_data <- function(encoded, teacher) {
   taught$y <- soft_factor(t(labels / rowSums(labels)), levels(taught$y), is.ordered(taught$y))
   taught
 }
+
+# The student has training data of its own.
+distil_lesson <- function(transfer, teachers, spec) {
+  encoded <- teachers$encoded
+  taught <- transform_rows(encoded, distilled_data, teachers$distillation, transfer$weight)
+  new_lesson(prepare_training(taught, spec), record = list(
+    use = "targets", weight = transfer$weight,
+    unlabelled = encoded$stream$unlabelled %||% length(encoded$unlabelled$row)
+  ))
+}
+
+register_transfer(
+  "distil", transfer_distil, list(weight = check_fraction),
+  obstacle = function(transfer, spec) {
+    if (!takes_soft_targets(spec)) {
+      paste0("it needs a method with a cost, and \"", spec$method, "\" has none")
+    }
+  },
+  teacher = "distillation", lesson = distil_lesson, unlabelled = TRUE,
+  # A fit does not keep its teacher, which must give its targets again.
+  resume = function(record) if (record$use == "targets") transfer_distil(record$weight)
+)

@@ -1,5 +1,9 @@
 # Metric fusion. src/lvq/transfer/fusion.h has the objective.
 
+#' @rdname transfer_auto
+#' @export
+transfer_fusion <- function(weight = 0.7, use = NULL) new_transfer("fusion", use, weight = weight)
+
 fusion_omega <- function(teacher, transfer) {
   if (transfer$weight == 0) {
     return(teacher$omega)
@@ -38,3 +42,5 @@ pair_term <- function(z, target, weights, share) {
 weighted_products <- function(arrays, weights) {
   sum(weights) * core_second_moment(new_table(arrays), weights)
 }
+
+register_metric_transfer("fusion", transfer_fusion, fusion_omega, list(weight = check_fraction))

@@ -1,5 +1,16 @@
 # The information-theoretic transfer: chooses pairs and their bounds for src/lvq/transfer/itml.h.
 
+#' @rdname transfer_auto
+#' @export
+transfer_itml <- function(slack = 1, percentiles = c(10, 90), pairs = 300, sweeps = 10,
+                          tolerance = NULL, widths = NULL, use = NULL) {
+  new_transfer(
+    "itml", use,
+    slack = slack, percentiles = percentiles, pairs = pairs, sweeps = sweeps,
+    tolerance = tolerance, widths = widths
+  )
+}
+
 itml_omega <- function(teacher, transfer) {
   start <- floored_metric(teacher$omega)
   pairs <- itml_pairs(teacher, transfer, metric_root(start, ncol(start)))
@@ -30,7 +41,7 @@ itml_pairs <- function(teacher, transfer, root) {
   pairs <- candidate_pairs(nrow(z), 20 * max(transfer$pairs, 250))
   own <- rowSums(mapped(pair_differences(z, pairs), root)^2)
   privileged <- rowSums(pair_differences(teacher$t, pairs)^2)
-  limits <- function(distances) {
+  bounds_of <- function(distances) {
     stats::quantile(distances, transfer$percentiles / 100, names = FALSE)
   }
   ranks <- as.integer(teacher$y)[teacher$rows]
@@ -41,10 +52,10 @@ itml_pairs <- function(teacher, transfer, root) {
     found <- which(wanted & apart)
     found[sample.int(length(found), min(length(found), transfer$pairs))]
   }
-  near <- pick(alike & privileged <= limits(privileged)[1])
-  far <- pick(!alike & privileged >= limits(privileged)[2])
+  near <- pick(alike & privileged <= bounds_of(privileged)[1])
+  far <- pick(!alike & privileged >= bounds_of(privileged)[2])
   widths <- transfer$widths %||% c(Inf, Inf)
-  bounds <- pair_bounds(limits(own[apart]), ranks_apart[near], ranks_apart[far], widths)
+  bounds <- pair_bounds(bounds_of(own[apart]), ranks_apart[near], ranks_apart[far], widths)
   order <- sample.int(length(bounds))
   list(
     differences = t(pair_differences(z, pairs[c(near, far)[order], , drop = FALSE])),
@@ -65,3 +76,24 @@ pair_bounds <- function(limits, near_ranks, far_ranks, widths) {
     limits[2] * bell(max(far_ranks, 0) - far_ranks, widths[2])
   )
 }
+
+check_percentiles <- function(value, name) {
+  if (!is.numeric(value) || length(value) != 2 || !isTRUE(all(diff(c(0, value, 100)) >= 0))) {
+    refuse_argument(name, "two rising numbers from 0 to 100", value)
+  }
+  value
+}
+
+register_metric_transfer(
+  "itml", transfer_itml, itml_omega,
+  checks = list(
+    slack = check_positive, percentiles = check_percentiles, pairs = check_count,
+    sweeps = check_count, tolerance = function(...) check_count(..., least = 0),
+    widths = function(...) check_positive(..., count = 2, finite = FALSE)
+  ),
+  obstacle = function(transfer, spec) {
+    if (!spec$rule$ordinal && length(c(transfer$tolerance, transfer$widths))) {
+      "its `tolerance` and `widths` need an ordered response"
+    }
+  }
+)

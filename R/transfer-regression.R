@@ -1,6 +1,12 @@
 # The regression transfer: the metric of the privileged coordinates, as the ordinary columns
 # predict them.
 
+#' @rdname transfer_auto
+#' @export
+transfer_regression <- function(weight = 0.9, use = NULL) {
+  new_transfer("regression", use, weight = weight)
+}
+
 regression_omega <- function(teacher, transfer) {
   taught <- taught_rows(teacher)
   coefficients <- ridge_regression(taught$z, teacher$t, taught$weights)
@@ -34,3 +40,7 @@ ridge_regression <- function(z, target, weights) {
   ridge <- ridges[which.min(vapply(ridges, error_at, 1))]
   axes$vectors %*% (products / (axes$values + ridge))
 }
+
+register_metric_transfer(
+  "regression", transfer_regression, regression_omega, list(weight = check_fraction)
+)

@@ -1,46 +1,37 @@
-# What all transfers start from: a global matrix model of each side.
+# The teacher of the transfers that give a metric: a global matrix model of each side.
 
-#' @param plain A list from `train_model()`: the model of the ordinary columns.
-#' @param side A list of the privileged columns' `model` and `scaler`.
-#' @param rows An integer vector: the rows that have privileged values.
-#' @param coordinates A matrix: those rows under the privileged model.
-#' @param training Training data.
-#' @param ordinal A flag.
-#' @return A list that also has, in the training axes, the ordinary rows `z` and their map `omega`,
-#'   and `t`: the coordinates, scaled to the same mean distance as under that map.
+#' @param encoded Encoded data.
+#' @param plain A list from `train_model()`: the global matrix model of the ordinary columns. It is
+#'   evaluated only if the privileged columns can teach, and after their model.
+#' @param spec A model spec.
+#' @return `NULL` with a warning if they cannot. Otherwise a list with the `rows` that have
+#'   privileged values and their `side`'s model and scaler. In the training `axes`, it has the
+#'   ordinary rows `z` and their map `omega`. `t` holds the privileged model's coordinates, scaled
+#'   to the same mean distance as under that map.
 #' @noRd
-new_teacher <- function(plain, side, rows, coordinates, training, ordinal) {
-  axes <- training_axes(training)
-  teacher <- list(
-    plain = plain, side = side, axes = axes,
-    z = core_project(bend(training$x, plain$model$curves), axes$vectors),
-    omega = plain$model$omega[[1]] %*% axes$vectors, rows = rows,
-    weights = training$case_weights, y = training$y, ordinal = ordinal
-  )
-  c(teacher, list(t = matched_scale(coordinates, teacher)))
-}
-
-# A teacher, or NULL with a warning if the privileged columns cannot teach.
-learn_teacher <- function(encoded, training, spec) {
+metric_teacher <- function(encoded, plain, spec) {
   rows <- teaching_rows(encoded)
   if (is.null(rows)) {
     return(NULL)
   }
-  spec <- global_matrix_spec(spec)
   side_spec <- replace(
-    spec, c("scale", "curves", "sparse", "exclude", "points"),
+    global_matrix_spec(spec), c("scale", "curves", "sparse", "exclude", "points"),
     list(if (identical(spec$scale, "robust")) "robust" else TRUE, FALSE, FALSE, NULL, NULL)
   )
   taught <- data_rows(encoded, rows)
   taught[c("x", "column_groups")] <- taught[c("privileged_x", "privileged_groups")]
   taught[c("memo", "scaler")] <- NULL
-  side <- prepare_training(taught, side_spec)
-  model <- train_model(side, side_spec)$model
-  plain <- train_model(training, spec)
-  new_teacher(
-    plain, list(model = model, scaler = side$scaler), rows,
-    core_project(side$x, t(model$omega[[1]])), training, spec$rule$ordinal
+  side <- train_model(prepare_training(taught, side_spec), side_spec)
+  training <- plain$training
+  axes <- training_axes(training)
+  teacher <- list(
+    side = side[c("model", "scaler")], axes = axes,
+    z = core_project(bend(training$x, plain$model$curves), axes$vectors),
+    omega = plain$model$omega[[1]] %*% axes$vectors, rows = rows,
+    weights = training$case_weights, y = training$y, ordinal = spec$rule$ordinal
   )
+  coordinates <- core_project(side$training$x, t(side$model$omega[[1]]))
+  c(teacher, list(t = matched_scale(coordinates, teacher)))
 }
 
 # The spec that stands in for the method's while the metric is learnt.

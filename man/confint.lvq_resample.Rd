@@ -2,12 +2,11 @@
 % Please edit documentation in R/assess-intervals.R
 \name{confint.lvq_resample}
 \alias{confint.lvq_resample}
+\alias{confint.lvq_evidence}
 \alias{confint.lvq_evaluation}
 \title{Intervals for the measures of a resampling or an evaluation}
 \usage{
-\method{confint}{lvq_resample}(object, parm, level = 0.95, ...)
-
-\method{confint}{lvq_evaluation}(object, parm, level = 0.95, ...)
+\method{confint}{lvq_evidence}(object, parm, level = 0.95, ...)
 }
 \arguments{
 \item{object}{A result of \code{\link[=lvq_resample]{lvq_resample()}} or \code{\link[=lvq_evaluate]{lvq_evaluate()}}.}

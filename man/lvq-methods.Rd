@@ -2,11 +2,11 @@
 % Please edit documentation in R/api-methods.R
 \name{lvq-methods}
 \alias{lvq-methods}
+\alias{update.lvq_tune}
 \alias{coef.lvq}
 \alias{nobs.lvq}
 \alias{formula.lvq}
 \alias{update.lvq}
-\alias{update.lvq_tune}
 \alias{fitted.lvq}
 \alias{residuals.lvq}
 \alias{model.frame.lvq}
@@ -20,8 +20,6 @@
 
 \method{update}{lvq}(object, formula., ..., evaluate = TRUE)
 
-\method{update}{lvq_tune}(object, formula., ..., evaluate = TRUE)
-
 \method{fitted}{lvq}(object, ...)
 
 \method{residuals}{lvq}(object, ...)
@@ -29,10 +27,11 @@
 \method{model.frame}{lvq}(formula, ...)
 }
 \arguments{
-\item{object, x, formula}{A fit from \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}}.}
+\item{object, x, formula}{A fit from \code{\link[=lvq]{lvq()}}, or a result that holds one: that of \code{\link[=lvq_tune]{lvq_tune()}},
+\code{\link[=lvq_select]{lvq_select()}} or \code{\link[=privileged_metric]{privileged_metric()}}.}
 
-\item{...}{For \code{update()}, named arguments of \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}} to change. Otherwise
-unused.}
+\item{...}{For \code{update()}, named arguments of the function that made \code{object}, to change.
+Otherwise unused.}
 
 \item{formula.}{A formula of changes. A dot stands for what was on that side of the tilde or the
 bar, as in \code{. ~ . - a | . + b}. Without a bar, the privileged side stays as it was.}
@@ -42,7 +41,7 @@ bar, as in \code{. ~ . - a | . + b}. Without a bar, the privileged side stays as
 \value{
 \code{coef()}: the prototypes as a numeric matrix in the original units. \code{nobs()}: the number
 of training rows that have a response. \code{formula()}: the formula. \code{update()}: a new fit or
-tuning, or its call. A fit keeps no rows, so \code{fitted()}, \code{residuals()} and \code{model.frame()} give
+result, or its call. A fit keeps no rows, so \code{fitted()}, \code{residuals()} and \code{model.frame()} give
 an error that says what to use.
 }
 \description{

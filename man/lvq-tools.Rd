@@ -4,8 +4,8 @@
 \alias{lvq-tools}
 \title{A fit in vip, DALEX and vetiver}
 \description{
-These packages take a fit from \code{\link[=lvq]{lvq()}} as it is. vip and DALEX also take a result of \code{\link[=lvq_tune]{lvq_tune()}}
-or \code{\link[=lvq_select]{lvq_select()}}; give vetiver its \code{fit}.
+These packages take a fit from \code{\link[=lvq]{lvq()}} as it is, and so a result of \code{\link[=lvq_tune]{lvq_tune()}} or
+\code{\link[=lvq_select]{lvq_select()}}.
 }
 \details{
 \itemize{

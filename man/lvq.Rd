@@ -13,6 +13,7 @@ lvq(
   privileged = NULL,
   weights = NULL,
   subset = NULL,
+  groups = NULL,
   na.action = stats::na.pass,
   method = "gmlvq",
   prototypes = NULL,
@@ -51,6 +52,9 @@ matrix with as many rows as the predictors. Rows may lack some or all of its val
 average below 1 are scaled up to average 1.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+
+\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
+visits. Whenever rows are held out, those of one group are held out together.}
 
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
 rows with missing predictors are used, and rows with a missing response are dropped, unless

@@ -9,8 +9,7 @@ lvq_compare(a, b, measure = NULL, positive = NULL, level = 0.95)
 \arguments{
 \item{a, b}{Results of \code{\link[=lvq_resample]{lvq_resample()}}, or of \code{\link[=lvq_evaluate]{lvq_evaluate()}}.}
 
-\item{measure}{\code{NULL} for accuracy, or MAE if the response is ordered; or the name of a measure
-of \code{\link[=lvq_measures]{lvq_measures()}}.}
+\item{measure}{As in \code{\link[=lvq_tune]{lvq_tune()}}.}
 
 \item{positive}{\code{NULL} for that of the results, or as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 

@@ -13,8 +13,10 @@ lvq_gain(
   privileged = NULL,
   weights = NULL,
   subset = NULL,
+  groups = NULL,
   na.action = stats::na.pass,
   splits = splits_kfold(5, repeats = 3),
+  tune = FALSE,
   measure = NULL,
   level = 0.95,
   positive = NULL,
@@ -42,6 +44,9 @@ average below 1 are scaled up to average 1.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
+\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
+visits. Whenever rows are held out, those of one group are held out together.}
+
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
 rows with missing predictors are used, and rows with a missing response are dropped, unless
 they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
@@ -49,6 +54,9 @@ they have privileged values and teach through \code{\link[=transfer_distil]{tran
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
 row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
 split or set of splits from the package rsample, made from the same rows.}
+
+\item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
+\code{splits}.}
 
 \item{measure}{As in \code{\link[=lvq_tune]{lvq_tune()}}.}
 
@@ -87,6 +95,9 @@ predictors, also on the test rows. If it does no better than the model without t
 little to give, whatever the transfer. And where rows without a response teach, a \emph{self-taught}
 model has those rows labelled by a teacher on the ordinary columns alone. More rows can help
 without any privileged column, so the model must then beat this control too.
+
+With \code{tune}, the settings are tuned once in each split, without the privileged columns, and all
+the models share them. So tuning cannot favour the transfer.
 
 Training sets overlap, so the splits' results are not independent. The intervals allow for that
 with Nadeau and Bengio's corrected variance, which errs on the wide side.

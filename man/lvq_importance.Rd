@@ -13,6 +13,7 @@ lvq_importance(
   privileged = NULL,
   weights = NULL,
   subset = NULL,
+  groups = NULL,
   na.action = stats::na.pass,
   splits = splits_kfold(),
   tune = FALSE,
@@ -43,6 +44,9 @@ average below 1 are scaled up to average 1.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
+\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
+visits. Whenever rows are held out, those of one group are held out together.}
+
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
 rows with missing predictors are used, and rows with a missing response are dropped, unless
 they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
@@ -54,8 +58,9 @@ split or set of splits from the package rsample, made from the same rows.}
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
 
-\item{measure}{\code{NULL} for \code{"log_loss"}, or \code{"rps"} if the response is ordered; or the name of a
-measure of \code{\link[=lvq_measures]{lvq_measures()}}.}
+\item{measure}{\code{NULL} for \code{"log_loss"}, or \code{"rps"} if the response is ordered; the name of a
+measure of \code{\link[=lvq_measures]{lvq_measures()}}; or a function of \code{truth}, \code{predicted} and \code{prob} that returns a
+loss. A function is slower, since its interval takes one more call of it for each row.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 

@@ -13,9 +13,11 @@ lvq_resample(
   privileged = NULL,
   weights = NULL,
   subset = NULL,
+  groups = NULL,
   na.action = stats::na.pass,
   splits = splits_kfold(),
   tune = FALSE,
+  measure = NULL,
   positive = NULL,
   decision = NULL
 )
@@ -41,6 +43,9 @@ average below 1 are scaled up to average 1.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
+\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
+visits. Whenever rows are held out, those of one group are held out together.}
+
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
 rows with missing predictors are used, and rows with a missing response are dropped, unless
 they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
@@ -51,6 +56,10 @@ split or set of splits from the package rsample, made from the same rows.}
 
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
+
+\item{measure}{\code{NULL}, or a function of \code{truth}, \code{predicted} and \code{prob} that returns a loss. It
+is reported as \code{"loss"} after the measures of \code{\link[=lvq_measures]{lvq_measures()}}, which are always given, so that
+naming one of those adds nothing. The function does not see the rows' weights.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
 it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}

@@ -14,23 +14,22 @@ lvq_select(
   privileged = NULL,
   weights = NULL,
   subset = NULL,
+  groups = NULL,
   na.action = stats::na.pass,
   sizes = NULL,
   splits = splits_kfold(),
+  tune = FALSE,
   measure = NULL,
   level = 0.95,
   positive = NULL,
   decision = NULL
 )
-
-\method{predict}{lvq_selection}(object, newdata, type = "class", ..., decision = NULL)
 }
 \arguments{
 \item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
 probabilities. Or, in these first two places, a formula and its data in either order.}
 
-\item{...}{For \code{lvq_select()}, other named arguments of \code{\link[=lvq]{lvq()}}. For \code{predict()}, those of
-\code{\link[=predict.lvq]{predict.lvq()}}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
 \item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
 column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
@@ -47,6 +46,9 @@ average below 1 are scaled up to average 1.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
+\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
+visits. Whenever rows are held out, those of one group are held out together.}
+
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
 rows with missing predictors are used, and rows with a missing response are dropped, unless
 they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
@@ -58,8 +60,12 @@ and so on, and all.}
 row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
 split or set of splits from the package rsample, made from the same rows.}
 
-\item{measure}{\code{NULL} for \code{"log_loss"}, or \code{"rps"} if the response is ordered; or the name of a
-measure of \code{\link[=lvq_measures]{lvq_measures()}}.}
+\item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
+\code{splits}.}
+
+\item{measure}{\code{NULL} for \code{"log_loss"}, or \code{"rps"} if the response is ordered; the name of a
+measure of \code{\link[=lvq_measures]{lvq_measures()}}; or a function of \code{truth}, \code{predicted} and \code{prob} that returns a
+loss. A function is slower, since its interval takes one more call of it for each row.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
@@ -67,21 +73,18 @@ measure of \code{\link[=lvq_measures]{lvq_measures()}}.}
 it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
-
-\item{object}{A result of \code{lvq_select()}.}
-
-\item{newdata, type}{As in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
-A list of class \code{lvq_selection}, which \code{\link[=predict]{predict()}}, \code{\link[=prototypes]{prototypes()}} and their kin take
-like a fit. It has
+A list of class \code{lvq_selection}, which every function that takes a fit also takes.
+It has
 \itemize{
 \item \code{performance}: a data frame with each \code{size}, and the \code{estimate}, \code{lower} and \code{upper} limits
 of its held-out measure.
 \item \code{size}, \code{terms} and \code{fit}: the chosen panel, and its model of all the rows.
 \item \code{frequency}: a matrix with one row a term and one column a size: the share of the splits that
 kept it.
-\item \code{measure}, \code{positive}, \code{decision}, \code{level} and \code{failures}.
+\item \code{measure}, \code{positive}, \code{decision}, \code{level}, \code{failures}, and the \code{call} and \code{formula} from
+which \code{\link[=update]{update()}} selects again.
 }
 }
 \description{
@@ -90,6 +93,8 @@ fits it again, down to each of the \code{sizes}. No step drops more than half. A
 inside each split, so the held-out performance of each size is fair.
 }
 \details{
+With \code{tune}, the settings are tuned on all the terms, inside each split, and kept for every size.
+
 The chosen size is the smallest that is within a standard error of the best. Its estimate is
 slightly optimistic, since it was chosen among the sizes. The chosen \code{terms} then come from all
 the rows. Other rows would often choose others: read \code{frequency} before you name a panel.

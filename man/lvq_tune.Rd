@@ -14,6 +14,7 @@ lvq_tune(
   privileged = NULL,
   weights = NULL,
   subset = NULL,
+  groups = NULL,
   na.action = stats::na.pass,
   grid = NULL,
   measure = NULL,
@@ -21,15 +22,12 @@ lvq_tune(
   positive = NULL,
   decision = NULL
 )
-
-\method{predict}{lvq_tune}(object, newdata, type = "class", ..., decision = NULL)
 }
 \arguments{
 \item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
 probabilities. Or, in these first two places, a formula and its data in either order.}
 
-\item{...}{For \code{lvq_tune()}, other named arguments of \code{\link[=lvq]{lvq()}}, which all candidates share. For
-\code{predict()}, the arguments of \code{\link[=predict.lvq]{predict.lvq()}}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, which all candidates share.}
 
 \item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
 column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
@@ -45,6 +43,9 @@ matrix with as many rows as the predictors. Rows may lack some or all of its val
 average below 1 are scaled up to average 1.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+
+\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
+visits. Whenever rows are held out, those of one group are held out together.}
 
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
 rows with missing predictors are used, and rows with a missing response are dropped, unless
@@ -63,14 +64,9 @@ where \code{NA} is the default; or a named list of values, to try in all combina
 it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
-
-\item{object}{A result of \code{lvq_tune()}.}
-
-\item{newdata, type}{As in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
-A list of class \code{lvq_tune}, which \code{\link[=predict]{predict()}}, \code{\link[=summary]{summary()}}, \code{\link[=coef]{coef()}}, \code{\link[=prototypes]{prototypes()}} and
-\code{\link[=relevances]{relevances()}} take like a fit. It has
+A list of class \code{lvq_tune}, which every function that takes a fit also takes. It has
 \itemize{
 \item \code{fit}: the winner, fitted to all the rows.
 \item \code{best}: a named list of its searched arguments.

@@ -2,18 +2,16 @@
 % Please edit documentation in R/plot-results.R
 \name{plot.lvq_resample}
 \alias{plot.lvq_resample}
+\alias{plot.lvq_evidence}
 \alias{plot.lvq_evaluation}
 \alias{autoplot.lvq_resample}
 \alias{autoplot.lvq_evaluation}
+\alias{autoplot.lvq_evidence}
 \title{Plot held-out predictions}
 \usage{
-\method{plot}{lvq_resample}(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
+\method{plot}{lvq_evidence}(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
 
-\method{plot}{lvq_evaluation}(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
-
-\method{autoplot}{lvq_resample}(object, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
-
-\method{autoplot}{lvq_evaluation}(object, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
+\method{autoplot}{lvq_evidence}(object, type = "confusion", ..., positive = NULL, n = NULL, by = NULL)
 }
 \arguments{
 \item{x, object}{A result of \code{\link[=lvq_resample]{lvq_resample()}} or \code{\link[=lvq_evaluate]{lvq_evaluate()}}.}

@@ -2,12 +2,14 @@
 % Please edit documentation in R/plot-results.R
 \name{plot.lvq_tune}
 \alias{plot.lvq_tune}
+\alias{plot.lvq_result}
 \alias{plot.lvq_selection}
 \alias{plot.lvq_gain}
 \alias{plot.lvq_comparison}
 \alias{plot.lvq_decision}
-\alias{plot.lvq_counterfactuals}
 \alias{plot.lvq_importance}
+\alias{plot.lvq_counterfactuals}
+\alias{plot.lvq_with_fit}
 \alias{autoplot.lvq_tune}
 \alias{autoplot.lvq_gain}
 \alias{autoplot.lvq_comparison}
@@ -17,19 +19,9 @@
 \alias{autoplot.lvq_counterfactuals}
 \title{Plot the other results}
 \usage{
-\method{plot}{lvq_tune}(x, type = "results", ...)
+\method{plot}{lvq_result}(x, ...)
 
-\method{plot}{lvq_selection}(x, type = "results", ...)
-
-\method{plot}{lvq_gain}(x, ...)
-
-\method{plot}{lvq_comparison}(x, ...)
-
-\method{plot}{lvq_decision}(x, ...)
-
-\method{plot}{lvq_counterfactuals}(x, ...)
-
-\method{plot}{lvq_importance}(x, n = 20, ...)
+\method{plot}{lvq_with_fit}(x, ...)
 
 \method{autoplot}{lvq_tune}(object, type = "results", ...)
 
@@ -49,11 +41,11 @@
 \item{x, object}{A result of \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_compare]{lvq_compare()}}, \code{\link[=lvq_decision]{lvq_decision()}},
 \code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}} or \code{\link[=counterfactuals]{counterfactuals()}}.}
 
+\item{...}{For \code{plot()}, the arguments of the \code{autoplot()} method. For a winner, the other
+arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be empty.}
+
 \item{type}{A string: the \code{"results"} of a tuning or a selection, or any type of \code{\link[=plot.lvq]{plot.lvq()}} for
 its winner.}
-
-\item{...}{For such a winner, the other arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be
-empty.}
 
 \item{n}{A whole number: the most terms to draw.}
 }

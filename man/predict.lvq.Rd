@@ -16,7 +16,7 @@
 )
 }
 \arguments{
-\item{object}{A fit from \code{\link[=lvq]{lvq()}}.}
+\item{object}{A fit from \code{\link[=lvq]{lvq()}}, \code{\link[=lvq_tune]{lvq_tune()}} or \code{\link[=lvq_select]{lvq_select()}}.}
 
 \item{newdata}{A data frame or matrix. Columns are matched by name, and others are ignored. A
 matrix without names is matched by position. Privileged columns, and terms without relevance,

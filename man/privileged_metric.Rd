@@ -14,6 +14,7 @@ privileged_metric(
   privileged = NULL,
   weights = NULL,
   subset = NULL,
+  groups = NULL,
   na.action = stats::na.pass,
   transfer = "auto"
 )
@@ -41,6 +42,9 @@ average below 1 are scaled up to average 1.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
+\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
+visits. Whenever rows are held out, those of one group are held out together.}
+
 \item{na.action}{A function, applied to the response and the ordinary predictors. By default
 rows with missing predictors are used, and rows with a missing response are dropped, unless
 they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
@@ -53,8 +57,8 @@ is that of the ordinary model.}
 \item{newdata}{A data frame or matrix with the ordinary columns.}
 }
 \value{
-\code{privileged_metric()}: a list of class \code{lvq_metric}, which \code{\link[=relevances]{relevances()}} and
-\code{\link[=relevance_matrix]{relevance_matrix()}} can read. \code{predict()}: a numeric matrix with one row for each row of
+\code{privileged_metric()}: a list of class \code{lvq_metric}, which \code{\link[=relevances]{relevances()}} and the
+other readers of a fit take. \code{predict()}: a numeric matrix with one row for each row of
 \code{newdata}, its most relevant coordinate first.
 }
 \description{

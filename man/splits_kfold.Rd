@@ -21,7 +21,7 @@ splits_rolling(folds = 5, initial = 0.5, gap = 0, window = NULL)
 \item{groups}{\code{NULL}, a column or a vector: the rows of a group are never split between training
 and test.}
 
-\item{stratify}{A flag: keep the classes' shares about equal in every part?}
+\item{stratify}{A flag: keep the classes' shares about equal in every fold?}
 
 \item{test}{A number between 0 and 1: the share that is held out.}
 

@@ -2,9 +2,9 @@
 % Please edit documentation in R/adapter-broom.R
 \name{tidy.lvq}
 \alias{tidy.lvq}
+\alias{augment.lvq_tune}
 \alias{glance.lvq}
 \alias{augment.lvq}
-\alias{augment.lvq_tune}
 \title{An LVQ model as tidy data frames}
 \usage{
 \method{tidy}{lvq}(x, ...)
@@ -12,11 +12,9 @@
 \method{glance}{lvq}(x, ...)
 
 \method{augment}{lvq}(x, data = NULL, newdata = NULL, ...)
-
-\method{augment}{lvq_tune}(x, data = NULL, newdata = NULL, ...)
 }
 \arguments{
-\item{x}{A fit from \code{\link[=lvq]{lvq()}}. For \code{augment()}, also a result of \code{\link[=lvq_tune]{lvq_tune()}}.}
+\item{x}{A fit from \code{\link[=lvq]{lvq()}}. For \code{augment()}, also a result that holds one.}
 
 \item{...}{Unused.}
 

@@ -2,15 +2,15 @@
 % Please edit documentation in R/adapter-broom-results.R
 \name{tidy.lvq_resample}
 \alias{tidy.lvq_resample}
+\alias{tidy.lvq_evidence}
 \alias{tidy.lvq_evaluation}
 \alias{glance.lvq_resample}
+\alias{glance.lvq_evidence}
 \title{Results as tidy data frames}
 \usage{
-\method{tidy}{lvq_resample}(x, level = 0.95, ...)
+\method{tidy}{lvq_evidence}(x, level = 0.95, ...)
 
-\method{tidy}{lvq_evaluation}(x, level = 0.95, ...)
-
-\method{glance}{lvq_resample}(x, ...)
+\method{glance}{lvq_evidence}(x, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=lvq_resample]{lvq_resample()}}, \code{\link[=lvq_evaluate]{lvq_evaluate()}}, \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}},

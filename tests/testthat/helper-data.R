@@ -66,7 +66,7 @@ objective_at <- function(run, position) {
 
 teacher_for <- function(data, ...) {
   setup <- read_setup(raw_for(y ~ . | p, data), list(...))
-  learn_teacher(setup$encoded, prepare_training(setup$encoded, setup$spec), setup$spec)
+  new_teachers(setup$encoded, setup$spec)$metric
 }
 
 # Child processes load the installed package, which is not the one that load_all() made.

@@ -1,8 +1,8 @@
 # CONTRIBUTING.md describes the layers. Each may call only itself and those before it.
 layers <- c(
-  utils = 1, core = 2, RcppExports.R = 2, input = 3, encode = 4, stream = 5, component = 5,
-  spec = 6, train = 7, transfer = 7, fit = 8, assess = 9, explain = 9, export = 9, api = 10, plot = 10,
-  adapter = 10
+  base = 1, core = 2, RcppExports.R = 2, input = 3, stream = 4, encode = 5, holdout = 5,
+  component = 5, spec = 6, train = 7, transfer = 8, fit = 9, assess = 10, explain = 10, export = 10,
+  api = 11, plot = 11, adapter = 11
 )
 
 # In a checkout, or in the copy that R CMD check unpacks.

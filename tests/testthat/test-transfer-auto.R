@@ -28,7 +28,8 @@ test_that("nothing of a test row reaches its fold's training", {
     setup <- read_setup(raw_for(y ~ . | p, data), list())
     split <- list(train = 1:50, test = 51:60)
     candidates <- transfer_candidates(setup$spec, TRUE)
-    withr::with_seed(1, fold_costs(setup$encoded, split, setup$spec, candidates))
+    judge <- function(train, test) fold_costs(train, test, setup$spec, candidates)
+    withr::with_seed(1, hold_out(setup$encoded, split, judge)$value)
   }
   spoiled <- data
   spoiled[56:60, 1:4] <- 1e3
@@ -67,8 +68,7 @@ test_that("identical ordinary rows in different classes do not fail", {
 test_that("the favourite stays unless it loses to none, or a rival is clearly better", {
   choose <- function(costs, unlabelled = FALSE) {
     labels <- c("none", "fusion", "regression", "distil")
-    gains_over <- function(base) data.frame(transfer = labels, gain = costs[base] - costs, se = 1)
-    preferred_transfer(gains_over, unlabelled)
+    preferred_transfer(list(losses = costs, error = function(a, b) 1), labels, unlabelled)
   }
   expect_equal(choose(c(5, 3, 4, 3)), "regression")
   expect_equal(choose(c(5, 1, 4, 3)), "fusion")

@@ -1,4 +1,16 @@
-# What resampling, tuning and the test of a gain share.
+# The rows of a study, made ready to be split.
+
+#' @param inputs A list from `new_inputs()`.
+#' @param arguments A named list of model arguments.
+#' @param scheme `NULL`, or a list from `read_splits()`.
+#' @param search `NULL`, or a list with any of a tuning's `grid`, `measure` and `splits`.
+#' @return Raw data, with the expected `time` of one fit.
+#' @noRd
+study_rows <- function(inputs, arguments, scheme, search) {
+  transfers <- if (is.list(search$grid)) search$grid$transfer
+  inputs <- with_groups_of(inputs, c(list(scheme, search$splits, transfers), transfers))
+  ready_for_splits(read_training_data(inputs, arguments), arguments, scheme)
+}
 
 # Checks the whole setup once, so that a mistake is one error and not a failure in every fold.
 # Text becomes factors, because a fold may lack a rare label.
@@ -7,7 +19,7 @@ ready_for_splits <- function(raw, arguments, scheme) {
     abort("argument", "A fit in `start` may have seen the test rows, so it cannot be resampled.")
   }
   setup <- read_setup(raw, arguments)
-  if (consults_teacher(setup$spec)) teaching_rows(setup$encoded)
+  if (is_taught(setup$spec$transfer)) teaching_rows(setup$encoded)
   raw$y <- setup$encoded$y
   raw$frame <- with_levels(raw$frame, setup$design)
   frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
@@ -17,8 +29,8 @@ ready_for_splits <- function(raw, arguments, scheme) {
   raw["time_lag"] <- list(scheme[["gap"]])
   warn_of_counts(raw, setup$encoded$x)
   raw$hinted <- TRUE
-  raw$time <- expected_time(setup$encoded$x, setup$spec)
-  raw$time$seconds <- raw$time$seconds * if (setup$spec$transfer$name == "auto") 5 else 1
+  raw$time <- expected_time(setup$encoded, setup$spec)
+  raw$time$seconds <- raw$time$seconds * if (is_chosen(setup$spec$transfer)) 5 else 1
   raw
 }
 
@@ -44,24 +56,6 @@ warn_of_counts <- function(raw, x) {
   }
 }
 
-#' Warn of the splits or candidates that failed, or stop if all did
-#' @param failures A character vector with each one's message, `NA` where it worked.
-#' @param noun A string: what they are called.
-#' @noRd
-report_failures <- function(failures, noun) {
-  failed <- which(!is.na(failures))
-  if (length(failed) == length(failures)) {
-    abort("resample", "Every ", noun, " failed. The first said: ", failures[1])
-  }
-  if (length(failed)) {
-    warn(
-      "resample", counted(length(failed), noun), " of ", length(failures), " failed (",
-      listed(failed), "); the others are kept. The first said: ", failures[failed[1]]
-    )
-  }
-  data.frame(number = failed, message = failures[failed])
-}
-
 # A default search takes about this many fits.
 search_fits <- 30
 
@@ -70,9 +64,3 @@ note_split_time <- function(raw, fits) {
 }
 
 progress_wanted <- function(arguments) read_control(arguments$control)$progress
-
-# The dots of the functions that pass arguments on to the model.
-given_arguments <- function(..., .others) {
-  check_known(dots_unevaluated(...), model_arguments, .others)
-  list(...)
-}

@@ -116,3 +116,5 @@ are_finite <- function(values, size = 1) {
   shape <- dim(values) %||% length(values)
   is.double(values) && length(shape) == length(size) && all(shape == size) && is.finite(sum(values))
 }
+
+check_fraction <- function(value, name) check_number(value, name, most = 1)

@@ -39,6 +39,8 @@ limits <- list(
   local_search_work = 4e8,
   # Importance permutes each term again until it has judged this many rows.
   permuted_rows = 3000,
+  # The jackknife of a user's measure calls it once for each row, on about this many others.
+  jackknife_rows = 200,
 
   # A chunk that lvq cuts has about this many values, and not so few rows that calls dominate.
   chunk_cells = 2e6, least_chunk_rows = 1000,

@@ -1,0 +1,87 @@
+# The one way in which anything is judged on rows that it has not seen.
+
+#' Learn on each split's training rows and judge on its test rows
+#' @param data Raw or encoded data.
+#' @param splits A list from `make_splits()`.
+#' @param judge A function of the training and the test data, and of a candidate if there are any.
+#' @param label A string, for the progress bar.
+#' @param progress `NULL` or a flag.
+#' @param candidates `NULL`, or a list. Each is then a job of its own in every split.
+#' @param remote A flag: may the jobs go to other processes?
+#' @return A list of what `hold_out()` gives, split by split, and within each by candidate.
+#' @noRd
+run_splits <- function(data, splits, judge, label, progress, candidates = NULL, remote = TRUE) {
+  jobs <- expand.grid(candidate = seq_len(max(1, length(candidates))), split = seq_along(splits))
+  work <- split_work(data, splits, judge, candidates)
+  map_jobs(Map(c, jobs$candidate, jobs$split), work, label, progress, remote)
+}
+
+split_work <- function(data, splits, judge, candidates) {
+  pack_for_workers(data, splits, judge, candidates)
+  memos <- list()
+  function(job) {
+    if (is.null(candidates)) {
+      return(hold_out(data, splits[[job[2]]], judge))
+    }
+    # The candidates of one split come together, and share what they prepare.
+    if (!identical(memos$split, job[2])) {
+      memos <<- list(split = job[2], train = new_memo(), test = new_memo())
+    }
+    hold_out(data, splits[[job[2]]], function(train, test) {
+      train$memo <- memos$train
+      test$memo <- memos$test
+      judge(train, test, candidates[[job[1]]])
+    })
+  }
+}
+
+# A list with the `value` of `judge`, or the message of its `failure`: an error ends this split
+# alone. Remarks are silenced, since they would repeat those about the whole table.
+hold_out <- function(data, split, judge) {
+  train <- data_rows(data, split$train)
+  test <- data_rows(data, split$test)
+  teaching <- may_teach(data$unlabelled, split, test)
+  train["unlabelled"] <- list(optional_rows(data$unlabelled, teaching))
+  test["unlabelled"] <- list(NULL)
+  tryCatch(
+    list(value = quietly(judge(train, test))),
+    error = function(error) list(failure = conditionMessage(error))
+  )
+}
+
+# The unlabelled rows that say nothing of the test rows: none of their groups, or from their time
+# on.
+may_teach <- function(unlabelled, split, test) {
+  period <- split$period %||% c(1, Inf)
+  rows <- unlabelled$row
+  related <- if (is.null(unlabelled$groups)) FALSE else unlabelled$groups %in% test$groups
+  which(rows >= period[1] & rows <= period[2] & !rows %in% split$barred & !related)
+}
+
+has_failed <- function(results) !is.na(failure_messages(results))
+
+failure_messages <- function(results) {
+  vapply(results, function(result) result$failure %||% NA_character_, "")
+}
+
+#' Warn of the splits or candidates that failed, or stop if all did
+#' @param failures A character vector with each one's message, `NA` where it worked.
+#' @param noun A string: what they are called.
+#' @noRd
+report_failures <- function(failures, noun) {
+  failed <- which(!is.na(failures))
+  if (length(failed) == length(failures)) {
+    abort("resample", "Every ", noun, " failed. The first said: ", failures[1])
+  }
+  if (length(failed)) {
+    warn(
+      "resample", counted(length(failed), noun), " of ", length(failures), " failed (",
+      listed(failed), "); the others are kept. The first said: ", failures[failed[1]]
+    )
+  }
+  data.frame(number = failed, message = failures[failed])
+}
+
+print_failures <- function(failures) {
+  cat(sprintf("\nSplit %d failed: %s\n", failures$number, failures$message), sep = "")
+}
