@@ -1,5 +1,5 @@
 # Every size at which the package refuses a table, or lets a sample of it stand in. The samples of a
-# fit are part of its released numbers: changing one changes the model of a large table.
+# fit shape its released numbers: changing one changes the model of a large table.
 limits <- list(
   # Refused beyond these, as ?`lvq-package` says. The core holds matrices of classes by classes, and
   # of prototypes by a block of rows.

@@ -9,11 +9,12 @@ soft_prototypes <- function(totals, columns, ordinal) {
 }
 
 # Each column's share of the first metric. A factor counts as one column. The shares lean towards
-# the columns whose class means differ, and an even part lets the others show an interaction.
+# the columns whose class means differ, and an even share lets the others show an interaction.
 soft_emphasis <- function(context) {
   evidence <- 1 + context$class_contrasts
   even <- min(0.15, 4 / context$shape$columns)
-  (even + (1 - even) * evidence / mean(evidence)) / pmax(context$group_variances / context$shape$unit, 1)
+  shares <- even + (1 - even) * evidence / mean(evidence)
+  shares / pmax(context$group_variances / context$shape$unit, 1)
 }
 
 # The largest pull that chance gives a column grows with both the rows and the columns.

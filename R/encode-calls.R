@@ -44,7 +44,7 @@ call_inputs <- function(design, data) {
 
 #' Evaluate a call, on the complete rows alone if it cannot take the others
 #'
-#' poly() and the splines fail on gaps, on no rows, or on a single one.
+#' poly() and the splines fail on missing values, on no rows, or on a single one.
 #' @param call A call.
 #' @param inputs A data frame.
 #' @param env An environment.

@@ -1,7 +1,7 @@
 # A learnt curve bends a standardised column. src/lvq/model/curves.h has the equations.
 
 #' Straight curves, to be learnt
-#' @param x A standardised table without gaps.
+#' @param x A standardised table without missing values.
 #' @param weights A numeric vector: the case weights.
 #' @param columns An integer vector: those that have more than two values.
 #' @noRd

@@ -1,7 +1,7 @@
 # Rows that have privileged values and no response. They travel with raw and encoded data as the
 # field `unlabelled`, and only distillation reads them.
 
-# A level that no labelled row has counts as a gap. Any other trouble leaves all these rows out,
+# A level that no labelled row has counts as missing. Any other trouble leaves all these rows out,
 # since a fit without them is still sound.
 encode_unlabelled <- function(rows, design, privileged_design) {
   side <- function(design, frame) {
@@ -32,7 +32,8 @@ with_unlabelled <- function(encoded) {
   }
   for (side in c("x", "privileged_x")) {
     stacked <- as_table(rbind(core_matrix(encoded[[side]]), core_matrix(extra[[side]])))
-    encoded[[side]] <- c(stacked, has_missing = encoded[[side]]$has_missing || extra[[side]]$has_missing)
+    has_missing <- encoded[[side]]$has_missing || extra[[side]]$has_missing
+    encoded[[side]] <- c(stacked, has_missing = has_missing)
   }
   encoded$y <- response_rows(encoded$y, c(seq_along(encoded$y), NA * extra$row))
   fields <- c("weights", "groups", "row")

@@ -80,12 +80,12 @@ encode_numbers <- function(values, kind, name) {
   values
 }
 
-matching_columns <- function(values, parts, name) {
-  if (identical(colnames(values), parts)) {
+matching_columns <- function(values, columns, name) {
+  if (identical(colnames(values), columns)) {
     return(values)
   }
-  check_columns(values, parts, name)
-  values[, match(parts, colnames(values)), drop = FALSE]
+  check_columns(values, columns, name)
+  values[, match(columns, colnames(values)), drop = FALSE]
 }
 
 encode_categories <- function(values, kind, name) {

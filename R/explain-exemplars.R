@@ -20,9 +20,9 @@ exemplars <- function(fit, data, n = 3) {
   rows <- prediction_rows(fit, data)
   distances <- prototype_distances(fit, rows$x)
   usable <- setdiff(seq_len(nrow(distances)), rows$blank)
-  gappy <- rowSums(is.na(core_matrix(table_columns(rows$table, fit$scaler$active)))) > 0
+  incomplete <- rowSums(is.na(core_matrix(table_columns(rows$table, fit$scaler$active)))) > 0
   nearest <- lapply(seq_len(ncol(distances)), function(k) {
-    utils::head(usable[order(gappy[usable], distances[usable, k])], n)
+    utils::head(usable[order(incomplete[usable], distances[usable, k])], n)
   })
   at <- cbind(unlist(nearest), rep(seq_along(nearest), lengths(nearest)))
   own <- list(

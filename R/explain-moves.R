@@ -123,7 +123,7 @@ rows_with_numbers <- function(row, values, task) {
   frame_with(frame_rows(row, rep(1, nrow(values))), stats::setNames(columns, names))
 }
 
-# A made-up row may give a term no value, as in log(a - b), which then counts as a gap.
+# A made-up row may give a term no value, as in log(a - b), which then counts as missing.
 made_up_rows <- function(rows, fit) model_rows(suppressWarnings(encode(fit$design, rows)), fit)
 
 reaches_target <- function(rows, task) {

@@ -61,7 +61,7 @@ sql_operation <- function(name, a, b) {
   )
 }
 
-# A gap gives NULL, so a flag is 0 wherever there is an answer.
+# A missing value gives NULL, so a flag is 0 wherever there is an answer.
 sql_product <- function(column) {
   parts <- vapply(column$parts, function(part) {
     name <- paste0("v", part$variable)

@@ -67,8 +67,9 @@ read_training_data <- function(inputs, arguments) {
 check_sparse_size <- function(size, arguments) {
   method <- read_method(arguments$method)
   spec <- list(
-    metric = components$metric[[if (is.null(arguments$band)) method$metric else "band"]], local = "none",
-    rank = optional(check_count, arguments$rank, "rank"), prototypes = 2, transfer = no_transfer()
+    metric = components$metric[[if (is.null(arguments$band)) method$metric else "band"]],
+    rank = optional(check_count, arguments$rank, "rank"), local = "none", prototypes = 2,
+    transfer = no_transfer()
   )
   # A method that screens its columns copies them all first, to scale them.
   screens <- !is.null(method$most_columns)

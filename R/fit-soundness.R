@@ -25,8 +25,8 @@ is_sound_response <- function(response, fit) {
 is_sound_spec <- function(spec, fit) {
   all(
     is_one_of(spec$method, names(components$method)), is_one_of(spec$rule, names(components$rule)),
-    is_one_of(spec$solver, names(components$solver)), is.list(spec$arguments), is.list(spec$control),
-    is_one_of(spec$local, c("none", "class", "prototype")),
+    is_one_of(spec$solver, names(components$solver)), is.list(spec$arguments),
+    is.list(spec$control), is_one_of(spec$local, c("none", "class", "prototype")),
     are_counts(spec$control$threads %||% 1L), are_counts(spec$rank %||% 1L),
     fit$model$form != "band" || identical(2L * spec$band + 1L, nrow(fit$model$omega[[1]]))
   )

@@ -50,9 +50,9 @@ piece_variables <- function(pieces) unique(unlist(lapply(pieces$exprs, all.vars)
 read_side <- function(pieces, dot) {
   sides <- lapply(pieces$exprs, read_piece, dot)
   terms <- list()
-  for (run in split_runs(pieces$signs)) {
-    found <- unlist(lapply(sides[run], `[[`, "terms"), recursive = FALSE)
-    adding <- pieces$signs[run[1]] > 0
+  for (stretch in split_runs(pieces$signs)) {
+    found <- unlist(lapply(sides[stretch], `[[`, "terms"), recursive = FALSE)
+    adding <- pieces$signs[stretch[1]] > 0
     terms <- if (adding) c(terms, found) else terms[!term_keys(terms) %in% term_keys(found)]
   }
   terms <- terms[!duplicated(term_keys(terms))]

@@ -107,8 +107,8 @@ passes_na_action <- function(raw, na_action) {
   used <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
   frame <- new_frame(c(frame_columns(raw$frame, used), list(.y = raw$y)), length(raw$y))
   kept <- tryCatch(action(frame), error = function(error) {
-    gappy <- c(used, raw$response)[vapply(frame, anyNA, TRUE)]
-    where <- if (length(gappy)) paste0(" Values are missing in ", ticked(gappy), ".")
+    incomplete <- c(used, raw$response)[vapply(frame, anyNA, TRUE)]
+    where <- if (length(incomplete)) paste0(" Values are missing in ", ticked(incomplete), ".")
     abort("data", "`na.action` stopped: ", conditionMessage(error), ".", where)
   })
   seq_along(raw$y) %in% as.integer(row.names(kept))

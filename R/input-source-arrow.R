@@ -24,7 +24,7 @@ open_arrow <- function(data, columns) {
 
 file_label <- function(file) paste("The file", quoted(file))
 
-# Those that the files hold. Arrow would fill in gaps for one that some lack.
+# Those that the files hold. Arrow would give missing values for one that some lack.
 stored_columns <- function(schemas, files, columns) {
   own <- intersect(columns, unlist(lapply(schemas, names)))
   for (i in seq_along(files)) {
@@ -97,7 +97,7 @@ parquet_chunks <- function(file, columns, constants) {
   size <- with_parquet(file, function(reader) c(reader$num_rows, reader$num_row_groups))
   groups <- seq_len(size[2]) - 1L
   runs <- split(groups, groups %/% max(1, chunk_rows(columns) %/% (size[1] / size[2])))
-  chunk <- function(run) new_chunk(read_parquet_chunk, list(file, run, columns, constants), file)
+  chunk <- function(some) new_chunk(read_parquet_chunk, list(file, some, columns, constants), file)
   unname(lapply(runs, chunk))
 }
 

@@ -3,18 +3,18 @@
 plot_contributions <- function(fit, data, axis, n) {
   frame <- optional(newdata_frame, data, fit$design, fit$scaler$active)
   if (NROW(frame) != 1) abort("argument", "Give `data` the one row to explain, as in `data[1, ]`.")
-  parts <- predict.lvq(fit, frame, "contributions", axis = axis)
-  if (anyNA(parts)) abort("data", "This row has no values, so it has no prediction to explain.")
-  shown <- utils::head(order(-abs(parts)), min(n %||% 12, max(1, sum(parts != 0))))
-  rest <- parts[-shown]
+  values <- predict.lvq(fit, frame, "contributions", axis = axis)
+  if (anyNA(values)) abort("data", "This row has no values, so it has no prediction to explain.")
+  shown <- utils::head(order(-abs(values)), min(n %||% 12, max(1, sum(values != 0))))
+  rest <- values[-shown]
   bars <- data.frame(
     label = c(
       valued_terms(fit, frame)[shown], if (any(rest != 0)) counted(sum(rest != 0), "other term"),
       "(the mean row)"
     ),
-    value = c(parts[shown], if (any(rest != 0)) sum(rest), attr(parts, "baseline"))
+    value = c(values[shown], if (any(rest != 0)) sum(rest), attr(values, "baseline"))
   )
-  sides <- c(attr(parts, "winner"), attr(parts, "rival"))
+  sides <- c(attr(values, "winner"), attr(values, "rival"))
   bars$side <- factor(sides[1 + (bars$value < 0)], sides)
   bars$place <- factor(seq_len(nrow(bars)))
   canvas(bars, x = "value", y = "place", fill = "side") +
@@ -29,7 +29,7 @@ plot_contributions <- function(fit, data, axis, n) {
     caption(
       paste0(
         "The bars add up to the lead of ", quoted(sides[1]), " over ", quoted(sides[2]), ": ",
-        signif(attr(parts, "lead"), 3), "."
+        signif(attr(values, "lead"), 3), "."
       ),
       paste0("The predicted class is ", quoted(predict.lvq(fit, frame)), "."), width = 100
     )

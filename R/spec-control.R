@@ -78,13 +78,13 @@ check_switch <- function(value, name) {
 
 check_learn_rate <- function(rate) {
   if (is.list(rate)) rate <- if (isTRUE(rate$linked)) unname(rate$parts) else rate$parts
-  parts <- names(rate) %||% "prototypes"
-  named <- length(parts) == length(rate) && all(parts %in% c("prototypes", "metric"))
+  names <- names(rate) %||% "prototypes"
+  named <- length(names) == length(rate) && all(names %in% c("prototypes", "metric"))
   sized <- is.numeric(rate) && all(is.finite(rate) & rate >= 0) && any(rate > 0)
-  if (!named || !sized || anyDuplicated(parts)) {
+  if (!named || !sized || anyDuplicated(names)) {
     refuse_argument("learn_rate", "a positive number, or `c(prototypes = , metric = )`", rate)
   }
-  list(parts = stats::setNames(as.double(rate), parts), linked = is.null(names(rate)))
+  list(parts = stats::setNames(as.double(rate), names), linked = is.null(names(rate)))
 }
 
 # A control is a list that may have been edited since it was made, so it is always made again.

@@ -1,4 +1,4 @@
-# The model spec: the checked arguments that describe a model, with its components. Nothing changes it.
+# The model spec: the checked arguments of a model, with its components. Nothing changes it.
 
 model_arguments <- c(
   "method", "prototypes", "rank", "band", "penalty", "ordinal", "transfer", "class_weights",
@@ -15,6 +15,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   control <- read_control(arguments$control)
   rule <- choose_rule(arguments$ordinal, raw, method)
   banded <- method$metric == "matrix" && !is.null(arguments$band)
+  solver <- control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"
   columns <- length(design$columns)
   spec <- list(
     method = method$name,
@@ -23,7 +24,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     rule = rule,
     head = components$head[[method$head %||% rule$head]],
     sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
-    solver = components$solver[[control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"]],
+    solver = components$solver[[solver]],
     prototypes = read_prototypes(arguments$prototypes, raw, method, columns, rule$ordinal),
     rank = optional(check_width, arguments$rank, "rank", 1, columns),
     band = optional(check_width, arguments$band, "band", 0, columns),

@@ -1,5 +1,5 @@
-# Opens a stream: reads every chunk once, checks that they agree, and draws the sample that stands in
-# wherever a bounded number of rows will do.
+# Opens a stream: reads every chunk once, checks that they agree, and draws the sample that stands
+# in wherever a bounded number of rows will do.
 
 #' @param workers An environment from `new_workers()`.
 #' @param inputs A list from `new_inputs()`, whose `data` are a source.
@@ -77,8 +77,8 @@ example_picks <- function(summaries) {
       seen[[name]] <<- c(seen[[name]], names(new))
       if (length(seen[[name]]) > limits$sample_rows) {
         abort(
-          "column", ticked(name), " has over ", counted(limits$sample_rows, "level"), ". Merge them, or ",
-          "leave it out with ", removal(name), "."
+          "column", ticked(name), " has over ", counted(limits$sample_rows, "level"), ". Merge ",
+          "them, or leave it out with ", removal(name), "."
         )
       }
       new

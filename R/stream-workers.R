@@ -41,7 +41,9 @@ reply <- function(first, work, shared, ticket) {
 
 # A worker that was left in mid-call answers that call first, and its sums would pass for new ones.
 opened_reply <- function(reply, ticket, workers) {
-  if (inherits(reply, "errorValue")) refuse_lost(workers, lost_chunks(workers), "its connection ended")
+  if (inherits(reply, "errorValue")) {
+    refuse_lost(workers, lost_chunks(workers), "its connection ended")
+  }
   if (!is.list(reply) || !identical(reply$ticket, ticket)) {
     abort(
       "part", "The cluster still holds answers to an earlier call. Stop it, and make a new one."
@@ -108,13 +110,17 @@ deal_chunks <- function(workers, source, parse) {
   summaries <- list()
   repeat {
     wave <- list()
-    while (length(wave) < workers$size && !is.null(chunk <- source$chunk(length(workers$labels) + 1))) {
+    while (length(wave) < workers$size) {
       number <- length(workers$labels) + 1L
+      chunk <- source$chunk(number)
+      if (is.null(chunk)) break
       workers$labels[number] <- chunk_label(number, chunk$file)
       workers$owners[number] <- length(wave) + 1L
       wave <- c(wave, list(list(number = number, label = workers$labels[number], chunk = chunk)))
     }
-    if (length(wave)) summaries <- c(summaries, call_workers(workers, adopt_chunk, list(workers$id, parse), wave))
+    if (length(wave)) {
+      summaries <- c(summaries, call_workers(workers, adopt_chunk, list(workers$id, parse), wave))
+    }
     report(length(summaries))
     if (length(wave) < workers$size) {
       return(summaries)
@@ -135,7 +141,8 @@ over_chunks <- function(workers, work, arguments, combine = add_up, label = NULL
   report <- if (!is.null(label)) progress_reporter(label, length(numbers), workers$progress)
   total <- NULL
   for (some in split(numbers, (numbers - 1) %/% (each * workers$size))) {
-    found <- do.call(c, call_workers(workers, on_own_chunks, c(list(workers$id, some, work), arguments)))
+    found <- call_workers(workers, on_own_chunks, c(list(workers$id, some, work), arguments))
+    found <- do.call(c, found)
     if (!all(some %in% names(found))) refuse_lost(workers, setdiff(some, names(found)), "no answer")
     total <- Reduce(combine, Filter(length, c(list(total), found[as.character(some)])))
     if (!is.null(report)) report(max(some))

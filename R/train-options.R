@@ -29,8 +29,8 @@ training_context <- function(training, spec, start, axes) {
     context$group_variances <- rowsum(variances, context$groups)[context$groups]
     totals <- training$totals
     # About the F statistic of each column.
-    context$class_contrasts <- between_classes(training$means, totals) / max(1, sum(totals > 0) - 1) /
-      pmax(variances, 0.5 * shape$unit)
+    context$class_contrasts <- between_classes(training$means, totals) /
+      max(1, sum(totals > 0) - 1) / pmax(variances, 0.5 * shape$unit)
   }
   context
 }
@@ -84,8 +84,8 @@ penalty_weights <- function(context) {
   shape <- context$shape
   log_det <- (setting_of("log_det", context) %||% 0) * sum(context$weighted_totals)
   weights <- c(
-    prototypes = context$penalty / (shape$prototypes * shape$spread), metric = context$penalty, offsets = 0,
-    log_det = log_det, chain = 0, roughness = 0.2 * context$penalty
+    prototypes = context$penalty / (shape$prototypes * shape$spread), metric = context$penalty,
+    offsets = 0, log_det = log_det, chain = 0, roughness = 0.2 * context$penalty
   )
   own <- default_of("penalties", context)
   as.list(replace(weights, names(own), own))

@@ -30,7 +30,7 @@ first_start <- function(training, spec, original) {
   )
 }
 
-# Filled gaps would make an indicator look continuous, so values are counted before the filling.
+# Imputed values would make an indicator look continuous, so values are counted in the original.
 first_curves <- function(training, original) {
   weights <- training$case_weights
   many <- training$scaler$compression$compressed %||% (column_quantiles(original, weights)[1, ] > 2)

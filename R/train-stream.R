@@ -16,7 +16,8 @@ train_on_chunks <- function(problem, training, report) {
     each <- max(1, limits$gradient_cells %/% (length(parameters) * stream$workers$size))
     over_chunks(stream$workers, chunk_cost, list(parameters, progress), each = each)
   }
-  core_train_chunks(problem$inner, sum_chunks, sum(weighted_totals(training)), problem$options, report)
+  weight <- sum(weighted_totals(training))
+  core_train_chunks(problem$inner, sum_chunks, weight, problem$options, report)
 }
 
 pack_chunk <- function(chunk, store, steps, basis) {

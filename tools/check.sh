@@ -1,6 +1,6 @@
 #!/bin/bash
 # Builds the source package and checks it as CRAN would, with the R on the path. Fails on an error,
-# a warning, or a note that CONTRIBUTING.md does not explain.
+# a warning, or a note that CONTRIBUTING.md does not explain. Its arguments go to R CMD check.
 set -euo pipefail
 
 root=$PWD
@@ -17,7 +17,7 @@ mkdir -p cran/web/packages
 Rscript -e 'saveRDS(cbind(Package = character(), Maintainer = character()), "cran/web/packages/packages.rds")'
 export R_CRAN_WEB=file://$work/cran
 R CMD build "$root"
-R CMD check --as-cran --no-manual lvq_*.tar.gz || { tail -n 60 lvq.Rcheck/tests/*.fail; exit 1; }
+R CMD check --as-cran --no-manual "$@" lvq_*.tar.gz || { tail -n 60 lvq.Rcheck/tests/*.fail; exit 1; }
 
 explained='CRAN incoming feasibility|package dependencies|installed package size|compilation flags used'
 if grep -E '^\* .*(NOTE|WARNING|ERROR)$' lvq.Rcheck/00check.log | grep -vE "($explained).*NOTE$"; then

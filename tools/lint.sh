@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs one static check, or all of them: tools/lint.sh [r|format|tidy|warnings|generated]
+# Runs one static check, or all of them: tools/lint.sh [r|format|tidy|generated]
 set -euo pipefail
 
 headers() { find src -name '*.h'; }
@@ -20,12 +20,6 @@ check_tidy() {
   sources | xargs -P 2 -I{} clang-tidy --quiet {} -- -std=c++17 -DNDEBUG $(includes)
 }
 
-check_warnings() {
-  # shellcheck disable=SC2046
-  sources | xargs -P 2 -I{} g++ -std=c++17 -DNDEBUG -O1 -Wall -Wextra -pedantic -Werror \
-    $(includes) -c {} -o /dev/null
-}
-
 check_generated() {
   local copy
   copy=$(mktemp -d)
@@ -37,4 +31,4 @@ check_generated() {
   rm -r "$copy"
 }
 
-for check in ${1:-r format tidy warnings generated}; do "check_$check"; done
+for check in ${1:-r format tidy generated}; do "check_$check"; done

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the tests under the sanitizers, with stock R and a preloaded runtime:
-# tools/sanitize.sh [address|thread]
+# tools/sanitize.sh address|address-all|thread
 set -euo pipefail
 
 work=$(mktemp -d)
@@ -28,25 +28,33 @@ run_tests() {
     "$(R RHOME)/bin/exec/R" --no-echo --no-restore --file=tools/run-tests.R --args "$2"
 }
 
+# The tests of the core, which also run on every narrower kernel path, and those that give it
+# awkward tables. Others start processes or load frameworks.
+kernel_tests='columns|kernels|likelihood|objective|rules|targets'
+core_tests="$kernel_tests|design|kohonen|link|online|ordinal|predict|properties|sparsity|start"
+core_tests="$core_tests|stream$|threads|train|transfer$"
+
+# Runs the first set of tests on the widest path that this machine has, and the second on the others.
 check_address() {
   build "-fsanitize=address,undefined -fno-sanitize-recover=all"
   # R itself keeps memory until it exits.
   export ASAN_OPTIONS=detect_leaks=0
-  # Left out: tests that start other processes or load frameworks, and the plots.
-  local core='calls|csv|design|formula|kernels|link|objective|online|ordinal|predict|properties|rules'
-  core="$core|settings|start|threads|train|transfer"
-  core="$core|columns|kohonen|likelihood|targets|stream$"
-  for path in vector128 avx2 avx512; do
+  local tests=$1
+  for path in avx512 avx2 vector128; do
     if [[ $path == vector128 ]] || grep -qw "${path/512/512f}" /proc/cpuinfo; then
       echo "Kernel path $path"
-      LVQ_TEST_KERNELS=$path run_tests libasan.so "$core"
+      LVQ_TEST_KERNELS=$path run_tests libasan.so "$tests"
+      tests=$2
     fi
   done
 }
 
-check_thread() {
-  build -fsanitize=thread
-  TSAN_OPTIONS=halt_on_error=1 run_tests libtsan.so threads
-}
-
-for check in ${1:-address thread}; do "check_$check"; done
+case ${1:-} in
+  address) check_address "$core_tests" "$kernel_tests" ;;
+  address-all)
+    all="$core_tests|calls|csv|distil|formula|settings|soft|transfer"
+    check_address "$all" "$all"
+    ;;
+  thread) build -fsanitize=thread && TSAN_OPTIONS=halt_on_error=1 run_tests libtsan.so threads ;;
+  *) sed -n '2,3s/^# //p' "$0" && exit 2 ;;
+esac

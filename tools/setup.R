@@ -49,7 +49,7 @@ with_dependencies <- function(names) {
 install_quietly <- function(name) {
   message("Installing ", name)
   build_in_parallel()
-  logs <- temporary_library()
+  logs <- temporary_folder()
   utils::install.packages(name, writable_library(), quiet = TRUE, keep_outputs = logs)
   if (!nzchar(system.file(package = name))) {
     for (log in list.files(logs, full.names = TRUE)) writeLines(readLines(log))
@@ -74,16 +74,20 @@ install_lvq <- function(library = writable_library(), extra = character()) {
   build_in_parallel()
   message("Building lvq, which takes about a minute")
   log <- tempfile()
-  # --preclean, because make does not know which objects a changed header touches.
-  arguments <- c("CMD INSTALL --preclean --clean -l", shQuote(library), ".")
+  # From a copy, so that builds can run side by side, and with --preclean, because make does not
+  # know which objects a changed header touches.
+  sources <- temporary_folder()
+  package <- c("DESCRIPTION", "LICENSE", "NAMESPACE", "NEWS.md", "R", "inst", "man", "src")
+  file.copy(package, sources, recursive = TRUE)
+  arguments <- c("CMD INSTALL --preclean -l", shQuote(library), shQuote(sources))
   if (system2(file.path(R.home("bin"), "R"), arguments, stdout = log, stderr = log) != 0) {
     writeLines(readLines(log))
     stop("lvq did not build", call. = FALSE)
   }
 }
 
-temporary_library <- function() {
-  path <- tempfile("library")
+temporary_folder <- function() {
+  path <- tempfile()
   dir.create(path)
   path
 }

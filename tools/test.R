@@ -2,5 +2,5 @@
 # Tests that need an optional package which is not installed are skipped.
 
 source("tools/setup.R")
-install_lvq(temporary_library(), extra = c("testthat", "withr", "callr"))
+install_lvq(temporary_folder(), extra = c("testthat", "withr", "callr"))
 source("tools/run-tests.R")

@@ -31,3 +31,13 @@ local_cluster <- function(size, frame = parent.frame()) {
 spilled_files <- function(folder = tempdir()) {
   list.files(folder, "^(rows|blocks)[0-9]+$", recursive = TRUE, full.names = TRUE)
 }
+
+# Makes a stream's sample a small share of a small table.
+local_small_sample <- function(frame = parent.frame()) {
+  home <- asNamespace("lvq")
+  before <- limits
+  small <- list(sample_rows = 60, least_chunk_rows = 60, sample_class_rows = 15, teacher_rows = 100)
+  unlockBinding("limits", home)
+  home$limits <- utils::modifyList(before, small)
+  withr::defer(assign("limits", before, home), frame)
+}

@@ -10,9 +10,22 @@ test_that("importance finds the planted terms, and none under shuffled labels", 
   for (method in c("gmlvq", "soft")) {
     found <- tidy(lvq_importance(y ~ ., data, method = method))
     expect_setequal(found$term[found$p_value < 0.05], c("x1", "x2"))
-    expect_true(all(found$lower <= found$loss & found$loss <= found$upper))
+    expect_setequal(found$term[found$lower > 0.02], c("x1", "x2"))
   }
   expect_output(print(lvq_importance(y ~ ., transform(data, y = sample(y)))), "none is clearly")
+})
+
+test_that("an interval is as wide as the loss varies between test sets, times the root of two", {
+  set.seed(5)
+  train <- planted(100)
+  found <- replicate(60, {
+    result <- lvq_importance(y ~ x1 + x2, rbind(train, planted(300)), splits = list(1:100))
+    unlist(result$importance[result$importance$term == "x1", c("loss", "lower", "upper")])
+  })
+  errors <- (found["upper", ] - found["lower", ]) / (2 * qt(0.975, 299))
+  ratio <- mean(errors) / sqrt(2) / sd(found["loss", ])
+  expect_gt(ratio, 0.9)
+  expect_lt(ratio, 1.35)
 })
 
 test_that("the loss is that of giving each test row another's value", {

@@ -45,22 +45,55 @@ for (path in core_kernel_names()) {
   })
 }
 
+# The mean cost of the margin rule, without a penalty, at a search position.
+reference_cost <- function(run, position) {
+  model <- run$inner
+  moved <- utils::relist(position, model[c("prototypes", "omega")])
+  model$prototypes <- model$prototypes + run$options$prototype_steps * moved$prototypes
+  model$omega <- Map(function(omega, step) {
+    omega <- omega + sweep(step, 2, run$options$metric_steps, `*`)
+    omega / sqrt(sum(omega^2))
+  }, model$omega, moved$omega)
+  x <- core_matrix(run$training$x)
+  d <- reference_distances(model, x %*% (run$options$basis %||% diag(ncol(x))))
+  right <- outer(as.integer(run$training$y), model$class, `==`)
+  nearest <- function(among) apply(replace(d, !among, Inf), 1, min)
+  mean((nearest(right) - nearest(!right)) / (nearest(right) + nearest(!right)))
+}
+
 for (path in core_kernel_names()) {
-  test_that(paste("the gradient agrees with the 128-bit one on the path", path), {
+  test_that(paste("the cost and its gradient agree with R on the path", path), {
     set.seed(3)
     for (rows in c(31, 33, 223, 225, 449)) {
       for (method in c("gmlvq", "lgmlvq", "grlvq")) {
-        run <- run_for(blobs(rows, sample(7:10, 1), sample(2:5, 1), gap = 1), method = method)
-        position <- rnorm(length(run$inner$prototypes) + length(unlist(run$inner$omega)), sd = 0.1)
-        expect_equal(
-          with_kernels(path, objective_at(run, position)),
-          with_kernels("vector128", objective_at(run, position)),
-          tolerance = 1e-10
+        run <- run_for(
+          blobs(rows, sample(7:10, 1), sample(2:5, 1), gap = 1), method = method, penalty = 0,
+          control = list(activation = "identity")
         )
+        position <- random_position(run)
+        direction <- random_position(run)
+        found <- with_kernels(path, objective_at(run, position))
+        along <- function(step) reference_cost(run, position + step * direction)
+        expect_equal(found$cost, along(0), tolerance = 1e-10)
+        expect_equal(sum(found$gradient * direction), finite_difference(along, 0), tolerance = 1e-6)
       }
     }
   })
 }
+
+test_that("the wider paths give the gradient of the 128-bit one", {
+  wider <- setdiff(core_kernel_names(), "vector128")
+  skip_if(!length(wider), "this machine has one path")
+  set.seed(3)
+  for (rows in c(31, 33, 223, 225, 449)) {
+    for (method in c("gmlvq", "lgmlvq", "grlvq")) {
+      run <- run_for(blobs(rows, sample(7:10, 1), sample(2:5, 1), gap = 1), method = method)
+      position <- random_position(run)
+      on_path <- function(path) with_kernels(path, objective_at(run, position))
+      for (path in wider) expect_equal(on_path(path), on_path("vector128"), tolerance = 1e-10)
+    }
+  }
+})
 
 test_that("the block search finds the winners of the row search on every path, ties included", {
   set.seed(4)

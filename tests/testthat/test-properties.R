@@ -1,8 +1,8 @@
-random_case <- function() {
+random_case <- function(rows = c(6, 17, 40, 230)) {
   pick <- function(values) values[[sample(length(values), 1)]]
   columns <- pick(c(1:9, 33))
   data <- blobs(
-    pick(c(6, 17, 40, 230)), columns, pick(2:5), gap = runif(1, 0, 3),
+    pick(rows), columns, pick(2:5), gap = runif(1, 0, 3),
     ordered = pick(c(TRUE, FALSE))
   )
   if (pick(c(TRUE, FALSE))) data[1, columns] <- NA
@@ -51,7 +51,18 @@ test_that("random models are finite, normalised and repeatable", {
     if (fit$model$form != "euclidean" && !rule_of(fit)$learns_size) {
       expect_equal(sum(unlist(fit$model$omega)^2), length(fit$model$omega), label = label)
     }
-    expect_identical(withr::with_options(list(lvq.threads = 2), fit_case(case))$model, fit$model)
+    expect_identical(fit_case(case)$model, fit$model)
+  }
+})
+
+test_that("random models have the same bits on two threads", {
+  set.seed(3)
+  for (i in 1:20) {
+    # A pass is shared out only from 16 blocks of 224 rows.
+    case <- random_case(rows = c(3400, 7300))
+    case$options$control$epochs <- 3
+    shared <- withr::with_options(list(lvq.threads = 2), fit_case(case))
+    expect_identical(shared$model, fit_case(case)$model, label = paste("case", i))
   }
 })
 

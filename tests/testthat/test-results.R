@@ -22,9 +22,76 @@ test_that("a saved result of every class prints, plots and gives the figures tha
   withr::local_pdf(NULL)
   for (case in saved_classes()) {
     expect_output(print(case$result))
-    if (!inherits(case$result, "lvq_metric")) expect_silent(plot(case$result))
+    expect_silent(plot(case$result))
     expect_equal(tidy(case$result), case$tidy)
     expect_equal(glance(case$result), case$glance)
     if (!is.null(case$predictions)) expect_equal(predict(case$result, iris), case$predictions)
   }
+})
+
+# The generics for which a class has a method, also those of packages that are not loaded.
+generics_of <- function(class) {
+  methods <- parseNamespaceFile("lvq", dirname(getNamespaceInfo("lvq", "path")))$S3methods
+  methods[methods[, 2] == class, c(1, 4), drop = FALSE]
+}
+
+fresh_results <- function() {
+  two <- droplevels(iris[51:150, ])
+  resample <- lvq_resample(Species ~ ., two, splits = 2)
+  fit <- lvq(Species ~ ., two[c(TRUE, FALSE), ])
+  list(
+    resample, lvq_evaluate(fit, two[c(FALSE, TRUE), ]), lvq_compare(resample, resample),
+    lvq_decision(resample, sensitivity = 0.9), lvq_importance(Species ~ ., two, splits = 2),
+    lvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2),
+    counterfactuals(fit, two[1:2, ]),
+    lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = 2),
+    lvq_select(Species ~ ., iris, sizes = 2, splits = 2),
+    privileged_metric(Species ~ . | Petal.Width, iris, transfer = "fusion")
+  )
+}
+
+test_that("every class of result, new or saved, answers every generic of its kind", {
+  skip_unless_installed()
+  withr::local_pdf(NULL)
+  set.seed(1)
+  fresh <- fresh_results()
+  expect_setequal(
+    vapply(fresh, function(result) class(result)[1], ""),
+    setdiff(names(result_parents), result_parents)
+  )
+  for (result in fresh) expect_s3_class(result, result_parents[[class(result)[1]]])
+  generics <- generics_of("lvq")
+  loaded <- is.na(generics[, 2]) | vapply(generics[, 2], requireNamespace, TRUE, quietly = TRUE)
+  for (result in c(fresh, lapply(saved_classes(), `[[`, "result"))) {
+    expect_output(print(result))
+    expect_s3_class(plot(result), "ggplot")
+    expect_s3_class(ggplot2::autoplot(result), "ggplot")
+    expect_s3_class(tidy(result), "data.frame")
+    expect_equal(nrow(glance(result)), 1)
+    expect_refusal(fitted(result))
+    expect_refusal(residuals(result))
+    if (is.null(result[["fit"]])) {
+      expect_refusal(coef(result), "no model")
+      next
+    }
+    for (i in which(loaded)) {
+      home <- asNamespace(if (is.na(generics[i, 2])) "lvq" else generics[i, 2])
+      method <- getS3method(generics[i, 1], class(result)[1], optional = TRUE, envir = home)
+      expect_type(method, "closure")
+    }
+    for (read in list(coef, nobs, formula, summary, prototypes, relevances)) {
+      expect_identical(read(result), read(result$fit))
+    }
+    expect_identical(augment(result, iris)$.margin, augment(result$fit, iris)$.margin)
+    expect_refusal(model.frame(result))
+  }
+})
+
+test_that("update() makes a selection or a metric again", {
+  set.seed(2)
+  panel <- lvq_select(Species ~ ., iris, sizes = 1, splits = 2)
+  expect_length(update(panel, sizes = 3)$terms, 3)
+  expect_match(update(panel, . ~ . - Petal.Length - Petal.Width)$terms, "Sepal")
+  metric <- privileged_metric(Species ~ . | Petal.Width, iris, transfer = "fusion")
+  expect_equal(ncol(predict(update(metric, rank = 1), iris)), 1)
 })

@@ -17,6 +17,7 @@ deadly_chunks <- function(data) {
 
 test_that("any number of workers give the same bits", {
   cluster <- local_cluster(3)
+  local_small_sample()
   set.seed(1)
   chunks <- in_chunks(survey(), 7)
   alone <- fitted_fields(fit_on(NULL, chunks))
@@ -54,7 +55,8 @@ test_that("a worker killed in mid-fit is an error that names its parts, and leav
   folders <- unlist(parallel::clusterCall(cluster, tempdir))
   withr::local_options(lvq.memory_limit = 4e5)
   set.seed(2)
-  expect_refusal(fit_on(cluster, deadly_chunks(survey(4000))), "worker was lost", "Part 2", "Part 4")
+  deadly <- deadly_chunks(survey(4000))
+  expect_refusal(fit_on(cluster, deadly), "worker was lost", "Part 2", "Part 4")
   expect_length(spilled_files(folders), 0)
   expect_refusal(fit_on(cluster, in_chunks(survey())), "worker was lost")
 })

@@ -13,7 +13,7 @@ expect_streams <- function(formula, data, ..., chunks = in_chunks(data), toleran
   expect_equal(streamed$privileged, whole$privileged, tolerance = tolerance, label = label)
 }
 
-test_that("every method with a cost streams to the fit in memory, on rows sorted by class", {
+test_that("a table that is its own sample streams to the fit in memory, by every method", {
   set.seed(1)
   formula <- y ~ x1 + x2 + x3 + site
   short <- list(epochs = 15)
@@ -28,7 +28,7 @@ test_that("every method with a cost streams to the fit in memory, on rows sorted
   }
 })
 
-test_that("the settings of a fit stream", {
+test_that("the settings of such a fit stream", {
   set.seed(2)
   data <- survey()
   data$x1[data$y == "c2"][1:30] <- NA
@@ -45,7 +45,7 @@ test_that("the settings of a fit stream", {
   expect_streams(y ~ ., data, weights = w / 100)
 })
 
-test_that("privileged columns stream, and so do rows without a response", {
+test_that("its privileged columns stream, and so do its rows without a response", {
   set.seed(3)
   data <- taught(300, 6)
   data$p[1:20] <- NA
@@ -54,6 +54,87 @@ test_that("privileged columns stream, and so do rows without a response", {
   }
   data$y[-(1:100)] <- NA
   expect_streams(y ~ . | p, data, transfer = "distil", tolerance = 1e-3)
+})
+
+# What the sample decides is ruled out here: several prototypes, robust scaling, curves, the link.
+expect_exact <- function(formula, data, ...) {
+  short <- list(epochs = 10)
+  fit_to <- function(source) suppressMessages(lvq(formula, source, ..., control = short))
+  streamed <- fit_to(in_chunks(data))
+  whole <- fit_to(data)
+  label <- deparse1(sys.call())
+  expect_equal(
+    distances_of(streamed, data), distances_of(whole, data), tolerance = 1e-6, label = label
+  )
+  exact <- setdiff(names(whole$training), "profile")
+  expect_equal(streamed$training[exact], whole$training[exact], tolerance = 1e-6, label = label)
+  # A profile comes from the sample, so this shows that the sample was not the table.
+  if (is.null(streamed$call$start)) {
+    expect_false(identical(streamed$training$profile, whole$training$profile), label = label)
+  }
+}
+
+test_that("every method learns from the rows beyond the sample, sorted by class", {
+  local_small_sample()
+  set.seed(11)
+  formula <- y ~ x1 + x2 + x3 + site
+  for (ordered in c(FALSE, TRUE)) {
+    data <- survey(ordered = ordered)
+    for (method in c("gmlvq", "glvq", "grlvq", "lgrlvq", "lgmlvq", "rslvq", "mrslvq", "lmrslvq")) {
+      expect_exact(formula, data, method = method)
+    }
+    for (method in c("soft", "lsoft")) {
+      expect_exact(formula, data, method = method, prototypes = 1, scale = TRUE, curves = FALSE)
+    }
+  }
+})
+
+test_that("weights, flags, screening and a continued fit come from the rows beyond the sample", {
+  local_small_sample()
+  set.seed(12)
+  data <- survey()
+  data$x1[data$y == "c2"][1:12] <- NA
+  formula <- y ~ x1 + log(x2) + x3:site + factor(w %% 2)
+  expect_exact(formula, data, rank = 2, flag_missing = TRUE)
+  expect_exact(formula, data, weights = w, class_weights = "balanced")
+  expect_exact(formula, data, subset = p > 1, na.action = na.omit, scale = "common")
+  expect_exact(formula, data, sparsity = 0.5)
+  expect_exact(formula, data, start = lvq(formula, data[c(TRUE, FALSE), ], band = 1))
+  wide <- data.frame(blobs(400, 120, gap = 1), constant = 0.1)
+  expect_exact(y ~ ., wide, method = "soft", prototypes = 1, scale = TRUE, curves = FALSE)
+})
+
+test_that("a teacher of the sample labels every row, and its metric reaches them all", {
+  local_small_sample()
+  set.seed(13)
+  data <- withheld(3000, 40, 10)
+  fit_to <- function(source, ...) lvq(y ~ . | p, source, ...)
+  streamed <- fit_to(in_chunks(data), transfer = "distil")
+  expect_equal(streamed$resume$weight, 3000)
+  expect_same_fit(streamed, data, fit_to(data, transfer = "distil"), data, tolerance = 0.05)
+  labelled <- taught(3000, 10)
+  mapped <- fit_to(in_chunks(labelled), method = "glvq", transfer = "regression")
+  expect_equal(mapped$training$error, error_rate(mapped, labelled))
+  cost <- function(d) mean(plogis(10 * (d[, 1] - d[, 2]) / rowSums(d) * c(1, -1)[labelled$y]))
+  last <- fit_to(in_chunks(labelled), method = "glvq", transfer = "regression", penalty = 0)
+  expect_equal(min(last$history), cost(distances_of(last, labelled)))
+})
+
+test_that("a chunk is encoded at most twice, whatever has to be learnt from it", {
+  local_small_sample()
+  set.seed(14)
+  data <- survey()
+  evaluations <- new.env()
+  counting <- function(x) {
+    if (length(x) == 80) assign("count", evaluations$count + 1, evaluations)
+    x
+  }
+  for (method in c("gmlvq", "soft")) {
+    evaluations$count <- 0
+    lvq(y ~ counting(x1) + x3 | p, in_chunks(data, 5), method = method, transfer = "distil")
+    # One more is the search for levels, when the chunk is read.
+    expect_equal(evaluations$count / 5, 1 + if (method == "soft") 2 else 1)
+  }
 })
 
 test_that("a table beyond the sample gives the same model, with a rare class and level", {

@@ -1,11 +1,18 @@
 test_that("one thread and two give the same bits", {
   set.seed(1)
   data <- blobs(8000, 9, gap = 1, ordered = TRUE)
-  for (options in list(list(), list(method = "lgmlvq", ordinal = FALSE), list(band = 1))) {
+  cases <- list(
+    list(), list(method = "lgmlvq", ordinal = FALSE), list(band = 1), list(method = "soft"),
+    list(method = "lsoft", ordinal = FALSE), list(curves = TRUE),
+    list(data = in_chunks(data, 2), method = "soft")
+  )
+  for (options in cases) {
+    options$data <- options$data %||% data
     run <- function(threads) {
       withr::local_options(lvq.threads = threads)
-      fit <- do.call(lvq, c(list(y ~ ., data, control = list(epochs = 5)), options))
-      list(fit$model, fit$history, predict(fit, data), predict(fit, data, "distance"))
+      fit <- do.call(lvq, c(list(y ~ ., control = list(epochs = 5)), options))
+      predictions <- lapply(c("class", "distance", "prob"), predict, object = fit, newdata = data)
+      list(fit$model, fit$history, predictions)
     }
     expect_identical(run(2), run(1))
   }
