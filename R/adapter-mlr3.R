@@ -41,7 +41,10 @@ register_mlr3 <- function() {
           man = "lvq::mlr_learners_classif.lvq"
         )
       },
-      importance = function() mlr3_importance(self$model),
+      importance = function() {
+        if (is.null(self$model)) abort("argument", "The learner has no model yet. Train it first.")
+        term_weights(validate_fit(self$model))
+      },
       predict_newdata = function(newdata, task = NULL) {
         super$predict_newdata(with_blank_columns(newdata, self$param_set$values$privileged), task)
       }
@@ -108,9 +111,4 @@ mlr3_predict <- function(fit, task, type) {
     response = as.character(predict_class(fit, rows)),
     prob = if (type == "prob") predict_probabilities(fit, rows)
   )
-}
-
-mlr3_importance <- function(fit) {
-  if (is.null(fit)) abort("argument", "The learner has no model yet. Train it first.")
-  term_weights(validate_fit(fit))
 }

@@ -92,7 +92,9 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
   if (type %in% c("prob", "cumulative") || reads_probabilities(decision)) {
     warn_far_rows(fit, rows$table)
   }
-  if (type %in% c("projection", "score")) note_mean_metric(fit)
+  if (type %in% c("projection", "score") && length(fit$model$omega) > 1) {
+    inform("prototypes", "This model has local metrics, so their mean is used.")
+  }
   without_rows(result, c(rows$blank, rejected_rows(fit, rows$x, min_margin, max_distance)))
 }
 
@@ -141,10 +143,4 @@ rejected_rows <- function(fit, x, min_margin, max_distance) {
     which(row_minima(prototype_distances(fit, x)) > check_number(max_distance, "max_distance"))
   }
   c(ambiguous, far)
-}
-
-note_mean_metric <- function(fit) {
-  if (length(fit$model$omega) > 1) {
-    inform("prototypes", "This model has local metrics, so their mean is used.")
-  }
 }

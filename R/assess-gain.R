@@ -116,18 +116,17 @@ gain_verdict <- function(differences, own = NULL, ceiling = NULL) {
   } else if (differences$upper[1] < 0) {
     "The privileged columns did harm: the model without them was clearly better."
   } else {
-    paste(c(
+    paste0(
       "There is no clear gain: the difference from the model without them could be chance.",
-      ceiling_remark(ceiling)
-    ), collapse = " ")
-  }
-}
-
-ceiling_remark <- function(ceiling) {
-  if (isTRUE(ceiling["lower"] > 0)) {
-    "As predictors they would clearly help, so they hold something that the transfer did not carry."
-  } else if (!is.null(ceiling)) {
-    "Even as predictors they would not clearly help."
+      if (isTRUE(ceiling["lower"] > 0)) {
+        paste(
+          " As predictors they would clearly help, so they hold something that the transfer did",
+          "not carry."
+        )
+      } else if (!is.null(ceiling)) {
+        " Even as predictors they would not clearly help."
+      }
+    )
   }
 }
 

@@ -38,21 +38,13 @@ confint.lvq_evidence <- function(object, parm, level = 0.95, ...) {
   check_no_dots(...)
   check_share(level, "level")
   rows <- evidence_rows(object)
-  names <- chosen_measures(measures_for(rows), parm)
-  limits <- vapply(names, function(name) measure_limits(name, rows, level), numeric(2))
-  limit_matrix(t(limits), level)
-}
-
-chosen_measures <- function(names, parm) {
-  chosen <- if (missing(parm)) names else if (is.numeric(parm)) names[parm] else parm
-  if (!is.character(chosen) || !all(chosen %in% names)) {
-    refuse_argument("parm", paste("among", listed(names, Inf)), parm)
+  known <- measures_for(rows)
+  names <- if (missing(parm)) known else if (is.numeric(parm)) known[parm] else parm
+  if (!is.character(names) || !all(names %in% known)) {
+    refuse_argument("parm", paste("among", listed(known, Inf)), parm)
   }
-  chosen
-}
-
-limit_matrix <- function(limits, level) {
-  `colnames<-`(limits, paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%"))
+  limits <- vapply(names, function(name) measure_limits(name, rows, level), numeric(2))
+  `colnames<-`(t(limits), paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%"))
 }
 
 # A result's `scored_rows()`, with the factor by which their variances are widened.

@@ -58,15 +58,14 @@ lvq_measures <- function(truth, predicted = NULL, prob = NULL, weights = NULL, p
   if (decided) predicted <- predicted %||% colnames(prob)[max.col(prob, "first")] %||% truth
   held <- given_predictions(truth, plain_values(predicted), prob, weights)
   # Whole numbers leave levels between those that occur.
-  seen <- c(held$truth, held$predicted, if (!is.null(prob)) factor_of_columns(held))
+  used <- if (!is.null(prob)) unname(which(colSums(held$prob, na.rm = TRUE) > 0))
+  seen <- new_factor(
+    c(as.integer(held$truth), as.integer(held$predicted), used), levels(held$truth),
+    is.ordered(held$truth)
+  )
   judging <- read_judging(list(positive = positive, decision = decision), seen)
   if (decided) held <- with_decision(held, judging$decision)
   all_estimates(scored_rows(known_rows(held), judging$positive))
-}
-
-factor_of_columns <- function(held) {
-  used <- which(colSums(held$prob, na.rm = TRUE) > 0)
-  new_factor(unname(used), levels(held$truth), is.ordered(held$truth))
 }
 
 given_predictions <- function(truth, predicted, prob, weights) {

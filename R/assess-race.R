@@ -73,7 +73,7 @@ candidate_outcome <- function(results, measure) {
 
 # Each row's Brier score, or for ordered classes its ranked probability score, but for a factor.
 probability_losses <- function(held) {
-  errors <- held$prob - (col(held$prob) == as.integer(held$truth))
+  errors <- probability_errors(scored_rows(held))
   if (is.ordered(held$truth)) errors <- cumulative(errors)
   rowSums(errors^2)
 }

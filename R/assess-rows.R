@@ -19,7 +19,7 @@ ready_for_splits <- function(raw, arguments, scheme) {
     abort("argument", "A fit in `start` may have seen the test rows, so it cannot be resampled.")
   }
   setup <- read_setup(raw, arguments)
-  if (is_taught(setup$spec$transfer)) teaching_rows(setup$encoded)
+  if (reads_privileged(setup$spec$transfer)) usable_privileged_rows(setup$encoded)
   raw$y <- setup$encoded$y
   raw$frame <- with_levels(raw$frame, setup$design)
   frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"

@@ -12,7 +12,8 @@ map_jobs <- function(jobs, work, label, progress = NULL, remote = TRUE) {
   state <- get(".Random.seed", globalenv())
   on.exit(assign(".Random.seed", state, globalenv()))
   report <- progress_reporter(label, length(jobs), progress) %||% function(done) NULL
-  if (remote && has_workers()) {
+  # A plan can only have been set if future is loaded.
+  if (remote && isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")) {
     return(map_on_workers(jobs, seeds, work, report))
   }
   lapply(seq_along(jobs), function(i) {
@@ -24,9 +25,6 @@ map_jobs <- function(jobs, work, label, progress = NULL, remote = TRUE) {
 # Evaluates its arguments. A job's function is sent to a worker with its environment, where an
 # argument that is still a promise would bring the whole of its caller's frame along.
 pack_for_workers <- function(...) invisible(list(...))
-
-# A plan can only have been set if future is loaded.
-has_workers <- function() isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
 
 run_seeded <- function(jobs, seeds, work, settings = list()) {
   before <- options(c(settings, lvq.within_job = TRUE))

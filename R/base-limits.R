@@ -28,7 +28,7 @@ limits <- list(
 
   # A teacher has few parameters for each column. Its Gaussian kernel is exact at its landmarks. It
   # labels so many rows at a time, so that the features of all the rows never exist at once.
-  teacher_rows = 4000, teacher_landmarks = 160, teaching_rows = 10000,
+  teacher_rows = 4000, teacher_landmarks = 160, labelling_rows = 10000,
   # Every candidate transfer is fitted in every fold, so the choice is made on a sample.
   transfer_choice_rows = 2000,
 
@@ -44,8 +44,10 @@ limits <- list(
 
   # A chunk that lvq cuts has about this many values, and not so few rows that calls dominate.
   chunk_cells = 2e6, least_chunk_rows = 1000,
-  # A stream's sample has at most so many rows and values, and so many rows of every class.
+  # A stream's sample has about so many rows or values, and at least so many rows of every class.
   sample_rows = 20000, sample_cells = 1e7, sample_class_rows = 100,
+  # It also has a row of every level, so a factor in a stream is refused beyond this.
+  stream_levels = 20000,
   # Values of the chunks' gradients that are held at once before they are added.
   gradient_cells = 1e7,
 

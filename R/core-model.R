@@ -15,6 +15,11 @@ new_model <- function(prototypes, class, form, omega, metric = rep(1L, length(cl
   )
 }
 
+# Measures plain distances to some points, a column each.
+euclidean_model <- function(points) {
+  new_model(points, seq_len(ncol(points)), "euclidean", list(matrix(1, 1, nrow(points))))
+}
+
 # From one column a prototype to one a class.
 class_distances <- function(distances, class) {
   if (!anyDuplicated(class)) {

@@ -7,8 +7,7 @@
 #' @noRd
 new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled = FALSE) {
   c(raw[intersect(c("y", "weights", "groups", "row", "size", "time_lag"), names(raw))], list(
-    memo = raw$memo, x = add_flags(measured_table(raw, design), design),
-    column_groups = column_groups(design),
+    x = add_flags(measured_table(raw, design), design), column_groups = column_groups(design),
     privileged_x = optional(encode, privileged_design, privileged_frame(raw)),
     privileged_groups = optional(column_groups, privileged_design),
     unlabelled = if (unlabelled) {
@@ -32,7 +31,8 @@ ordinary_design <- function(raw, flags) {
 # For each column, a value that rules its scale, or NA. Of chunks, the first that has one.
 wild_values <- function(encoded) {
   first <- function(a, b) ifelse(is.na(a), b, a)
-  reduce_rows(encoded, wild_in_rows, combine = first, label = "Checking")
+  all <- transform_rows(encoded, with_unlabelled)
+  reduce_rows(all, wild_in_rows, combine = first, label = "Checking")
 }
 
-wild_in_rows <- function(encoded) core_wild_values(with_unlabelled(encoded)$x)
+wild_in_rows <- function(encoded) core_wild_values(encoded$x)

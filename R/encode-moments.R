@@ -1,11 +1,7 @@
 # Summaries of all the rows of a table. Those of two chunks can be merged.
 
-# The `mean` and `deviation` of each column's observed values, and whether it `has_missing` ones.
-learn_summary <- function(data, threads = 1L) {
-  reduce_rows(data, summarise_rows, threads, combine = merged_summaries, label = "Scaling")
-}
-
-summarise_rows <- function(data, threads) {
+# The `mean` and `deviation` of each column's observed values, and whether any is missing.
+row_summary <- function(data, threads) {
   c(core_summary(data$x, data$weights, threads), has_missing = data$x$has_missing)
 }
 

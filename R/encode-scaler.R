@@ -30,7 +30,7 @@ new_scaler <- function(summary, scale, compression = NULL) {
 learn_scaling <- function(data, scale, most = Inf, threads = 1L) {
   compression <- if (identical(scale, "robust")) learn_compression(data$x, data$weights)
   data <- transform_table(data, compress, compression)
-  summary <- learn_summary(data, threads)
+  summary <- reduce_rows(data, row_summary, threads, combine = merged_summaries, label = "Scaling")
   scaler <- new_scaler(summary, scale, compression)
   if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
   scaled <- function(scaler) transform_table(data, scale_and_impute, scaler)

@@ -19,10 +19,8 @@ prototypes <- function(fit) {
 }
 
 points_frame <- function(fit, values, class) {
-  columns <- c(
-    list(new_factor(class, fit$response$levels, fit$response$ordered)),
-    lapply(seq_len(ncol(values)), function(j) values[, j])
-  )
+  columns <- lapply(seq_len(ncol(values)), function(j) values[, j])
+  columns <- c(list(response_of(fit, class)), columns)
   new_frame(stats::setNames(columns, make.unique(c(".class", fit$design$columns))), length(class))
 }
 
@@ -32,9 +30,7 @@ prototype_names <- function(fit) {
   if (anyDuplicated(class)) paste(labels, sequence(rle(class)$lengths), sep = ".") else labels
 }
 
-prototype_classes <- function(fit) {
-  new_factor(fit$model$class, fit$response$levels, fit$response$ordered)
-}
+prototype_classes <- function(fit) response_of(fit, fit$model$class)
 
 metric_names <- function(fit) {
   by_class <- fit$spec$local == "class"
@@ -79,7 +75,7 @@ relevances <- function(fit, by = "column", of = "ordinary") {
   fit <- as_fit(fit)
   check_choice(by, "by", c("column", "term"))
   check_choice(of, "of", c("ordinary", "before", "privileged"))
-  source <- if (of == "ordinary") model_relevances(fit) else transfer_relevances(fit, of)
+  source <- model_relevances(fit, of)
   values <- source$values
   if (by == "term") values <- rowsum(values, source$terms, reorder = FALSE)
   if (ncol(values) == 1) {
@@ -88,15 +84,14 @@ relevances <- function(fit, by = "column", of = "ordinary") {
   `rownames<-`(t(values), metric_names(fit))
 }
 
-model_relevances <- function(fit) {
+model_relevances <- function(fit, of = "ordinary") {
+  if (of != "ordinary") {
+    return(fit$privileged$relevances[[of]] %||% abort(
+      "argument", "`of = \"", of, "\"` needs a fit that learnt from privileged columns."
+    ))
+  }
   check_learns_metric(fit)
   column_relevances(fit$model, fit$scaler, fit$design)
-}
-
-transfer_relevances <- function(fit, of) {
-  fit$privileged$relevances[[of]] %||% abort(
-    "argument", "`of = \"", of, "\"` needs a fit that learnt from privileged columns."
-  )
 }
 
 check_learns_metric <- function(fit) {

@@ -127,7 +127,7 @@ portable_column <- function(place, parts, fit) {
   scaler <- fit$scaler
   column <- scaler$active[[place]]
   robust <- scaler$compression
-  curves <- fit$model$curves
+  curve <- optional(some_curves, fit$model$curves, fit$model$curves$columns == place)
   loadings <- scaler$gaps$loadings[place, ]
   list(
     name = fit$design$columns[column], parts = parts,
@@ -137,13 +137,11 @@ portable_column <- function(place, parts, fit) {
     },
     center = scaler$center[[column]], scale = scaler$scale[[column]],
     loadings = as_array(if (length(loadings)) loadings else 0),
-    curve = optional(portable_curve, optional(some_curves, curves, curves$columns == place))
+    curve = if (!is.null(curve)) {
+      distinct <- !duplicated(curve$knots[, 1])
+      list(x = as_array(curve$knots[distinct]), y = as_array(knot_values(curve)[distinct]))
+    }
   )
-}
-
-portable_curve <- function(curve) {
-  distinct <- !duplicated(curve$knots[, 1])
-  list(x = as_array(curve$knots[distinct]), y = as_array(knot_values(curve)[distinct]))
 }
 
 portable_metric <- function(omega, metric) {

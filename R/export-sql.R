@@ -102,6 +102,7 @@ sql_probabilities <- function(link, prototypes, owners) {
     if (!is.null(link$nu)) d <- tail(d, link$nu, link$nu)
     return(sql_shares(paste(d, "-", sql_number(lapply(prototypes, `[[`, "offset"))), owners))
   }
+  stopifnot(link$kind %in% c("nominal", "ordinal"))
   nearest <- tail(unlist(sql_by_class(owners, sql_least)), link$power, link$width)
   stages <- sql_shares(paste(nearest, "-", sql_number(link$intercepts)), unique(owners))
   if (link$kind == "nominal") {

@@ -9,21 +9,20 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   setup <- read_setup(raw, arguments)
   spec <- setup$spec
   encoded <- setup$encoded
-  if (record) note_time(expected_time(encoded, spec), 1 + 2 * is_taught(spec$transfer))
+  if (record) note_time(expected_time(encoded, spec), 1 + 2 * reads_privileged(spec$transfer))
   teachers <- new_teachers(encoded, spec)
   choice <- if (is_chosen(spec$transfer)) transfer_of(spec$transfer)$choose(teachers, spec, record)
   transfer <- choice$transfer %||% spec$transfer
-  # Whatever the transfer, `relevances(of = )` reads this teacher's models of both sides.
-  teacher <- if (is_taught(spec$transfer) && is.null(spec$continued)) teachers$metric
+  # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
+  both_sides <- reads_privileged(spec$transfer) && is.null(spec$continued) &&
+    !is.null(teachers$metric)
   learnt <- simplify(learn(teachers, spec, transfer), spec)
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- new_fit(raw, setup, learnt)
   if (link != "none" && !is.null(spec$head$calibrate)) {
     fit$link <- learn_link(learnt, encoded, spec, transfer, full = link == "full")
   }
-  fit["privileged"] <- list(
-    privileged_record(raw, setup, learnt, choice, if (!is.null(teacher)) teachers)
-  )
+  fit["privileged"] <- list(privileged_record(raw, setup, learnt, choice, if (both_sides) teachers))
   fit$training <- if (record) {
     training_record(fit, learnt, setup, raw)
   } else {
@@ -92,12 +91,13 @@ read_setup <- function(raw, arguments) {
   spec <- model_spec(arguments, raw, design, continued)
   if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
-  privileged_design <- if (is_taught(spec$transfer)) {
+  privileged_design <- if (reads_privileged(spec$transfer)) {
     learn_design(raw$privileged, privileged_frame(raw), raw$privileged_env)
   }
-  unlabelled <- learns_from_unlabelled(spec)
+  unlabelled <- transfer_of(spec$transfer)$unlabelled && takes_soft_targets(spec)
   encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, unlabelled)
   encoded <- store_rows(encoded, "Encoding")
+  encoded$memo <- raw$memo
   if (!identical(spec$scale, "robust") && is.null(continued)) {
     remembered(raw$memo, "wild", warn_wild_values(wild_values(encoded), design))
   }

@@ -59,7 +59,7 @@ predict_class <- function(fit, x, decision = NULL) {
   } else {
     decided_classes(decision, predict_probabilities(fit, x))
   }
-  new_factor(codes, fit$response$levels, fit$response$ordered)
+  response_of(fit, codes)
 }
 
 predict_probabilities <- function(fit, x) {
@@ -85,8 +85,10 @@ predict_margin <- function(fit, x) {
   (second - first) / if (by_distance) pmax(second + first, .Machine$double.xmin) else 1
 }
 
-# The fit's classes, as a factor without rows.
-response_of <- function(fit) new_factor(integer(), fit$response$levels, fit$response$ordered)
+# Some places among the fit's levels, as a factor.
+response_of <- function(fit, codes = integer()) {
+  new_factor(codes, fit$response$levels, fit$response$ordered)
+}
 
 # The response as the fit's formula reads it from a frame; NULL if the frame does not have it.
 response_in <- function(fit, data) {
@@ -102,10 +104,7 @@ as_fit_classes <- function(y, fit) {
   name <- fit$response$name
   labels <- as_labels(if (is_soft_response(y)) soft_classes(y, name) else response_values(y, name))
   codes <- match(labels, fit$response$levels)
-  structure(
-    new_factor(codes, fit$response$levels, fit$response$ordered),
-    unknown = unique(labels[is.na(codes) & !is_blank(labels)])
-  )
+  structure(response_of(fit, codes), unknown = unique(labels[is.na(codes) & !is_blank(labels)]))
 }
 
 # A fit keeps no rows, but other rows would hardly agree in all of these.

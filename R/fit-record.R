@@ -7,10 +7,14 @@ training_record <- function(fit, learnt, setup, raw) {
   # scale. Otherwise the means are those of the observed values.
   own_means <- keeps_every_column(scaler) && is.null(scaler$compression) &&
     !is_relabelled(learnt)
-  bare <- fit[c("spec", "response", "scaler", "model")]
+  bare <- fit[c("spec", "response", "scaler", "model", "link")]
   tally <- reduce_rows(
     encoded, tally_rows, bare, !own_means, combine = merged_tallies, label = "Measuring"
   )
+  # A column that only unlabelled rows have is known by its centre.
+  unseen <- intersect(scaler$active, which(tally$ranges[1, ] == Inf))
+  centre <- original_units(matrix(0, length(scaler$active)), scaler)
+  tally$ranges[, unseen] <- rep(centre[unseen], each = 2)
   before <- setup$spec$continued$training
   means <- if (own_means) original_units(learnt$training$means, scaler)
   c(
@@ -117,7 +121,7 @@ privileged_record <- function(raw, setup, learnt, choice, teachers) {
   )
   if (!is.null(teachers)) {
     side <- teachers$metric$side
-    record$rows <- setup$encoded$stream$taught %||% length(teachers$metric$rows)
+    record$rows <- setup$encoded$stream$privileged_rows %||% length(teachers$metric$rows)
     record$relevances <- list(
       before = column_relevances(teachers$plain$model, teachers$plain$scaler, setup$design),
       privileged = column_relevances(side$model, side$scaler, setup$privileged_design)

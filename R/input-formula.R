@@ -40,8 +40,6 @@ side_pieces <- function(expr) {
   list(exprs = rev(pieces), signs = rev(signs))
 }
 
-named_pieces <- function(names) list(exprs = lapply(names, as.name), signs = rep(1, length(names)))
-
 piece_variables <- function(pieces) unique(unlist(lapply(pieces$exprs, all.vars)))
 
 #' @param pieces A list from `side_pieces()`.

@@ -16,7 +16,8 @@ as_frame <- function(data, name) {
     data <- Matrix::as.matrix(data)
   }
   if (is.matrix(data)) {
-    return(matrix_frame(data))
+    if (is.logical(data) || is.integer(data)) storage.mode(data) <- "double"
+    return(if (is.double(data)) data else frame_with(data, list()))
   }
   if (is.data.frame(data)) {
     return(new_frame(without_declared_missing(as.list(data)), nrow(data)))
@@ -37,11 +38,6 @@ new_frame <- function(columns, rows) {
     names = as.character(names(columns)), class = "data.frame", row.names = .set_row_names(rows)
   )
   columns
-}
-
-matrix_frame <- function(data) {
-  if (is.logical(data) || is.integer(data)) storage.mode(data) <- "double"
-  if (is.double(data)) data else new_frame(frame_columns(data, frame_names(data)), nrow(data))
 }
 
 # Columns without a name are called as as.data.frame() would call them.

@@ -70,7 +70,8 @@ known_scales <- list(
 # Warns if the levels are in alphabetical order, and their own meaning gives another.
 warn_alphabetical <- function(labels, name) {
   keys <- tolower(gsub("[_.]", " ", trimws(labels)))
-  if (length(labels) < 3 || (is.unsorted(labels) && is.unsorted(utf8_order(labels)))) {
+  byte_order <- order(utf8_bytes(labels), method = "radix")
+  if (length(labels) < 3 || (is.unsorted(labels) && is.unsorted(byte_order))) {
     return()
   }
   meanings <- c(list(first_number(labels)), lapply(known_scales, function(s) match(keys, s)))
@@ -82,8 +83,6 @@ warn_alphabetical <- function(labels, name) {
     )
   }
 }
-
-utf8_order <- function(labels) order(utf8_bytes(labels), method = "radix")
 
 first_number <- function(labels) {
   found <- regexpr("((?<![[:alnum:]])-)?[0-9]+(\\.[0-9]+)?(e[+-]?[0-9]+)?", labels, perl = TRUE)

@@ -75,7 +75,7 @@ read_privileged <- function(privileged, data) {
     list(pieces = side_pieces(privileged[[2]]), env = environment(privileged))
   } else if (is.character(privileged) && is.null(dim(privileged)) && length(privileged)) {
     check_columns(data, privileged, "data")
-    list(pieces = named_pieces(privileged))
+    list(pieces = list(exprs = lapply(privileged, as.name), signs = rep(1, length(privileged))))
   } else if (length(dim(privileged)) == 2) {
     list(frame = own_privileged_frame(privileged, nrow(data)))
   } else {

@@ -9,12 +9,8 @@ evaluate_response <- function(expr, data, env) {
     check_columns(data, needed %||% all.vars(expr), "data")
   }
   inside <- if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns))
-  eval(expr, c(inside, labelled_beside(outside, env)), env)
-}
-
-# Those of some variables outside the data that SPSS has labelled.
-labelled_beside <- function(names, env) {
-  without_declared_missing(Filter(is_labelled, mget(names, env, ifnotfound = NA, inherits = TRUE)))
+  labelled <- Filter(is_labelled, mget(outside, env, ifnotfound = NA, inherits = TRUE))
+  eval(expr, c(inside, without_declared_missing(labelled)), env)
 }
 
 response_values <- function(y, name) {
@@ -80,20 +76,17 @@ label_classes <- function(y, name) {
   }
   check_class_count(length(labels), name)
   codes <- match_labels(y, labels)
-  if (anyNA(codes)) warn_blank_response(which(is.na(codes) & !is.na(as.character(y))), name)
+  blank <- if (anyNA(codes)) which(is.na(codes) & !is.na(as.character(y)))
+  if (length(blank)) {
+    warn(
+      "labels", "The response ", ticked(name), " is empty (\"\") in ",
+      counted(length(blank), "row"), ", taken as missing and left out: ", listed(blank), "."
+    )
+  }
   warn_near_duplicates(labels, name)
   if (!is.factor(y)) note_lone_labels(labels, tabulate(codes, length(labels)), name)
   if (is.ordered(y)) warn_alphabetical(labels, name)
   new_factor(codes, labels, is.ordered(y))
-}
-
-warn_blank_response <- function(rows, name) {
-  if (length(rows)) {
-    warn(
-      "labels", "The response ", ticked(name), " is empty (\"\") in ", counted(length(rows), "row"),
-      ", taken as missing and left out: ", listed(rows), "."
-    )
-  }
 }
 
 # In text from a file, a class of one row among large ones is most often a slip.

@@ -98,7 +98,7 @@ effect_along <- function(sweep, rows, fit) {
   data.frame(
     input = factor(sweep$name), place = sweep$places, steps = sweep$steps,
     width = c(diff(sweep$places), 1)[1], probability = as.vector(prob),
-    class = new_factor(as.vector(col(prob)), fit$response$levels, fit$response$ordered)
+    class = response_of(fit, as.vector(col(prob)))
   )
 }
 

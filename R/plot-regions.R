@@ -21,19 +21,15 @@ map_grid <- function(x, y, prototypes) {
 map_regions <- function(fit, axes, grid) {
   cells <- expand.grid(grid)
   places <- as.matrix(cells)[, seq_len(ncol(axes)), drop = FALSE]
-  measure <- if (length(fit$model$omega) > 1) sliced_distances else flat_distances
-  scores <- region_scores(fit, measure(fit$model, axes, places))
+  model <- fit$model
+  scores <- region_scores(fit, if (length(model$omega) > 1) {
+    sliced_distances(model, axes, places)
+  } else {
+    core_distances(euclidean_model(crossprod(axes, model$prototypes)), as_table(places), 1L)
+  })
   winners <- max.col(scores, "first")
-  cells$class <- new_factor(
-    unique(fit$model$class)[winners], fit$response$levels, fit$response$ordered
-  )
+  cells$class <- response_of(fit, unique(model$class)[winners])
   list(cells = cells, borders = region_borders(scores, winners, grid))
-}
-
-flat_distances <- function(model, axes, places) {
-  points <- crossprod(axes, model$prototypes)
-  flat <- new_model(points, model$class, "euclidean", list(matrix(1, 1, ncol(axes))))
-  core_distances(flat, as_table(places), 1L)
 }
 
 # Local metrics need whole rows. Each place stands for the row on a plane that has that place, and

@@ -2,7 +2,7 @@
 
 plot_fit_relevances <- function(fit, n, by, of) {
   values <- t(rbind(relevances(fit, by, of)))
-  source <- if (of == "ordinary") model_relevances(fit) else transfer_relevances(fit, of)
+  source <- model_relevances(fit, of)
   first <- if (of == "privileged") proportions(source$values[, 1] > 0) else first_relevances(fit)
   if (by == "term") first <- rowsum(first, source$terms, reorder = FALSE)[, 1]
   at <- if (is.null(n)) wavelengths(rownames(values), has_band(fit) && of != "privileged")

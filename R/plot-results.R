@@ -29,7 +29,7 @@
 #' @aliases plot.lvq_evaluation autoplot.lvq_resample autoplot.lvq_evaluation
 #' @export
 plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = NULL, by = NULL) {
-  draw(autoplot.lvq_evidence(x, type, ..., positive = positive, n = n, by = by))
+  draw(ggplot2::autoplot(x, type, ..., positive = positive, n = n, by = by))
 }
 
 #' Plot the other results

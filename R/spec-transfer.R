@@ -19,8 +19,9 @@ as_transfer <- function(transfer) {
 
 no_transfer <- function() new_transfer("none")
 
-# Whether it reads the privileged columns at all.
-is_taught <- function(transfer) !is.null(transfer_of(transfer)$teacher) || is_chosen(transfer)
+reads_privileged <- function(transfer) {
+  !is.null(transfer_of(transfer)$teacher) || is_chosen(transfer)
+}
 
 # Whether it stands for a choice among the others.
 is_chosen <- function(transfer) !is.null(transfer_of(transfer)$choose)
@@ -35,7 +36,7 @@ read_transfer <- function(asked, raw, spec) {
   if (open && (is.null(raw$privileged) || !is.null(spec$continued))) {
     return(resumed %||% no_transfer())
   }
-  obstacle <- if (!is_taught(transfer)) {
+  obstacle <- if (!reads_privileged(transfer)) {
     NULL
   } else if (is.null(raw$privileged)) {
     "there are no privileged columns. Name them after a bar in the formula, or in `privileged`"
@@ -57,11 +58,6 @@ transfer_uses <- function(spec) {
     return(if (spec$metric$learnt && length(spec$metric$uses)) "extended")
   }
   if (is_local(spec)) spec$metric$uses[1] else spec$metric$uses
-}
-
-# Whether the rows without a response are encoded.
-learns_from_unlabelled <- function(spec) {
-  transfer_of(spec$transfer)$unlabelled && takes_soft_targets(spec)
 }
 
 takes_soft_targets <- function(spec) spec$rule$cost != "none"

@@ -8,10 +8,9 @@
 #' @param steps A list of calls that turn what is stored of a chunk into data like the sample.
 #' @param rows,weight Numbers: the whole table's rows, and the weight of those with a response.
 #' @param whole A flag: is every row in the sample?
-#' @param unlabelled,taught Whole numbers: the rows with privileged values, without and with a
-#'   response.
+#' @param privileged_rows A whole number: the rows with both a response and privileged values.
 #' @noRd
-new_stream <- function(workers, steps, rows, weight, whole, unlabelled, taught) {
+new_stream <- function(workers, steps, rows, weight, whole, privileged_rows) {
   as.list(environment())
 }
 
@@ -21,10 +20,12 @@ total_rows <- function(data) data$stream$rows %||% length(data$weights)
 
 total_weight <- function(data) data$stream$weight %||% sum(data$weights)
 
-# Applies `step(data, ...)` to the rows in memory now, and to each chunk whenever it is read.
+# Applies `step(data, ...)` to the rows in memory now, and to each chunk in every later pass.
 transform_rows <- function(data, step, ...) {
   stream <- data$stream
   data <- step(data, ...)
+  # What was prepared from the data before the step does not hold after it.
+  data$memo <- NULL
   if (!is.null(stream)) {
     data$stream <- replace(stream, "steps", list(c(stream$steps, list(new_step(step, ...)))))
   }

@@ -22,8 +22,7 @@ open_stream <- function(workers, inputs) {
   raw$stream <- new_stream(
     workers, list(new_step(chunk_as_raw, workers$inputs$formula, shapes, raw$y[0], unit, sampled)),
     rows = sum(counts), weight = sum(each("weight")) / unit, whole = raw$size == sum(counts),
-    unlabelled = as.integer(sum(counts[, colnames(counts) == "+?"])),
-    taught = as.integer(sum(counts[, startsWith(colnames(counts), "+=")]))
+    privileged_rows = as.integer(sum(counts[, startsWith(colnames(counts), "+=")]))
   )
   raw
 }
@@ -54,11 +53,11 @@ by_stratum <- function(summaries, field) {
 # For each chunk, a list of the `ranks` to take within each stratum.
 stratified_picks <- function(counts, columns) {
   totals <- colSums(counts)
-  taught <- startsWith(names(totals), "+")
+  privileged <- startsWith(names(totals), "+")
   useful <- names(totals) != "-?"
   share <- max(limits$least_chunk_rows, min(limits$sample_rows, limits$sample_cells / columns)) /
     sum(totals[useful])
-  least <- taught * limits$teacher_rows / max(1, sum(totals[taught] > 0))
+  least <- privileged * limits$teacher_rows / max(1, sum(totals[privileged] > 0))
   wanted <- Map(spread_over, totals, ceiling(pmax(share * totals, least, limits$sample_class_rows)))
   wanted[!useful] <- list(integer())
   before <- rbind(0, apply(counts, 2, cumsum))
@@ -75,10 +74,10 @@ example_picks <- function(summaries) {
     rows <- Map(function(rows, name) {
       new <- rows[!names(rows) %in% seen[[name]]]
       seen[[name]] <<- c(seen[[name]], names(new))
-      if (length(seen[[name]]) > limits$sample_rows) {
+      if (length(seen[[name]]) > limits$stream_levels) {
         abort(
-          "column", ticked(name), " has over ", counted(limits$sample_rows, "level"), ". Merge ",
-          "them, or leave it out with ", removal(name), "."
+          "column", ticked(name), " has over ", counted(limits$stream_levels, "level"), ". ",
+          "Merge them, or leave it out with ", removal(name), "."
         )
       }
       new
@@ -117,6 +116,6 @@ sample_as_raw <- function(drawn, names, inputs, totals, unit) {
 # by stratum. A teacher's rows go on counting about once, or it would overrate its evidence.
 at_table_shares <- function(weights, strata, totals) {
   rates <- totals[strata] / rowsum(weights, strata)[strata, 1]
-  taught <- startsWith(strata, "+")
-  unname(weights * signif(rates / mean(rates[taught | !any(taught)]), 10))
+  privileged <- startsWith(strata, "+")
+  unname(weights * signif(rates / mean(rates[privileged | !any(privileged)]), 10))
 }

@@ -4,7 +4,7 @@
 
 needs_whole_spectrum <- function(x, spec) {
   min(n_rows(x), n_columns(x)) <= limits$spectrum_size ||
-    is_taught(spec$transfer) ||
+    reads_privileged(spec$transfer) ||
     (spec$metric$full && (is.null(spec$rank) || !is.null(spec$exclude)))
 }
 

@@ -74,7 +74,7 @@ compare_transfers <- function(encoded, spec, candidates, unlabelled) {
 
 # A matrix with one row a held-out row and one column a candidate; NULL with nothing to compare.
 fold_costs <- function(train, test, spec, candidates) {
-  if (length(candidates) < 2 || is.null(teaching_rows(train))) {
+  if (length(candidates) < 2 || is.null(usable_privileged_rows(train))) {
     return(NULL)
   }
   teachers <- new_teachers(train, spec)

@@ -12,17 +12,17 @@ transfer_distil <- function(weight = 0.5) new_transfer("distil", weight = weight
 #'   it `fitted`, by their numbers, have the scores that it would give had they been `left_out`.
 #' @noRd
 distillation <- function(encoded, ordinal) {
-  labelled <- quietly(teaching_rows(encoded))
+  labelled <- quietly(usable_privileged_rows(encoded))
   if (is.null(labelled)) {
     return(NULL)
   }
-  taught <- with_unlabelled(encoded)
-  taught <- data_rows(taught, observed_rows(taught$privileged_x))
-  scaled <- lapply(taught[c("x", "privileged_x")], function(x) {
-    learn_scaling(list(x = x, weights = taught$weights), "robust")
+  all <- with_unlabelled(encoded)
+  all <- data_rows(all, observed_rows(all$privileged_x))
+  scaled <- lapply(all[c("x", "privileged_x")], function(x) {
+    learn_scaling(list(x = x, weights = all$weights), "robust")
   })
   known <- data_rows(encoded, labelled)
-  fitted <- teacher_rows(known$y, n_columns(scaled[[1]]$data$x) + n_columns(scaled[[2]]$data$x))
+  fitted <- teacher_sample(known$y, n_columns(scaled[[1]]$data$x) + n_columns(scaled[[2]]$data$x))
   known <- data_rows(known, fitted)
   sides <- lapply(scaled, function(side) table_rows(side$data$x, fitted))
   kernel <- gaussian_kernel(sides[[2]])
@@ -41,7 +41,7 @@ distillation <- function(encoded, ordinal) {
 
 # For encoded rows that have privileged values.
 teacher_probabilities <- function(teacher, encoded) {
-  batches <- split(seq_along(encoded$row), (seq_along(encoded$row) - 1L) %/% limits$teaching_rows)
+  batches <- split(seq_along(encoded$row), (seq_along(encoded$row) - 1L) %/% limits$labelling_rows)
   scores <- do.call(rbind, lapply(batches, function(at) {
     sides <- Map(standardise, data_rows(encoded, at)[c("x", "privileged_x")], teacher$scalers)
     predict_ridges(teacher$ridges, kernel_features(sides, teacher$kernel))
@@ -52,7 +52,7 @@ teacher_probabilities <- function(teacher, encoded) {
 }
 
 # A sample in which each class has its share.
-teacher_rows <- function(y, columns) {
+teacher_sample <- function(y, columns) {
   by_class <- order(as.integer(y), method = "radix")
   most <- if (columns > limits$spectrum_size) limits$spectrum_size else limits$teacher_rows
   sort(by_class[spread_over(length(y), most)])
@@ -61,8 +61,7 @@ teacher_rows <- function(y, columns) {
 # A Gaussian kernel as features. It is exact at its landmarks, and so for as many labelled rows.
 gaussian_kernel <- function(x) {
   landmarks <- table_rows(x, spread_over(n_rows(x), limits$teacher_landmarks))
-  points <- t(core_matrix(landmarks))
-  model <- new_model(points, seq_len(ncol(points)), "euclidean", list(matrix(1, 1, nrow(points))))
+  model <- euclidean_model(t(core_matrix(landmarks)))
   axes <- leading_eigen(similarities(landmarks, model))
   kept <- axes$values > 1e-6 * axes$values[1]
   whitening <- scale_columns(axes$vectors[, kept, drop = FALSE], 1 / sqrt(axes$values[kept]))
@@ -119,32 +118,32 @@ calibration <- function(scores, target, weights, ordinal) {
 }
 
 # What the student learns from. A labelled row keeps 1 - `weight` of its own label.
-distilled_data <- function(encoded, teacher, weight) {
-  taught <- with_unlabelled(encoded)
-  taught$memo <- NULL
-  labels <- target_matrix(taught$y)
+distilled_data <- function(data, teacher, weight) {
+  labels <- target_matrix(data$y)
   labels[is.na(labels)] <- 0
-  rows <- observed_rows(taught$privileged_x)
+  rows <- observed_rows(data$privileged_x)
   if (length(rows)) {
-    share <- ifelse(is.na(taught$y[rows]), 1, weight)
-    probabilities <- teacher_probabilities(teacher, data_rows(taught, rows))
+    share <- ifelse(is.na(data$y[rows]), 1, weight)
+    probabilities <- teacher_probabilities(teacher, data_rows(data, rows))
     labels[rows, ] <- (1 - share) * labels[rows, ] + share * probabilities
   }
   # A margin rule pays for every class that has a share of a row.
   labels[labels < 0.01 / ncol(labels)] <- 0
-  taught$y <- soft_factor(t(labels / rowSums(labels)), levels(taught$y), is.ordered(taught$y))
-  taught
+  data$y <- soft_factor(t(labels / rowSums(labels)), levels(data$y), is.ordered(data$y))
+  data
 }
 
 # The student has training data of its own.
 distil_lesson <- function(transfer, teachers, spec) {
-  encoded <- teachers$encoded
-  taught <- transform_rows(encoded, distilled_data, teachers$distillation, transfer$weight)
-  new_lesson(prepare_training(taught, spec), record = list(
+  all <- transform_rows(teachers$encoded, with_unlabelled)
+  relabelled <- transform_rows(all, distilled_data, teachers$distillation, transfer$weight)
+  new_lesson(prepare_training(relabelled, spec), record = list(
     use = "targets", weight = transfer$weight,
-    unlabelled = encoded$stream$unlabelled %||% length(encoded$unlabelled$row)
+    unlabelled = reduce_rows(all, count_unlabelled, label = "Counting")
   ))
 }
+
+count_unlabelled <- function(encoded) sum(is.na(encoded$y))
 
 register_transfer(
   "distil", transfer_distil, list(weight = check_fraction),

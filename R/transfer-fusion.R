@@ -14,7 +14,7 @@ fusion_omega <- function(teacher, transfer) {
 
 # In units of the squared mean distance, so that the solver's tolerance is a relative one.
 fusion_terms <- function(teacher, weight) {
-  taught <- taught_rows(teacher)
+  taught <- paired_rows(teacher)
   z <- centred(teacher$z, teacher$weights)
   own <- mapped(z, teacher$omega)
   unit <- (2 * sum(diag(core_second_moment(as_table(own), teacher$weights))))^2

@@ -46,7 +46,8 @@ itml_pairs <- function(teacher, transfer, root) {
   }
   ranks <- as.integer(teacher$y)[teacher$rows]
   ranks_apart <- abs(ranks[pairs[, 1]] - ranks[pairs[, 2]])
-  alike <- ranks_apart <= itml_tolerance(teacher, transfer)
+  tolerance <- transfer$tolerance %||% (length(observed_classes(teacher$y)) > 2)
+  alike <- ranks_apart <= teacher$ordinal * tolerance
   apart <- own > 1e-12 * mean(own)
   pick <- function(wanted) {
     found <- which(wanted & apart)
@@ -62,10 +63,6 @@ itml_pairs <- function(teacher, transfer, root) {
     signs = rep(c(1, -1), c(length(near), length(far)))[order],
     bounds = bounds[order]
   )
-}
-
-itml_tolerance <- function(teacher, transfer) {
-  if (!teacher$ordinal) 0 else transfer$tolerance %||% (length(observed_classes(teacher$y)) > 2)
 }
 
 # Nearer ranks are held closer, and further ranks pushed further.

@@ -8,7 +8,7 @@ transfer_regression <- function(weight = 0.9, use = NULL) {
 }
 
 regression_omega <- function(teacher, transfer) {
-  taught <- taught_rows(teacher)
+  taught <- paired_rows(teacher)
   coefficients <- ridge_regression(taught$z, teacher$t, taught$weights)
   metric <- transfer$weight * tcrossprod(coefficients) +
     (1 - transfer$weight) * crossprod(teacher$omega)

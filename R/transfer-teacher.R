@@ -10,7 +10,7 @@
 #'   to the same mean distance as under that map.
 #' @noRd
 metric_teacher <- function(encoded, plain, spec) {
-  rows <- teaching_rows(encoded)
+  rows <- usable_privileged_rows(encoded)
   if (is.null(rows)) {
     return(NULL)
   }
@@ -43,7 +43,7 @@ global_matrix_spec <- function(spec) {
 is_global_matrix <- function(spec) spec$metric$full && !is_local(spec)
 
 # The rows that have privileged values, or NULL with a warning if they cannot teach.
-teaching_rows <- function(encoded) {
+usable_privileged_rows <- function(encoded) {
   rows <- observed_rows(encoded$privileged_x)
   taught <- data_rows(encoded, rows)
   obstacle <- if (length(rows) < 6) {
@@ -66,7 +66,7 @@ centred <- function(rows, weights) {
 }
 
 # The ordinary rows that have privileged data, centred, and their weights.
-taught_rows <- function(teacher) {
+paired_rows <- function(teacher) {
   weights <- teacher$weights[teacher$rows]
   z <- if (length(weights) < nrow(teacher$z)) teacher$z[teacher$rows, , drop = FALSE] else teacher$z
   list(z = centred(z, weights), weights = weights)
@@ -75,7 +75,7 @@ taught_rows <- function(teacher) {
 mapped <- function(rows, omega) core_project(as_table(rows), t(omega))
 
 matched_scale <- function(coordinates, teacher) {
-  taught <- taught_rows(teacher)
+  taught <- paired_rows(teacher)
   coordinates <- centred(coordinates, taught$weights)
   moment <- function(rows) core_second_moment(as_table(rows), taught$weights)
   ordinary <- sum(moment(taught$z) * crossprod(teacher$omega))

@@ -202,3 +202,12 @@ test_that("a wild value in an unlabelled row is pointed out", {
   data$x1[200] <- 9999
   expect_warning(lvq(y ~ . | p, data, transfer = "distil"), "`x1` has 9999")
 })
+
+test_that("a column that only the unlabelled rows have leaves a sound fit", {
+  set.seed(20)
+  data <- withheld(200, 40, 4)
+  data$x4[1:40] <- NA
+  fit <- lvq(y ~ . | p, data, transfer = "distil")
+  expect_output(print(fit), "160 rows without a response")
+  expect_true(all(is.finite(predict(fit, data, "prob"))))
+})

@@ -108,9 +108,12 @@ test_that("a teacher of the sample labels every row, and its metric reaches them
   local_small_sample()
   set.seed(13)
   data <- withheld(3000, 40, 10)
+  data[2001:2010, 1:10] <- NA
   fit_to <- function(source, ...) lvq(y ~ . | p, source, ...)
   streamed <- fit_to(in_chunks(data), transfer = "distil")
-  expect_equal(streamed$resume$weight, 3000)
+  expect_equal(c(streamed$resume$weight, streamed$privileged$unlabelled), c(2990, 2950))
+  wild <- replace(data, "x2", list(replace(data$x2, 2999, -99999)))
+  expect_warning(fit_to(in_chunks(wild), transfer = "distil"), "-99999")
   expect_same_fit(streamed, data, fit_to(data, transfer = "distil"), data, tolerance = 0.05)
   labelled <- taught(3000, 10)
   mapped <- fit_to(in_chunks(labelled), method = "glvq", transfer = "regression")
