@@ -67,11 +67,10 @@ judged_rows <- function(fit, newdata, quosures, decision) {
 judged_chunks <- function(fit, source, quosures, decision) {
   judge <- function(rows) {
     data <- as_frame(rows, "newdata")
-    for (name in names(quosures)) check_per_row(quosures[[name]], name, data)
-    if (rlang::quo_is_null(quosures$truth)) {
-      check_per_row(fit$formula[[2]], "response", data, function(x) response_in(fit, x))
-    }
-    judged_rows(fit, rows, quosures, decision)
+    refusing_dependence({
+      for (name in names(quosures)) check_rowwise(quosures[[name]], name, data)
+      judged_rows(fit, rows, quosures, decision)
+    })
   }
   map_new_chunks(source, fit, judge, unlist(lapply(c(quosures, fit$formula[[2]]), all.vars)))
 }

@@ -21,11 +21,13 @@ ready_for_splits <- function(raw, arguments, scheme) {
   setup <- read_setup(raw, arguments)
   if (reads_privileged(setup$spec$transfer)) usable_privileged_rows(setup$encoded)
   raw$y <- setup$encoded$y
+  raw$ordinary <- with_call_levels(raw$ordinary, setup$design, raw$frame)
+  raw["privileged"] <- list(
+    with_call_levels(raw$privileged, setup$privileged_design, privileged_frame(raw))
+  )
   raw$frame <- with_levels(raw$frame, setup$design)
   frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
   raw[[frame]] <- with_levels(raw[[frame]], setup$privileged_design)
-  raw$ordinary <- with_call_levels(raw$ordinary, setup$design)
-  raw["privileged"] <- list(with_call_levels(raw$privileged, setup$privileged_design))
   raw["time_lag"] <- list(scheme[["gap"]])
   warn_of_counts(raw, setup$encoded$x)
   raw$hinted <- TRUE

@@ -6,6 +6,8 @@ limits <- list(
   classes = 1000, prototypes = 100000,
   # Bytes that one step may plan to allocate, unless the option `lvq.memory_limit` says otherwise.
   memory = 8 * 2^30,
+  # A frozen summary in a formula has no more values than this, since a fit keeps no rows.
+  frozen_values = 1000,
 
   # Rows of a sample. Each is enough that more would not change what is read from it.
   quantile_rows = 20000, # quantiles and the curves' knots

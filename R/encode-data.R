@@ -19,7 +19,9 @@ new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled =
 # The ordinary side's design, perhaps with `flags` for the columns whose missingness tells the
 # class.
 ordinary_design <- function(raw, flags) {
-  design <- remembered(raw$memo, "design", learn_design(raw$ordinary, raw$frame, raw$env))
+  design <- remembered(raw$memo, "design", {
+    learn_design(raw$ordinary, raw$frame, raw$env, !is.null(raw$stream))
+  })
   if (!flags) {
     return(design)
   }

@@ -3,8 +3,9 @@
 #' @param side A list from `read_side()`.
 #' @param data A frame: the training rows.
 #' @param env An environment, in which the side's calls are evaluated.
+#' @param sampled A flag: are the rows only a sample of the table?
 #' @noRd
-learn_design <- function(side, data, env) {
+learn_design <- function(side, data, env, sampled = FALSE) {
   variables <- side_variables(side)
   inputs <- side_inputs(side)
   plain <- setdiff(variables, names(side$calls))
@@ -14,7 +15,7 @@ learn_design <- function(side, data, env) {
     terms = side$terms, variables = variables, calls = side$calls, needs = needs, env = env,
     unnamed = is.matrix(data) && is.null(colnames(data))
   )
-  if (length(design$calls)) design <- learn_calls(design, data)
+  if (length(design$calls)) design <- learn_calls(design, data, sampled)
   if (!reads_in_place(design, data)) {
     values <- variable_values(design, data)
     special <- values[!vapply(values, is_plain_number, TRUE)]
@@ -25,14 +26,19 @@ learn_design <- function(side, data, env) {
   c(design, design_columns(design))
 }
 
-learn_calls <- function(design, data) {
+learn_calls <- function(design, data, sampled) {
   design$shapes <- input_shapes(design$calls, data)
   inputs <- call_inputs(design, data)
-  design$calls <- lapply(design$calls, freeze_call, inputs, design$env)
   for (name in names(design$calls)) {
-    values <- suppressWarnings(evaluate_call(design$calls[[name]], name, inputs, design$env))
-    check_rowwise(design$calls[[name]], name, values, inputs, design$env)
+    call <- design$calls[[name]]
+    suppressWarnings(evaluate_call(call, name, inputs, design$env))
+    frozen <- freeze(call, inputs, design$env, summaries = !sampled)
+    if (frozen$dependence == "outside") refuse_outside_term(name)
+    report_dependence(paste("The term", ticked(name)), frozen$dependence)
+    design$calls[[name]] <- frozen$call
   }
+  # A column may have been read only for its summary.
+  design$shapes <- input_shapes(design$calls, data)
   design
 }
 

@@ -137,10 +137,16 @@ with_levels <- function(data, design) {
 }
 
 # A call such as factor(k) finds its levels in the rows that it is given, and a fold may lack some.
-# So the side takes them from the design of the whole table.
-with_call_levels <- function(side, design) {
+# So the side takes them from the design of the whole table, and inside its calls too.
+with_call_levels <- function(side, design, data) {
   kinds <- design$kinds[intersect(names(design$kinds), names(design$calls))]
   if (length(kinds)) side$levels <- Filter(length, lapply(kinds, `[[`, "levels"))
+  for (name in names(design$calls)) {
+    if ("training_levels" %in% all.names(design$calls[[name]])) {
+      value_of <- piece_evaluator(call_inputs(design, data), design$env)
+      side$calls[[name]] <- with_training_levels(side$calls[[name]], value_of, design$env)
+    }
+  }
   side
 }
 

@@ -60,14 +60,6 @@ portable_categories <- function(name, kind, design, refuse) {
   list(value = input_value(name, kind), levels = as.list(levels))
 }
 
-# The user may have a function of the same name.
-is_base_call <- function(call, names, env) {
-  is_call_to(call, names) &&
-    identical(
-      get0(as.character(call[[1]]), env, "function"), get(as.character(call[[1]]), baseenv())
-    )
-}
-
 operation <- function(name, ...) list(operation = name, of = list(...))
 
 natural_log <- function(x) operation("log", x)

@@ -43,7 +43,10 @@ new_fit <- function(raw, setup, learnt) {
       spec[c("method", "local", "rank", "band", "control", "arguments")],
       rule = spec$rule$name, solver = spec$solver$name, curves = length(learnt$model$curves$columns)
     ),
-    response = list(name = raw$response, levels = levels(y), ordered = is.ordered(y)),
+    response = c(
+      list(name = raw$response, levels = levels(y), ordered = is.ordered(y)),
+      call = raw$response_call
+    ),
     design = setup$design, scaler = learnt$scaler, model = learnt$model, resume = learnt$resume,
     link = NULL, history = learnt$history, converged = learnt$converged, privileged = NULL,
     training = NULL
@@ -59,6 +62,10 @@ read_training_data <- function(inputs, arguments) {
   data <- inputs$x %||% inputs$data
   whole <- is.null(inputs$formula) || "." %in% all.vars(inputs$formula)
   if (inherits(data, "Matrix") && whole) check_sparse_size(dim(data), arguments)
+  start <- if (inherits(arguments$start, "lvq")) validate_fit(arguments$start)
+  # A continued fit keeps the meaning that its response had.
+  same <- identical(start$formula[[2]], inputs$formula[[2]])
+  inputs$response_call <- if (same) start$response$call
   read_raw_data(with_groups_of(inputs, arguments["transfer"]))
 }
 
@@ -92,7 +99,7 @@ read_setup <- function(raw, arguments) {
   if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
   privileged_design <- if (reads_privileged(spec$transfer)) {
-    learn_design(raw$privileged, privileged_frame(raw), raw$privileged_env)
+    learn_design(raw$privileged, privileged_frame(raw), raw$privileged_env, !is.null(raw$stream))
   }
   unlabelled <- transfer_of(spec$transfer)$unlabelled && takes_soft_targets(spec)
   encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, unlabelled)

@@ -92,10 +92,22 @@ response_of <- function(fit, codes = integer()) {
 
 # The response as the fit's formula reads it from a frame; NULL if the frame does not have it.
 response_in <- function(fit, data) {
-  needed <- if (!is.null(fit$formula)) all.vars(fit$formula[[2]])
-  if (any(needed %in% frame_names(data))) {
-    evaluate_response(fit$formula[[2]], data, environment(fit$formula))
+  code <- fit$response[["call"]] %||% fit$formula[[2]]
+  env <- environment(fit$formula)
+  # In train$y, the y is no column, and would give the training labels whatever the rows.
+  read <- names_read(code)$variables
+  outside <- setdiff(read, frame_names(data))
+  if (length(outside) == length(read) || !all(vapply(outside, exists, TRUE, env))) {
+    return(NULL)
   }
+  evaluate <- function(rows) evaluate_response(code, rows, env, fit$response$name)
+  if (identical(check_rowwise(fit$formula[[2]], "response", data, evaluate), "outside")) {
+    abort(
+      "response", "The response ", ticked(fit$response$name), " reads rows from outside the data. ",
+      "Make it a column, or give the true classes as `truth`."
+    )
+  }
+  evaluate(data)
 }
 
 # Labels as the fit's factor. Those that it does not know become NA, and are its attribute

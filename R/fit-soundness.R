@@ -18,7 +18,8 @@ are_positions <- function(values, count) {
 is_sound_response <- function(response, fit) {
   all(
     are_texts(response$name, 1), are_texts(response$levels, length(fit$training$counts)),
-    !anyDuplicated(response$levels), rlang::is_bool(response$ordered)
+    !anyDuplicated(response$levels), rlang::is_bool(response$ordered),
+    is.null(response[["call"]]) || is.call(response$call)
   )
 }
 

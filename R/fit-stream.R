@@ -14,10 +14,7 @@ fit_source <- function(inputs, arguments) {
   workers <- new_workers(control$cluster, control$progress)
   on.exit(dismiss_workers(workers))
   raw <- open_stream(workers, with_groups_of(inputs, arguments["transfer"]))
-  withCallingHandlers(
-    fit_model(raw, arguments),
-    lvq_warning_rowwise = function(warning) abort("column", conditionMessage(warning))
-  )
+  refusing_dependence(fit_model(raw, arguments))
 }
 
 # Before any chunk is read.

@@ -27,9 +27,46 @@ environment_with <- function(variables, functions, env, depth = 3) {
 
 lean_closure <- function(value, depth) {
   if (typeof(value) == "closure" && depth > 0) {
-    used <- codetools::findGlobals(value, merge = FALSE)
+    used <- names_read(call("function", formals(value), body(value)))
     home <- environment_with(used$variables, used$functions, environment(value), depth - 1)
     environment(value) <- home
   }
   value
+}
+
+#' The `variables` and `functions` that some code may look up outside itself
+#'
+#' It follows the order of evaluation, since a function may read a variable and then assign it.
+#' @param code Any R code.
+#' @param own A character vector: the names that are sure to have been assigned by then.
+#' @noRd
+names_read <- function(code, own = character()) {
+  if (!is.call(code)) {
+    return(list(variables = if (is.symbol(code)) setdiff(as.character(code), c(own, ""))))
+  }
+  head <- if (is.symbol(code[[1]])) as.character(code[[1]]) else ""
+  pieces <- as.list(code)[-1]
+  is_assignment <- function(x) is_call_to(x, c("<-", "=")) && !is.call(x[[2]])
+  if (head == "function") own <- c(own, names(code[[2]]))
+  if (head == "for") own <- c(own, as.character(code[[2]]))
+  pieces <- switch(head,
+    `function` = c(as.list(code[[2]]), list(code[[3]])),
+    `$` = , `@` = pieces[1],
+    `::` = , `:::` = , `~` = , quote = list(),
+    if (is_assignment(code)) pieces[2] else c(if (!nzchar(head)) list(code[[1]]), pieces)
+  )
+  found <- list(variables = character(), functions = setdiff(head, ""))
+  for (i in seq_along(pieces)) {
+    inner <- names_read(pieces[[i]], own)
+    found <- list(
+      variables = union(found$variables, inner$variables),
+      functions = union(found$functions, inner$functions)
+    )
+    if (head == "{" && is_assignment(pieces[[i]])) own <- c(own, as.character(pieces[[i]][[2]]))
+  }
+  # An assignment such as f(x) <- y calls the function `f<-`.
+  if (head %in% c("<-", "=") && is.call(code[[2]])) {
+    found$functions <- c(found$functions, paste0(all.names(code[[2]]), "<-"))
+  }
+  found
 }

@@ -131,3 +131,11 @@ without_columns <- function(formula, names) {
   formula[[3]] <- if (is.null(sides$privileged)) right else call("|", right, sides$privileged)
   formula
 }
+
+# The user may have a function of the same name.
+is_base_call <- function(call, names, env) {
+  is_call_to(call, names) &&
+    identical(
+      get0(as.character(call[[1]]), env, "function"), get(as.character(call[[1]]), baseenv())
+    )
+}

@@ -69,12 +69,6 @@ frame_rows <- function(data, rows) {
   new_frame(lapply(data, take_rows, rows), length(rows))
 }
 
-# The first row that each column lacks. A term may fill it in from the other rows.
-first_missing <- function(data) {
-  firsts <- vapply(data, function(values) match(TRUE, is.na(values)) - 1, 1)
-  unique(firsts[!is.na(firsts)] %% nrow(data) + 1)
-}
-
 # Several data frames with the same columns, as one.
 pool <- function(frames) {
   join <- function(name) {

@@ -4,16 +4,16 @@
 #' @param frame,privileged_frame Frames: the data, and the privileged columns if they came apart.
 #' @param ordinary,privileged Sides from `read_side()`; the second may be `NULL`.
 #' @param env,privileged_env Environments, in which each side's calls are evaluated.
-#' @return A list of these and of the fields that later steps fill in: the response `y` and its
-#'   name; `weights` and `groups`; each `row`'s number among the `size` that the user gave;
+#' @return A list of these and of the fields that later steps fill in: the response `y`, its
+#'   name and its frozen call; `weights` and `groups`; each `row`'s number among the `size` that the user gave;
 #'   the `unlabelled` rows, which have no response; and for a sample of a table in chunks, the
 #'   `stream`.
 #' @noRd
 new_raw_data <- function(frame, privileged_frame, ordinary, privileged, env, privileged_env) {
   c(as.list(environment()), list(
-    formula = NULL, y = NULL, response = NULL, numbered = FALSE, invented_levels = FALSE,
-    size = nrow(frame), row = seq_len(nrow(frame)), weights = NULL, groups = NULL,
-    grouping = NULL, time_lag = NULL, unlabelled = NULL, dropped = 0L, hinted = FALSE
+    formula = NULL, y = NULL, response = NULL, response_call = NULL, numbered = FALSE,
+    invented_levels = FALSE, size = nrow(frame), row = seq_len(nrow(frame)), weights = NULL,
+    groups = NULL, grouping = NULL, time_lag = NULL, unlabelled = NULL, dropped = 0L, hinted = FALSE
   ))
 }
 
@@ -31,10 +31,15 @@ read_formula <- function(inputs) {
   response <- split_formula(inputs$formula)$response
   env <- environment(inputs$formula) %||% globalenv()
   data <- if (!is.null(inputs$data)) as_frame(inputs$data, "data")
-  y <- evaluate_response(response, data, env)
+  computed <- inputs$response_call %||% response
+  y <- evaluate_response(computed, data, env, variable_name(response))
   data <- data %||% new_frame(list(), NROW(y))
   raw <- formula_sides(inputs, data)
-  calls <- c(Filter(is.call, list(response)), raw$ordinary$calls, raw$privileged$calls)
+  frozen <- frozen_response(computed, data, env)
+  if (!identical(frozen$call, response)) raw$response_call <- frozen$call
+  # The fit must not keep the table of a response such as train$y.
+  own <- if (!identical(frozen$dependence, "outside")) Filter(is.call, list(response))
+  calls <- c(own, raw$ordinary$calls, raw$privileged$calls)
   raw$formula <- `environment<-`(
     inputs$formula, lean_environment(calls, env, frame_names(raw$frame))
   )

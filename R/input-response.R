@@ -1,6 +1,6 @@
 # Turns the response into a factor.
 
-evaluate_response <- function(expr, data, env) {
+evaluate_response <- function(expr, data, env, name = variable_name(expr)) {
   columns <- if (!is.null(data)) frame_names(data)
   outside <- setdiff(all.vars(expr), columns)
   if (!is.null(data)) {
@@ -10,7 +10,18 @@ evaluate_response <- function(expr, data, env) {
   }
   inside <- if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns))
   labelled <- Filter(is_labelled, mget(outside, env, ifnotfound = NA, inherits = TRUE))
-  eval(expr, c(inside, without_declared_missing(labelled)), env)
+  tryCatch(
+    eval_frozen(expr, c(inside, without_declared_missing(labelled)), env),
+    error = function(error) {
+      abort("response", "The response ", ticked(name), " failed: ", conditionMessage(error))
+    }
+  )
+}
+
+# A response that is computed from the columns, as it is to be computed from those of new rows.
+frozen_response <- function(expr, data, env) {
+  columns <- new_frame(frame_columns(data, columns_used(expr, data)), nrow(data))
+  if (is.call(expr) && length(columns)) freeze(expr, columns, env)
 }
 
 response_values <- function(y, name) {

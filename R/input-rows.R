@@ -19,13 +19,17 @@ data_rows <- function(data, rows) {
 
 optional_rows <- function(data, rows) if (length(rows)) data_rows(data, rows)
 
+columns_used <- function(code, data) {
+  used <- all.vars(code)
+  if (".data" %in% used) frame_names(data) else intersect(used, frame_names(data))
+}
+
 evaluate_in <- function(quosure, data, name) {
   if (rlang::quo_is_null(quosure)) {
     return(NULL)
   }
-  used <- all.vars(quosure)
-  used <- if (".data" %in% used) frame_names(data) else intersect(used, frame_names(data))
-  tryCatch(rlang::eval_tidy(quosure, frame_columns(data, used)), error = function(error) {
+  columns <- frame_columns(data, columns_used(quosure, data))
+  tryCatch(rlang::eval_tidy(quosure, columns), error = function(error) {
     abort("argument", ticked(name), " could not be evaluated: ", conditionMessage(error))
   })
 }

@@ -56,14 +56,17 @@ usable_chunk <- function(frame, sides, inputs) {
   response <- function(rows) {
     evaluate_response(inputs$formula[[2]], rows, environment(inputs$formula))
   }
-  check_per_row(inputs$formula[[2]], "response", frame, response)
   raw$y <- chunk_response(frame, inputs$formula)
   raw$blanks <- if (anyNA(raw$y)) sum(as.character(response(frame)) %in% "") else 0
   given <- function(name) evaluate_in(inputs[[name]], frame, name)
   raw$weights <- read_weights(given("weights"), nrow(frame))
   subset <- given("subset")
   if (is.numeric(subset)) abort("argument", "`subset` as row numbers cannot stream. Use a test.")
-  for (name in c("weights", "subset")) check_per_row(inputs[[name]], name, frame)
+  refusing_dependence({
+    check_rowwise(inputs$formula[[2]], "response", frame, response)
+    for (name in c("weights", "subset")) check_rowwise(inputs[[name]], name, frame)
+    for (groups in inputs$groups) check_rowwise(groups, "groups", frame)
+  })
   data_rows(raw, read_subset(subset, nrow(frame)))
 }
 

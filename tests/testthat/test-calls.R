@@ -5,7 +5,10 @@ test_that("scaling and bases are frozen at any depth, and other use of the rows 
   frozen <- y ~ base::scale(x1) + as.numeric(scale(x2)) + I(scale(x3)^2) + poly(x1, x2, degree = 2)
   expect_silent(fit <- lvq(frozen, data))
   expect_equal(predict(fit, data[7, ], "prob"), predict(fit, data, "prob")[7, , drop = FALSE])
-  expect_warning(lvq(y ~ I(x1 - mean(x1)), data), "depends on the other rows")
+  capped <- function(x) pmin(x, quantile(x, 0.98))
+  for (formula in c(y ~ rank(x1), y ~ cumsum(x1), y ~ capped(x1), y ~ ave(x1, x2 > 0))) {
+    expect_warning(lvq(formula, data), "depends on the other rows")
+  }
   expect_refusal(lvq(data$y ~ data$x1), "without `$`")
 })
 
@@ -47,4 +50,98 @@ test_that("a privileged formula is evaluated where it was written", {
     coef(lvq(data[1:3], data$y, privileged = hidden, transfer = "fusion")),
     coef(lvq(y ~ . | x3, data, transfer = "fusion"))
   )
+})
+
+test_that("summaries, codes and breaks mean on new rows what they meant in training", {
+  set.seed(2)
+  draw <- function(shift) {
+    rows <- transform(blobs(90, 3), x1 = x1 + shift, g = sample(c("u", "v", "w"), 90, TRUE))
+    transform(rows[order(rows$x1), ], x3 = replace(x3, 40, NA))
+  }
+  train <- draw(0)
+  new <- draw(1)
+  x1 <- train$x1
+  middle <- median(train$x3, na.rm = TRUE)
+  thirds <- c(-Inf, min(x1) + diff(range(x1)) * 1:2 / 3, Inf)
+  quartiles <- c(-Inf, quantile(x1, 1:3 / 4), Inf)
+  least <- min(x1)
+  written_out <- list(
+    c(y ~ log(x1 - min(x1) + 1), y ~ log(x1 - least + 1)),
+    c(y ~ x1 + I(x2 > median(x3, na.rm = TRUE)), y ~ x1 + I(x2 > middle)),
+    c(
+      y ~ x1 + ifelse(is.na(x3), median(x3, na.rm = TRUE), x3),
+      y ~ x1 + ifelse(is.na(x3), middle, x3)
+    ),
+    c(y ~ x1 + as.numeric(factor(g)), y ~ x1 + match(g, c("u", "v", "w"))),
+    c(y ~ x1 + factor(g, labels = c("a", "b", "c")), y ~ x1 + g),
+    c(y ~ x1 + relevel(factor(g), "u"), y ~ x1 + g),
+    c(y ~ x2 + cut(x1, 3), y ~ x2 + cut(x1, thirds)),
+    c(y ~ x2 + cut(x1, quantile(x1), include.lowest = TRUE), y ~ x2 + cut(x1, quartiles))
+  )
+  for (pair in written_out) {
+    expect_no_warning(fit <- lvq(pair[[1]], train))
+    expected <- distances_of(lvq(pair[[2]], train), new)
+    expect_equal(distances_of(fit, new), expected, label = deparse1(pair[[1]]))
+    expect_equal(distances_of(fit, new[90, ]), expected[90, , drop = FALSE])
+  }
+  codes <- y ~ x1 + as.numeric(factor(g))
+  expect_refusal(predict(lvq(codes, train), transform(new, g = "x")), "\"x\"", "did not see")
+  rare <- transform(train, g = replace(g, 1, "a"))
+  expect_equal(nrow(lvq_resample(codes, rare)$failures), 0)
+})
+
+test_that("a summary is learnt again inside each split", {
+  set.seed(3)
+  split <- list(train = 1:40, test = 41:60)
+  data$x1[41:60] <- data$x1[41:60] + 3
+  formula <- y ~ x2 + I(x1 > mean(x1))
+  held <- lvq_resample(formula, data, splits = split)$predictions
+  expect_equal(held$prob, predict(lvq(formula, data[1:40, ]), data[41:60, ], "prob"))
+})
+
+test_that("a computed response keeps its training cut, levels and labels", {
+  set.seed(4)
+  draw <- function(shift) transform(data.frame(a = rnorm(200, shift)), score = a + rnorm(200) / 3)
+  train <- draw(0)
+  new <- draw(1.5)
+  truth <- function(formula, rows = new) lvq_evaluate(lvq(formula, train), rows)$predictions$truth
+  high <- new$score > median(train$score)
+  expect_equal(as.logical(truth(I(score > median(score)) ~ a)), high)
+  expect_equal(as.logical(truth(scale(score) > 0 ~ a)), new$score > mean(train$score))
+  halves <- cut(score, quantile(score, 0:2 / 2), include.lowest = TRUE) ~ a
+  expect_equal(as.integer(truth(halves)), high + 1)
+  one_class <- truth(factor(score > 0, labels = c("no", "yes")) ~ a, new[new$score > 0, ])
+  expect_true(all(one_class == "yes"))
+  expect_warning(truth(rank(score) > 100 ~ a), "depends on the other rows")
+  formula <- I(score > median(score)) ~ a
+  continued <- lvq(formula, new, start = lvq(formula, train))
+  expect_equal(continued$training$counts, c(sum(!high), sum(high)))
+})
+
+test_that("new rows are never judged by labels from outside them", {
+  set.seed(5)
+  train <- blobs(60)
+  limit <- train$x1 + 1
+  for (formula in c(train$y ~ x1, train[["y"]] ~ x1, with(train, y) ~ x1, x2 > limit - x1 ~ x3)) {
+    expect_refusal(suppressWarnings(lvq_evaluate(lvq(formula, train), data)), "`truth`")
+  }
+  expect_length(ls(environment(lvq(train$y ~ x1, train)$formula), pattern = "^train$"), 0)
+})
+
+test_that("a function keeps what it reads before assigning it, and nothing that it only assigns", {
+  fit <- local({
+    cut <- 5
+    shift <- c(0, 1)
+    rows <- iris
+    above <- function(x) {
+      cut <- as.numeric(cut)
+      shift[2] <- 0
+      rows <- x > cut + sum(shift)
+      as.numeric(rows)
+    }
+    lvq(Species ~ above(Petal.Length) + Sepal.Width, iris)
+  })
+  expected <- lvq(Species ~ as.numeric(Petal.Length > 5) + Sepal.Width, iris)
+  expect_same_fit(fit, iris, expected, iris)
+  expect_setequal(ls(environment(fit$design$env$above)), c("cut", "shift"))
 })

@@ -15,6 +15,7 @@ source_path <- function(...) {
 
 # A logical matrix: does the row's file use a name that the column's file defines?
 file_calls <- function(paths) {
+  skip_if_not_installed("codetools")
   code <- stats::setNames(lapply(paths, parse, keep.source = FALSE), basename(paths))
   defined <- lapply(code, function(file) {
     vapply(Filter(function(e) is_call_to(e, "<-"), file), function(e) deparse1(e[[2]]), "")

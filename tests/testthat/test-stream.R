@@ -129,7 +129,7 @@ test_that("a chunk is encoded at most twice, whatever has to be learnt from it",
   data <- survey()
   evaluations <- new.env()
   counting <- function(x) {
-    if (length(x) == 80) assign("count", evaluations$count + 1, evaluations)
+    if (length(x) == 80) evaluations$count <- evaluations$count + 1
     x
   }
   for (method in c("gmlvq", "soft")) {
