@@ -110,10 +110,10 @@ glance.lvq_selection <- function(x, ...) {
 #' @export
 tidy.lvq_counterfactuals <- function(x, ...) {
   check_no_dots(...)
-  attr(x, "changes")
+  record_of(x, "changes")
 }
 
 #' @export
 glance.lvq_counterfactuals <- function(x, ...) {
-  data.frame(rows = nrow(x), found = sum(attr(x, "found")), changes = nrow(attr(x, "changes")))
+  data.frame(rows = nrow(x), found = sum(record_of(x, "found")), changes = nrow(tidy(x)))
 }

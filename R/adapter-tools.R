@@ -7,7 +7,9 @@
 #'   prototypes differ. That is no test: see [lvq_importance()].
 #' * `DALEX::explain()` gets probabilities: with two classes, that of the second.
 #' * `vetiver::vetiver_model()` asks for the columns that the model uses, and its API returns
-#'   `.pred_class`, or with `type = "prob"` one `.pred_` column a level.
+#'   `.pred_class`, or with `type = "prob"` one `.pred_` column a level. Labels reach the model as
+#'   they were sent, so `"NA"` can be a level. But plumber's JSON parser makes a column missing if
+#'   `"NA"` is its only value in a request, so such a level is better renamed.
 #'
 #' @name lvq-tools
 NULL
@@ -62,7 +64,13 @@ handler_predict.lvq <- function(vetiver_model, ..., type = "class") {
   check_choice(type, "type", c("class", "prob"))
   prototype <- vetiver_model$prototype
   function(req) {
-    rows <- if (is.null(prototype)) req$body else vetiver::vetiver_type_convert(req$body, prototype)
+    rows <- req$body
+    if (!is.null(prototype)) {
+      # vetiver reads text as a file's cells: it trims them, and takes "NA" for a missing value.
+      check_columns(as_frame(rows, "newdata"), names(prototype), "newdata")
+      others <- names(Filter(Negate(is.character), prototype))
+      rows[others] <- vetiver::vetiver_type_convert(rows[others], prototype[others])
+    }
     found <- data.frame(predict.lvq(vetiver_model$model, rows, type, ...), check.names = FALSE)
     stats::setNames(found, paste0(".pred_", if (type == "class") "class" else names(found)))
   }

@@ -7,7 +7,9 @@
 #' The verdict rests on one `measure`, which should be chosen beforehand. Among all the others, one
 #' may differ by chance. The intervals are made as in [confint()][confint.lvq_resample], and err on
 #' the wide side: they have a correction for continuity, and for resamplings twice the variance,
-#' since much of a difference between two models comes from their training sample.
+#' since much of a difference between two models comes from their training sample. Where the
+#' models differ on few rows or groups, an interval includes 0 unless the exact sign test, which for
+#' accuracy is McNemar's, rejects it too.
 #'
 #' @param a,b Results of [lvq_resample()], or of [lvq_evaluate()].
 #' @param measure As in [lvq_tune()].
@@ -42,7 +44,8 @@ lvq_compare <- function(a, b, measure = NULL, positive = NULL, level = 0.95) {
   both <- paired_units(sides, inherits(a, "lvq_resample") || inherits(b, "lvq_resample"))
   names <- intersect(measures_for(sides[[1]]), measures_for(sides[[2]]))
   table <- vapply(names, function(name) {
-    paired_difference(statistic_of(name, sides[[1]]), statistic_of(name, sides[[2]]), both, level)
+    found <- lapply(sides, statistic_of, name = name)
+    paired_difference(found[[1]], found[[2]], measures[[name]], both, level)
   }, c(a = 0, b = 0, difference = 0, lower = 0, upper = 0))
   losses <- measures[[measure]]$sign * table[c("lower", "upper"), measure]
   better <- c("a", "b")[which(c(all(losses < 0), all(losses > 0)))[1]]
@@ -80,16 +83,32 @@ paired_units <- function(sides, resampled) {
   list(row = row, group = grouped$group[match(row, grouped$row)], widening = 1 + resampled)
 }
 
-paired_difference <- function(a, b, both, level) {
+# `a` and `b` are statistics of the `measure`, and `both` their `paired_units()`.
+paired_difference <- function(a, b, measure, both, level) {
   difference <- a$estimate - b$estimate
-  reach <- if (is.na(difference)) {
-    NA
-  } else {
-    influence <- c(a$influence, -b$influence)
-    continuity <- max(abs(rowsum(influence, units_of(both)))) / 2
-    critical_value(level, both) * standard_error(influence, both) + continuity
+  if (anyNA(c(difference, a$influence, b$influence))) {
+    return(c(a$estimate, b$estimate, difference, NA, NA))
   }
-  c(a$estimate, b$estimate, difference + c(0, -reach, reach))
+  influence <- c(a$influence, -b$influence)
+  units <- units_of(both)
+  both$leverage <- c(proportions(a$leverage), proportions(b$leverage)) / 2
+  by_unit <- rowsum(influence + both$leverage * difference, units)
+  apart <- by_unit[abs(by_unit) > 1e-12]
+  # Counts that seldom differ would give no variance, so one more unit differs in each direction, as
+  # in Bonett and Price's interval.
+  step <- if (measure$prob && measure$scale != "area") {
+    0
+  } else if (length(apart)) {
+    sqrt(mean(apart^2))
+  } else {
+    sum(rowsum(both$leverage, units)^2)
+  }
+  error <- sqrt(standard_error(influence, both)^2 + 2 * step^2)
+  continuity <- max(abs(rowsum(influence, units))) / 2
+  bounds <- difference + c(-1, 1) * (critical_value(level, both) * error + continuity)
+  few <- length(apart) > 0 && length(apart) <= limits$exact_test_units
+  if (few && sign_flip_chance(apart) > 1 - level) bounds <- range(bounds, 0)
+  c(a$estimate, b$estimate, difference, bounds)
 }
 
 comparison_verdict <- function(better, measure, row, level) {

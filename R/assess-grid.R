@@ -10,7 +10,7 @@ tuning_candidates <- function(raw, arguments, grid) {
   candidates <- grid_candidates(grid)
   twice <- intersect(names(grid), names(arguments))
   if (length(twice)) abort("argument", ticked(twice), " is both in `grid` and an argument.")
-  simplest_first(candidates, lapply(candidates, describe), usual)
+  candidates[simplest_first(lapply(candidates, describe), usual)]
 }
 
 grid_candidates <- function(grid) {
@@ -34,7 +34,7 @@ crossed <- function(grid) {
 
 # Fewer metrics, then fewer prototypes, then a smaller metric, then more shrinkage. `usual` stands
 # in for a default sparsity.
-simplest_first <- function(candidates, specs, usual) {
+simplest_first <- function(specs, usual) {
   traits <- vapply(specs, function(spec) {
     c(
       match(spec$local, c("none", "class", "prototype")), sum(spec$prototypes),
@@ -43,7 +43,7 @@ simplest_first <- function(candidates, specs, usual) {
       -(spec$penalty %||% default_of("penalty", list(spec = spec)))
     )
   }, numeric(6))
-  candidates[do.call(order, asplit(traits, 1))]
+  do.call(order, asplit(traits, 1))
 }
 
 # `sparsity` is a multiple of the usual one for the table.
@@ -54,6 +54,8 @@ default_grid <- function(one_method) {
   rbind(
     block("soft", 1), block("soft", sparsity = c(1.6, NA, 0.5)),
     block("soft", penalty = 1, sparsity = 0.1), block("lsoft"), block("lmrslvq", 1),
+    # Almost without a penalty, it finds a signal in the small difference between like columns.
+    block("mrslvq", 1, 0.01),
     if (one_method) block("soft", 3),
     block("grlvq", 1), block("gmlvq", 1, c(30, 3)), block("gmlvq", 1, 30, rank = 2),
     block("gmlvq", c(4, 16), 10), block("lgmlvq", 1, c(30, 3)), block("lgmlvq", c(3, 8), 10)
@@ -81,7 +83,21 @@ default_candidates <- function(raw, arguments, design, describe, usual) {
   grid <- unique(grid[setdiff(names(grid), fixed)])
   candidates <- if (length(grid)) grid_candidates(grid) else list(list())
   specs <- lapply(candidates, function(one) tryCatch(describe(one), lvq_error = function(e) NULL))
-  simplest_first(candidates[lengths(specs) > 0], specs[lengths(specs) > 0], usual)
+  usable <- lengths(specs) > 0
+  with_default_fit(candidates[usable], specs[usable], spec, arguments, usual)
+}
+
+# The fit that lvq() would give always races. Its place is the attribute "default".
+with_default_fit <- function(candidates, specs, spec, arguments, usual) {
+  searched <- c("method", "prototypes", "penalty", "sparsity", "rank")
+  is_default <- vapply(specs, function(own) identical(own[searched], spec[searched]), TRUE)
+  if (!any(is_default)) {
+    candidates <- c(candidates, list(if (is.null(arguments$method)) spec["method"] else list()))
+    specs <- c(specs, list(spec))
+    is_default <- c(is_default, TRUE)
+  }
+  order <- simplest_first(specs, usual)
+  structure(candidates[order], default = match(TRUE, is_default[order]))
 }
 
 # A prototype should have a few rows of its own, and local metrics should not take minutes.

@@ -1,8 +1,11 @@
 #' Which terms does a model need?
 #'
-#' In each split, each term's values are permuted among the test rows, and the loss on those rows is
-#' measured again. Unlike a relevance, this has a null: a term that says nothing costs nothing,
-#' however many levels it has.
+#' Each term's values are permuted among all the held-out rows, and each row is predicted again by
+#' the model that did not learn from it. With groups, a term that is constant within every group is
+#' permuted between the groups. The rise in the loss is the term's importance.
+#'
+#' Unlike a relevance, this has a null: a term that says nothing costs nothing, however many
+#' levels it has.
 #'
 #' A p-value tests two things, and takes the weaker. The loss must rise. And it must rise by more
 #' than it does against shuffled labels, because permuting one of several correlated columns makes
@@ -43,103 +46,68 @@ lvq_importance <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL,
   asked <- list(measure = measure, positive = positive, decision = decision)
   study <- read_study(inputs, arguments, splits, tune, asked)
   measure <- study_measure(study)
-  if (all(lengths(lapply(study$splits, `[[`, "test")) < 2)) {
-    abort("argument", "A term is permuted among test rows, so `splits` must hold out two or more.")
-  }
-  outcome <- run_study(study, importance_judge(study, measure), "Permuting")
-  sizes <- vapply(outcome$values, function(value) length(value$row), 1L)
-  new_result(list(
-    importance = importance_table(outcome$values, term_labels(study$raw$ordinary), level),
-    estimate = stats::weighted.mean(vapply(outcome$values, `[[`, 1, "estimate"), sizes),
-    measure = measure$name, positive = measure$positive, level = level,
-    failures = outcome$failures
+  donors <- draw_donors(study)
+  outcome <- run_study(study, permuting_judge(study, donors, measure$decision), "Permuting")
+  new_result(c(
+    importance_table(outcome$values, donors, study$raw, measure, level),
+    list(measure = measure$name, positive = measure$positive, level = level),
+    outcome["failures"]
   ), "lvq_importance")
 }
 
-importance_judge <- function(study, measure) {
-  pack_for_workers(study, measure)
-  times <- max(2, min(10, ceiling(limits$permuted_rows / rows_in(study$splits, "test"))))
-  function(train, test) {
-    fit <- fit_model(train, c(tuned_arguments(study, train), study$arguments), record = FALSE)
-    permuted_losses(fit, test, measure, times)
+#' The `importance` of each term, and the `estimate` without any permuting
+#' @param values A list with each split's `permuted_predictions()`.
+#' @param donors A list from `draw_donors()`.
+#' @param raw Raw data.
+#' @param measure A list from `read_measure()`.
+#' @param level A number.
+#' @noRd
+importance_table <- function(values, donors, raw, measure, level) {
+  before <- pool(lapply(unname(values), `[[`, "before"))
+  rows <- scored_rows(before, measure$positive, measure$loss)
+  own <- before$place
+  copies <- cbind(own, before$copy)
+  labels <- list(true = rows$truth, shuffled = as.integer(raw$y)[donors$held[donors$label[copies]]])
+  judge <- function(held) {
+    lapply(labels, function(truth) {
+      changed <- list(truth = truth, predicted = as.integer(held$predicted), prob = held$prob)
+      statistic_of(measure$name, replace(rows, names(changed), changed))
+    })
   }
-}
-
-# For the `true` labels and for `shuffled` ones, a matrix with one column a term: the rise in the
-# loss, and under it each row's influence on that.
-permuted_losses <- function(fit, test, measure, times) {
-  size <- length(test$row)
-  x <- encode(fit$design, test$frame)
-  values <- core_matrix(x)
-  own <- rep(seq_len(size), times)
-  donors <- other_rows(size, times)
-  shuffle <- other_rows(size, times)
-  copies <- values[own, , drop = FALSE]
-  losses <- copy_losses(fit, data_rows(test[c("row", "y", "weights")], own), measure, shuffle)
-  before <- losses(c(as_table(copies), has_missing = x$has_missing))
-  rises <- vapply(seq_along(fit$design$terms), function(term) {
-    columns <- which(fit$design$term == term)
-    if (!any(columns %in% fit$scaler$active)) {
-      return(matrix(0, size + 1, 2))
-    }
-    places <- replace(seq_len(ncol(values)), columns, ncol(values) + seq_along(columns))
-    permuted <- new_table(list(copies, values[donors, columns, drop = FALSE]), places)
-    rise <- losses(c(permuted, has_missing = x$has_missing)) - before
-    # A row sways the rise through its own copies, and through the values that it lends to others.
-    rbind(rise[1, ], rowsum(rise[-1, ], own) + rowsum(rise[-1, ], donors))
-  }, matrix(0, size + 1, 2))
-  list(
-    row = test$row, group = test$groups, estimate = measure$sign * before[[1]],
-    true = matrix(rises[, 1, ], size + 1), shuffled = matrix(rises[, 2, ], size + 1)
+  plain <- judge(before)
+  if (is.na(plain$true$estimate + plain$shuffled$estimate)) {
+    abort("resample", "The held-out rows give no ", measure$name, ". Hold out more of each class.")
+  }
+  # A row sways a rise through its own copies, and through the values that it lends to others.
+  units <- list(
+    row = raw$row[donors$held], group = raw$groups[donors$held], widening = 2,
+    leverage = sums_at(plain$true$leverage, own, length(donors$held))
   )
-}
-
-# Some permutations in which no row keeps its place, end to end.
-other_rows <- function(size, times) {
-  as.vector(replicate(times, {
-    cycle <- sample.int(size)
-    replace(cycle, cycle, c(cycle[-1], cycle[1]))
-  }))
-}
-
-# A function from a table of the copies to their loss and influences, under both sets of labels.
-copy_losses <- function(fit, copies, measure, shuffle) {
-  function(table) {
-    held <- new_held(fit, model_rows(table, fit), copies, measure$decision)
-    rows <- scored_rows(held, measure$positive, measure$loss)
-    vapply(list(rows$truth, rows$truth[shuffle]), function(truth) {
-      statistic <- statistic_of(measure$name, replace(rows, "truth", list(truth)))
-      if (is.na(statistic$estimate)) {
-        abort("resample", "These test rows give no ", measure$name, ". Use larger test sets.")
-      }
-      measure$sign * c(statistic$estimate, statistic$influence)
-    }, numeric(length(shuffle) + 1))
-  }
-}
-
-importance_table <- function(values, terms, level) {
-  each <- function(name) lapply(unname(values), `[[`, name)
-  rows <- list(row = unlist(each("row")), group = unlist(each("group")), widening = 2)
-  shares <- proportions(lengths(each("row")))
-  pooled <- function(rises) {
-    weighted <- Map(`*`, rises, shares)
-    influences <- do.call(rbind, lapply(weighted, function(rise) rise[-1, , drop = FALSE]))
-    list(
-      estimate = Reduce(`+`, lapply(weighted, function(rise) rise[1, ])),
-      error = apply(influences, 2, standard_error, rows)
-    )
-  }
-  rise <- pooled(each("true"))
-  excess <- pooled(Map(`-`, each("true"), each("shuffled")))
-  ratio <- function(found) ifelse(found$error > 1e-12, found$estimate / found$error, -Inf)
-  freedom <- length(unique(units_of(rows))) - 1
-  chances <- stats::pt(pmin(ratio(rise), ratio(excess)), freedom, lower.tail = FALSE)
-  reach <- critical_value(level, rows) * rise$error
+  found <- vapply(seq_along(donors$of_term), function(term) {
+    permuted <- function(one) one$after[[term]] %||% one$before[c("predicted", "prob")]
+    after <- judge(pool(lapply(unname(values), permuted)))
+    lender <- donors$of_term[[term]][copies]
+    rises <- Map(function(after, before) {
+      influence <- after$influence - before$influence
+      influence <- sums_at(c(influence, influence), c(own, lender), length(donors$held))
+      measure$sign * c(after$estimate - before$estimate, influence)
+    }, after, plain)
+    with_error <- function(rise) c(rise[1], standard_error(rise[-1], units))
+    c(with_error(rises$true), with_error(rises$true - rises$shuffled))
+  }, c(loss = 0, error = 0, excess = 0, excess_error = 0))
+  ratio <- function(at) ifelse(found[at + 1, ] > 1e-12, found[at, ] / found[at + 1, ], -Inf)
+  chances <- stats::pt(pmin(ratio(1), ratio(3)), degrees_of_freedom(units), lower.tail = FALSE)
+  loss <- unname(found["loss", ])
+  reach <- critical_value(level, units) * unname(found["error", ])
   table <- data.frame(
-    term = terms, loss = rise$estimate, lower = rise$estimate - reach,
-    upper = rise$estimate + reach, p_value = stats::p.adjust(chances, "holm")
+    term = term_labels(raw$ordinary), loss = loss, lower = loss - reach, upper = loss + reach,
+    p_value = stats::p.adjust(unname(chances), "holm")
   )
-  `rownames<-`(table[order(-table$loss), ], NULL)
+  list(importance = `rownames<-`(table[order(-loss), ], NULL), estimate = plain$true$estimate)
+}
+
+sums_at <- function(values, places, size) {
+  replace(numeric(size), sort(unique(places)), rowsum(values, places))
 }
 
 clear_terms <- function(result) {

@@ -10,6 +10,8 @@
 #' The unit of evidence is the row, or its group. A row counts once however often it was held out,
 #' so repeats steady an estimate but hardly narrow its interval. A weight is no further evidence
 #' either: give a table of counts as one row a case. Rows in time order are taken as independent.
+#' With groups, the degrees of freedom come from those that carry the measure: a sensitivity rests
+#' on the patients who are cases, however many others there are.
 #'
 #' Each variance is the sum of the units' squared influences. Shares get Wilson's interval. The AUC
 #' gets DeLong's, on the logit scale where that would pass 0 or 1. Losses get theirs on the log
@@ -77,6 +79,7 @@ measure_limits <- function(name, rows, level) {
 
 statistic_limits <- function(statistic, scale, rows, level) {
   estimate <- statistic$estimate
+  rows$leverage <- statistic$leverage
   critical <- critical_value(level, rows, scale %in% c("share", "area"))
   if (is.na(estimate + critical)) {
     return(c(NA_real_, NA_real_))

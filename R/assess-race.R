@@ -5,11 +5,12 @@
 #' @param splits A list of splits.
 #' @param measure A list from `read_measure()`.
 #' @param scored,quick Flags: are the probabilities compared too? May they end a race early?
+#' @param default `NULL`, or the place of a candidate that is dropped only if it is clearly behind.
 #' @param progress `NULL` or a flag.
 #' @return A list with the `outcome`, a data frame with one row a candidate; the `winner`; and the
 #'   `lost` splits that no candidate could fit, as a message or `NA` for each split.
 #' @noRd
-race <- function(raw, racers, splits, measure, scored, quick, progress) {
+race <- function(raw, racers, splits, measure, scored, quick, default, progress) {
   results <- rep(list(list()), length(racers))
   outcome <- data.frame(
     splits = integer(length(racers)), estimate = NA_real_, failure = NA_character_, se = NA_real_
@@ -32,7 +33,8 @@ race <- function(raw, racers, splits, measure, scored, quick, progress) {
       winner <- alive[winner_among(helds, measure, scored)]
       return(list(outcome = outcome, winner = winner, lost = failure_messages(results[[winner]])))
     }
-    alive <- alive[survivors(helds, measure$sign * outcome$estimate[alive], scored, quick)]
+    losses <- measure$sign * outcome$estimate[alive]
+    alive <- alive[survivors(helds, losses, scored, quick, which(alive %in% default))]
   }
   list(outcome = outcome)
 }
@@ -79,14 +81,14 @@ probability_losses <- function(held) {
 }
 
 # `helds` has, for each candidate, its held-out rows of each split.
-survivors <- function(helds, losses, scored, quick) {
+survivors <- function(helds, losses, scored, quick, favoured) {
   helds <- lapply(helds, pool)
   scores <- if (scored) {
     compare_by_row(do.call(cbind, lapply(helds, probability_losses)), scored_rows(helds[[1]]))
   }
   places <- rank(losses) + if (scored) rank(scores$losses) else 0
   size <- if (quick) max(3, length(losses) / 2) else max(4, length(losses) / 3)
-  kept <- utils::head(order(places), ceiling(size))
+  kept <- union(utils::head(order(places), ceiling(size)), favoured)
   if (quick) {
     kept <- intersect(kept, c(kept[1], close_to_best(scores, 2), which(losses == min(losses))))
   }

@@ -59,6 +59,10 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
   size <- sizes[c(close, length(sizes))[1]]
   best <- tuned_arguments(study, study$raw)
   chosen <- eliminate_terms(study$raw, c(best, arguments), sizes[sizes >= size], identity)[[1]]
+  warn_no_column(chosen$fit$model)
+  # A matrix without names may still come with all the columns.
+  columns <- side_inputs(study$raw$ordinary)
+  chosen$fit$design$positions <- intersect(columns, frame_names(study$raw$frame))
   call <- tidy_call(match.call(), inputs, quote(lvq::lvq_select))
   kept <- function(terms) tabulate(unlist(terms), length(labels)) / length(terms)
   new_result(list(
@@ -89,6 +93,7 @@ selection_judge <- function(study, sizes, measure) {
   function(train, test) {
     arguments <- c(tuned_arguments(study, train), study$arguments)
     eliminate_terms(train, arguments, sizes, function(panel) {
+      warn_no_column(panel$fit$model)
       list(
         terms = panel$terms, held = held_rows(panel$fit, test, measure$decision),
         probe = tryCatch(held_rows(panel$fit, probes)$prob, lvq_error = function(error) NULL)

@@ -4,8 +4,10 @@
 #' @param influence A numeric vector: each row's share of the estimate's error, to first order.
 #' @param support A numeric vector: the weights of the rows that it is a mean over.
 #' @param rivals `NULL`, or a list of statistics of which this one is the greatest.
+#' @param leverage A numeric vector: how far each row can move it, in any unit.
 #' @noRd
-new_statistic <- function(estimate = NA_real_, influence = NULL, support = NULL, rivals = NULL) {
+new_statistic <- function(estimate = NA_real_, influence = NULL, support = NULL, rivals = NULL,
+                          leverage = support) {
   as.list(environment())
 }
 
@@ -49,7 +51,8 @@ auc_statistic <- function(rows) {
   by_class <- rowsum(shares * wins, class)
   counts <- tabulate(class[!duplicated(rows$row)])
   influence <- shares * (wins - by_class[class]) * sqrt(counts / pmax(counts - 1, 1))[class]
-  new_statistic(sum(by_class) / 2, influence, rows$weights * (class == which.min(counts)))
+  rarest <- rows$weights * (class == which.min(counts))
+  new_statistic(sum(by_class) / 2, influence, rarest, leverage = shares)
 }
 
 # For a row of the `own` class, the shares of the other classes that score below it. For any other

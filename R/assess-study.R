@@ -51,6 +51,14 @@ run_study <- function(study, judge, label, fits = 1) {
   note_split_time(study$raw, length(splits) * if (is.null(study$search)) fits else search_fits)
   results <- run_splits(study$raw, splits, judge, label, progress_wanted(study$arguments))
   failures <- report_failures(failure_messages(results), "split")
+  empty <- which(vapply(results, function(result) isTRUE(result$no_column), TRUE))
+  if (length(empty)) {
+    warn(
+      "sparsity", "In ", length(empty), " of ", counted(length(splits), "split"), " (",
+      listed(empty), "), a model used no column, and gave every row the same probabilities. The ",
+      "predictors may say nothing of the class. If they should, lower `sparsity`."
+    )
+  }
   numbers <- which(!has_failed(results))
   list(
     values = stats::setNames(lapply(results[numbers], `[[`, "value"), numbers),

@@ -13,7 +13,8 @@
 #' By default it searches `"soft"` with its sparsity, which wins on most ordinary tables; `"grlvq"`;
 #' and the global and local matrix models that win on signals and images, with their prototypes,
 #' rank and penalty. It keeps within what the number of rows can support, fits its candidates
-#' roughly, and drops those that are clearly behind after as few as 150 held-out rows. An argument
+#' roughly, and drops those that are clearly behind after as few as 150 held-out rows. The default
+#' fit of [lvq()] is always among them, so tuning is not clearly worse than none. An argument
 #' that you give is not searched. Under `transfer = "auto"`, the race runs without the privileged
 #' columns, and the final fit chooses the transfer.
 #'
@@ -88,10 +89,13 @@ search_candidates <- function(raw, arguments, search) {
   quick <- scored && is.null(search$grid)
   repeats <- min(4, ceiling(race_rows(quick)[["all"]] / length(raw$y)))
   scheme <- optional(read_splits, search$splits, "splits") %||% inner_splits(raw, repeats)
-  racers <- lapply(lapply(candidates, c, arguments), racing_arguments, is.null(search$grid))
+  # A rough fit can stall where the default one does not, as on nearly identical columns.
+  default <- attr(candidates, "default")
+  rough <- is.null(search$grid) & !seq_along(candidates) %in% default
+  racers <- Map(racing_arguments, lapply(candidates, c, arguments), rough)
   splits <- make_splits(scheme, raw)
   note_split_time(raw, if (quick) search_fits else length(racers) * length(splits) / 2)
-  raced <- race(raw, racers, splits, measure, scored, quick, progress_wanted(arguments))
+  raced <- race(raw, racers, splits, measure, scored, quick, default, progress_wanted(arguments))
   outcome <- raced$outcome
   report_failures(outcome$failure, "candidate")
   report_failures(raced$lost, "split")

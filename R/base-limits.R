@@ -14,6 +14,7 @@ limits <- list(
   summary_rows = 5000, # means and ranges that need two or three digits
   kmeans_rows = 2000, # of one class, for a start
   ranking_rows = 1000, # the order in which a selection drops terms
+  compared_rows = 1000, # whether the unlabelled rows are like the labelled ones
   probe_rows = 200, # on which the splits' models are compared with each other
   # The spectrum costs the cube of the smaller side. Past this on both, this many rows stand in.
   spectrum_size = 500,
@@ -43,6 +44,8 @@ limits <- list(
   permuted_rows = 3000,
   # The jackknife of a user's measure calls it once for each row, on about this many others.
   jackknife_rows = 200,
+  # Two models that differ on more units than this need no exact test.
+  exact_test_units = 200,
 
   # A chunk that lvq cuts has about this many values, and not so few rows that calls dominate.
   chunk_cells = 2e6, least_chunk_rows = 1000,

@@ -36,6 +36,8 @@ row_minima <- function(matrix) matrix[cbind(seq_len(nrow(matrix)), max.col(-matr
 # omega %*% t(basis). On wide tables, the reference BLAS would take most of the fit over it.
 on_columns <- function(omega, basis) t(core_project(as_table(basis), t(omega)))
 
+uses_columns <- function(model) any(vapply(model$omega, function(o) any(o != 0), TRUE))
+
 unit_trace <- function(omega) omega / sqrt(sum(omega^2))
 
 # The diagonal of each metric, a column each.

@@ -30,18 +30,17 @@ newdata_frame <- function(newdata, design, used) {
 }
 
 inputs_of <- function(design, columns) {
-  terms <- design$terms[unique(design$term[columns])]
-  calls <- design$calls[intersect(names(design$calls), unlist(terms))]
-  side_inputs(list(terms = terms, calls = calls))
+  term_inputs(design, design$terms[unique(design$term[columns])])
 }
 
 named_by_position <- function(data, design) {
-  if (ncol(data) != length(design$needs)) {
+  names <- if (ncol(data) == length(design$positions)) design$positions else design$needs
+  if (ncol(data) != length(names)) {
     abort(
       "column", "`newdata` is matched by position, for want of column names, and has ",
       counted(ncol(data), "column"), " where the model needs ", length(design$needs), "."
     )
   }
-  if (!identical(frame_names(data), design$needs)) colnames(data) <- design$needs
+  if (!identical(frame_names(data), names)) colnames(data) <- names
   data
 }

@@ -23,7 +23,7 @@
 #' @return A data frame of class `lvq_counterfactuals`, with the rows and columns of `newdata`. A
 #'   row that is in its `class` already is unchanged, and one without an answer is `NA` throughout.
 #'   `tidy()` gives the changes alone: each `row` and `column`, what it went `from` and `to` as
-#'   text, and its `size`.
+#'   text, and its `size`. Subsetting and dplyr's verbs give a plain data frame.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
 #' changed <- counterfactuals(fit, iris[c(60, 75), ], "virginica", fixed = "Petal.Width")
@@ -50,7 +50,7 @@ counterfactuals <- function(fit, newdata, class = NULL, fixed = NULL, ..., decis
   structure(
     new_result(result, "lvq_counterfactuals"),
     changes = change_table(inputs, answers, task), targets = fit$response$levels[targets],
-    found = lengths(answers) > 0
+    found = lengths(answers) > 0, columns = c(result)
   )
 }
 
@@ -205,18 +205,37 @@ change_table <- function(inputs, answers, task) {
 }
 
 # Its record of the changes would not follow the rows.
+without_record <- function(x) {
+  attributes(x)[c("changes", "targets", "found", "columns")] <- NULL
+  `class<-`(x, "data.frame")
+}
+
 #' @export
-`[.lvq_counterfactuals` <- function(x, ...) {
-  attributes(x)[c("changes", "targets", "found")] <- NULL
-  class(x) <- "data.frame"
-  x[...]
+`[.lvq_counterfactuals` <- function(x, ...) without_record(x)[...]
+
+# nolint start: object_name_linter, object_length_linter. The linter cannot see dplyr's generic.
+#' @exportS3Method dplyr::dplyr_reconstruct lvq_counterfactuals
+dplyr_reconstruct.lvq_counterfactuals <- function(data, template) without_record(data)
+# nolint end
+
+# An edit in place keeps the class, so the record is compared with the columns that it was made for.
+has_current_record <- function(x) {
+  made <- attr(x, "columns")
+  length(attr(x, "found")) == nrow(x) && (is.null(made) || identical(made, c(x)[names(made)]))
+}
+
+record_of <- function(x, name) {
+  if (!has_current_record(x)) {
+    abort("argument", "These counterfactuals were edited, so their record of changes is gone.")
+  }
+  attr(x, name)
 }
 
 #' @export
 print.lvq_counterfactuals <- function(x, ...) {
   found <- attr(x, "found")
-  if (length(found) != nrow(x)) {
-    return(print(x[TRUE, , drop = FALSE]))
+  if (!has_current_record(x)) {
+    return(print(without_record(x)))
   }
   changes <- attr(x, "changes")
   for (i in utils::head(seq_along(found), 20)) {

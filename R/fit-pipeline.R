@@ -101,12 +101,16 @@ read_setup <- function(raw, arguments) {
   privileged_design <- if (reads_privileged(spec$transfer)) {
     learn_design(raw$privileged, privileged_frame(raw), raw$privileged_env, !is.null(raw$stream))
   }
+  if (!is.null(raw$stream)) check_stream_size(raw, design, spec)
   unlabelled <- transfer_of(spec$transfer)$unlabelled && takes_soft_targets(spec)
   encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, unlabelled)
   encoded <- store_rows(encoded, "Encoding")
   encoded$memo <- raw$memo
   if (!identical(spec$scale, "robust") && is.null(continued)) {
     remembered(raw$memo, "wild", warn_wild_values(wild_values(encoded), design))
+  }
+  if (!is.null(encoded$unlabelled)) {
+    remembered(raw$memo, "unlike", warn_unlike_rows(encoded, list(design, privileged_design)))
   }
   list(spec = spec, design = design, privileged_design = privileged_design, encoded = encoded)
 }
@@ -128,7 +132,17 @@ report_remarks <- function(learnt, spec, levels) {
       ", which has too few distinct rows."
     )
   }
+  warn_no_column(learnt$model)
   if (learnt$kept == 0 && length(learnt$history) > 1) {
     inform("diverged", "No epoch lowered the training error, so the model is its start.")
+  }
+}
+
+warn_no_column <- function(model) {
+  if (!uses_columns(model)) {
+    warn(
+      "sparsity", "The model uses no column, so it gives every row the same probabilities. The ",
+      "predictors may say nothing of the class. If they should, lower `sparsity`."
+    )
   }
 }

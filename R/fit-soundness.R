@@ -36,6 +36,7 @@ is_sound_spec <- function(spec, fit) {
 is_sound_design <- function(design, fit) {
   inputs <- unlist(lapply(design$calls, all.vars))
   all(
+    design$needs %in% (design$positions %||% design$needs),
     are_texts(design$needs), is.environment(design$env), rlang::is_bool(design$unnamed),
     design$variables %in% c(design$needs, names(design$calls)), vapply(design$calls, is.call, TRUE),
     setequal(names(design$shapes), intersect(inputs, design$needs)),

@@ -36,15 +36,21 @@ split_work <- function(data, splits, judge, candidates) {
 }
 
 # A list with the `value` of `judge`, or the message of its `failure`: an error ends this split
-# alone. Remarks are silenced, since they would repeat those about the whole table.
+# alone. Remarks are silenced, since they would repeat those about the whole table, but it notes
+# whether a model had `no_column`.
 hold_out <- function(data, split, judge) {
   train <- data_rows(data, split$train)
   test <- data_rows(data, split$test)
   teaching <- may_teach(data$unlabelled, split, test)
   train["unlabelled"] <- list(optional_rows(data$unlabelled, teaching))
   test["unlabelled"] <- list(NULL)
+  no_column <- FALSE
+  note <- function(warning) no_column <<- TRUE
   tryCatch(
-    list(value = quietly(judge(train, test))),
+    list(
+      value = quietly(withCallingHandlers(judge(train, test), lvq_warning_sparsity = note)),
+      no_column = no_column
+    ),
     error = function(error) list(failure = conditionMessage(error))
   )
 }

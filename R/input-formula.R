@@ -125,6 +125,11 @@ side_inputs <- function(side) {
   unique(as.character(unlist(inputs)))
 }
 
+# The same for some of its terms.
+term_inputs <- function(side, terms) {
+  side_inputs(list(terms = terms, calls = side$calls[intersect(names(side$calls), unlist(terms))]))
+}
+
 without_columns <- function(formula, names) {
   sides <- split_formula(formula)
   right <- Reduce(function(side, name) call("-", side, as.name(name)), names, sides$ordinary)

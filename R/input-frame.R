@@ -16,13 +16,14 @@ as_frame <- function(data, name) {
     data <- Matrix::as.matrix(data)
   }
   if (is.matrix(data)) {
-    if (is.logical(data) || is.integer(data)) storage.mode(data) <- "double"
+    if (typeof(data) %in% c("logical", "integer")) storage.mode(data) <- "double"
     return(if (is.double(data)) data else frame_with(data, list()))
   }
   if (is.data.frame(data)) {
     return(new_frame(without_declared_missing(as.list(data)), nrow(data)))
   }
-  if (!is.list(data) || !rlang::is_named(data) || length(unique(vapply(data, NROW, 1))) != 1) {
+  heights <- if (is.list(data) && rlang::is_named(data)) unique(vapply(data, NROW, 1))
+  if (length(heights) != 1) {
     refuse_argument(name, "a data frame or a matrix", data)
   }
   new_frame(without_declared_missing(data), NROW(data[[1]]))

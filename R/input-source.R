@@ -22,6 +22,10 @@
 #' [counterfactuals()], the teachers and the choice of a transfer. So `"soft"` may find another
 #' model than in memory, as it would from another start. A smaller table is its own sample.
 #'
+#' Sums over parts are rounded differently from sums in memory. Where the cost has many local minima
+#' that are about equally good, as with local metrics of rank 1, that can lead the search to another
+#' one. So can a change in the last digit of the data.
+#'
 #' @section What cannot stream:
 #' The online and Adam solvers, and so the methods and ordinal rules that need them; `x` and `y` in
 #' place of a formula; privileged columns as a table of their own; `weights` or `subset` that are

@@ -60,7 +60,7 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
   check_only_for(mget(names(plot_arguments)), type, plot_arguments)
   n <- optional(check_count, n, "n")
   if (length(n) && length(terms)) abort("argument", "Give `n` or `terms`, and not both.")
-  if (type != "history" && !any(fit$model$omega[[1]] != 0)) {
+  if (type != "history" && !uses_columns(fit$model)) {
     abort("argument", "This model uses no column, so there is nothing to draw. Lower `sparsity`.")
   }
   switch(type,

@@ -46,7 +46,7 @@ valued_terms <- function(fit, row) {
 }
 
 plot_counterfactuals <- function(result) {
-  changes <- attr(result, "changes")
+  changes <- record_of(result, "changes")
   if (!NROW(changes)) abort("argument", "No row was changed, so there is nothing to draw.")
   rows <- utils::head(unique(changes$row), max(1, sum(cumsum(table(changes$row)) <= 20)))
   shown <- changes[changes$row %in% rows, ]

@@ -9,8 +9,9 @@
 #' @param rows,weight Numbers: the whole table's rows, and the weight of those with a response.
 #' @param whole A flag: is every row in the sample?
 #' @param privileged_rows A whole number: the rows with both a response and privileged values.
+#' @param largest_chunk A number: its rows.
 #' @noRd
-new_stream <- function(workers, steps, rows, weight, whole, privileged_rows) {
+new_stream <- function(workers, steps, rows, weight, whole, privileged_rows, largest_chunk) {
   as.list(environment())
 }
 
@@ -60,19 +61,26 @@ reduce_chunk <- function(chunk, store, steps, work, ...) {
 # this call must not be reduced afterwards.
 store_rows <- function(data, label) {
   if (!is.null(data$stream)) {
-    over_chunks(data$stream$workers, store_chunk, list(data$stream$steps), label = label)
+    first <- function(a, b) a
+    lost <- over_chunks(data$stream$workers, store_chunk, list(data$stream$steps), first, label)
+    if (!is.null(lost)) warn("privileged", lost)
     data$stream$steps <- list()
   }
   data
 }
 
+# Returns what was said of rows that will not teach, which the sample may not have shown.
 store_chunk <- function(chunk, store, steps) {
-  store_value(chunk, "rows", chunk_data(chunk, steps), store)
-  NULL
+  said <- NULL
+  note <- function(warning) said <<- paste0(chunk$label, ": ", conditionMessage(warning))
+  store_value(chunk, "rows", chunk_data(chunk, steps, note), store)
+  said
 }
 
-# Remarks would repeat those about the sample.
-chunk_data <- function(chunk, steps) {
+# Other remarks would repeat those about the sample.
+chunk_data <- function(chunk, steps, note = identity) {
   take <- function(data, one) do.call(one$step, c(list(data), one$arguments), quote = TRUE)
-  quietly(Reduce(take, steps, stored_rows(chunk)))
+  quietly(withCallingHandlers(
+    Reduce(take, steps, stored_rows(chunk)), lvq_warning_privileged = note
+  ))
 }

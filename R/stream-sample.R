@@ -22,7 +22,8 @@ open_stream <- function(workers, inputs) {
   raw$stream <- new_stream(
     workers, list(new_step(chunk_as_raw, workers$inputs$formula, shapes, raw$y[0], unit, sampled)),
     rows = sum(counts), weight = sum(each("weight")) / unit, whole = raw$size == sum(counts),
-    privileged_rows = as.integer(sum(counts[, startsWith(colnames(counts), "+=")]))
+    privileged_rows = as.integer(sum(counts[, startsWith(colnames(counts), "+=")])),
+    largest_chunk = max(rowSums(counts))
   )
   raw
 }

@@ -1,9 +1,10 @@
 # What a fit will cost in memory and in time, before it begins.
 
-model_sizes <- function(x, spec) {
+# `all_rows` is the whole table's, if `x` is a sample.
+model_sizes <- function(x, spec, all_rows = n_rows(x)) {
   rows <- as.double(n_rows(x))
   columns <- as.double(n_columns(x))
-  span <- min(rows, columns)
+  span <- min(all_rows, columns)
   rotated <- spec$metric$full && needs_whole_spectrum(x, spec)
   prototypes <- if (is.null(spec$continued)) sum(pmin(spec$prototypes, rows))
   prototypes <- max(prototypes, length(spec$points$class), length(spec$continued$model$class))
@@ -22,8 +23,8 @@ most_columns <- function(spec, weight) {
 }
 
 # `besides` is the doubles of what has yet to be made first.
-check_model_memory <- function(x, spec, besides = 0) {
-  size <- model_sizes(x, spec)
+check_model_memory <- function(x, spec, besides = 0, all_rows = n_rows(x)) {
+  size <- model_sizes(x, spec, all_rows)
   # L-BFGS holds about 28 vectors of parameters, and the pass up to 32 partial gradients.
   batch <- min(size$rows, spec$control$batch_size %||% 224)
   vectors <- 28 + min(32, ceiling(size$rows / (8 * batch)))
@@ -69,4 +70,12 @@ note_time <- function(time, fits = 1, also = NULL) {
       time$advice, if (!is.null(also)) paste(", as would", also), "."
     )
   }
+}
+
+# From the shapes alone, before any row is encoded.
+check_stream_size <- function(raw, design, spec) {
+  check_encoding_memory(design, max(length(raw$y), raw$stream$largest_chunk))
+  columns <- min(length(design$columns), most_columns(spec, total_weight(raw)))
+  shape <- list(height = length(raw$y), columns = seq_len(columns))
+  check_model_memory(shape, spec, all_rows = total_rows(raw))
 }

@@ -21,18 +21,11 @@ new_learnt <- function(model, training, resume, history, converged, kept,
 train_model <- function(training, spec, start = training$start) {
   problem <- core_problem(training, spec, start)
   options <- problem$options
-  rows <- if (spec$solver$shuffled) shuffled_rows(training) else training
-  report <- progress_reporter("Training", options$epochs, spec$control$progress)
-  result <- tryCatch(
-    if (is.null(training$stream)) {
-      core_train(problem$inner, rows$x, rows$labels, rows$weights, options, report)
-    } else {
-      train_on_chunks(problem, training, report)
-    },
-    `std::bad_alloc` = function(error) {
-      abort("memory", "The machine ran out of memory in training. Lower `rank` or `prototypes`.")
-    }
-  )
+  search <- searcher(training, spec, options)
+  result <- search(problem$inner, options)
+  if (spec$sparse && !uses_columns(result)) {
+    result <- out_of_trap(result, search, problem, sum(weighted_totals(training)))
+  }
   check_divergence(result, spec)
   resume <- list(
     anchor = problem$anchor,
@@ -43,6 +36,35 @@ train_model <- function(training, spec, start = training$start) {
     from_axes(result, problem), training, resume, result$history,
     result$converged && !result$diverged, result$kept
   )
+}
+
+# A function from a first model in the core's coordinates, and the core's options, to its result.
+searcher <- function(training, spec, options, caller = parent.frame()) {
+  if (spec$solver$shuffled) training <- shuffled_rows(training)
+  report <- progress_reporter("Training", options$epochs, spec$control$progress, caller)
+  function(model, options) {
+    tryCatch(
+      if (is.null(training$stream)) {
+        core_train(model, training$x, training$labels, training$weights, options, report)
+      } else {
+        train_on_chunks(model, training, options, report)
+      },
+      `std::bad_alloc` = function(error) {
+        abort("memory", "The machine ran out of memory in training. Lower `rank` or `prototypes`.")
+      }
+    )
+  }
+}
+
+# Omega = 0 is a local minimum whatever the data: near it the loss falls with the square of Omega,
+# and the price of columns rises with Omega itself. A long step can land there, so a search that
+# ends there is made again with steps that cannot. Noise gains a little by that too, so the gain
+# must exceed the price of a column, or 1% of the cost.
+out_of_trap <- function(result, search, problem, weight) {
+  again <- search(problem$inner, replace(problem$options, "cautious", TRUE))
+  cost <- min(result$history)
+  enough <- min(mean(problem$options$sparse_weights) / weight, 0.01 * cost)
+  if (isTRUE(min(again$history) < cost - enough)) again else result
 }
 
 # The first `model` and its `anchor` on the columns, the model in the core's coordinates as `inner`,
@@ -110,15 +132,15 @@ anchor_in_axes <- function(anchor, basis) {
 
 # What the start had outside the axes stays with the prototypes.
 from_axes <- function(result, problem) {
-  model <- problem$model
+  model <- replace(problem$model, c("prototypes", "omega"), result[c("prototypes", "omega")])
   if (!is.null(model$offsets)) model$offsets <- result$offsets
   if (!is.null(model$curves)) model$curves$log_slopes <- result$log_slopes
   basis <- problem$options$basis
-  if (is.null(basis)) {
-    return(replace(model, c("prototypes", "omega"), result[c("prototypes", "omega")]))
+  if (!is.null(basis)) {
+    moves <- basis %*% (result$prototypes - problem$inner$prototypes)
+    model$prototypes <- problem$model$prototypes + moves
+    model$omega <- lapply(result$omega, on_columns, basis)
   }
-  model$prototypes <- model$prototypes + basis %*% (result$prototypes - problem$inner$prototypes)
-  model$omega <- lapply(result$omega, on_columns, basis)
   model
 }
 

@@ -64,6 +64,7 @@ core_options <- function(context, training, start) {
       penalties = penalty_weights(context),
       batch_size = context$batch_size,
       falling_rates = setting("falling_rates") %||% TRUE,
+      cautious = FALSE,
       keep_best = spec$rule$cost == "none",
       runaway = 1000 * max(sqrt(context$shape$spread), abs(context$model$prototypes)),
       seed = if (spec$solver$random) sample.int(.Machine$integer.max, 1) else 0L,

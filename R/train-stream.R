@@ -1,23 +1,21 @@
 # Trains on a streamed table. The solver runs here, and each pass is a sum over the chunks.
 
-#' @param problem A list from `core_problem()`.
+#' @param model,options The `inner` model and the `options` of a `core_problem()`.
 #' @param training Training data with a `stream`.
 #' @param report `NULL`, or a function of the epoch.
 #' @noRd
-train_on_chunks <- function(problem, training, report) {
+train_on_chunks <- function(model, training, options, report) {
   stream <- training$stream
-  over_chunks(
-    stream$workers, pack_chunk, list(stream$steps, problem$options$basis), label = "Packing"
-  )
-  options <- problem$options[c("rule", "metric_freedom", "learn_offsets", "threads")]
-  call_workers(stream$workers, store_model, list(stream$workers$id, problem$inner, options))
+  over_chunks(stream$workers, pack_chunk, list(stream$steps, options$basis), label = "Packing")
+  needed <- options[c("rule", "metric_freedom", "learn_offsets", "threads")]
+  call_workers(stream$workers, store_model, list(stream$workers$id, model, needed))
   sum_chunks <- function(parameters, progress) {
     # As many chunks at a time as their gradients have room for.
     each <- max(1, limits$gradient_cells %/% (length(parameters) * stream$workers$size))
     over_chunks(stream$workers, chunk_cost, list(parameters, progress), each = each)
   }
   weight <- sum(weighted_totals(training))
-  core_train_chunks(problem$inner, sum_chunks, weight, problem$options, report)
+  core_train_chunks(model, sum_chunks, weight, options, report)
 }
 
 pack_chunk <- function(chunk, store, steps, basis) {

@@ -36,6 +36,8 @@ little better. Neither says how a model will do in another population.
 The unit of evidence is the row, or its group. A row counts once however often it was held out,
 so repeats steady an estimate but hardly narrow its interval. A weight is no further evidence
 either: give a table of counts as one row a case. Rows in time order are taken as independent.
+With groups, the degrees of freedom come from those that carry the measure: a sensitivity rests
+on the patients who are cases, however many others there are.
 
 Each variance is the sum of the units' squared influences. Shares get Wilson's interval. The AUC
 gets DeLong's, on the logit scale where that would pass 0 or 1. Losses get theirs on the log

@@ -39,7 +39,7 @@ counterfactuals(
 A data frame of class \code{lvq_counterfactuals}, with the rows and columns of \code{newdata}. A
 row that is in its \code{class} already is unchanged, and one without an answer is \code{NA} throughout.
 \code{tidy()} gives the changes alone: each \code{row} and \code{column}, what it went \code{from} and \code{to} as
-text, and its \code{size}.
+text, and its \code{size}. Subsetting and dplyr's verbs give a plain data frame.
 }
 \description{
 For each row, finds a nearby one that the fit puts in another class. It changes few columns, by

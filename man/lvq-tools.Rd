@@ -13,6 +13,8 @@ These packages take a fit from \code{\link[=lvq]{lvq()}} as it is, and so a resu
 prototypes differ. That is no test: see \code{\link[=lvq_importance]{lvq_importance()}}.
 \item \code{DALEX::explain()} gets probabilities: with two classes, that of the second.
 \item \code{vetiver::vetiver_model()} asks for the columns that the model uses, and its API returns
-\code{.pred_class}, or with \code{type = "prob"} one \code{.pred_} column a level.
+\code{.pred_class}, or with \code{type = "prob"} one \code{.pred_} column a level. Labels reach the model as
+they were sent, so \code{"NA"} can be a level. But plumber's JSON parser makes a column missing if
+\code{"NA"} is its only value in a request, so such a level is better renamed.
 }
 }

@@ -34,6 +34,10 @@ starts of several prototypes a class, robust scaling's quantiles, the curves' kn
 constants of terms such as \code{poly()}, the link to probabilities, the ranges of
 \code{\link[=counterfactuals]{counterfactuals()}}, the teachers and the choice of a transfer. So \code{"soft"} may find another
 model than in memory, as it would from another start. A smaller table is its own sample.
+
+Sums over parts are rounded differently from sums in memory. Where the cost has many local minima
+that are about equally good, as with local metrics of rank 1, that can lead the search to another
+one. So can a change in the last digit of the data.
 }
 
 \section{What cannot stream}{

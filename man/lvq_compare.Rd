@@ -34,7 +34,9 @@ give both one vector of folds, or call \code{\link[=set.seed]{set.seed()}} befor
 The verdict rests on one \code{measure}, which should be chosen beforehand. Among all the others, one
 may differ by chance. The intervals are made as in \link[=confint.lvq_resample]{confint()}, and err on
 the wide side: they have a correction for continuity, and for resamplings twice the variance,
-since much of a difference between two models comes from their training sample.
+since much of a difference between two models comes from their training sample. Where the
+models differ on few rows or groups, an interval includes 0 unless the exact sign test, which for
+accuracy is McNemar's, rejects it too.
 }
 \examples{
 folds <- rep_len(1:5, 150)

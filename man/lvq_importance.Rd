@@ -79,11 +79,14 @@ much the measure gets worse, with \code{lower} and \code{upper} limits and a \co
 }
 }
 \description{
-In each split, each term's values are permuted among the test rows, and the loss on those rows is
-measured again. Unlike a relevance, this has a null: a term that says nothing costs nothing,
-however many levels it has.
+Each term's values are permuted among all the held-out rows, and each row is predicted again by
+the model that did not learn from it. With groups, a term that is constant within every group is
+permuted between the groups. The rise in the loss is the term's importance.
 }
 \details{
+Unlike a relevance, this has a null: a term that says nothing costs nothing, however many
+levels it has.
+
 A p-value tests two things, and takes the weaker. The loss must rise. And it must rise by more
 than it does against shuffled labels, because permuting one of several correlated columns makes
 odd rows, which cost something whatever the labels. Holm's method then allows for the number of

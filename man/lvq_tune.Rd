@@ -92,7 +92,8 @@ those.
 By default it searches \code{"soft"} with its sparsity, which wins on most ordinary tables; \code{"grlvq"};
 and the global and local matrix models that win on signals and images, with their prototypes,
 rank and penalty. It keeps within what the number of rows can support, fits its candidates
-roughly, and drops those that are clearly behind after as few as 150 held-out rows. An argument
+roughly, and drops those that are clearly behind after as few as 150 held-out rows. The default
+fit of \code{\link[=lvq]{lvq()}} is always among them, so tuning is not clearly worse than none. An argument
 that you give is not searched. Under \code{transfer = "auto"}, the race runs without the privileged
 columns, and the final fit chooses the transfer.
 

@@ -94,7 +94,8 @@ inline lvq::Training to_training(const Rcpp::List& options) {
           to_matrix(options["basis"]),
           batch_size > 0 ? batch_size : lvq::kBlockRows,
           field<bool>(options, "keep_best"),
-          number("runaway")};
+          number("runaway"),
+          field<bool>(options, "cautious")};
 }
 
 inline bool same_shape(const lvq::Matrix& a, const lvq::Matrix& b) {

@@ -12,7 +12,7 @@ needed=(r-base r-{rcpp,rcppeigen,cli,utf8,codetools,rlang,generics,ggplot2,testt
 suggested=(
   r-{withr,callr,parsnip,dials,recipes,workflows,tune,rsample,mlr3,mlr3pipelines,caret,e1071,future}
   r-{class,mass,matrix,survival,modeldata,haven,data.table,tibble,proc,quadprog,vip,dalex}
-  r-{jsonlite,dbi,rsqlite,arrow,dbplyr,mirai}
+  r-{jsonlite,dbi,rsqlite,arrow,duckdb,dbplyr,mirai}
   r-{butcher,readr,httr,yaml,rappdirs,whisker} # for vetiver, which conda-forge lacks
 )
 documenting=(pandoc qpdf r-{knitr,rmarkdown})
@@ -39,7 +39,7 @@ run_tests() {
 }
 
 case ${1:-} in
-  frameworks) run_tests 'adapter|plot|results|stream-' ;;
+  frameworks) run_tests 'adapter|plot|results|sql-duckdb|stream-' ;;
   tests) run_tests . ;;
   gcc) use "${needed[@]}" "${suggested[@]}" "${documenting[@]}" && tools/check.sh ;;
   clang)

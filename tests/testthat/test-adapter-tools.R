@@ -32,3 +32,18 @@ test_that("vetiver asks for the ordinary columns, and its handler predicts", {
   found <- vetiver::handler_predict(model, type = "prob")(request)
   expect_equal(found$.pred_virginica, predict(fit, data, "prob")[, 2])
 })
+
+test_that("vetiver's handler keeps labels as they were sent, and a tuning's decision", {
+  skip_if_not_installed("vetiver")
+  set.seed(1)
+  data <- data.frame(x = rnorm(90), region = c("NA", "EU", " AS"), y = c("a", "b", "b"))
+  fit <- lvq(y ~ ., data)
+  for (rows in list(data[1:2], transform(data[1:2], x = sprintf("%.17g", x)))) {
+    handler <- vetiver::handler_predict(vetiver::vetiver_model(fit, "regions"), type = "prob")
+    expect_equal(handler(list(body = rows))$.pred_a, predict(fit, data, "prob")[, "a"])
+  }
+  tuned <- lvq_tune(y ~ region, data, grid = list(prototypes = 1), splits = 2, decision = "mode")
+  handler <- vetiver::handler_predict(vetiver::vetiver_model(tuned, "regions"))
+  expect_equal(handler(list(body = data[2]))$.pred_class, predict(tuned, data))
+  expect_refusal(handler(list(body = data[1])), "`region`")
+})

@@ -208,6 +208,21 @@ test_that("a column that only the unlabelled rows have leaves a sound fit", {
   data <- withheld(200, 40, 4)
   data$x4[1:40] <- NA
   fit <- lvq(y ~ . | p, data, transfer = "distil")
-  expect_output(print(fit), "160 rows without a response")
+  expect_equal(summary(fit)$fit$privileged$unlabelled, 160)
   expect_true(all(is.finite(predict(fit, data, "prob"))))
+})
+
+test_that("unlabelled rows that are unlike the labelled ones are pointed out, and others are not", {
+  set.seed(21)
+  data <- withheld(300, 40, 4)
+  changed <- function(name, change) {
+    data[-(1:40), name] <- change(data[-(1:40), name])
+    lvq(y ~ . | p, data, transfer = "distil")
+  }
+  for (change in c(function(x) 1000 * x, function(x) x / 20, function(x) x + 3)) {
+    expect_warning(changed("p", change), "unlike .* `p` is mostly")
+    expect_warning(changed("x2", change), "`x2` is mostly")
+  }
+  expect_no_warning(changed("p", function(x) 1.3 * x + 0.3))
+  for (i in 1:20) expect_no_warning(encoded_for(withheld(40, 10, 30)))
 })

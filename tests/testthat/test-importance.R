@@ -37,7 +37,25 @@ test_that("the loss is that of giving each test row another's value", {
   test <- data[79:80, ]
   found <- tidy(lvq_importance(y ~ x1 + x2, data, splits = split))
   expect_equal(found$loss[found$term == "x1"], loss(transform(test, x1 = rev(x1))) - loss(test))
-  expect_refusal(lvq_importance(y ~ ., data, splits = splits_loo()), "two or more")
+  expect_refusal(lvq_importance(y ~ ., data, splits = list(1:79)), "two or more")
+})
+
+test_that("values move between folds, and those of a group move together", {
+  set.seed(6)
+  id <- rep(1:30, each = 4)
+  marker <- rnorm(30) + 4 * (1:30 %% 2)
+  data <- data.frame(y = factor(id %% 2), marker = marker[id], x = rnorm(120))
+  for (measure in c("log_loss", "auc")) {
+    found <- tidy(lvq_importance(y ~ ., data, splits = splits_loo(id), measure = measure))
+    expect_equal(found$term[found$p_value < 0.05], "marker")
+  }
+  one_a_fold <- tidy(lvq_importance(y ~ ., data[!duplicated(id), ], splits = splits_loo()))
+  expect_equal(one_a_fold$term[one_a_fold$lower > 0], "marker")
+  study <- read_study(new_inputs(y ~ ., data, groups = id), list(), 5, FALSE, list())
+  lenders <- lapply(draw_donors(study)$of_term, function(donors) id[donors[, 1]])
+  expect_true(all(lenders[[1]] != id, lengths(tapply(lenders[[1]], id, unique)) == 1))
+  expect_setequal(lenders[[1]], id)
+  expect_gt(mean(lengths(tapply(lenders[[2]], id, unique))), 3)
 })
 
 test_that("a selection keeps the planted terms, and its fit needs no others", {
@@ -48,6 +66,11 @@ test_that("a selection keeps the planted terms, and its fit needs no others", {
   expect_equal(unname(colSums(panel$frequency)), c(1, 2, 4, 7))
   expect_equal(predict(panel, data[1:2], "prob"), predict(lvq(y ~ x1 + x2, data), data, "prob"))
   expect_equal(prototypes(update(panel$fit)), prototypes(panel))
+  x <- unname(as.matrix(data[6:1]))
+  unnamed <- lvq_select(x, data$y, sizes = 2)
+  for (rows in list(x, x[, 5:6])) {
+    expect_equal(predict(unnamed, rows, "prob"), predict(panel, data, "prob"), tolerance = 1e-4)
+  }
   expect_output(print(panel), "x1 (100%)", fixed = TRUE)
   expect_refusal(lvq_select(y ~ ., data, sizes = 8), "`sizes`")
 })

@@ -90,3 +90,51 @@ test_that("a comparison is McNemar's on new rows, and pairs rows across differen
   expect_refusal(lvq_compare(good, lvq_resample(y ~ x1, test, positive = "c1")), "`positive`")
   expect_refusal(lvq_compare(good, lvq(y ~ x1, test)), "`b`")
 })
+
+test_that("groups give the degrees of freedom of those that carry the measure", {
+  set.seed(7)
+  id <- rep(1:80, each = 5)
+  data <- data.frame(y = factor(id <= 4), x = (rnorm(80) + (1:80 <= 4))[id] + rnorm(400, sd = 0.5))
+  fit <- lvq(y ~ x, transform(blobs(100, 1, 2, 1), x = x1 - 1, y = factor(y == "c2")))
+  result <- lvq_evaluate(fit, data, groups = id)
+  rows <- evidence_rows(result)
+  freedom <- function(name) degrees_of_freedom(c(rows, statistic_of(name, rows)["leverage"]))
+  expect_equal(sapply(list("accuracy", "sensitivity", "specificity"), freedom), c(79, 3, 75))
+  expect_lt(max(sapply(c("auc", "balanced_accuracy"), freedom)), 4)
+  called <- with(result$predictions, tapply(predicted == "TRUE", group, mean))[1:4]
+  count <- mean(called) * (1 - mean(called)) / (var(called) / 4)
+  expect_equal(
+    confint(result)["sensitivity", ], wilson_limits(mean(called), min(count, 20), qt(0.975, 3)),
+    ignore_attr = TRUE
+  )
+})
+
+test_that("a comparison is never bolder than the exact test, and agreement leaves doubt", {
+  train <- data.frame(u = c(-1, -1.1, 1, 1.1), v = c(-1, -1.1, 1, 1.1), y = c("n", "n", "p", "p"))
+  fits <- list(lvq(y ~ u, train), lvq(y ~ v, train))
+  limits_at <- function(wins, losses, rows, copies = 1) {
+    test <- data.frame(y = rep_len(c("n", "p"), rows), id = seq_len(rows))
+    side <- ifelse(test$y == "p", 1, -1)
+    test$u <- ifelse(test$id <= losses, -side, side)
+    test$v <- ifelse(test$id > rows - wins, -side, side)
+    test <- test[rep(test$id, copies), ]
+    results <- lapply(fits, lvq_evaluate, test, groups = if (copies > 1) id)
+    unlist(tidy(lvq_compare(results[[1]], results[[2]]))[1, c("lower", "upper")])
+  }
+  for (wins in 1:10) {
+    for (losses in 0:2) {
+      exact <- binom.test(wins, wins + losses)$p.value
+      for (size in list(c(12, 1), c(60, 1), c(12, 3))) {
+        claimed <- limits_at(wins, losses, size[1], size[2])[[1]] > 0
+        if (exact > 0.05) expect_false(claimed)
+        if (exact < 0.01) expect_true(claimed)
+      }
+    }
+  }
+  # No discordant row among n leaves a share of about 3 / n possible.
+  expect_equal(limits_at(0, 0, 20), c(-3, 3) / 20, tolerance = 0.05, ignore_attr = TRUE)
+  expect_equal(limits_at(0, 0, 20, 5), limits_at(0, 0, 20))
+  sizes <- c(1, -2, 3, 3, 6)
+  signs <- as.matrix(expand.grid(rep(list(c(-1, 1)), 5)))
+  expect_equal(sign_flip_chance(sizes), mean(abs(signs %*% sizes) >= sum(sizes)))
+})

@@ -95,3 +95,24 @@ test_that("update() makes a selection or a metric again", {
   metric <- privileged_metric(Species ~ . | Petal.Width, iris, transfer = "fusion")
   expect_equal(ncol(predict(update(metric, rank = 1), iris)), 1)
 })
+
+test_that("counterfactuals never show a record that no longer fits their rows", {
+  skip_if_not_installed("dplyr")
+  found <- counterfactuals(lvq(Species ~ ., iris), iris[c(1, 60, 110), ])
+  verbs <- list(
+    dplyr::slice(found, 3), dplyr::arrange(found, 3:1), dplyr::filter(found, 1:3 > 1),
+    dplyr::mutate(found, Petal.Width = 0), dplyr::bind_rows(found, found), dplyr::select(found, 1)
+  )
+  for (result in verbs) {
+    expect_identical(class(result), "data.frame")
+    expect_null(attr(result, "changes"))
+  }
+  edited <- found
+  edited$id <- 1:3
+  expect_identical(tidy(edited), tidy(found))
+  edited$Petal.Width <- 0
+  for (result in list(edited, rbind(found, found), dplyr::rename(found, length = 1))) {
+    expect_output(print(result), "Sepal.Width Petal.Length")
+    if (inherits(result, "lvq_counterfactuals")) expect_refusal(tidy(result), "edited")
+  }
+})

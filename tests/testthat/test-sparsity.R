@@ -55,7 +55,7 @@ test_that("each kind of metric drops whole terms, which new data may then lack",
 })
 
 test_that("a model that can use no column gives the classes' shares, and says so", {
-  fit <- lvq(Species ~ ., iris[1:125, ], method = "soft", sparsity = 1e4)
+  expect_warning(fit <- lvq(Species ~ ., iris[1:125, ], method = "soft", sparsity = 1e4), "no col")
   expect_equal(unname(relevances(fit)), numeric(4))
   expect_equal(as.vector(predict(fit, iris[1, ], "prob")), c(0.4, 0.4, 0.2), tolerance = 0.01)
   expect_output(print(summary(fit)), "Nothing")
@@ -71,4 +71,24 @@ test_that("sparsity and curves are refused where they cannot be honoured", {
   expect_refusal(fit(curves = TRUE, exclude = c(1, 0, 0, 0)), "`exclude`")
   expect_refusal(fit(sparsity = -1), "`sparsity`")
   expect_identical(coef(fit(sparsity = 0, curves = FALSE, flag_missing = FALSE)), coef(fit()))
+})
+
+test_that("a long first step does not end in a model without columns", {
+  set.seed(1)
+  y <- gl(7, 25)
+  x <- matrix(rnorm(7 * 150, sd = 2), 7)[y, ] + named_matrix(175, 150)
+  for (sparsity in c(15, 20, 45)) {
+    expect_no_warning(fit <- lvq(x, y, method = "soft", sparsity = sparsity))
+    expect_lt(fit$training$error, 0.1)
+  }
+})
+
+test_that("a model without columns says so, also from inside a study", {
+  set.seed(2)
+  data <- blobs(90, gap = 0)
+  for (study in c(lvq, lvq_resample, lvq_importance)) {
+    expect_warning(study(y ~ ., data, method = "soft", sparsity = 500), "no column")
+  }
+  said <- capture_warnings(lvq_select(y ~ ., data, method = "soft", sparsity = 500))
+  expect_match(said, "5 of 5 splits", all = FALSE)
 })

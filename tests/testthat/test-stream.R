@@ -112,6 +112,8 @@ test_that("a teacher of the sample labels every row, and its metric reaches them
   fit_to <- function(source, ...) lvq(y ~ . | p, source, ...)
   streamed <- fit_to(in_chunks(data), transfer = "distil")
   expect_equal(c(streamed$resume$weight, streamed$privileged$unlabelled), c(2990, 2950))
+  broken <- replace(data, "p", list(replace(data$p, 2998, Inf)))
+  expect_warning(fit_to(in_chunks(broken), transfer = "distil"), "Part 4: .* do not teach")
   wild <- replace(data, "x2", list(replace(data$x2, 2999, -99999)))
   expect_warning(fit_to(in_chunks(wild), transfer = "distil"), "-99999")
   expect_same_fit(streamed, data, fit_to(data, transfer = "distil"), data, tolerance = 0.05)
@@ -304,4 +306,18 @@ test_that("long passes show progress", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE, lvq.progress = TRUE)
   messages <- capture_messages(predict(lvq(Species ~ ., in_chunks(iris, 9)), in_chunks(iris)))
   for (label in c("Reading", "Training", "Predicting")) expect_match(messages, label, all = FALSE)
+})
+
+test_that("a stream that is too wide is refused before any row is encoded", {
+  encoded <- FALSE
+  note <- function() encoded <<- TRUE
+  suppressMessages(trace("encode_measured", as.call(list(note)), where = lvq, print = FALSE))
+  withr::defer(suppressMessages(untrace("encode_measured", where = lvq)))
+  local_small_sample()
+  withr::local_options(lvq.memory_limit = 2^23)
+  set.seed(15)
+  codes <- data.frame(a = rnorm(4000), id = factor(rep_len(1:300, 4000)), y = gl(2, 1, 4000))
+  expect_refusal(lvq(y ~ ., in_chunks(codes, 1), rank = 1), "Merge levels of `id`")
+  expect_refusal(lvq(y ~ ., in_chunks(blobs(600, 300), 6)), "`rank`")
+  expect_false(encoded)
 })

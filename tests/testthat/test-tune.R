@@ -3,7 +3,9 @@ test_that("the default search finds what a problem needs, and drops poor candida
   data <- xor_blobs(120)
   tuned <- lvq_tune(y ~ ., data)
   expect_lt(error_rate(tuned, xor_blobs()), 0.03)
-  expect_setequal(tuned$results$method, c("soft", "lsoft", "lmrslvq", "grlvq", "gmlvq", "lgmlvq"))
+  expect_setequal(
+    tuned$results$method, c("soft", "lsoft", "mrslvq", "lmrslvq", "grlvq", "gmlvq", "lgmlvq")
+  )
   expect_lt(min(tuned$results$splits), max(tuned$results$splits))
   expect_identical(coef(do.call(lvq, c(list(y ~ ., data), tuned$best))), coef(tuned$fit))
   expect_identical(coef(update(tuned$fit)), coef(tuned$fit))
@@ -93,4 +95,21 @@ test_that("candidates that share their preparation get the estimates that they w
     alone <- do.call(lvq_resample, c(list(y ~ ., data, splits = folds), settings))
     expect_equal(results$estimate[i], glance(alone)$log_loss)
   }
+})
+
+test_that("the default fit races as lvq() would train it, and twin columns are not lost", {
+  set.seed(1)
+  twins <- function(rows) {
+    y <- gl(2, 1, rows)
+    shared <- rnorm(rows)
+    data.frame(a = shared + (rnorm(rows) + 3 * (y == 2)) / 100, b = shared + rnorm(rows) / 100, y)
+  }
+  new <- twins(1000)
+  train <- twins(300)
+  folds <- rep(1:5, each = 60)
+  tuned <- lvq_tune(y ~ ., train, splits = folds)
+  expect_lt(error_rate(tuned, new), error_rate(lvq(y ~ ., train), new) + 0.02)
+  own <- subset(tuned$results, method == "gmlvq" & is.na(penalty))
+  by_split <- lvq_resample(y ~ ., train, splits = folds)$by_split
+  expect_equal(own$estimate, mean(by_split[seq_len(own$splits), "accuracy"]))
 })

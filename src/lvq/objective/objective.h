@@ -71,6 +71,16 @@ class Objective {
     to = (parameters_ - origin_).cwiseQuotient(steps_);
   }
 
+  // The norm of all the metrics together.
+  double metric_size(const Vector& position) {
+    place(position, before_);
+    double square = 0;
+    for (Index g = 0; g < model_.learnt_metrics(); ++g) {
+      square += model_.metric_in(before_, g).squaredNorm();
+    }
+    return std::sqrt(square);
+  }
+
   // Sets the model. A metric whose shape alone is learnt is U / |U| for the position's U.
   void move_to(const Vector& position) {
     place(position, parameters_);

@@ -14,8 +14,8 @@ namespace lvq {
 using Function = std::function<double(const Vector&, Vector&)>;
 
 // For a function with kinks: adjusts a step (from, gradient, length along it, to) so that it can
-// end on one.
-using Proximal = std::function<void(const Vector&, const Vector&, double, Vector&)>;
+// end on one. Returns false if the step is too long to be tried.
+using Proximal = std::function<bool(const Vector&, const Vector&, double, Vector&)>;
 
 class Lbfgs {
  public:
@@ -109,7 +109,12 @@ class Lbfgs {
     bool overshot = false;
     for (int trial = 1; trial <= kTrials; ++trial) {
       next_.position = here_.position + length * direction;
-      if (proximal_) proximal_(here_.position, here_.gradient, length * scale_, next_.position);
+      if (proximal_ &&
+          !proximal_(here_.position, here_.gradient, length * scale_, next_.position)) {
+        length *= 0.5;
+        overshot = true;
+        continue;
+      }
       next_.cost = function_(next_.position, next_.gradient);
       const double rise = next_.cost - here_.cost;
       if (!(rise <= 1e-4 * length * slope)) {

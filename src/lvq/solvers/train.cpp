@@ -16,7 +16,10 @@ Vector lbfgs_in_stages(Objective& objective, const Training& training, History& 
   const int stages = objective.anneals() ? 5 : 1;
   Vector position = Vector::Zero(objective.size());
   SolverSettings schedule = training.schedule;
-  const auto settle = [&](auto&&... step) { objective.settle(step...); };
+  const auto settle = [&](const Vector& from, const Vector& gradient, double length, Vector& to) {
+    objective.settle(from, gradient, length, to);
+    return !training.cautious || 2 * objective.metric_size(to) >= objective.metric_size(from);
+  };
   for (int stage = 0; stage < stages && !history.diverged; ++stage) {
     objective.anneal(stage / std::max(1.0, stages - 1.0));
     schedule.epochs =

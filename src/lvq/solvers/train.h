@@ -18,6 +18,7 @@ struct Training {
   Index batch_rows;
   bool keep_best;
   double runaway;  // a prototype with a coordinate beyond this has diverged
+  bool cautious;   // may no step of L-BFGS shrink the metrics to less than half?
 };
 
 // Trains the model in place, with a batch solver.
