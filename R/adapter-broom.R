@@ -13,7 +13,8 @@ generics::augment
 #' An LVQ model as tidy data frames
 #'
 #' @param x A fit from [lvq()]. For `augment()`, also a result that holds one.
-#' @param data,newdata A data frame to predict. A fit keeps no rows, so give one of the two.
+#' @param data,newdata A data frame to predict, or a table in parts as in [lvq_chunks()], whose
+#'   columns are then all read into memory. A fit keeps no rows, so give one of the two.
 #' @param ... Unused.
 #' @return A data frame.
 #'   * `tidy()`: one row for each prototype and column, with the `prototype`, its `class`, the
@@ -58,6 +59,10 @@ glance.lvq <- function(x, ...) {
 #' @export
 augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
   rows <- newdata %||% data %||% abort("argument", "Give `newdata`: a fit keeps no rows.")
+  if (is_source(rows)) {
+    chunks <- map_new_chunks(rows, as_fit(x), function(chunk) augment.lvq(x, chunk), also = TRUE)
+    return(`rownames<-`(do.call(rbind, chunks), NULL))
+  }
   probabilities <- predict.lvq(x, rows, type = "prob")
   added <- c(
     list(.pred_class = predict.lvq(x, rows)),

@@ -46,7 +46,8 @@
 #' @param sparsity `NULL` or a number: the price of using a column, in units of one row's cost. The
 #'   relevance of a column that does not earn it is exactly 0, and a factor's levels go together. It
 #'   needs L-BFGS, and a matrix or diagonal metric. For `"soft"` it is about 6 by default, and more
-#'   on large tables. The other methods need more, from about 5 to 50.
+#'   on large tables. The other methods need more, from about 5 to 50. A model that is left with
+#'   no column gives a warning.
 #' @param flag_missing `NULL` or a flag: add an indicator, such as `is.na(age)`, for each column
 #'   whose gaps tell the class?
 #' @param exclude `NULL`, or a numeric vector or matrix: directions, one a column, that a matrix
@@ -99,6 +100,11 @@
 #' indicator for each level, and an ordered factor gets its rank; `options(contrasts)` plays no
 #' part. Text that looks like numbers, dates or identifiers is refused once it has more than ten
 #' distinct values. Constant columns get a relevance of 0.
+#'
+#' A computed term, or response, means on new rows what it meant in training. The fit keeps the
+#' constants of `scale()`, `poly()` and splines, summaries such as `median(x)`, the breaks of
+#' `cut()` and the levels of `factor()`. A term that still depends on the other rows, as `rank(x)`
+#' does, gets a warning.
 #'
 #' A missing value, or empty text, is filled with its mean given the rest of its row, under a
 #' low-rank covariance that is stored in the fit. A term without relevance, for want of variation or

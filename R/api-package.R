@@ -26,7 +26,7 @@
 #' Errors, warnings and messages inherit from `lvq_error`, `lvq_warning` and `lvq_message`. A
 #' second class gives the kind, as in `lvq_error_argument`: `argument`, `formula`, `data`,
 #' `column`, `response`, `labels`, `prototypes`, `privileged`, `sparsity`, `memory`, `time`, `part`,
-#' `diverged`, `damaged` or `resample`.
+#' `database`, `diverged`, `damaged` or `resample`.
 #'
 #' @useDynLib lvq, .registration = TRUE
 #' @importFrom Rcpp evalCpp

@@ -4,6 +4,9 @@
 #' of a resampling. It is fair only if these rows played no part in the fit, its tuning or its
 #' `decision`.
 #'
+#' A computed response keeps its training meaning: `I(score > median(score))` uses the training
+#' median. One that reads rows from outside `newdata`, such as `train$y`, needs `truth`.
+#'
 #' Rows without a response are left out, with a message. A row without any value is judged as the
 #' mean row, where [predict.lvq()] would give `NA`.
 #'

@@ -1,15 +1,16 @@
 # Pieces of SQL that every database reads alike.
 
 # A stage is a character vector of expressions, named for the next stage to read. DISTINCT keeps a
-# planner from pasting each into all its uses, which would grow exponentially.
-sql_nested <- function(stages) {
-  from <- ""
-  for (stage in stages[-length(stages)]) {
-    from <- paste0(
-      " FROM (SELECT DISTINCT ", toString(paste(stage, "AS", names(stage))), from, ") AS s"
-    )
-  }
-  paste0("(SELECT ", stages[[length(stages)]], from, ")")
+# planner from pasting each into all its uses, which would grow exponentially. The stages follow
+# each other, since SQLite's parser takes little nesting.
+sql_query <- function(stages) {
+  from <- c("", paste0(" FROM s", seq_along(stages)))
+  last <- length(stages)
+  steps <- vapply(seq_len(last - 1), function(i) {
+    columns <- toString(paste(stages[[i]], "AS", names(stages[[i]])))
+    paste0("s", i, " AS (SELECT DISTINCT ", columns, from[i], ")")
+  }, "")
+  paste0("(WITH ", toString(steps), " SELECT ", stages[[last]], from[last], ")")
 }
 
 numbered <- function(prefix, expressions) {
@@ -33,3 +34,18 @@ sql_least <- function(values) {
 sql_log <- function(x) sprintf("(LOG(%s) / LOG(%s))", x, sql_number(exp(1)))
 
 sql_decay <- function(x) sprintf("(CASE WHEN %1$s > 700 THEN 0 ELSE EXP(-%1$s) END)", x)
+
+# PostgreSQL also fails where a product leaves a double's range. Adding a `size` and taking it away
+# again makes 0 of what is under about 1e-16 times that, and needs the value only once.
+sql_flushed <- function(x, size) sprintf("((%1$s + %2$s) - %2$s)", x, sql_number(size))
+
+sql_finite <- function(x) sprintf("(CASE WHEN ABS(%1$s) < 1e100 THEN %1$s END)", x)
+
+# Any two of these have a product and a ratio within range.
+sql_factor <- function(x) sql_flushed(sql_finite(x), 1e-134)
+
+# For a number on the standardised scale, by which the rows are multiplied.
+sql_coefficient <- function(value) {
+  value <- unlist(value)
+  sql_number(value * (abs(value) > 1e-50))
+}

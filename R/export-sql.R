@@ -8,21 +8,23 @@
 #' durations, the terms that [lvq_export()] refuses, and models of more than 300 columns or
 #' prototypes, or 20,000 coefficients, are refused.
 #'
-#' The SQL uses subqueries, `CASE`, `ABS`, `EXP`, `LOG` and `POWER`, and is tested in SQLite, where
-#' `RSQLite::initExtension()` provides those functions. Labels are compared by the database's
-#' collation, which should tell case apart.
+#' The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call `RSQLite::initExtension()`
+#' first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database
+#' gets a note that it is untested. Labels are compared by the database's collation, which should
+#' tell case apart. A database may return rows in any order, so select a key beside the predictions.
 #'
 #' @inheritParams lvq_export
-#' @param con A connection from `DBI::dbConnect()`. It is used only for quoting.
+#' @param con A connection from `DBI::dbConnect()`. The SQL is written for its database, and
+#'   nothing is sent to it.
 #' @return A named vector of class `SQL`: `.pred_class`, and for each level its probability as
 #'   `.pred_<level>`.
 #' @examplesIf rlang::is_installed("RSQLite")
 #' con <- DBI::dbConnect(RSQLite::SQLite())
 #' RSQLite::initExtension(con)
-#' DBI::dbWriteTable(con, "flowers", iris[c(1, 71, 120), ])
+#' DBI::dbWriteTable(con, "flowers", cbind(id = 1:150, iris)[c(1, 71, 120), ])
 #' sql <- lvq_sql(lvq(Species ~ ., iris), con)
 #' columns <- paste(sql, "AS", DBI::dbQuoteIdentifier(con, names(sql)), collapse = ", ")
-#' DBI::dbGetQuery(con, paste("SELECT", columns, "FROM flowers"))
+#' DBI::dbGetQuery(con, paste("SELECT id,", columns, "FROM flowers"))
 #' DBI::dbDisconnect(con)
 #' @export
 lvq_sql <- function(fit, con, ..., decision = NULL) {
@@ -31,10 +33,11 @@ lvq_sql <- function(fit, con, ..., decision = NULL) {
   if (missing(con) || !inherits(con, "DBIConnection")) {
     abort("argument", "`con` must be a connection from `DBI::dbConnect()`.")
   }
+  dialect <- dialect_of(con)
   check_sql_size(as_fit(fit)$model)
   model <- portable_model(fit, decision)
   owners <- vapply(model$prototypes, `[[`, 1L, "class")
-  distances <- c(sql_columns(model, con), sql_distances(model))
+  distances <- c(sql_columns(model, con, dialect), sql_distances(model))
   chances <- c(distances, sql_probabilities(model$probabilities, model$prototypes, owners))
   labels <- DBI::dbQuoteString(con, unlist(model$classes)[unique(owners)])
   class <- if (model$decision == "nearest") {
@@ -45,7 +48,7 @@ lvq_sql <- function(fit, con, ..., decision = NULL) {
   places <- match(seq_along(model$classes), unique(owners))
   shares <- lapply(ifelse(is.na(places), "0 * p1", paste0("p", places)), function(p) c(chances, p))
   DBI::SQL(
-    vapply(c(list(class), shares), sql_nested, ""),
+    vapply(c(list(class), shares), sql_query, ""),
     names = make.unique(paste0(".pred_", c("class", unlist(model$classes))))
   )
 }
@@ -73,17 +76,18 @@ sql_by_class <- function(owners, combine, prefix = "d") {
 sql_distances <- function(model) {
   z <- paste0("z", seq_along(model$columns))
   squares <- function(x, w, weights = NULL) {
-    sql_sum(paste0(weights, sprintf("(%1$s - %2$s) * (%1$s - %2$s)", x, sql_number(w))))
+    sql_sum(paste0(weights, sprintf("(%1$s - %2$s) * (%1$s - %2$s)", x, sql_coefficient(w))))
   }
   if (is.null(model$metrics[[1]]$map)) {
     return(list(numbered("d", lapply(model$prototypes, function(one) {
-      squares(z, one$position, paste(sql_number(model$metrics[[one$metric]]$weights), "* "))
+      weights <- model$metrics[[one$metric]]$weights
+      squares(z, one$position, paste(sql_coefficient(weights), "* "))
     }))))
   }
   rows <- unlist(lapply(model$metrics, `[[`, "map"), recursive = FALSE)
   owner <- rep(seq_along(model$metrics), each = length(rows) / length(model$metrics))
   list(
-    numbered("y", lapply(rows, function(row) sql_sum(paste(sql_number(row), "*", z)))),
+    numbered("y", lapply(rows, function(row) sql_sum(paste(sql_coefficient(row), "*", z)))),
     numbered("d", lapply(model$prototypes, function(one) {
       own <- which(owner == one$metric)
       image <- vapply(rows[own], function(row) sum(unlist(row) * unlist(one$position)), 1)

@@ -45,13 +45,14 @@ check_streamable <- function(arguments, control) {
 #' @param data An object for which `is_source()` holds.
 #' @param fit A fit.
 #' @param use A function.
-#' @param also A character vector: columns that are needed besides the predictors.
+#' @param also A character vector of columns that are needed besides the predictors, or `TRUE` for
+#'   all.
 #' @noRd
 map_new_chunks <- function(data, fit, use, also = NULL) {
   choose <- function(names) {
     blank <- new_frame(stats::setNames(as.list(names), names), 1)
     newdata_frame(blank, fit$design, fit$scaler$active)
-    intersect(names, c(fit$design$needs, also))
+    if (isTRUE(also)) names else intersect(names, c(fit$design$needs, also))
   }
   map_chunks(data, choose, use, "Predicting")
 }

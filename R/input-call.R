@@ -9,6 +9,7 @@
 #' @noRd
 new_inputs <- function(x = NULL, y = NULL, formula = NULL, data = NULL, privileged = NULL,
                        weights = NULL, subset = NULL, groups = NULL, na_action = stats::na.pass) {
+  advising_on_csv(list(x, y, data))
   loose <- Filter(Negate(is.null), list(x = x, y = y))
   is_formula <- vapply(loose, inherits, TRUE, "formula")
   if (is.null(formula) && is.null(data) && !any(is_formula)) {

@@ -12,7 +12,9 @@ open_arrow <- function(data, columns) {
   folder_values <- folder_columns(data, setdiff(columns, own))
   # A nested column would shift the places by which Parquet's others are read.
   nested <- function(schema) vapply(schema$fields, function(field) field$type$num_fields > 0, TRUE)
-  if (data$format$type == "parquet" && !any(unlist(lapply(schemas, nested)))) {
+  direct <- data$format$type == "parquet" && !any(unlist(lapply(schemas, nested))) &&
+    all(vapply(unique(lapply(schemas, r_types, own)), identical, TRUE, r_types(data$schema, own)))
+  if (direct) {
     chunks <- lapply(data$files, function(file) parquet_chunks(file, own, folder_values(file)))
     return(listed_chunks(unlist(chunks, recursive = FALSE)))
   }
@@ -20,6 +22,35 @@ open_arrow <- function(data, columns) {
     batch_reader(arrow::open_dataset(file, data$schema, format = data$format), own)
   }
   scanned_chunks(data$files, open, columns, folder_values)
+}
+
+# Only the scanner casts a file's columns to the types that the dataset declares. Numbers need none.
+r_types <- function(schema, columns) {
+  types <- vapply(columns, function(name) schema[[name]]$type$ToString(), "")
+  sub("^(u?int[0-9]+|float|double)$", "number", types)
+}
+
+csv_advice <- paste(
+  "If its fields have another separator, give that as `delim` to `arrow::open_delim_dataset()`,",
+  "with `convert_options = arrow::csv_convert_options(decimal_point = \",\")` for a decimal comma.",
+  "If it has a title above its header, give `skip`."
+)
+
+# Arrow reads a header with another separator as one long name.
+check_csv_header <- function(data, names) {
+  is_csv <- inherits(data, "FileSystemDataset") && data$format$type == "csv"
+  if (is_csv && length(names) == 1 && grepl("[;\t|,]", names)) {
+    abort("column", "The file has one column, called ", quoted(names), ". ", csv_advice)
+  }
+}
+
+# Or it refuses the file, in words that do not say what to do. `code` may open one.
+advising_on_csv <- function(code) {
+  withCallingHandlers(code, error = function(error) {
+    if (grepl("Could not open CSV input source", conditionMessage(error), fixed = TRUE)) {
+      abort("data", conditionMessage(error), "\n", csv_advice)
+    }
+  })
 }
 
 file_label <- function(file) paste("The file", quoted(file))
@@ -51,14 +82,19 @@ with_constants <- function(table, values) {
   frame_with(rows, lapply(values, rep, nrow(rows)))
 }
 
-# A scanner keeps the rows' order, which a query's plan does not. But it cannot sort or join.
+# A scanner keeps the rows' order, which a query's plan does not. But it cannot sort or join, and a
+# query forgets its order if it loses the columns that it is sorted by.
 batch_reader <- function(data, columns) {
-  query <- inherits(data, "arrow_dplyr_query")
-  scanned <- if (query) data$.data else data
-  if (inherits(scanned, c("Dataset", "ArrowTabular")) && !(query && length(data$arrange_vars))) {
+  if (is_sorted(data)) data <- dplyr::compute(dplyr::ungroup(data))
+  scanned <- if (inherits(data, "arrow_dplyr_query")) data$.data else data
+  if (inherits(scanned, c("Dataset", "ArrowTabular"))) {
     return(arrow::Scanner$create(data, columns, use_threads = FALSE)$ToRecordBatchReader())
   }
   arrow::as_record_batch_reader(dplyr::select(data, dplyr::all_of(columns)))
+}
+
+is_sorted <- function(data) {
+  inherits(data, "arrow_dplyr_query") && (length(data$arrange_vars) > 0 || is_sorted(data$.data))
 }
 
 # `open` gives a reader of each of the `files` in turn.

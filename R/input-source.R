@@ -29,20 +29,26 @@
 #' @section What cannot stream:
 #' The online and Adam solvers, and so the methods and ordinal rules that need them; `x` and `y` in
 #' place of a formula; privileged columns as a table of their own; `weights` or `subset` that are
-#' not computed from the columns; anything that depends on other rows, as `x - mean(x)` does; and
-#' resampling, tuning and their kin. Each is refused by name, though a dependence on other rows
-#' only if a trial on a few of them shows it.
+#' not computed from the columns; anything that depends on other rows, as `x - mean(x)` does, since
+#' the sample's mean is not the table's; and resampling, tuning and their kin. Each is refused by
+#' name, though a dependence on other rows only if a trial on a few of them shows it.
 #'
 #' @section Memory and disk:
 #' Each process needs a few times the size of one part. It keeps parts in memory up to half of
 #' `getOption("lvq.memory_limit")`, and the rest in [tempdir()]: about 16 bytes for each value that
 #' the model uses. The files are removed when the call ends, however it ends. Predictions are
-#' returned in memory, in the order in which the rows came. A database's query or an Arrow join has
-#' no fixed order until you `arrange()` it.
+#' returned in memory.
 #'
 #' Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
 #' hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
-#' file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with `subset`.
+#' file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with `subset`. A column without a
+#' name, such as the row names that [write.csv()] writes, is left out.
+#'
+#' @section The order of predictions:
+#' [predict()] gives them in the order of the source's rows, which is that of `arrange()` if you
+#' used it. Any other database query or Arrow join may return its rows in another order each time.
+#' Use [augment()][augment.lvq] there: it returns every column of the source beside the predictions,
+#' so `select()` a key and the predictors first.
 #'
 #' @section Workers:
 #' With `lvq_control(cluster = )`, the parts are dealt to the workers, which need lvq and keep their
@@ -74,8 +80,8 @@ print.lvq_chunks <- function(x, ...) {
 #' @param choose A function from the names of all the columns to those that are needed.
 #' @param remote A flag: will other processes read the chunks?
 #' @return A list with the `count` of the chunks, or `NA`; a function `chunk()` of each number in
-#'   turn, which returns `NULL` after the last; the `names` if they are known; and perhaps
-#'   `close()`.
+#'   turn, which returns `NULL` after the last; if they are known, the `names` of all the columns
+#'   and the `columns` that were chosen; and perhaps `close()`.
 #' @noRd
 open_source <- function(data, choose, remote = FALSE) {
   if (inherits(data, "lvq_chunks")) {
@@ -83,13 +89,19 @@ open_source <- function(data, choose, remote = FALSE) {
     return(listed_chunks(lapply(seq_len(data$n), function(i) new_chunk(read, list(i)))))
   }
   lazy <- inherits(data, "tbl_lazy")
-  names <- if (lazy) colnames(data) else names(data)
+  # write.csv() puts the row names in a column without a name.
+  names <- setdiff(if (lazy) colnames(data) else names(data), "")
+  if (!lazy) check_csv_header(data, names)
   columns <- choose(names)
-  c(list(names = names), if (lazy) open_query(data, columns) else open_arrow(data, columns))
+  c(list(names = names, columns = columns), if (lazy) open_query(data, columns) else open_arrow(data, columns))
 }
 
 open_query <- function(table, columns) {
-  query <- dbplyr::sql_render(dplyr::select(table, dplyr::all_of(columns)))
+  query <- dbplyr::sql_render(table)
+  # To drop columns, dbplyr may wrap the query in another, which loses its order.
+  if (!grepl("ORDER\\s+BY", query, ignore.case = TRUE)) {
+    query <- dbplyr::sql_render(dplyr::select(table, dplyr::all_of(columns)))
+  }
   result <- in_chunk(chunk_label(1), DBI::dbSendQuery(dbplyr::remote_con(table), query))
   fetch <- function() if (!DBI::dbHasCompleted(result)) DBI::dbFetch(result, chunk_rows(columns))
   fetched_chunks(fetch, function() DBI::dbClearResult(result))
@@ -120,5 +132,8 @@ map_chunks <- function(data, choose, use, label) {
     report(number)
     number <- number + 1
   }
-  if (length(results)) results else abort("data", "The data have no rows.")
+  if (length(results)) {
+    return(results)
+  }
+  list(use(new_frame(rlang::rep_named(source$columns, list(logical())), 0)))
 }

@@ -30,7 +30,17 @@ open_stream <- function(workers, inputs) {
 
 read_chunks <- function(workers, inputs) {
   remote <- !is.null(workers$cluster)
-  source <- open_source(inputs$data, function(names) needed_columns(inputs, names), remote)
+  choose <- function(names) {
+    response <- all.vars(split_formula(inputs$formula)$response)
+    if (!any(response %in% names)) {
+      abort(
+        "column", "`data` has no column ", ticked(response), ". Its columns are ", quoted(names),
+        ".", suggest(response, names) %||% " If a file has a title above its header, give `skip`."
+      )
+    }
+    needed_columns(inputs, names)
+  }
+  source <- open_source(inputs$data, choose, remote)
   if (!is.null(source$close)) on.exit(source$close())
   inputs["data"] <- list(NULL)
   workers$inputs <- c(if (remote) lean_inputs(inputs, source$names) else inputs, source["names"])

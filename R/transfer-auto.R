@@ -3,7 +3,8 @@
 #' `transfer_distil()` fits a teacher that sees both sides, and trains the model on the teacher's
 #' probabilities. **The teacher also labels the rows that have privileged values and no response**,
 #' which is where the large gains are. It needs a method with a cost. In resampling, no test row
-#' teaches, nor a row of a test group, nor, in time order, a row from the `gap` on.
+#' teaches, nor a row of a test group, nor, in time order, a row from the `gap` on. A warning says
+#' when a column's values in those rows are unlike its values in the labelled ones.
 #'
 #' The other transfers fit one model on each side, and then learn a new metric on the ordinary
 #' columns, guided by the distances of the privileged model. They use labelled rows only.

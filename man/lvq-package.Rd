@@ -39,7 +39,7 @@ cannot be interrupted.
 Errors, warnings and messages inherit from \code{lvq_error}, \code{lvq_warning} and \code{lvq_message}. A
 second class gives the kind, as in \code{lvq_error_argument}: \code{argument}, \code{formula}, \code{data},
 \code{column}, \code{response}, \code{labels}, \code{prototypes}, \code{privileged}, \code{sparsity}, \code{memory}, \code{time}, \code{part},
-\code{diverged}, \code{damaged} or \code{resample}.
+\code{database}, \code{diverged}, \code{damaged} or \code{resample}.
 }
 
 \author{

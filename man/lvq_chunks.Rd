@@ -44,9 +44,9 @@ one. So can a change in the last digit of the data.
 
 The online and Adam solvers, and so the methods and ordinal rules that need them; \code{x} and \code{y} in
 place of a formula; privileged columns as a table of their own; \code{weights} or \code{subset} that are
-not computed from the columns; anything that depends on other rows, as \code{x - mean(x)} does; and
-resampling, tuning and their kin. Each is refused by name, though a dependence on other rows
-only if a trial on a few of them shows it.
+not computed from the columns; anything that depends on other rows, as \code{x - mean(x)} does, since
+the sample's mean is not the table's; and resampling, tuning and their kin. Each is refused by
+name, though a dependence on other rows only if a trial on a few of them shows it.
 }
 
 \section{Memory and disk}{
@@ -54,12 +54,20 @@ only if a trial on a few of them shows it.
 Each process needs a few times the size of one part. It keeps parts in memory up to half of
 \code{getOption("lvq.memory_limit")}, and the rest in \code{\link[=tempdir]{tempdir()}}: about 16 bytes for each value that
 the model uses. The files are removed when the call ends, however it ends. Predictions are
-returned in memory, in the order in which the rows came. A database's query or an Arrow join has
-no fixed order until you \code{arrange()} it.
+returned in memory.
 
 Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
 hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
-file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with \code{subset}.
+file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with \code{subset}. A column without a
+name, such as the row names that \code{\link[=write.csv]{write.csv()}} writes, is left out.
+}
+
+\section{The order of predictions}{
+
+\code{\link[=predict]{predict()}} gives them in the order of the source's rows, which is that of \code{arrange()} if you
+used it. Any other database query or Arrow join may return its rows in another order each time.
+Use \link[=augment.lvq]{augment()} there: it returns every column of the source beside the predictions,
+so \code{select()} a key and the predictors first.
 }
 
 \section{Workers}{

@@ -46,6 +46,9 @@ of a resampling. It is fair only if these rows played no part in the fit, its tu
 \code{decision}.
 }
 \details{
+A computed response keeps its training meaning: \code{I(score > median(score))} uses the training
+median. One that reads rows from outside \code{newdata}, such as \code{train$y}, needs \code{truth}.
+
 Rows without a response are left out, with a message. A row without any value is judged as the
 mean row, where \code{\link[=predict.lvq]{predict.lvq()}} would give \code{NA}.
 }

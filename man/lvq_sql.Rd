@@ -9,7 +9,8 @@ lvq_sql(fit, con, ..., decision = NULL)
 \arguments{
 \item{fit}{A fit from \code{\link[=lvq]{lvq()}}, \code{\link[=lvq_tune]{lvq_tune()}} or \code{\link[=lvq_select]{lvq_select()}}.}
 
-\item{con}{A connection from \code{DBI::dbConnect()}. It is used only for quoting.}
+\item{con}{A connection from \code{DBI::dbConnect()}. The SQL is written for its database, and
+nothing is sent to it.}
 
 \item{...}{Must be empty.}
 
@@ -30,18 +31,19 @@ training did not see, or gives a term no finite value. Gaps are not filled. Date
 durations, the terms that \code{\link[=lvq_export]{lvq_export()}} refuses, and models of more than 300 columns or
 prototypes, or 20,000 coefficients, are refused.
 
-The SQL uses subqueries, \code{CASE}, \code{ABS}, \code{EXP}, \code{LOG} and \code{POWER}, and is tested in SQLite, where
-\code{RSQLite::initExtension()} provides those functions. Labels are compared by the database's
-collation, which should tell case apart.
+The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call \code{RSQLite::initExtension()}
+first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database
+gets a note that it is untested. Labels are compared by the database's collation, which should
+tell case apart. A database may return rows in any order, so select a key beside the predictions.
 }
 \examples{
 \dontshow{if (rlang::is_installed("RSQLite")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 con <- DBI::dbConnect(RSQLite::SQLite())
 RSQLite::initExtension(con)
-DBI::dbWriteTable(con, "flowers", iris[c(1, 71, 120), ])
+DBI::dbWriteTable(con, "flowers", cbind(id = 1:150, iris)[c(1, 71, 120), ])
 sql <- lvq_sql(lvq(Species ~ ., iris), con)
 columns <- paste(sql, "AS", DBI::dbQuoteIdentifier(con, names(sql)), collapse = ", ")
-DBI::dbGetQuery(con, paste("SELECT", columns, "FROM flowers"))
+DBI::dbGetQuery(con, paste("SELECT id,", columns, "FROM flowers"))
 DBI::dbDisconnect(con)
 \dontshow{\}) # examplesIf}
 }

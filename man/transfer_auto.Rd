@@ -65,7 +65,8 @@ A list of class \code{lvq_transfer}, for the \code{transfer} argument of \code{\
 \code{transfer_distil()} fits a teacher that sees both sides, and trains the model on the teacher's
 probabilities. \strong{The teacher also labels the rows that have privileged values and no response},
 which is where the large gains are. It needs a method with a cost. In resampling, no test row
-teaches, nor a row of a test group, nor, in time order, a row from the \code{gap} on.
+teaches, nor a row of a test group, nor, in time order, a row from the \code{gap} on. A warning says
+when a column's values in those rows are unlike its values in the labelled ones.
 }
 \details{
 The other transfers fit one model on each side, and then learn a new metric on the ordinary

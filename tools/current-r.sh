@@ -1,7 +1,7 @@
 #!/bin/bash
 # With conda-forge's current R, which has the packages that Debian lacks: tools/current-r.sh CHECK
 #   frameworks  the tests that need those packages, none of which may be skipped
-#   tests       all the tests
+#   tests       all the tests but PostgreSQL's, whose driver conda-forge lacks
 #   gcc, clang  R CMD check with that compiler
 #   minimal     R CMD check with only the hard dependencies and the test and vignette tools
 # Needs micromamba. The environments are kept under $LVQ_CONDA_PREFIX.
@@ -40,7 +40,7 @@ run_tests() {
 
 case ${1:-} in
   frameworks) run_tests 'adapter|plot|results|sql-duckdb|stream-' ;;
-  tests) run_tests . ;;
+  tests) run_tests '^(?!sql-postgres)' ;;
   gcc) use "${needed[@]}" "${suggested[@]}" "${documenting[@]}" && tools/check.sh ;;
   clang)
     use "${needed[@]}" "${suggested[@]}" "${documenting[@]}" clangxx

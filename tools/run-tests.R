@@ -6,7 +6,7 @@ reporter <- testthat::SummaryReporter$new()
 results <- as.data.frame(testthat::test_dir(
   "tests/testthat",
   filter = c(commandArgs(trailingOnly = TRUE), ".")[1], package = "lvq", load_package = "installed",
-  reporter = reporter, stop_on_failure = FALSE
+  reporter = reporter, stop_on_failure = FALSE, perl = TRUE
 ))
 failed <- results$failed > 0 | results$error
 # Only the reporter sees a file that is skipped as a whole, which counts as one.

@@ -41,3 +41,28 @@ local_small_sample <- function(frame = parent.frame()) {
   home$limits <- utils::modifyList(before, small)
   withr::defer(assign("limits", before, home), frame)
 }
+
+# `table` is iris with the row numbers as `id`, in a database or in Arrow.
+expect_query_order <- function(table) {
+  fit <- lvq(Species ~ ., iris)
+  expected <- predict(fit, iris, "prob")
+  id <- quote(id)
+  queries <- list(
+    dplyr::arrange(table, !!quote(desc(id))),
+    dplyr::arrange(dplyr::mutate(table, age = -!!id), !!quote(age)),
+    dplyr::filter(dplyr::arrange(table, -!!id), !!id > 0),
+    dplyr::mutate(dplyr::arrange(table, -!!id), extra = 1),
+    utils::head(dplyr::arrange(table, -!!id), 150)
+  )
+  for (query in queries) expect_equal(predict(fit, query, "prob"), expected[150:1, ])
+  joined <- augment(fit, dplyr::left_join(table, dplyr::select(table, "id"), by = "id"))
+  expect_equal(joined$.pred_virginica, expected[joined$id, "virginica"])
+  expect_setequal(joined$id, 1:150)
+  empty <- dplyr::filter(table, !!id < 0)
+  for (type in c("class", "prob")) {
+    expect_equal(predict(fit, empty, type), predict(fit, iris[0, ], type))
+  }
+  expect_equal(dim(augment(fit, empty)), c(0, 11))
+  expect_refusal(lvq(Species ~ ., empty), "No row")
+  expect_refusal(lvq_evaluate(fit, empty), "No row")
+}

@@ -93,3 +93,45 @@ test_that("workers read Parquet files themselves", {
   shared <- lvq(y ~ ., dataset, control = list(cluster = local_cluster(2)))
   expect_identical(fitted_fields(shared), fitted_fields(lvq(y ~ ., dataset)))
 })
+
+test_that("SQLite's and Arrow's queries are predicted in their order, or with a key", {
+  for (name in c("RSQLite", "dbplyr")) skip_if_not_installed(name)
+  rows <- cbind(iris, id = 1:150)
+  connection <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
+  DBI::dbWriteTable(connection, "flowers", rows)
+  expect_query_order(dplyr::tbl(connection, "flowers"))
+  skip_if_not_installed("arrow")
+  expect_query_order(arrow::open_dataset(parquet_folder(rows)))
+  expect_query_order(arrow::arrow_table(rows))
+})
+
+test_that("a dataset's schema counts", {
+  for (name in c("arrow", "dplyr")) skip_if_not_installed(name)
+  rows <- transform(iris[4:5], Species = as.character(Species), site = rep(1:3, 50))
+  text <- arrow::utf8()
+  schema <- arrow::schema(Petal.Width = arrow::float64(), Species = text, site = text)
+  dataset <- arrow::open_dataset(parquet_folder(rows), schema = schema)
+  rows$site <- as.character(rows$site)
+  expect_same_fit(brief(Species ~ ., dataset), rows, brief(Species ~ ., rows), rows)
+})
+
+test_that("a CSV file as R or a spreadsheet writes it fits, or is refused with the cause", {
+  skip_if_not_installed("arrow")
+  path <- withr::local_tempfile(fileext = ".csv")
+  fit_file <- function(...) brief(Species ~ ., arrow::open_delim_dataset(path, ...))
+  expect_fits <- function(...) expect_same_fit(fit_file(...), iris, brief(Species ~ ., iris), iris)
+  utils::write.csv(iris, path)
+  expect_fits()
+  lines <- readLines(path)
+  writeLines(c(paste0("\ufeff", lines[1]), lines[-1], ",,,,,"), path, sep = "\r\n", useBytes = TRUE)
+  expect_fits()
+  writeLines(c("Iris measurements,,,,,", lines), path)
+  expect_refusal(fit_file(), "title", "`skip`")
+  expect_fits(skip = 1)
+  for (row_names in c(TRUE, FALSE)) {
+    utils::write.csv2(iris, path, row.names = row_names)
+    expect_refusal(brief(Species ~ ., arrow::open_csv_dataset(path)), "separator")
+  }
+  expect_refusal(fit_file(delim = ";"), "numbers read as text")
+  expect_fits(delim = ";", convert_options = arrow::csv_convert_options(decimal_point = ","))
+})

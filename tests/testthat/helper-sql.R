@@ -1,0 +1,99 @@
+# The tests that every database must pass.
+
+# Some drivers round what they write, so the rows go in as literals.
+write_exactly <- function(con, data) {
+  type_of <- function(x) {
+    if (is.logical(x)) "BOOLEAN" else if (is.integer(x)) "INTEGER" else "DOUBLE PRECISION"
+  }
+  is_text <- vapply(data, function(x) is.character(x) || is.factor(x), TRUE)
+  types <- replace(vapply(data, type_of, ""), is_text, "TEXT")
+  literals <- Map(function(x, text) {
+    if (text) {
+      return(as.character(DBI::dbQuoteString(con, as.character(x))))
+    }
+    replace(if (is.double(x)) sprintf("%.17e", x) else as.character(x), is.na(x), "NULL")
+  }, data, is_text)
+  columns <- toString(paste(DBI::dbQuoteIdentifier(con, names(data)), types))
+  DBI::dbExecute(con, "DROP TABLE IF EXISTS t")
+  DBI::dbExecute(con, paste0("CREATE TABLE t (", columns, ")"))
+  rows <- paste0("(", do.call(paste, c(unname(literals), sep = ", ")), ")", collapse = ", ")
+  DBI::dbExecute(con, paste("INSERT INTO t VALUES", rows))
+}
+
+sql_predictions <- function(con, fit, data, ...) {
+  write_exactly(con, cbind(data, row_key = seq_len(nrow(data))))
+  sql <- lvq_sql(fit, con, ...)
+  columns <- paste(sql, "AS", DBI::dbQuoteIdentifier(con, names(sql)), collapse = ", ")
+  DBI::dbGetQuery(con, paste("SELECT", columns, "FROM t ORDER BY row_key"))
+}
+
+expect_sql <- function(con, fit, data, ...) {
+  found <- expect_silent(sql_predictions(con, fit, data, ...))
+  suppressWarnings(expect_predictions(found[[1]], as.matrix(found[-1]), fit, data, ...))
+  invisible(found)
+}
+
+test_database <- function(name, con) {
+  test_that(paste(name, "reproduces every kind of fit, and text stays text"), {
+    set.seed(2)
+    data <- hostile()
+    fits <- exported_fits(data)
+    for (fit in fits) {
+      found <- expect_sql(con, fit, data[1:40, ])
+      expect_named(found, paste0(".pred_", c("class", levels(predict(fit, data)))))
+    }
+    for (decision in c("median", "mode")) expect_sql(con, fits[[2]], data, decision = decision)
+  })
+
+  test_that(paste(name, "gives NULL for what has no answer, and no error far from the data"), {
+    set.seed(3)
+    data <- hostile()
+    rows <- data[1:6, c("x1", "x2", "site", "k")]
+    rows$x1 <- c(NA, "n/a", 1, 1, 1, "1000000")
+    rows$site[3] <- "new"
+    rows$k[4:5] <- c(0, -1)
+    for (response in c("y", "rank")) {
+      for (method in c("gmlvq", "mrslvq")) {
+        fit <- lvq(reformulate(c("x1", "site", "log(k)"), response), data, method = method)
+        lacking <- rowMeans(is.na(sql_predictions(con, fit, rows)))
+        expect_equal(unname(lacking), c(1, 1, 1, 1, 1, 0))
+      }
+    }
+    huge <- data.frame(x1 = c(1e99, 1e300, 1e80, 1), x2 = c(1e99, 1, 1e-300, 0))
+    fit <- lvq(y ~ x1:x2 + I(x1^5) + I(x1 / x2) + I(x1 * x1 * x1 * x1), data)
+    expect_true(all(is.na(sql_predictions(con, fit, huge))))
+  })
+
+  test_that(paste(name, "reads logical columns, however they are stored"), {
+    set.seed(4)
+    data <- transform(blobs(60, gap = 1), high = x1 + rnorm(60) > 2)
+    for (formula in c(y ~ x2 + high, y ~ x2 * factor(high), y ~ I(high * x1))) {
+      fit <- lvq(formula, data)
+      found <- expect_sql(con, fit, data)
+      expect_equal(sql_predictions(con, fit, transform(data, high = as.integer(high))), found)
+    }
+  })
+
+  test_that(paste(name, "takes columns that are named like the aliases, in any case"), {
+    set.seed(5)
+    names <- c("V1", "v2", "I2", "i1", "II1", "X1", "Z2", "y1", "D1", "g1", "P1", "low", "S", "v")
+    data <- stats::setNames(blobs(60, length(names), gap = 2), c(names, "class"))
+    for (method in c("gmlvq", "rslvq")) expect_sql(con, lvq(class ~ ., data, method = method), data)
+    expect_sql(con, lvq(class ~ v2 + V1, data, curves = TRUE), data)
+  })
+
+  test_that(paste(name, "takes values whose products underflow"), {
+    set.seed(6)
+    # A centre of exactly 0 leaves a tiny value tiny.
+    data <- data.frame(a = -10:10, b = c(1:10, 0, -1:-10), p = runif(21), y = -10:10 > 1)
+    tiny <- data.frame(a = c(1e-200, 1e-320, -1e-170), b = c(1e-200, 3, 1e-160), p = 1e-250)
+    formulas <- c(y ~ a * b, y ~ I(a^2) + I(a * b / 1e99) + b, y ~ log(p) + exp(a) + I(a > 0))
+    for (formula in formulas) {
+      for (method in c("gmlvq", "grlvq", "mrslvq")) {
+        for (scale in list(TRUE, "robust")) {
+          expect_sql(con, lvq(formula, data, method = method, scale = scale), tiny)
+        }
+      }
+    }
+  })
+}
