@@ -15,7 +15,7 @@ generics::augment
 #' @param x A fit from [lvq()]. For `augment()`, also a result that holds one.
 #' @param data,newdata A data frame to predict, or a table in parts as in [lvq_chunks()], whose
 #'   columns are then all read into memory. A fit keeps no rows, so give one of the two.
-#' @param ... Unused.
+#' @param ... `augment()` takes a `decision` here, as [predict.lvq()] does. Anything else is unused.
 #' @return A data frame.
 #'   * `tidy()`: one row for each prototype and column, with the `prototype`, its `class`, the
 #'     `term`, its value as `estimate`, and its `relevance` under that prototype's metric.
@@ -60,12 +60,12 @@ glance.lvq <- function(x, ...) {
 augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
   rows <- newdata %||% data %||% abort("argument", "Give `newdata`: a fit keeps no rows.")
   if (is_source(rows)) {
-    chunks <- map_new_chunks(rows, as_fit(x), function(chunk) augment.lvq(x, chunk), also = TRUE)
+    chunks <- map_new_chunks(rows, as_fit(x), function(chunk) augment.lvq(x, chunk, ...), TRUE)
     return(`rownames<-`(do.call(rbind, chunks), NULL))
   }
   probabilities <- predict.lvq(x, rows, type = "prob")
   added <- c(
-    list(.pred_class = predict.lvq(x, rows)),
+    list(.pred_class = predict.lvq(x, rows, decision = list(...)[["decision"]])),
     stats::setNames(as.data.frame(probabilities), paste0(".pred_", colnames(probabilities))),
     list(.margin = predict.lvq(x, rows, type = "margin"))
   )

@@ -38,6 +38,7 @@ lvq_compare <- function(a, b, measure = NULL, positive = NULL, level = 0.95) {
   }
   # Each result may have had a loss of its own, and the two cannot be compared.
   loss <- if (is.function(measure)) measure
+  check_loss_is_average(loss, a$predictions$truth)
   sides <- lapply(list(a, b), replace, "loss", list(loss))
   sides <- lapply(sides, evidence_rows, positive)
   measure <- check_measure(measure, sides[[1]])
@@ -104,6 +105,7 @@ paired_difference <- function(a, b, measure, both, level) {
     sum(rowsum(both$leverage, units)^2)
   }
   error <- sqrt(standard_error(influence, both)^2 + 2 * step^2)
+  if (error == 0 && measure$scale == "linear") error <- NA
   continuity <- max(abs(rowsum(influence, units))) / 2
   bounds <- difference + c(-1, 1) * (critical_value(level, both) * error + continuity)
   few <- length(apart) > 0 && length(apart) <= limits$exact_test_units

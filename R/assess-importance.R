@@ -20,7 +20,7 @@
 #' @inheritParams lvq_resample
 #' @param measure `NULL` for `"log_loss"`, or `"rps"` if the response is ordered; the name of a
 #'   measure of [lvq_measures()]; or a function of `truth`, `predicted` and `prob` that returns a
-#'   loss. A function is slower, since its interval takes one more call of it for each row.
+#'   mean loss. A function is slower, since its interval takes one more call of it for each row.
 #' @param level A number between 0 and 1: the intervals' confidence level.
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_importance`, with
@@ -45,6 +45,7 @@ lvq_importance <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL,
   )
   asked <- list(measure = measure, positive = positive, decision = decision)
   study <- read_study(inputs, arguments, splits, tune, asked)
+  check_loss_is_average(measure, study$raw$y)
   measure <- study_measure(study)
   donors <- draw_donors(study)
   outcome <- run_study(study, permuting_judge(study, donors, measure$decision), "Permuting")
@@ -96,7 +97,9 @@ importance_table <- function(values, donors, raw, measure, level) {
     c(with_error(rises$true), with_error(rises$true - rises$shuffled))
   }, c(loss = 0, error = 0, excess = 0, excess_error = 0))
   ratio <- function(at) ifelse(found[at + 1, ] > 1e-12, found[at, ] / found[at + 1, ], -Inf)
-  chances <- stats::pt(pmin(ratio(1), ratio(3)), degrees_of_freedom(units), lower.tail = FALSE)
+  freedom <- degrees_of_freedom(units)
+  if (freedom == 0) abort("resample", "Only one group is held out. Hold out two or more.")
+  chances <- stats::pt(pmin(ratio(1), ratio(3)), freedom, lower.tail = FALSE)
   loss <- unname(found["loss", ])
   reach <- critical_value(level, units) * unname(found["error", ])
   table <- data.frame(

@@ -103,7 +103,8 @@ statistic_limits <- function(statistic, scale, rows, level) {
     area = area_limits(estimate, reach),
     log = estimate * exp(reach / estimate),
     correlation = tanh(atanh(estimate) + reach / (1 - estimate^2)),
-    linear = estimate + reach
+    # No spread at all shows too few rows, and not certainty.
+    linear = estimate + if (isTRUE(error > 0)) reach else c(NA, NA)
   )
 }
 

@@ -4,13 +4,36 @@ users_loss <- function(rows) {
   value <- tryCatch(loss_at(TRUE, rows), error = function(error) {
     abort("argument", "`measure(truth, predicted, prob)` failed: ", conditionMessage(error))
   })
-  if (!is_number(value)) refuse_argument("measure", "a function that returns one number", value)
+  if (!is.numeric(value) || length(value) != 1) {
+    refuse_argument("measure", "a function that returns one number", value)
+  }
   value
+}
+
+# Rows are judged several times over, so a total would count each as that much more evidence.
+check_loss_is_average <- function(loss, y) {
+  if (!is.function(loss)) {
+    return()
+  }
+  truth <- as.integer(y)[order(y)][spread_over(length(y), limits$probe_rows)]
+  prob <- matrix(1 / nlevels(y), length(truth), nlevels(y), dimnames = list(NULL, levels(y)))
+  rows <- list(loss = loss, truth = truth, predicted = rev(truth), prob = prob, ordinal = is.ordered(y))
+  once <- users_loss(rows)
+  if (isTRUE(abs(loss_at(rep(seq_along(truth), 2), rows)) > 1.4 * abs(once) + 1e-12)) {
+    abort("argument", "`measure` grows with the number of rows. Return a mean, and not a total.")
+  }
 }
 
 loss_at <- function(at, rows) {
   classes <- function(codes) new_factor(codes[at], colnames(rows$prob), rows$ordinal)
-  rows$loss(classes(rows$truth), classes(rows$predicted), rows$prob[at, , drop = FALSE])
+  truth <- classes(rows$truth)
+  predicted <- classes(rows$predicted)
+  prob <- rows$prob[at, , drop = FALSE]
+  if (all(c("truth", "predicted", "prob") %in% names(formals(rows$loss)))) {
+    rows$loss(truth = truth, predicted = predicted, prob = prob)
+  } else {
+    rows$loss(truth, predicted, prob)
+  }
 }
 
 # Each row's influence, by the jackknife. It is taken within batches that have each class in its

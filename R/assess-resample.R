@@ -15,9 +15,9 @@
 #'   split or set of splits from the package rsample, made from the same rows.
 #' @param tune `TRUE` to run [lvq_tune()] inside each split, or a list of its `grid`, `measure` and
 #'   `splits`.
-#' @param measure `NULL`, or a function of `truth`, `predicted` and `prob` that returns a loss. It
-#'   is reported as `"loss"` after the measures of [lvq_measures()], which are always given, so that
-#'   naming one of those adds nothing. The function does not see the rows' weights.
+#' @param measure `NULL`, or a function of `truth`, `predicted` and `prob` that returns a mean
+#'   loss. It is reported as `"loss"` after the measures of [lvq_measures()], which are always
+#'   given, so that naming one of those adds nothing. The function does not see the rows' weights.
 #' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
 #'   it is by default the second level, as in [glm()]. With more, it may be several labels.
 #' @param decision `NULL`, a string or a rule: how a row gets its class, as in [predict.lvq()].
@@ -64,6 +64,7 @@ lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, p
   )
   asked <- list(measure = measure, positive = positive, decision = decision)
   study <- read_study(inputs, arguments, splits, tune, asked)
+  check_loss_is_average(measure, study$raw$y)
   if (!is.null(measure)) {
     check_measure(measure, c(study$judging, ordinal = is.ordered(study$raw$y)))
   }

@@ -34,6 +34,16 @@ conform_input <- function(values, shape, name) {
   if (is.character(shape)) as.character(values) else values
 }
 
+# New rows may show a dependence that the training rows did not, as a first missing value does.
+check_calls_rowwise <- function(design, data) {
+  inputs <- if (length(design$calls) && nrow(data) > 1) call_inputs(design, data)
+  for (name in if (length(inputs)) names(design$calls)) {
+    report_dependence(
+      paste("The term", ticked(name)), call_dependence(design$calls[[name]], inputs, design$env)
+    )
+  }
+}
+
 call_inputs <- function(design, data) {
   shapes <- design$shapes
   new_frame(

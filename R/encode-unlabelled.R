@@ -42,36 +42,53 @@ with_unlabelled <- function(encoded) {
 }
 
 # A teacher would label rows in other units, or from another population, wrongly and with
-# confidence. Kuiper's statistic sees a change of spread as well as a shift. It must be large, and
-# beyond chance among all the columns.
+# confidence.
 warn_unlike_rows <- function(encoded, designs) {
-  some <- function(x) core_matrix(table_rows(x, spread_over(n_rows(x), limits$compared_rows)))
-  sides <- lapply(list(encoded, encoded$unlabelled), function(rows) {
-    cbind(some(rows$x), some(rows$privileged_x))
-  })
-  is_unlike <- function(j) {
-    values <- lapply(sides, function(side) sort(side[, j]))
-    if (!all(lengths(values))) {
-      return(FALSE)
-    }
-    below <- function(own) findInterval(unlist(values), own) / length(own)
-    apart <- diff(range(0, below(values[[1]]) - below(values[[2]])))
-    square <- apart^2 / sum(1 / lengths(values))
-    apart > 0.6 && square > 1 && 8 * square * exp(-2 * square) < 0.01 / ncol(sides[[1]])
-  }
-  unlike <- Filter(is_unlike, seq_len(ncol(sides[[1]])))
-  if (length(unlike)) {
-    middle <- function(side) {
-      ends <- apply(side[, unlike, drop = FALSE], 2, stats::quantile, c(0.1, 0.9), na.rm = TRUE)
-      sprintf("%.3g to %.3g", ends[1, ], ends[2, ])
-    }
-    findings <- paste0(
-      "`", unlist(lapply(designs, `[[`, "columns"))[unlike], "` is mostly ", middle(sides[[2]]),
-      " in them and ", middle(sides[[1]]), " in the others"
-    )
+  some <- function(x) table_rows(x, spread_over(n_rows(x), limits$compared_rows))
+  findings <- unlist(Map(function(side, design) {
+    tables <- lapply(list(encoded, encoded$unlabelled), function(rows) some(rows[[side]]))
+    chance <- 0.01 / (n_columns(encoded$x) + n_columns(encoded$privileged_x))
+    lapply(seq_along(design$columns), function(j) {
+      values <- lapply(tables, function(x) core_matrix(table_columns(x, j))[, 1])
+      optional(function(how) paste(ticked(design$columns[j]), how), unlikeness(values, chance))
+    })
+  }, c("x", "privileged_x"), designs))
+  if (length(findings)) {
     warn(
       "privileged", "The rows without a response are unlike those with one: ", listed(findings, 3),
       ". They may teach the wrong thing. Check their units and their source, or leave them out."
     )
   }
+}
+
+# NULL, or how the second of two samples of a column differs from the first. A difference must be
+# large, and less likely than `chance`.
+unlikeness <- function(values, chance) {
+  lacking <- vapply(values, function(own) mean(is.na(own)), 1)
+  if (lacking[2] > 0.9 && lacking[1] < 0.1 && min(lengths(values)) >= 10) {
+    return("is nearly always missing in them, or has a level that the others lack")
+  }
+  values <- lapply(values, sort)
+  if (all(lengths(values)) && (is_shifted(values, chance) || is_partly_beyond(values, chance))) {
+    middle <- vapply(values, function(own) {
+      paste(sprintf("%.3g", stats::quantile(own, c(0.1, 0.9))), collapse = " to ")
+    }, "")
+    paste("is mostly", middle[2], "in them and", middle[1], "in the others")
+  }
+}
+
+# Kuiper's statistic sees a change of spread as well as a shift.
+is_shifted <- function(sorted, chance) {
+  below <- function(own) findInterval(unlist(sorted), own) / length(own)
+  apart <- diff(range(0, below(sorted[[1]]) - below(sorted[[2]])))
+  square <- apart^2 / sum(1 / lengths(sorted))
+  apart > 0.6 && square > 1 && 8 * square * exp(-2 * square) < chance
+}
+
+# Some of the rows lie past one end of the first sample. By chance, so many would lead both samples
+# together with a hypergeometric probability.
+is_partly_beyond <- function(sorted, chance) {
+  sizes <- lengths(sorted)
+  beyond <- max(sum(sorted[[2]] < sorted[[1]][1]), sum(sorted[[2]] > sorted[[1]][sizes[1]]))
+  beyond > 0.15 * sizes[2] && 2 * stats::dhyper(0, sizes[1], sizes[2], beyond) < chance
 }

@@ -97,6 +97,7 @@ portable_value <- function(expr, design, refuse) {
     if (!is_plain_number(design$shapes[[name]])) refuse(ticked(name), " is not a plain number")
     return(input_value(name, plain_description(name)))
   }
+  if (is_call_to(expr, "training_levels")) refuse("it computes with categories")
   if (!is_base_call(expr, names(portable_functions), design$env)) {
     refuse("it calls ", ticked(deparse1(expr[[1]])))
   }

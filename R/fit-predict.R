@@ -3,7 +3,9 @@
 # The `table` in its original units, `x` as the model sees it, and its `blank` rows.
 prediction_rows <- function(fit, newdata) {
   active <- fit$scaler$active
-  table <- read_newdata(newdata, fit$design, active)
+  frame <- newdata_frame(newdata, fit$design, active)
+  table <- encode(fit$design, frame)
+  check_calls_rowwise(fit$design, frame)
   # A row is not blank for lacking just the few columns that sparsity has left.
   whole <- keeps_every_column(fit$scaler) && !length(fit$design$flags)
   telling <- if (whole) active else measured_columns(fit$design)
@@ -95,9 +97,11 @@ response_in <- function(fit, data) {
   code <- fit$response[["call"]] %||% fit$formula[[2]]
   env <- environment(fit$formula)
   # In train$y, the y is no column, and would give the training labels whatever the rows.
-  read <- names_read(code)$variables
-  outside <- setdiff(read, frame_names(data))
-  if (length(outside) == length(read) || !all(vapply(outside, exists, TRUE, env))) {
+  outside <- setdiff(names_read(code)$variables, frame_names(data))
+  # The formulas of case_when() read columns too.
+  unquoted <- do.call(substitute, list(code, list(`~` = quote(list))))
+  reads_rows <- any(names_read(unquoted)$variables %in% frame_names(data))
+  if (!reads_rows || !all(vapply(outside, exists, TRUE, env))) {
     return(NULL)
   }
   evaluate <- function(rows) evaluate_response(code, rows, env, fit$response$name)

@@ -35,12 +35,13 @@ is_sound_spec <- function(spec, fit) {
 
 is_sound_design <- function(design, fit) {
   inputs <- unlist(lapply(design$calls, all.vars))
+  read <- unlist(lapply(design$calls, function(call) names_read(call)$variables))
   all(
     design$needs %in% (design$positions %||% design$needs),
     are_texts(design$needs), is.environment(design$env), rlang::is_bool(design$unnamed),
     design$variables %in% c(design$needs, names(design$calls)), vapply(design$calls, is.call, TRUE),
     setequal(names(design$shapes), intersect(inputs, design$needs)),
-    inputs %in% design$needs | vapply(inputs, exists, TRUE, design$env),
+    read %in% design$needs | vapply(read, exists, TRUE, design$env),
     vapply(design$shapes, function(shape) is.atomic(shape) && !length(shape), TRUE) |
       vapply(design$shapes, is.null, TRUE),
     unlist(Map(is_sound_kind, design$kinds, names(design$kinds))),

@@ -9,17 +9,13 @@
 #' @noRd
 freeze <- function(call, inputs, env, summaries = TRUE) {
   value_of <- piece_evaluator(inputs, env)
-  dependence_of <- function(call) {
-    used <- inputs[intersect(all.vars(call), names(inputs))]
-    row_dependence(function(rows) attempt_call(call, rows, env), used)
-  }
   if (summaries) call <- with_summaries(call, inputs, env)
   call <- with_bases(call, value_of)
-  dependence <- dependence_of(call)
+  dependence <- call_dependence(call, inputs, env)
   # Most calls need no fixed levels, and with them would refuse a new one.
   if (dependence == "rows") {
     call <- with_training_levels(call, value_of, env)
-    dependence <- dependence_of(call)
+    dependence <- call_dependence(call, inputs, env)
   }
   list(call = call, dependence = dependence)
 }
@@ -34,7 +30,7 @@ piece_evaluator <- function(inputs, env) {
 
 # The call with `change` applied to each argument that is a call, and is evaluated where it stands.
 over_inner_calls <- function(call, change, ...) {
-  if (is_call_to(call, c("function", "~", "quote", "with", "$", "::"))) {
+  if (is_call_to(call, c("function", "~", "quote", "with", "local", "{", "$", "::"))) {
     return(call)
   }
   for (i in which(vapply(call, is.call, TRUE)[-1]) + 1) call[[i]] <- change(call[[i]], ...)
@@ -47,8 +43,8 @@ with_summaries <- function(call, inputs, env, inner = FALSE) {
     return(call)
   }
   # On all the rows: a summary of the complete ones is not what training saw.
-  value_of <- function(code) {
-    tryCatch(suppressWarnings(eval_frozen(code, inputs, env)), error = function(error) NULL)
+  value_of <- function(code, rows = inputs) {
+    tryCatch(suppressWarnings(eval_frozen(code, rows, env)), error = function(error) NULL)
   }
   value <- if (inner) value_of(call)
   summary <- is.atomic(value) && length(value) > 0 && NROW(value) < nrow(inputs) &&
@@ -57,17 +53,16 @@ with_summaries <- function(call, inputs, env, inner = FALSE) {
     return(value)
   }
   frozen <- over_inner_calls(call, with_summaries, inputs, env, TRUE)
-  if (is_base_call(call, "cut", env)) with_breaks(frozen, call, value_of) else frozen
+  if (is_base_call(call, "cut", env)) with_breaks(frozen, call, value_of, inputs) else frozen
 }
 
-# Breaks that follow the training range leave no interval for a value beyond it, which would then
-# count as missing. It counts as the nearest training value.
-with_breaks <- function(frozen, call, value_of) {
+# An outer break that follows the training range leaves no interval for a value beyond it, which
+# would then count as missing. It counts as the nearest training value.
+with_breaks <- function(frozen, call, value_of, inputs) {
   frozen <- match.call(cut.default, frozen)
-  x <- value_of(frozen$x)
+  x <- plain_values(value_of(frozen$x))
   breaks <- value_of(frozen$breaks)
-  follows <- length(breaks) == 1 || !identical(frozen$breaks, match.call(cut.default, call)$breaks)
-  if (!is_plain_number(x) || !is.numeric(breaks) || !follows || !any(is.finite(x))) {
+  if (!is_plain_number(x) || !is.numeric(breaks) || !any(is.finite(x))) {
     return(frozen)
   }
   ends <- range(x, finite = TRUE)
@@ -75,15 +70,29 @@ with_breaks <- function(frozen, call, value_of) {
     # As ?cut says, equal intervals whose outer limits are moved out by a thousandth of the range.
     frozen$breaks <- seq.int(ends[1], ends[2], length.out = breaks + 1)
     frozen$breaks[c(1, breaks + 1)] <- ends + c(-1, 1) * diff(ends) / 1000
+  } else {
+    follows <- following_ends(match.call(cut.default, call)$breaks, value_of, inputs)
+    ends <- ifelse(follows, ends, c(-Inf, Inf))
   }
-  frozen$x <- bquote(pmin(pmax(.(frozen$x), .(ends[1])), .(ends[2])))
+  if (any(is.finite(ends))) frozen$x <- bquote(pmin(pmax(.(frozen$x), .(ends[1])), .(ends[2])))
   if (identical(value_of(frozen), value_of(call))) frozen else call
+}
+
+# Whether the least and the greatest of some breaks move when the numbers in the rows spread out.
+following_ends <- function(breaks, value_of, inputs) {
+  spread <- function(values) {
+    if (is.numeric(values)) 3 * values - 2 * mean(values, na.rm = TRUE) else values
+  }
+  moved <- value_of(breaks, lapply(inputs, function(values) spread(plain_values(values))))
+  !(range(value_of(breaks)) == range(moved %||% NA)) %in% TRUE
 }
 
 # What scale(), poly() and the splines took from the rows, at any depth.
 with_bases <- function(call, value_of) {
   call <- over_inner_calls(call, with_bases, value_of)
   if (identical(call[[1]], quote(base::scale))) call[[1]] <- quote(scale)
+  # makepredictcall() sets its arguments by name, beside any that were given by position.
+  if (is_call_to(call, "scale") && length(call) > 2) call <- match.call(scale, call)
   tryCatch(stats::makepredictcall(value_of(call), call), error = function(error) call)
 }
 

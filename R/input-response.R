@@ -6,7 +6,7 @@ evaluate_response <- function(expr, data, env, name = variable_name(expr)) {
   if (!is.null(data)) {
     known <- function(name) !is.null(get0(name, env)) && !is.function(get0(name, env))
     needed <- if (any(vapply(outside, known, TRUE))) intersect(all.vars(expr), columns)
-    check_columns(data, needed %||% all.vars(expr), "data")
+    check_columns(data, needed %||% names_read(expr)$variables, "data")
   }
   inside <- if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns))
   labelled <- Filter(is_labelled, mget(outside, env, ifnotfound = NA, inherits = TRUE))

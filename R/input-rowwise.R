@@ -73,6 +73,11 @@ row_dependence <- function(evaluate, frame) {
   "none"
 }
 
+call_dependence <- function(call, inputs, env) {
+  used <- inputs[intersect(all.vars(call), names(inputs))]
+  row_dependence(function(rows) attempt_call(call, rows, env), used)
+}
+
 # Single rows that give different values, or that are extreme or missing in a column, since those
 # are what a summary of the other rows changes most. And then a run of rows, for what follows their
 # order.

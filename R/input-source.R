@@ -98,11 +98,14 @@ open_source <- function(data, choose, remote = FALSE) {
 
 open_query <- function(table, columns) {
   query <- dbplyr::sql_render(table)
-  # To drop columns, dbplyr may wrap the query in another, which loses its order.
+  con <- dbplyr::remote_con(table)
+  # Only an outer query can drop columns without changing the rows, as under DISTINCT. But it need
+  # not keep their order.
   if (!grepl("ORDER\\s+BY", query, ignore.case = TRUE)) {
-    query <- dbplyr::sql_render(dplyr::select(table, dplyr::all_of(columns)))
+    wanted <- toString(DBI::dbQuoteIdentifier(con, columns))
+    query <- paste0("SELECT ", wanted, " FROM (", query, ") lvq_rows")
   }
-  result <- in_chunk(chunk_label(1), DBI::dbSendQuery(dbplyr::remote_con(table), query))
+  result <- in_chunk(chunk_label(1), DBI::dbSendQuery(con, query))
   fetch <- function() if (!DBI::dbHasCompleted(result)) DBI::dbFetch(result, chunk_rows(columns))
   fetched_chunks(fetch, function() DBI::dbClearResult(result))
 }

@@ -158,7 +158,7 @@ make_splits <- function(scheme, raw) {
   )
   splits <- unname(Filter(function(split) length(split$train) && length(split$test), splits))
   if (!length(splits)) abort("argument", "No split has rows both to train on and to test.")
-  if (scheme$kind == "given") warn_cut_groups(splits, raw$groups)
+  if (scheme$kind %in% c("given", "rolling")) warn_cut_groups(splits, raw$groups)
   splits
 }
 
@@ -166,8 +166,8 @@ warn_cut_groups <- function(splits, groups) {
   cuts <- function(split) any(groups[split$test] %in% groups[split$train])
   if (any(vapply(splits, cuts, TRUE))) {
     warn(
-      "resample", "The given splits put rows of one group in both training and test, which ",
-      "flatters the model. Use `splits_kfold()`, or give each group one fold."
+      "resample", "These splits put rows of one group in both training and test, so they do not ",
+      "show how the model does on new groups. For that, use `splits_kfold()`."
     )
   }
 }

@@ -60,7 +60,7 @@ split or set of splits from the package rsample, made from the same rows.}
 
 \item{measure}{\code{NULL} for \code{"log_loss"}, or \code{"rps"} if the response is ordered; the name of a
 measure of \code{\link[=lvq_measures]{lvq_measures()}}; or a function of \code{truth}, \code{predicted} and \code{prob} that returns a
-loss. A function is slower, since its interval takes one more call of it for each row.}
+mean loss. A function is slower, since its interval takes one more call of it for each row.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 

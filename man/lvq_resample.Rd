@@ -57,9 +57,9 @@ split or set of splits from the package rsample, made from the same rows.}
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
 
-\item{measure}{\code{NULL}, or a function of \code{truth}, \code{predicted} and \code{prob} that returns a loss. It
-is reported as \code{"loss"} after the measures of \code{\link[=lvq_measures]{lvq_measures()}}, which are always given, so that
-naming one of those adds nothing. The function does not see the rows' weights.}
+\item{measure}{\code{NULL}, or a function of \code{truth}, \code{predicted} and \code{prob} that returns a mean
+loss. It is reported as \code{"loss"} after the measures of \code{\link[=lvq_measures]{lvq_measures()}}, which are always
+given, so that naming one of those adds nothing. The function does not see the rows' weights.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
 it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}

@@ -16,7 +16,7 @@
 \arguments{
 \item{x}{A fit from \code{\link[=lvq]{lvq()}}. For \code{augment()}, also a result that holds one.}
 
-\item{...}{Unused.}
+\item{...}{\code{augment()} takes a \code{decision} here, as \code{\link[=predict.lvq]{predict.lvq()}} does. Anything else is unused.}
 
 \item{data, newdata}{A data frame to predict, or a table in parts as in \code{\link[=lvq_chunks]{lvq_chunks()}}, whose
 columns are then all read into memory. A fit keeps no rows, so give one of the two.}

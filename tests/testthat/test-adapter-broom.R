@@ -11,3 +11,12 @@ test_that("the tidy verbs repeat what the accessors say", {
   expect_equal(augmented$.pred_setosa, predict(fit, iris, "prob")[, "setosa"])
   expect_refusal(augment(fit), "`newdata`")
 })
+
+test_that("augment() follows a decision", {
+  set.seed(7)
+  data <- blobs(200, classes = 2, gap = 1)[-seq(1, 150, 2), ]
+  fit <- lvq(y ~ ., data)
+  modes <- predict(fit, data, decision = "mode")
+  expect_false(identical(modes, predict(fit, data)))
+  expect_identical(augment(fit, data, decision = "mode")$.pred_class, modes)
+})

@@ -145,3 +145,39 @@ test_that("a function keeps what it reads before assigning it, and nothing that 
   expect_same_fit(fit, iris, expected, iris)
   expect_setequal(ls(environment(fit$design$env$above)), c("cut", "shift"))
 })
+
+test_that("an outer break that the user wrote stands, in a response that is otherwise frozen", {
+  set.seed(31)
+  data <- data.frame(a = rnorm(80), score = runif(80, 10, 90))
+  later <- transform(data, score = score + 30)
+  truth_under <- function(formula) lvq_evaluate(lvq(formula, data), later)$predictions$truth
+  middle <- median(data$score)
+  open_ended <- truth_under(cut(score, c(0, median(score), 95, Inf)) ~ a)
+  expect_equal(as.integer(open_ended), findInterval(later$score, c(0, middle, 95)))
+  expect_length(truth_under(cut(score, c(0, median(score), 95)) ~ a), sum(later$score <= 95))
+  expect_length(truth_under(cut(score, c(0, median(score), max(score))) ~ a), 80)
+})
+
+test_that("a term that depends on the other rows only among new ones is pointed out there", {
+  set.seed(32)
+  data <- blobs()
+  filled <- function(x) replace(x, is.na(x), median(x, na.rm = TRUE))
+  fit <- expect_silent(lvq(y ~ filled(x1) + x2, data))
+  expect_silent(predict(fit, data))
+  expect_warning(predict(fit, transform(data, x1 = replace(x1, 3, NA))), "depends on the other")
+})
+
+test_that("names that a term binds or quotes itself are not looked for among the columns", {
+  set.seed(33)
+  data <- blobs()
+  known <- list(shift = 2)
+  plain <- lvq(y ~ pmin(x1, 1) + x2, data)
+  expect_same_fit(lvq(y ~ sapply(x1, function(v) min(v, 1)) + x2, data), data, plain, data)
+  expect_same_fit(lvq(y ~ pmin(x1, 1) + I(x2 - known$shift), data), data, plain, data)
+  expect_same_fit(lvq(y ~ pmin(x1, 1) + scale(x2, 3, 2), data), data, plain, data)
+  sides <- function(rule) eval(rule[[2]], environment(rule))
+  for (formula in c(sides(~ x3 > 0) ~ x1, sapply(x3, function(v) v > 0) ~ x1)) {
+    truth <- lvq_evaluate(lvq(formula, data), data[1:20, ])$predictions$truth
+    expect_equal(truth == "TRUE", data$x3[1:20] > 0)
+  }
+})

@@ -223,6 +223,8 @@ test_that("unlabelled rows that are unlike the labelled ones are pointed out, an
     expect_warning(changed("p", change), "unlike .* `p` is mostly")
     expect_warning(changed("x2", change), "`x2` is mostly")
   }
+  expect_warning(changed("p", function(x) replace(x, c(TRUE, FALSE), 999)), "`p` is mostly")
+  expect_warning(changed("x2", function(x) NA), "`x2` is nearly always missing")
   expect_no_warning(changed("p", function(x) 1.3 * x + 0.3))
   for (i in 1:20) expect_no_warning(encoded_for(withheld(40, 10, 30)))
 })

@@ -135,3 +135,15 @@ test_that("a CSV file as R or a spreadsheet writes it fits, or is refused with t
   expect_refusal(fit_file(delim = ";"), "numbers read as text")
   expect_fits(delim = ";", convert_options = arrow::csv_convert_options(decimal_point = ","))
 })
+
+test_that("a query keeps all its rows when only some of its columns are read", {
+  for (name in c("RSQLite", "dbplyr", "dplyr")) skip_if_not_installed(name)
+  set.seed(12)
+  data <- transform(blobs(), x1 = round(x1))
+  con <- DBI::dbConnect(RSQLite::SQLite())
+  withr::defer(DBI::dbDisconnect(con))
+  query <- dplyr::distinct(dplyr::copy_to(con, data))
+  fit <- lvq(y ~ x1, query)
+  expect_equal(nobs(fit), nrow(data))
+  expect_length(predict(fit, query), nrow(data))
+})

@@ -81,3 +81,25 @@ test_that("`tune` is searched inside the splits of every study", {
     lvq_gain(y ~ . | p, data, tune = list(grid = list(transfer = c("none", "itml")))), "`grid`"
   )
 })
+
+test_that("a measure must be a mean, is called by its names, and claims no certainty", {
+  set.seed(8)
+  data <- blobs(40, classes = 2, gap = 20)
+  total <- function(truth, predicted, prob) sum(truth != predicted)
+  expect_refusal(lvq_importance(y ~ ., data, measure = total), "not a total")
+  expect_refusal(lvq_resample(y ~ ., data, measure = total), "not a total")
+  errors <- function(prob, predicted, truth) mean(truth != predicted)
+  held <- lvq_resample(y ~ ., data, measure = errors)
+  expect_equal(unname(confint(held, "loss")[1, ]), c(NA_real_, NA_real_))
+  differences <- lvq_compare(held, held, measure = errors)$differences
+  expect_identical(differences$lower[differences$measure == "loss"], NA_real_)
+  expect_refusal(lvq_compare(held, held, measure = total), "not a total")
+})
+
+test_that("splits in time order say so when they cut groups", {
+  set.seed(9)
+  data <- cbind(blobs(), id = 1:9)
+  expect_warning(
+    lvq_resample(y ~ ., data, groups = id, splits = splits_rolling(2)), "rows of one group"
+  )
+})
