@@ -125,6 +125,26 @@ core_chunk_cost <- function(start, options, parameters, progress, values, shape)
     .Call(`_lvq_core_chunk_cost`, start, options, parameters, progress, values, shape)
 }
 
+core_table_cost <- function(start, options, parameters, progress, x, labels, weights) {
+    .Call(`_lvq_core_table_cost`, start, options, parameters, progress, x, labels, weights)
+}
+
+core_cross <- function(x, scores) {
+    .Call(`_lvq_core_cross`, x, scores)
+}
+
+core_class_sums <- function(x, labels, weights, classes) {
+    .Call(`_lvq_core_class_sums`, x, labels, weights, classes)
+}
+
+core_missing_by_row <- function(x) {
+    .Call(`_lvq_core_missing_by_row`, x)
+}
+
+core_cells <- function(x) {
+    .Call(`_lvq_core_cells`, x)
+}
+
 core_fuse <- function(terms, start, steps, iterations, tolerance) {
     .Call(`_lvq_core_fuse`, terms, start, steps, iterations, tolerance)
 }

@@ -13,7 +13,7 @@
 lvq_engine <- function(formula, data, weights = NULL, ..., privileged = NULL, rank = NULL) {
   check_no_bar(data, "In a workflow, use a recipe with `step_privileged()`.")
   privileged <- all_privileged(privileged, data)
-  inputs <- engine_inputs(formula, as_frame(data, "data"), privileged)
+  inputs <- engine_inputs(formula, densely(as_frame(data, "data")), privileged)
   if (is_number(rank)) rank <- min(rank, engine_width(inputs))
   given <- Filter(Negate(is.null), list(weights = weights, rank = rank))
   others <- rlang::enquos(...)

@@ -24,7 +24,8 @@
 #' @param method A string: see the table below.
 #' @param prototypes `NULL`, a whole number for every class, or whole numbers named by class. By
 #'   default 1, but `"soft"`, `"lsoft"` and [kohonen]'s rules choose theirs from the table.
-#' @param rank `NULL` or a whole number: the most directions that a matrix metric may use.
+#' @param rank `NULL` or a whole number: the most directions that a matrix metric may use. For
+#'   many columns, many levels or a sparse matrix, see [wide_tables].
 #' @param band `NULL` or a whole number: a matrix metric's map mixes only columns at most this far
 #'   apart. For ordered columns, such as spectra.
 #' @param penalty `NULL` or a number: how firmly the model is held near its start, in units of one

@@ -20,7 +20,7 @@
 #' Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion
 #' to the cube of the smaller of rows and columns. When both pass about 500, set `rank`: full rank
 #' takes half a minute at 1,000 and minutes at 2,000. Its eigendecomposition is the one step that
-#' cannot be interrupted.
+#' cannot be interrupted. [wide_tables] describes a metric that has no such limit.
 #'
 #' @section Conditions:
 #' Errors, warnings and messages inherit from `lvq_error`, `lvq_warning` and `lvq_message`. A

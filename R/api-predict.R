@@ -50,7 +50,8 @@
 #'   * `"margin"`: how clearly the winner beats the nearest other class, from 0 to 1. For `"soft"`
 #'     and `"lsoft"`, the difference of the two largest probabilities.
 #'   * `"projection"`: a matrix of coordinates along the metric's eigenvectors, most relevant first,
-#'     scaled so that Euclidean distances between rows are the metric's.
+#'     scaled so that Euclidean distances between rows are the metric's. With `diagonal = TRUE`,
+#'     the directions come first, and then each weighted column.
 #'   * `"score"`: the position on the axis from one prototype (0) to another (1).
 #'   * `"contributions"`: a matrix with one column a term. See below.
 #' @examples
@@ -123,16 +124,6 @@ without_rows <- function(result, rows) {
   if (is.matrix(result)) result[rows, ] <- NA else if (length(rows)) result[rows] <- NA
   for (name in row_attributes(result)) attr(result, name)[rows] <- NA
   result
-}
-
-row_attributes <- function(result) {
-  intersect(c("baseline", "lead", "winner", "rival"), names(attributes(result)))
-}
-
-joined_predictions <- function(chunks) {
-  joined <- do.call(if (is.matrix(chunks[[1]])) rbind else c, chunks)
-  for (name in row_attributes(chunks[[1]])) attr(joined, name) <- unlist(lapply(chunks, attr, name))
-  joined
 }
 
 rejected_rows <- function(fit, x, min_margin, max_distance) {

@@ -43,7 +43,8 @@ terms_in_use <- function(fit) {
   sparsity <- fit$spec$arguments$sparsity %||% method_of(fit$spec)$defaults$sparsity
   if (is_on(sparsity)) {
     used <- length(unique(fit$design$term[mean_relevances(fit) > 0]))
-    paste0("; ", used, " of ", counted(length(fit$design$terms), "term"), " in use")
+    terms <- counted(length(fit$design$terms), "term")
+    paste0("; ", format(used, big.mark = ","), " of ", terms, " in use")
   }
 }
 

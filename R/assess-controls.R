@@ -20,8 +20,9 @@ gain_judge <- function(study, measure) {
       own <- if (is.null(record$choice)) arguments$transfer else record$transfer
       arms$own <- judge(self_taught(train), test, transfer = own)
     }
+    wide <- metric_for(arguments)$wide
     # The given arguments may not suit a wider table, and the other models do not need this one.
-    arms$ceiling <- tryCatch(judge_ceiling(train, test, judge), lvq_error = function(error) NULL)
+    arms$ceiling <- tryCatch(judge_ceiling(train, test, judge, wide), lvq_error = function(e) NULL)
     arms
   }
 }
@@ -56,8 +57,8 @@ self_taught <- function(raw) {
 
 # A model with both sides as its predictors. They are joined as numbers, since each side may have
 # its own frame and environment.
-judge_ceiling <- function(train, test, judge) {
-  ordinary <- learn_design(train$ordinary, train$frame, train$env)
+judge_ceiling <- function(train, test, judge, wide) {
+  ordinary <- c(learn_design(train$ordinary, train$frame, train$env), wide = wide)
   privileged <- learn_design(train$privileged, privileged_frame(train), train$privileged_env)
   tables <- function(raw) {
     Map(encode, list(ordinary, privileged), list(raw$frame, privileged_frame(raw)))
@@ -66,10 +67,22 @@ judge_ceiling <- function(train, test, judge) {
   deviations <- lapply(tables(train), function(x) core_summary(x, train$weights)$deviation)
   factors <- ifelse(deviations[[2]] > 0, root_mean_square(deviations[[1]]) / deviations[[2]], 1)
   joined <- function(raw) {
-    sides <- lapply(tables(raw), core_matrix)
-    frame <- cbind(sides[[1]], scale_columns(sides[[2]], factors))
+    sides <- tables(raw)
+    frame <- cbind(matrix_of(sides[[1]]), scale_columns(core_matrix(sides[[2]]), factors))
     raw[c("frame", "ordinary")] <- list(frame, list(terms = as.list(frame_names(frame))))
     replace(raw, c("privileged", "privileged_frame", "unlabelled"), list(NULL))
   }
   judge(joined(train), joined(test), transfer = "none", exclude = NULL, start = NULL)
+}
+
+# A table with cells becomes a sparse matrix, in which a missing value is 0.
+matrix_of <- function(x) {
+  if (!any(are_in_cells(x))) {
+    return(core_matrix(x))
+  }
+  rlang::check_installed("Matrix")
+  cells <- table_cells(x)
+  Matrix::sparseMatrix(
+    j = cells$columns + 1L, p = cells$starts, x = cells$values, dims = c(n_rows(x), n_columns(x))
+  )
 }

@@ -62,18 +62,29 @@ default_grid <- function(one_method) {
   )
 }
 
+# The same for a wide model, whose cost follows its prototypes.
+wide_grid <- function() {
+  block <- function(method, prototypes, penalty) {
+    data.frame(method, crossed(list(prototypes = prototypes, penalty = penalty)), sparsity = NA)
+  }
+  rbind(
+    block("soft", c(1, NA), c(32, 8)), block("lsoft", 1, c(32, 8, 2)), block("lsoft", NA, 8),
+    block("gmlvq", 1, c(100, 20, 3)), block("lgmlvq", 1, c(30, 3))
+  )
+}
+
 # A given method takes the rows of its own rule, or else of the margin rule. What the given
 # arguments rule out is left out.
 default_candidates <- function(raw, arguments, design, describe, usual) {
   spec <- describe(list())
   columns <- length(design$columns)
-  grid <- default_grid(!is.null(arguments$method))
+  grid <- if (spec$metric$wide) wide_grid() else default_grid(!is.null(arguments$method))
   if (!is.null(arguments$method)) {
     rules <- vapply(components$method[grid$method], `[[`, "", "rule")
     grid <- grid[rules == intersect(c(method_of(spec)$rule, "margin"), rules)[1], ]
     grid$method <- spec$method
   }
-  grid <- grid[is_affordable(grid, raw$y, columns), ]
+  if (!spec$metric$wide) grid <- grid[is_affordable(grid, raw$y, columns), ]
   grid$sparsity <- signif(grid$sparsity * usual, 2)
   unhonoured <- c(
     rank = !spec$metric$full, penalty = spec$rule$cost == "none",

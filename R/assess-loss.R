@@ -17,7 +17,9 @@ check_loss_is_average <- function(loss, y) {
   }
   truth <- as.integer(y)[order(y)][spread_over(length(y), limits$probe_rows)]
   prob <- matrix(1 / nlevels(y), length(truth), nlevels(y), dimnames = list(NULL, levels(y)))
-  rows <- list(loss = loss, truth = truth, predicted = rev(truth), prob = prob, ordinal = is.ordered(y))
+  rows <- list(
+    loss = loss, truth = truth, predicted = rev(truth), prob = prob, ordinal = is.ordered(y)
+  )
   once <- users_loss(rows)
   if (isTRUE(abs(loss_at(rep(seq_along(truth), 2), rows)) > 1.4 * abs(once) + 1e-12)) {
     abort("argument", "`measure` grows with the number of rows. Return a mean, and not a total.")

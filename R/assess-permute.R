@@ -30,7 +30,7 @@ draw_donors <- function(study) {
     inputs <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
     at <- function(x, rows) unname(take_rows(x, held[rows]))
     varies <- function(x) !identical(at(x, seq_along(held)), at(x, first[groups]))
-    varying <- inputs[vapply(frame_columns(raw$frame, inputs), varies, TRUE)]
+    varying <- Filter(function(name) varies(frame_columns(raw$frame, name)[[1]]), inputs)
     is_constant <- function(term) !any(term_inputs(raw$ordinary, list(term)) %in% varying)
     donors$of_term[vapply(terms, is_constant, TRUE)] <- list(by_group)
   }
@@ -61,21 +61,24 @@ permuted_predictions <- function(fit, test, held, donors, decision) {
   own <- rep(places, count)
   lenders <- lapply(donors$of_term, function(donor) c(donor[places, ]))
   needed <- unique(c(places, unlist(unique(lenders))))
-  x <- encode(fit$design, frame_rows(held$frame, needed))
-  values <- core_matrix(x)
-  copies <- values[match(own, needed), , drop = FALSE]
+  x <- compress(encode(fit$design, frame_rows(held$frame, needed)), fit$scaler)
+  values_of <- function(rows, columns) {
+    copied_table(table_columns(table_rows(x, match(rows, needed)), columns))
+  }
+  copies <- values_of(own, TRUE)
   rows <- data_rows(held[c("row", "y", "weights")], own)
   predict_from <- function(table) {
-    new_held(fit, model_rows(c(table, has_missing = x$has_missing), fit), rows, decision)
+    scaled <- scale_and_impute(c(table, has_missing = x$has_missing), fit$scaler)
+    new_held(fit, bend(scaled, fit$model$curves), rows, decision)
   }
-  before <- predict_from(as_table(copies))
+  before <- predict_from(copies)
   before[c("place", "copy")] <- list(own, rep(seq_len(count), each = length(places)))
   after <- lapply(seq_along(lenders), function(term) {
     columns <- which(fit$design$term == term)
     if (any(columns %in% fit$scaler$active)) {
-      lent <- values[match(lenders[[term]], needed), columns, drop = FALSE]
-      at <- replace(seq_len(ncol(values)), columns, ncol(values) + seq_along(columns))
-      predict_from(new_table(list(copies, lent), at))[c("predicted", "prob")]
+      both <- joined_tables(copies, values_of(lenders[[term]], columns))
+      at <- replace(seq_len(n_columns(x)), columns, n_columns(x) + seq_along(columns))
+      predict_from(table_columns(both, at))[c("predicted", "prob")]
     }
   })
   list(before = before, after = after)

@@ -43,8 +43,8 @@ warn_of_counts <- function(raw, x) {
   if (!is.null(raw$groups) || !is_whole(weights) || all(weights == 1)) {
     return()
   }
-  values <- core_matrix(x)
-  keys <- drop(replace(values, is.na(values), pi) %*% sqrt(seq_len(ncol(values)) + 0.5))
+  mixture <- cbind(sqrt(seq_len(n_columns(x)) + 0.5))
+  keys <- core_project(as_table(table_cells(x)), mixture)[, 1] + pi * core_missing_by_row(x)
   kinds <- match(keys, keys)
   in_kind <- function(...) stats::ave(weights, kinds, ..., FUN = sum)
   # The share of its kind that leaves with a row, besides the one case that must.

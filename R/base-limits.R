@@ -18,6 +18,11 @@ limits <- list(
   probe_rows = 200, # on which the splits' models are compared with each other
   # The spectrum costs the cube of the smaller side. Past this on both, this many rows stand in.
   spectrum_size = 500,
+  # Where a wide model's rows must be dense, as for k-means, this many sparse columns stand in.
+  compact_columns = 300,
+  # By default a wide model's prototypes and directions hold about so many values at most. The
+  # solver needs room for them 30 times over.
+  wide_prototype_values = 1e5, wide_direction_values = 4e5,
   # Imputation keeps this many principal components, and so is cheap on wide tables.
   imputation_rank = 20,
 

@@ -2,7 +2,8 @@
 # from its own file, and other code knows it only by the fields below. This file sorts before those.
 #
 # `honours` names the optional settings that a component can follow. `defaults` holds values, or
-# functions of the `training_context()`. A method's come first, then its rule's and its solver's.
+# functions of the `training_context()`. A metric's come first, then its method's, its rule's and
+# its solver's.
 
 components <- new.env()
 
@@ -15,12 +16,18 @@ register_component <- function(kind, fields) components[[kind]][[fields$name]] <
 #' @param height A function of the spec and the rows' span: how many rows the parameters have.
 #' @param allows A function of that height: is it a possible one?
 #' @param dense A function of the parameters: Omega as an ordinary matrix.
+#' @param parts A function of the parameters: Lambda as a list of the `weights` on its diagonal and
+#'   a `map` whose cross-product is added to them. Either may be absent.
+#' @param wide A flag: does its cost follow the cells that are not zero, so that it takes cells?
+#' @param defaults A named list. It may also set `metric_stride`, a factor on the search's steps.
 #' @param full,diagonal,learnt Flags: can it hold any matrix, and so train in the principal axes?
 #'   Is it diagonal? Does training change it?
 #' @param uses A character vector: the ways in which it can take a transfer, the default first.
 #' @noRd
-register_metric <- function(name, label, honours, start, height, allows, dense, full = FALSE,
-                            diagonal = FALSE, learnt = TRUE, uses = "basis") {
+register_metric <- function(name, label, honours, start, height, allows, dense,
+                            parts = function(omega) list(map = dense(omega)), wide = FALSE,
+                            defaults = list(), full = FALSE, diagonal = FALSE, learnt = TRUE,
+                            uses = "basis") {
   register_component("metric", as.list(environment()))
 }
 
@@ -84,8 +91,8 @@ register_head <- function(name, probabilities, scores, score_unit, lead, decisio
 
 #' @param name,metric,rule Strings.
 #' @param local A string: what has its own metric by default: `"none"`, `"class"` or `"prototype"`.
-#' @param prototypes A function of the classes' weights, the number of columns and whether the rule
-#'   is ordinal: how many prototypes each class gets by default.
+#' @param prototypes A function of the classes' weights and of whether the rule is ordinal: how many
+#'   prototypes each class gets by default.
 #' @param defaults A named list. Besides the arguments of `lvq()` and `lvq_control()`, it may set
 #'   the first `offsets`, whether to `learn_offsets`, and each column's `emphasis` in the first
 #'   metric.
@@ -140,12 +147,13 @@ rough_tolerance <- 3e-4
 batch_penalty <- function(context) if (is_local(context$spec)) 30 else 20
 
 # What a rule with a fixed cost can learn besides.
-fixed_cost_settings <- c("curves", "sparsity")
+fixed_cost_settings <- c("curves", "sparsity", "diagonal")
 
 default_of <- function(name, context) {
   value <- function(own) if (is.function(own[[name]])) own[[name]](context) else own[[name]]
   spec <- context$spec
-  value(method_of(spec)$defaults) %||% value(spec$rule$defaults) %||% value(spec$solver$defaults)
+  value(spec$metric$defaults) %||% value(method_of(spec)$defaults) %||%
+    value(spec$rule$defaults) %||% value(spec$solver$defaults)
 }
 
 setting_of <- function(name, context) context$spec$control[[name]] %||% default_of(name, context)

@@ -17,6 +17,8 @@ dense_band <- function(omega) {
   `[<-`(matrix(0, size, size), at[inside, , drop = FALSE], omega[inside])
 }
 
+diagonal_parts <- function(omega) list(weights = omega[1, ]^2)
+
 register_metric(
   "band", function(spec, model) paste0("band-limited (half-width ", spec$band, ")"), "band",
   band_start, band_height, function(height) height %% 2 == 1, dense_band, uses = NULL

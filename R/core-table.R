@@ -1,15 +1,23 @@
 # A table is a numeric matrix that is never built: a view of the caller's columns, with rows to
 # choose and a centre and scale to apply. The core does both as it reads.
 
-#' @param arrays A list of double vectors and matrices, side by side.
+#' @param arrays A list of double vectors, matrices and `new_cells()`, side by side.
 #' @param columns An integer vector: which of their columns the table has.
 #' @noRd
-new_table <- function(arrays, columns = seq_len(sum(vapply(arrays, NCOL, 1L)))) {
+new_table <- function(arrays, columns = seq_len(total_width(arrays))) {
   list(
-    arrays = arrays, height = NROW(arrays[[1]]), rows = NULL, columns = columns,
+    arrays = arrays, height = array_height(arrays[[1]]), rows = NULL, columns = columns,
     center = numeric(length(columns)), scale = rep(1, length(columns))
   )
 }
+
+is_cells <- is.list
+
+array_width <- function(array) if (is_cells(array)) array$width else NCOL(array)
+
+array_height <- function(array) if (is_cells(array)) length(array$starts) - 1L else NROW(array)
+
+total_width <- function(arrays) sum(vapply(arrays, array_width, 1L))
 
 as_table <- function(matrix) new_table(list(matrix))
 
@@ -37,9 +45,11 @@ spread_over <- function(count, most) {
   if (count <= most) seq_len(count) else as.integer(round(seq(1, count, length.out = most)))
 }
 
-# One row a class.
-class_sums <- function(x, y, weights) {
-  totals <- class_totals(y, weights)
-  sums <- t(core_class_means(x, core_labels(y), weights, nlevels(y), 1L)) * totals
-  replace(sums, totals == 0, 0)
+# Two tables side by side. Neither may have chosen rows or been rescaled.
+joined_tables <- function(a, b) {
+  new_table(c(a$arrays, b$arrays), c(a$columns, total_width(a$arrays) + b$columns))
 }
+
+# The weights of the `observed` and the `missing` values, and the `sums` of those that are observed.
+# Each has one row a class.
+class_sums <- function(x, y, weights) core_class_sums(x, core_labels(y), weights, nlevels(y))

@@ -15,7 +15,7 @@ input_shapes <- function(calls, data) {
 #' @param name A string.
 #' @noRd
 conform_input <- function(values, shape, name) {
-  values <- plain_values(values)
+  values <- densely(plain_values(values))
   if (is.null(shape)) {
     return(values)
   }

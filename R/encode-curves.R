@@ -22,7 +22,14 @@ some_curves <- function(curves, kept) {
   if (any(kept)) curves
 }
 
-bend <- function(x, curves) if (is.null(curves)) x else as_table(core_bend(x, curves))
+bend <- function(x, curves) {
+  if (is.null(curves)) {
+    return(x)
+  }
+  with_dense_values(x, function(dense, at) {
+    core_bend(dense, replace(curves, "columns", list(match(curves$columns, at))))
+  })
+}
 
 # The curves' values at their knots.
 knot_values <- function(curves) {

@@ -8,6 +8,7 @@
 new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled = FALSE) {
   c(raw[intersect(c("y", "weights", "groups", "row", "size", "time_lag"), names(raw))], list(
     x = add_flags(measured_table(raw, design), design), column_groups = column_groups(design),
+    wide = is_wide(design),
     privileged_x = optional(encode, privileged_design, privileged_frame(raw)),
     privileged_groups = optional(column_groups, privileged_design),
     unlabelled = if (unlabelled) {
@@ -17,15 +18,16 @@ new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled =
 }
 
 # The ordinary side's design, perhaps with `flags` for the columns whose missingness tells the
-# class.
-ordinary_design <- function(raw, flags) {
+# class, and perhaps `wide`.
+ordinary_design <- function(raw, flags, wide) {
   design <- remembered(raw$memo, "design", {
     learn_design(raw$ordinary, raw$frame, raw$env, !is.null(raw$stream))
   })
+  if (wide) design$wide <- TRUE
   if (!flags) {
     return(design)
   }
-  remembered(raw$memo, "flags", {
+  remembered(raw$memo, list("flags", wide), {
     with_flags(design, reduce_rows(raw, missing_counts, design, label = "Gaps"))
   })
 }
@@ -37,4 +39,7 @@ wild_values <- function(encoded) {
   reduce_rows(all, wild_in_rows, combine = first, label = "Checking")
 }
 
-wild_in_rows <- function(encoded) core_wild_values(encoded$x)
+wild_in_rows <- function(encoded) {
+  dense <- !are_in_cells(encoded$x)
+  replace(rep(NA_real_, length(dense)), dense, core_wild_values(table_columns(encoded$x, dense)))
+}

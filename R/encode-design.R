@@ -13,11 +13,11 @@ learn_design <- function(side, data, env, sampled = FALSE) {
   check_columns(data, needs, "data")
   design <- list(
     terms = side$terms, variables = variables, calls = side$calls, needs = needs, env = env,
-    unnamed = is.matrix(data) && is.null(colnames(data))
+    unnamed = is_matrix_frame(data) && is.null(colnames(data))
   )
   if (length(design$calls)) design <- learn_calls(design, data, sampled)
   if (!reads_in_place(design, data)) {
-    values <- variable_values(design, data)
+    values <- variable_values(some_terms(design, !are_stored_terms(design, data)), data)
     special <- values[!vapply(values, is_plain_number, TRUE)]
     known <- intersect(names(side$levels), names(special))
     special[known] <- Map(on_levels, special[known], side$levels[known])
@@ -46,7 +46,26 @@ has_interactions <- function(design) any(lengths(design$terms) > 1)
 
 # Whether the table can be a view of the user's matrix.
 reads_in_place <- function(design, data) {
-  is.matrix(data) && !length(design$calls) && !length(design$kinds) && !has_interactions(design)
+  is_matrix_frame(data) && !length(design$calls) && !length(design$kinds) &&
+    !has_interactions(design)
+}
+
+# For each term, whether it is a column of a sparse matrix as it stands.
+are_stored_terms <- function(design, data) {
+  if (!is_sparse_matrix(data)) {
+    return(logical(length(design$terms)))
+  }
+  lengths(design$terms) == 1 & !term_keys(design$terms) %in% names(c(design$calls, design$kinds))
+}
+
+# Enough of a design to give the values of some of its terms.
+some_terms <- function(design, kept) {
+  if (all(kept)) {
+    return(design)
+  }
+  design$terms <- design$terms[kept]
+  design$variables <- side_variables(design)
+  replace(design, "needs", list(intersect(design$needs, side_inputs(design))))
 }
 
 variable_values <- function(design, data) {
@@ -108,62 +127,6 @@ by_term <- function(design, items, cross) {
 
 term_labels <- function(design) vapply(design$terms, paste, "", collapse = ":")
 
-#' @param design A list from `learn_design()`.
-#' @param data A frame that has the columns `design$needs`.
-#' @return A table in the original units, which says whether it `has_missing` values.
-#' @noRd
-encode <- function(design, data) add_flags(encode_measured(design, data), design)
-
-# The table of some raw data without its flags, which every model of these rows can share.
-measured_table <- function(raw, design) {
-  remembered(raw$memo, "table", encode_measured(design, raw$frame))
-}
-
-encode_measured <- function(design, data) {
-  x <- if (reads_in_place(design, data)) {
-    new_table(list(data), match(design$variables, frame_names(data)))
-  } else {
-    new_table(encode_terms(design, data))
-  }
-  flaws <- core_flaws(x)
-  if (any(flaws == 2)) {
-    abort(
-      "column", ticked(design$columns[flaws == 2]), " has an infinite value (`Inf` or `-Inf`). ",
-      "Replace it with a number, or with `NA` to have it filled in."
-    )
-  }
-  c(x, has_missing = any(flaws == 1))
-}
-
-encode_terms <- function(design, data) {
-  check_encoding_memory(design, nrow(data))
-  values <- variable_values(design, data)
-  described <- match(design$variables, names(design$kinds))
-  ready <- is.na(described) & vapply(values, is_plain_number, TRUE)
-  values[ready] <- lapply(values[ready], as.double)
-  for (i in which(!ready)) {
-    name <- design$variables[i]
-    kind <- if (is.na(described[i])) plain_description(name) else design$kinds[[described[i]]]
-    values[[i]] <- encode_variable(values[[i]], kind, name)
-  }
-  unname(by_term(design, values, row_products))
-}
-
-row_products <- function(a, b) {
-  a <- as.matrix(a)
-  b <- as.matrix(b)
-  a[, rep(seq_len(ncol(a)), ncol(b)), drop = FALSE] * b[, rep(seq_len(ncol(b)), each = ncol(a))]
-}
-
-check_encoding_memory <- function(design, rows) {
-  added <- length(measured_columns(design)) - length(design$variables)
-  if (added > 0) {
-    widest <- term_labels(design)[which.max(tabulate(design$term))]
-    advice <- paste("Merge levels of", ticked(widest), "or leave it out")
-    check_memory(as.double(rows) * added, "The table of indicators", advice)
-  }
-}
-
 # The `values`, one row a column of the design and one column a metric, and each row's term.
 column_relevances <- function(model, scaler, design) {
   diagonals <- metric_diagonals(model)
@@ -176,13 +139,3 @@ column_relevances <- function(model, scaler, design) {
 
 # The columns that are not flags.
 measured_columns <- function(design) seq_len(length(design$columns) - length(design$flags))
-
-add_flags <- function(x, design) {
-  if (!length(design$flags)) {
-    return(x)
-  }
-  flags <- is.na(core_matrix(table_columns(x, design$flags))) + 0
-  before <- sum(vapply(x$arrays, NCOL, 1L))
-  flagged <- new_table(c(x$arrays, list(flags)), c(x$columns, before + seq_len(ncol(flags))))
-  c(flagged, has_missing = x$has_missing)
-}

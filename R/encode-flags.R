@@ -7,8 +7,7 @@ missing_counts <- function(raw, design) {
   counts <- matrix(0, nlevels(raw$y), n_columns(x))
   if (x$has_missing) {
     lacking <- which(core_flaws(x) == 1 & !duplicated(column_groups(design)))
-    missing <- is.na(core_matrix(table_columns(x, lacking))) + 0
-    counts[, lacking] <- class_sums(as_table(missing), raw$y, raw$weights)
+    counts[, lacking] <- class_sums(table_columns(x, lacking), raw$y, raw$weights)$missing
   }
   list(counts = counts, totals = class_totals(raw$y, raw$weights))
 }

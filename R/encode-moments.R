@@ -5,12 +5,20 @@ row_summary <- function(data, threads) {
   c(core_summary(data$x, data$weights, threads), has_missing = data$x$has_missing)
 }
 
+table_summary <- function(data, threads) {
+  reduce_rows(data, row_summary, threads, combine = merged_summaries, label = "Scaling")
+}
+
+summary_freedom <- function(summary) {
+  summary$weight - pmin(1, summary$weight / pmax(summary$count, 1))
+}
+
 # Chan, Golub and LeVeque's update, which a large mean does not blur, in units that keep the squares
 # in range. The degrees of freedom and the test for a constant column are those of core_summary().
 merged_summaries <- function(a, b) {
   tiny <- .Machine$double.xmin
-  freedom <- function(own) own$weight - pmin(1, own$weight / pmax(own$count, 1))
-  both <- add_up(a[c("weight", "count")], b[c("weight", "count")])
+  freedom <- summary_freedom
+  both <- add_up(a[c("weight", "count", "nonzero")], b[c("weight", "count", "nonzero")])
   first <- ifelse(a$count > 0, a$mean, b$mean)
   step <- ifelse(b$count > 0, b$mean - first, 0)
   share <- b$weight / pmax(both$weight, tiny)

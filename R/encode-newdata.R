@@ -22,8 +22,7 @@ newdata_frame <- function(newdata, design, used) {
   }
   absent <- setdiff(design$needs, frame_names(data))
   if (length(absent) && length(used) < length(design$columns)) {
-    spare <- setdiff(absent, inputs_of(design, used))
-    data <- frame_with(data, sapply(spare, function(name) rep(NA, nrow(data)), simplify = FALSE))
+    data <- padded_frame(data, setdiff(absent, inputs_of(design, used)))
   }
   check_columns(data, design$needs, "newdata")
   data

@@ -9,9 +9,13 @@
 #' @noRd
 profile_inputs <- function(frame, design, weights) {
   rows <- spread_over(nrow(frame), limits$summary_rows)
-  columns <- frame_columns(
-    if (length(rows) < nrow(frame)) frame_rows(frame, rows) else frame, design$needs
-  )
+  some <- if (length(rows) < nrow(frame)) frame_rows(frame, rows) else frame
+  # A sparse matrix has only plain numbers, which need not be taken out to be looked at.
+  columns <- if (is_sparse_matrix(frame)) {
+    rlang::rep_named(design$needs, list(0))
+  } else {
+    frame_columns(some, design$needs)
+  }
   special <- !vapply(columns, is_plain_number, TRUE)
   columns[special] <- lapply(columns[special], plain_values)
   types <- replace(
@@ -19,8 +23,13 @@ profile_inputs <- function(frame, design, weights) {
   )
   chosen <- types == "categories" | (types == "numbers" & design$needs %in% stepwise_inputs(design))
   numeric <- types == "numbers" & !chosen
+  x <- if (is_sparse_matrix(frame)) {
+    stored_table(some, design$needs[numeric])
+  } else if (any(numeric)) {
+    new_table(lapply(unname(columns[numeric]), as.double))
+  }
   list(
-    numbers = if (any(numeric)) profile_numbers(columns[numeric], weights[rows]),
+    numbers = if (any(numeric)) profile_numbers(x, design$needs[numeric], weights[rows]),
     shapes = lapply(columns[numeric & special], function(values) unname(values[0])),
     choices = lapply(frame_columns(frame, design$needs[chosen]), profile_choices, weights)
   )
@@ -39,13 +48,12 @@ profile_fields <- c("least", "most", "step", "mean", "spread")
 
 has_two_values <- function(numbers) numbers["step", ] == numbers["most", ] - numbers["least", ]
 
-profile_numbers <- function(columns, weights) {
-  x <- new_table(lapply(unname(columns), as.double))
+profile_numbers <- function(x, names, weights) {
   ranges <- core_ranges(x)
   summary <- core_summary(x, weights)
   matrix(
     c(ranges[1, ], ranges[2, ], core_steps(x, ranges), summary$mean, summary$deviation), 5,
-    byrow = TRUE, dimnames = list(profile_fields, names(columns))
+    byrow = TRUE, dimnames = list(profile_fields, names)
   )
 }
 

@@ -28,12 +28,35 @@ learn_compression <- function(x, weights) {
   )
 }
 
-compress <- function(x, compression) {
-  if (is.null(compression)) {
+#' A table as a scaler takes it: compressed, and with just the sparse columns as cells
+#' @param x A table from `encode()`.
+#' @param scaler A list with any of a `compression` and the logical vector `sparse`.
+#' @noRd
+compress <- function(x, scaler) {
+  compression <- scaler$compression
+  sparse <- scaler[["sparse"]] %||% logical(n_columns(x))
+  if (is.null(compression) && !any(sparse, are_in_cells(x))) {
     return(x)
   }
-  scaled <- rescale_table(x, compression$center, compression$scale)
-  c(as_table(core_compress(scaled, compression$compressed)), has_missing = x$has_missing)
+  compressed <- with_dense_values(x, sparse = sparse, function(dense, at) {
+    if (is.null(compression)) {
+      return(core_matrix(dense))
+    }
+    own <- lapply(compression, `[`, at)
+    core_compress(rescale_table(dense, own$center, own$scale), own$compressed)
+  })
+  if (any(sparse) && !is.null(compression)) {
+    compressed$arrays[[2]] <- compressed_cells(
+      compressed$arrays[[2]], lapply(compression, `[`, sparse)
+    )
+  }
+  c(compressed, has_missing = x$has_missing)
+}
+
+compressed_cells <- function(cells, compression) {
+  at <- which(compression$compressed[cells$columns + 1L])
+  cells$values[at] <- 2 * asinh(cells$values[at] / compression$scale[cells$columns[at] + 1L] / 2)
+  cells
 }
 
 # `points` has one point a column.

@@ -4,21 +4,27 @@
 #' @param summary A list from `core_summary()`, of a table from `encode()` through `compress()`.
 #' @param scale The argument of `lvq()`.
 #' @param compression `NULL`, or a list from `learn_compression()`.
+#' @param sparse `NULL`, or for a wide model a logical vector: the columns that are mostly zero.
 #' @noRd
-new_scaler <- function(summary, scale, compression = NULL) {
+new_scaler <- function(summary, scale, compression = NULL, sparse = NULL) {
   columns <- length(summary$mean)
   active <- which(summary$deviation > 0)
+  usual <- pmax(summary$deviation, compression$least %||% 0)
+  # So that a rare level or word is not blown up.
+  if (any(sparse)) usual[sparse] <- pmax(usual, 0.4 * nonzero_sizes(summary))[sparse]
   divisor <- switch(as.character(scale),
     `FALSE` = rep(1, columns),
     common = rep(root_mean_square(summary$deviation[active]), columns),
-    pmax(summary$deviation, compression$least %||% 0)
+    usual
   )
   divisor[summary$deviation == 0] <- 1
-  list(
+  scaler <- list(
     center = replace(summary$mean, is.nan(summary$mean), NA), scale = divisor, active = active,
     constant = columns - length(active),
     compression = compression[c("compressed", "center", "scale")]
   )
+  # The `unit` is the variance that stands for a standardised column's 1.
+  c(scaler, if (!is.null(sparse)) list(sparse = sparse, unit = mean((usual / divisor)[active]^2)))
 }
 
 #' A table's `scaler`, and its `data` under it
@@ -28,10 +34,10 @@ new_scaler <- function(summary, scale, compression = NULL) {
 #' @param threads A whole number.
 #' @noRd
 learn_scaling <- function(data, scale, most = Inf, threads = 1L) {
-  compression <- if (identical(scale, "robust")) learn_compression(data$x, data$weights)
-  data <- transform_table(data, compress, compression)
-  summary <- reduce_rows(data, row_summary, threads, combine = merged_summaries, label = "Scaling")
-  scaler <- new_scaler(summary, scale, compression)
+  first <- learn_first_step(data, scale, threads)
+  data <- transform_table(data, compress, first)
+  summary <- table_summary(data, threads)
+  scaler <- new_scaler(summary, scale, first$compression, first$sparse)
   if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
   scaled <- function(scaler) transform_table(data, scale_and_impute, scaler)
   if (length(scaler$active) > most) {
@@ -40,50 +46,33 @@ learn_scaling <- function(data, scale, most = Inf, threads = 1L) {
     scaler$active <- sort(scaler$active[order(-apart)[seq_len(most)]])
   }
   # Missing values start at the mean, and their model is fitted again on the imputed rows.
-  for (refit in seq_len(3 * summary$has_missing)) {
-    spectrum <- learn_moments(scaled(scaler), FALSE, "leading", limits$imputation_rank)$spectrum
-    scaler$gaps <- imputation_model(spectrum, total_weight(data))
-  }
+  for (refit in seq_len(3 * summary$has_missing)) scaler$gaps <- learn_imputation(scaled(scaler))
   list(scaler = scaler, data = scaled(scaler))
+}
+
+# What `compress()` needs.
+learn_first_step <- function(data, scale, threads) {
+  robust <- identical(scale, "robust")
+  if (!isTRUE(data$wide)) {
+    return(list(compression = if (robust) learn_compression(data$x, data$weights)))
+  }
+  summary <- table_summary(data, threads)
+  list(
+    compression = if (robust) learn_wide_compression(data, summary),
+    sparse = are_mostly_zero(summary)
+  )
 }
 
 root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
 
-standardise <- function(x, scaler) scale_and_impute(compress(x, scaler$compression), scaler)
+standardise <- function(x, scaler) scale_and_impute(compress(x, scaler), scaler)
 
 # The rows as a model sees them. `fit` needs only a scaler and a model.
 model_rows <- function(x, fit) bend(standardise(x, fit$scaler), fit$model$curves)
 
 scale_and_impute <- function(x, scaler) {
   scaled <- rescale_table(x, scaler$center, scaler$scale, scaler$active)
-  if (!x$has_missing) {
-    return(scaled)
-  }
-  # Without components, a missing value gets the mean.
-  loadings <- scaler$gaps$loadings
-  if (!length(loadings)) loadings <- matrix(0, n_columns(scaled), 1)
-  as_table(core_impute(scaled, loadings, scaler$gaps$noise %||% 1))
-}
-
-# Rows without one observed value.
-blank_rows <- function(x, columns = seq_len(n_columns(x))) {
-  if (!x$has_missing) {
-    return(integer())
-  }
-  which(rowSums(!is.na(core_matrix(table_columns(x, columns)))) == 0)
-}
-
-observed_rows <- function(x) which(!replace(logical(n_rows(x)), blank_rows(x), TRUE))
-
-# A low-rank covariance, LL' + noise I, under which a missing value gets its conditional mean.
-imputation_model <- function(spectrum, rows) {
-  columns <- nrow(spectrum$vectors)
-  kept <- seq_len(min(limits$imputation_rank, columns - 1, rows - 1, length(spectrum$values)))
-  total <- spectrum$total
-  noise <- max(0, total - sum(spectrum$values[kept])) / (columns - length(kept)) +
-    1e-6 * total / columns
-  lengths <- sqrt(pmax(spectrum$values[kept] - noise, 0))
-  list(loadings = scale_columns(spectrum$vectors[, kept, drop = FALSE], lengths), noise = noise)
+  if (x$has_missing) impute(scaled, scaler$gaps) else scaled
 }
 
 # From a model's points, a column each, to rows in the original units.

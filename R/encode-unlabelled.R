@@ -31,7 +31,7 @@ with_unlabelled <- function(encoded) {
     return(encoded)
   }
   for (side in c("x", "privileged_x")) {
-    stacked <- as_table(rbind(core_matrix(encoded[[side]]), core_matrix(extra[[side]])))
+    stacked <- stacked_tables(encoded[[side]], extra[[side]])
     has_missing <- encoded[[side]]$has_missing || extra[[side]]$has_missing
     encoded[[side]] <- c(stacked, has_missing = has_missing)
   }
@@ -44,15 +44,19 @@ with_unlabelled <- function(encoded) {
 # A teacher would label rows in other units, or from another population, wrongly and with
 # confidence.
 warn_unlike_rows <- function(encoded, designs) {
-  some <- function(x) table_rows(x, spread_over(n_rows(x), limits$compared_rows))
-  findings <- unlist(Map(function(side, design) {
-    tables <- lapply(list(encoded, encoded$unlabelled), function(rows) some(rows[[side]]))
-    chance <- 0.01 / (n_columns(encoded$x) + n_columns(encoded$privileged_x))
-    lapply(seq_along(design$columns), function(j) {
-      values <- lapply(tables, function(x) core_matrix(table_columns(x, j))[, 1])
-      optional(function(how) paste(ticked(design$columns[j]), how), unlikeness(values, chance))
-    })
-  }, c("x", "privileged_x"), designs))
+  compared <- list(x = compact_columns(encoded), privileged_x = seq_along(designs[[2]]$columns))
+  samples <- lapply(list(encoded, encoded$unlabelled), function(rows) {
+    some <- function(x, columns) {
+      rows <- spread_over(n_rows(x), limits$compared_rows)
+      core_matrix(table_columns(table_rows(x, rows), columns))
+    }
+    do.call(cbind, Map(some, rows[names(compared)], compared))
+  })
+  names <- unlist(Map(function(design, columns) design$columns[columns], designs, compared))
+  findings <- unlist(lapply(seq_along(names), function(j) {
+    how <- unlikeness(lapply(samples, function(values) values[, j]), 0.01 / length(names))
+    if (!is.null(how)) paste(ticked(names[j]), how)
+  }))
   if (length(findings)) {
     warn(
       "privileged", "The rows without a response are unlike those with one: ", listed(findings, 3),

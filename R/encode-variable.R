@@ -39,19 +39,29 @@ plain_description <- function(name) list(type = "numbers", columns = name)
 #' @param values A vector, factor or matrix.
 #' @param kind A list from `describe_variable()`.
 #' @param name A string.
-#' @return A double vector or matrix.
+#' @param wide A flag: do indicators and sparse matrices become cells?
+#' @return An array of a table.
 #' @noRd
-encode_variable <- function(values, kind, name) {
+encode_variable <- function(values, kind, name, wide) {
   values <- plain_values(values)
   if (is_all_missing(values) || (kind$type == "categories" && !length(kind$levels))) {
-    return(matrix(NA_real_, NROW(values), length(kind$columns)))
+    return(missing_array(NROW(values), kind, wide))
   }
   check_same_type(values, kind, name)
   switch(kind$type,
-    categories = encode_categories(values, kind, name),
+    categories = encode_categories(values, kind, name, wide),
     durations = as.double(values, units = kind$units),
-    encode_numbers(values, kind, name)
+    encode_numbers(values, kind, name, wide)
   )
+}
+
+missing_array <- function(rows, kind, wide) {
+  width <- length(kind$columns)
+  if (wide && (isFALSE(kind$ranked) || width > limits$compact_columns)) {
+    indicator_cells(rep(NA_integer_, rows), width)
+  } else {
+    matrix(NA_real_, rows, width)
+  }
 }
 
 check_same_type <- function(values, kind, name) {
@@ -66,7 +76,7 @@ check_same_type <- function(values, kind, name) {
   }
 }
 
-encode_numbers <- function(values, kind, name) {
+encode_numbers <- function(values, kind, name, wide) {
   if (NCOL(values) != length(kind$columns)) {
     abort(
       "column", ticked(name), " had ", counted(length(kind$columns), "column"),
@@ -76,6 +86,10 @@ encode_numbers <- function(values, kind, name) {
   if (!is.null(kind$parts) && !is.null(colnames(values))) {
     values <- matching_columns(values, kind$parts, name)
   }
+  if (wide && is_sparse_matrix(values)) {
+    return(sparse_matrix_cells(values))
+  }
+  values <- densely(values)
   if (!is.double(values)) storage.mode(values) <- "double"
   values
 }
@@ -88,7 +102,7 @@ matching_columns <- function(values, columns, name) {
   values[, match(columns, colnames(values)), drop = FALSE]
 }
 
-encode_categories <- function(values, kind, name) {
+encode_categories <- function(values, kind, name, wide = FALSE) {
   codes <- match_labels(values, kind$levels)
   unseen <- unique(as.character(values[is.na(codes)]))
   unseen <- unseen[!is_blank(unseen)]
@@ -105,6 +119,9 @@ encode_categories <- function(values, kind, name) {
     return(as.double(codes))
   }
   warn_unused_levels(kind$levels[intersect(kind$unused, codes)], name)
+  if (wide) {
+    return(indicator_cells(codes, length(kind$levels)))
+  }
   indicators <- matrix(0, length(codes), length(kind$levels))
   indicators[cbind(seq_along(codes), codes)] <- 1
   indicators[is.na(codes), ] <- NA
@@ -119,39 +136,4 @@ warn_unused_levels <- function(labels, name) {
       "It counts as none of the other levels."
     )
   }
-}
-
-# Text becomes factors with the design's levels.
-with_levels <- function(data, design) {
-  kinds <- design$kinds[setdiff(names(design$kinds), names(design$calls))]
-  text <- Filter(
-    function(values) is.character(plain_values(values)), frame_columns(data, names(kinds))
-  )
-  if (!length(text)) {
-    return(data)
-  }
-  frame_with(
-    data,
-    Map(function(values, kind) factor(plain_values(values), kind$levels), text, kinds[names(text)])
-  )
-}
-
-# A call such as factor(k) finds its levels in the rows that it is given, and a fold may lack some.
-# So the side takes them from the design of the whole table, and inside its calls too.
-with_call_levels <- function(side, design, data) {
-  kinds <- design$kinds[intersect(names(design$kinds), names(design$calls))]
-  if (length(kinds)) side$levels <- Filter(length, lapply(kinds, `[[`, "levels"))
-  for (name in names(design$calls)) {
-    if ("training_levels" %in% all.names(design$calls[[name]])) {
-      value_of <- piece_evaluator(call_inputs(design, data), design$env)
-      side$calls[[name]] <- with_training_levels(side$calls[[name]], value_of, design$env)
-    }
-  }
-  side
-}
-
-on_levels <- function(values, levels) {
-  labels <- as.character(unique(values))
-  known <- all(labels %in% levels | is_blank(labels))
-  if (known) new_factor(match_labels(values, levels), levels, is.ordered(values)) else values
 }

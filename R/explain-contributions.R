@@ -10,6 +10,21 @@
 #' @param axis As in `predict.lvq()`.
 #' @noRd
 predict_contributions <- function(fit, x, axis = NULL) {
+  rows <- seq_len(n_rows(x))
+  check_memory(
+    2 * length(rows) * length(fit$design$terms), "The contributions", "Predict the rows in parts"
+  )
+  # The mean row has no zeros, so sparse rows are taken a few at a time.
+  size <- if (any(are_in_cells(x))) max(1, limits$chunk_cells %/% n_columns(x)) else Inf
+  if (length(rows) <= size) {
+    return(batch_contributions(fit, x, axis))
+  }
+  joined_predictions(lapply(unname(split(rows, (rows - 1) %/% size)), function(at) {
+    batch_contributions(fit, table_rows(x, at), axis)
+  }))
+}
+
+batch_contributions <- function(fit, x, axis) {
   model <- fit$model
   distances <- prototype_distances(fit, x)
   sides <- contest_sides(fit, distances, axis)

@@ -20,7 +20,7 @@ exemplars <- function(fit, data, n = 3) {
   rows <- prediction_rows(fit, data)
   distances <- prototype_distances(fit, rows$x)
   usable <- setdiff(seq_len(nrow(distances)), rows$blank)
-  incomplete <- rowSums(is.na(core_matrix(table_columns(rows$table, fit$scaler$active)))) > 0
+  incomplete <- core_missing_by_row(table_columns(rows$table, fit$scaler$active)) > 0
   nearest <- lapply(seq_len(ncol(distances)), function(k) {
     utils::head(usable[order(incomplete[usable], distances[usable, k])], n)
   })

@@ -1,44 +1,49 @@
 # The metrics of a model, as matrices on the standardised columns that vary.
 
-# A factor F of the mean metric, F'F.
-mean_omega <- function(model) {
-  do.call(rbind, lapply(model$omega, metric_of(model)$dense)) / sqrt(length(model$omega))
+# The mean metric, as the `weights` on its diagonal and a `map` F that adds F'F. Either may be NULL.
+mean_metric <- function(model) {
+  parts <- lapply(model$omega, metric_of(model)$parts)
+  each <- function(name) optional(function(x) lapply(parts, `[[`, name), parts[[1]][[name]])
+  list(
+    weights = optional(function(all) rowMeans(do.call(cbind, all)), each("weights")),
+    map = optional(function(all) do.call(rbind, all) / sqrt(length(all)), each("map"))
+  )
 }
 
 metric_times <- function(model, vectors) {
-  if (metric_of(model)$diagonal) {
-    return(rowMeans(metric_diagonals(model)) * vectors)
-  }
-  omega <- mean_omega(model)
-  crossprod(omega, omega %*% vectors)
+  metric <- mean_metric(model)
+  (if (is.null(metric$weights)) 0 else metric$weights * vectors) +
+    if (is.null(metric$map)) 0 else crossprod(metric$map, metric$map %*% vectors)
 }
 
-metric_eigenvalues <- function(model) {
-  if (metric_of(model)$diagonal) {
-    return(sort(rowMeans(metric_diagonals(model)), decreasing = TRUE))
-  }
-  svd(mean_omega(model), nu = 0, nv = 0)$d^2
+# The metric's axes are the eigenvectors of its map, and then its weighted columns, the greatest
+# first. These are their squared lengths. With only one of the two parts, they are its eigenvalues.
+axis_sizes <- function(model) {
+  metric <- mean_metric(model)
+  c(optional(svd, metric$map, nu = 0, nv = 0)$d^2, sort(metric$weights, decreasing = TRUE))
 }
 
-# The leading axes of the mean metric, one a column, each as long as the root of its eigenvalue.
+# The leading axes, one a column. They are orthogonal, since they come from one part alone.
 leading_axes <- function(model, most) {
-  if (!metric_of(model)$diagonal) {
-    map <- principal_map(mean_omega(model))
+  metric <- mean_metric(model)
+  if (!is.null(metric$map)) {
+    map <- principal_map(metric$map)
     return(map[, seq_len(min(ncol(map), most)), drop = FALSE])
   }
-  relevances <- rowMeans(metric_diagonals(model))
-  sqrt(relevances) * outer(seq_along(relevances), utils::head(order(-relevances), most), `==`)
+  weights <- metric$weights
+  sqrt(weights) * outer(seq_along(weights), utils::head(order(-weights), most), `==`)
 }
 
 project <- function(model, x) {
-  coordinates <- if (metric_of(model)$diagonal) {
-    # Its axes are the columns themselves, which may be too many for a square matrix.
-    relevances <- rowMeans(metric_diagonals(model))
-    columns <- order(-relevances)
-    scale_columns(core_matrix(x)[, columns, drop = FALSE], sqrt(relevances[columns]))
-  } else {
-    core_project(x, leading_axes(model, Inf))
+  metric <- mean_metric(model)
+  # These axes are the columns themselves, which may be too many for a square matrix.
+  weighted <- if (!is.null(metric$weights)) {
+    check_memory(2 * n_rows(x) * n_columns(x), "The projection", "Predict the rows in parts")
+    columns <- order(-metric$weights)
+    scale_columns(core_matrix(table_columns(x, columns)), sqrt(metric$weights[columns]))
   }
+  mapped <- if (!is.null(metric$map)) core_project(x, leading_axes(model, Inf))
+  coordinates <- do.call(cbind, Filter(is.matrix, list(mapped, weighted)))
   `colnames<-`(coordinates, paste0("axis", seq_len(ncol(coordinates))))
 }
 

@@ -19,13 +19,13 @@
 #'
 #' | Field | Holds |
 #' |---|---|
-#' | `schema`, `version` | `"lvq"` and `1` |
+#' | `schema`, `version` | `"lvq"`, and `1`, or `2` for a model with `diagonal = TRUE` |
 #' | `method`, `response` | names, for the record |
 #' | `classes`, `ordered` | an array of the labels, and whether they are ranks |
 #' | `variables` | objects with `name`, `value` and `levels` |
 #' | `columns` | objects with a `name` and the fields of steps 2 to 5 |
 #' | `noise` | a number, for filling gaps |
-#' | `metrics` | objects with either `weights` or `map` |
+#' | `metrics` | objects with `weights`, a `map` or, in version 2, both |
 #' | `prototypes` | objects with `class`, `metric`, `position` and `offset` |
 #' | `probabilities` | an object with a `kind` and its parameters |
 #' | `decision` | `"nearest"`, `"mode"` or `"median"` |
@@ -42,7 +42,7 @@
 #' 2. **Columns.** A column is the product of its `parts`. A part is the `variable` at that place,
 #'    or if `level` is not null, 1 where the variable equals it and 0 elsewhere. If every product is
 #'    missing, there is no prediction. If `flag` is true, the column is instead 1 for a missing
-#'    product, and 0 for any other.
+#'    product, and 0 for any other. In version 2, a missing value is then 0 if `sparse` is true.
 #' 3. **Scaling.** If `robust` is not null, x becomes `2 asinh((x - robust.center) / (2
 #'    robust.scale))`. Then `z = (x - center) / scale`.
 #' 4. **Gaps.** Let L have the `loadings` of the columns that are not missing as its rows. Solve
@@ -50,7 +50,7 @@
 #' 5. **Curves.** If `curve` is not null, z is interpolated linearly from its array `x` to its array
 #'    `y`, with a slope of 1 beyond their ends.
 #' 6. **Distances.** For each prototype, let `e = z - position`, and take the metric at the place
-#'    `metric`. The distance d is `sum(weights e^2)`, or the sum of `(row . e)^2` over the rows of
+#'    `metric`. The distance d is `sum(weights e^2)` plus the sum of `(row . e)^2` over the rows of
 #'    `map`. A prototype's `class` is a place in `classes`. D is the least d of a class.
 #' 7. **Probabilities.** A class without a prototype has 0. The others, in their order, have by
 #'    `kind`:
@@ -104,7 +104,8 @@ portable_model <- function(object, decision) {
   model <- fit$model
   columns <- portable_columns(fit$design, fit$scaler$active)
   list(
-    schema = "lvq", version = 1L, method = fit$spec$method, response = fit$response$name,
+    schema = "lvq", version = if (is_wide(fit$design)) 2L else 1L, method = fit$spec$method,
+    response = fit$response$name,
     classes = as.list(fit$response$levels), ordered = fit$response$ordered,
     variables = columns$variables,
     columns = Map(portable_column, seq_along(columns$parts), unname(columns$parts), list(fit)),
@@ -129,7 +130,7 @@ portable_column <- function(place, parts, fit) {
   robust <- scaler$compression
   curve <- optional(some_curves, fit$model$curves, fit$model$curves$columns == place)
   loadings <- scaler$gaps$loadings[place, ]
-  list(
+  fields <- list(
     name = fit$design$columns[column], parts = parts,
     flag = column > length(measured_columns(fit$design)),
     robust = if (isTRUE(robust$compressed[column])) {
@@ -142,11 +143,12 @@ portable_column <- function(place, parts, fit) {
       list(x = as_array(curve$knots[distinct]), y = as_array(knot_values(curve)[distinct]))
     }
   )
+  c(fields, sparse = scaler[["sparse"]][[column]])
 }
 
 portable_metric <- function(omega, metric) {
-  if (metric$diagonal) {
-    return(list(weights = as_array(omega^2)))
-  }
-  list(map = lapply(asplit(unname(metric$dense(omega)), 1), as_array))
+  parts <- metric$parts(unname(omega))
+  parts$weights <- optional(as_array, parts$weights)
+  parts$map <- optional(function(map) lapply(asplit(map, 1), as_array), parts$map)
+  parts
 }

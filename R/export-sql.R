@@ -78,21 +78,28 @@ sql_distances <- function(model) {
   squares <- function(x, w, weights = NULL) {
     sql_sum(paste0(weights, sprintf("(%1$s - %2$s) * (%1$s - %2$s)", x, sql_coefficient(w))))
   }
+  weighted <- if (!is.null(model$metrics[[1]]$weights)) {
+    lapply(model$prototypes, function(one) {
+      squares(z, one$position, paste(sql_coefficient(model$metrics[[one$metric]]$weights), "* "))
+    })
+  }
   if (is.null(model$metrics[[1]]$map)) {
-    return(list(numbered("d", lapply(model$prototypes, function(one) {
-      weights <- model$metrics[[one$metric]]$weights
-      squares(z, one$position, paste(sql_coefficient(weights), "* "))
-    }))))
+    return(list(numbered("d", weighted)))
   }
   rows <- unlist(lapply(model$metrics, `[[`, "map"), recursive = FALSE)
   owner <- rep(seq_along(model$metrics), each = length(rows) / length(model$metrics))
+  mapped <- lapply(model$prototypes, function(one) {
+    own <- which(owner == one$metric)
+    image <- vapply(rows[own], function(row) sum(unlist(row) * unlist(one$position)), 1)
+    squares(paste0("y", own), image)
+  })
+  if (length(weighted)) mapped <- paste0("h", seq_along(mapped), " + ", mapped)
   list(
-    numbered("y", lapply(rows, function(row) sql_sum(paste(sql_coefficient(row), "*", z)))),
-    numbered("d", lapply(model$prototypes, function(one) {
-      own <- which(owner == one$metric)
-      image <- vapply(rows[own], function(row) sum(unlist(row) * unlist(one$position)), 1)
-      squares(paste0("y", own), image)
-    }))
+    c(
+      numbered("y", lapply(rows, function(row) sql_sum(paste(sql_coefficient(row), "*", z)))),
+      if (length(weighted)) numbered("h", weighted)
+    ),
+    numbered("d", mapped)
   )
 }
 

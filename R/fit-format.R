@@ -1,6 +1,6 @@
 # The saved form of a fit. CONTRIBUTING.md says how to change it.
 
-current_format <- 2L
+current_format <- 3L
 
 # Format 1 kept no anchor, so `recovered_anchor()` looks for it if the fit is continued. Nor did it
 # keep the columns' ranges, profile or first shares, and its nominal link had no intercepts.
@@ -28,8 +28,11 @@ from_format_1 <- function(fit) {
   replace(fit, c("format", "resume"), list(2L, list(weight = as.double(fit$training$rows))))
 }
 
+# Format 3 added only fields that may be absent: a wide model's, and a response's frozen call.
+from_format_2 <- function(fit) replace(fit, "format", 3L)
+
 # The n-th function turns a fit of format n into one of format n + 1.
-migrations <- list(from_format_1)
+migrations <- list(from_format_1, from_format_2)
 
 # The checks cost more than predicting a row, so the fit that last passed is not checked again.
 last_sound <- new.env()

@@ -15,7 +15,7 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   transfer <- choice$transfer %||% spec$transfer
   # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
   both_sides <- reads_privileged(spec$transfer) && is.null(spec$continued) &&
-    !is.null(teachers$metric)
+    !is.null(teachers$side) && !is.null(teachers$plain)
   learnt <- simplify(learn(teachers, spec, transfer), spec)
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- new_fit(raw, setup, learnt)
@@ -61,8 +61,8 @@ new_fit <- function(raw, setup, learnt) {
 read_training_data <- function(inputs, arguments) {
   data <- inputs$x %||% inputs$data
   whole <- is.null(inputs$formula) || "." %in% all.vars(inputs$formula)
-  if (inherits(data, "Matrix") && whole) check_sparse_size(dim(data), arguments)
   start <- if (inherits(arguments$start, "lvq")) validate_fit(arguments$start)
+  if (inherits(data, "Matrix") && whole && is.null(start)) check_sparse_size(dim(data), arguments)
   # A continued fit keeps the meaning that its response had.
   same <- identical(start$formula[[2]], inputs$formula[[2]])
   inputs$response_call <- if (same) start$response$call
@@ -72,8 +72,11 @@ read_training_data <- function(inputs, arguments) {
 # A lower bound, from the shape alone, before the matrix is made dense.
 check_sparse_size <- function(size, arguments) {
   method <- read_method(arguments$method)
+  if (metric_for(arguments)$wide) {
+    return()
+  }
   spec <- list(
-    metric = components$metric[[if (is.null(arguments$band)) method$metric else "band"]],
+    metric = metric_for(arguments),
     rank = optional(check_count, arguments$rank, "rank"), local = "none", prototypes = 2,
     transfer = no_transfer()
   )
@@ -94,7 +97,7 @@ read_setup <- function(raw, arguments) {
   }
   raw$memo <- raw$memo %||% new_memo()
   flags <- wants_flags(arguments)
-  design <- continued$design %||% ordinary_design(raw, flags)
+  design <- continued$design %||% ordinary_design(raw, flags, metric_for(arguments)$wide)
   spec <- model_spec(arguments, raw, design, continued)
   if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")

@@ -21,6 +21,8 @@ warn_far_rows <- function(fit, table) {
     return()
   }
   reach <- (ranges[2, ] - ranges[1, ]) * (1 + 20 / fit$training$rows)
+  # A rare count has shown little of its range.
+  if (is_wide(fit$design)) reach <- reach * ifelse(fit$scaler$sparse[active], 100, 1)
   limits <- ranges + outer(c(-1, 1), reach)
   columns <- function(at) table_columns(table, active[at])
   found <- core_ranges(columns(TRUE))
@@ -87,6 +89,16 @@ predict_margin <- function(fit, x) {
   (second - first) / if (by_distance) pmax(second + first, .Machine$double.xmin) else 1
 }
 
+row_attributes <- function(result) {
+  intersect(c("baseline", "lead", "winner", "rival"), names(attributes(result)))
+}
+
+joined_predictions <- function(chunks) {
+  joined <- do.call(if (is.matrix(chunks[[1]])) rbind else c, chunks)
+  for (name in row_attributes(chunks[[1]])) attr(joined, name) <- unlist(lapply(chunks, attr, name))
+  joined
+}
+
 # Some places among the fit's levels, as a factor.
 response_of <- function(fit, codes = integer()) {
   new_factor(codes, fit$response$levels, fit$response$ordered)
@@ -101,7 +113,8 @@ response_in <- function(fit, data) {
   # The formulas of case_when() read columns too.
   unquoted <- do.call(substitute, list(code, list(`~` = quote(list))))
   reads_rows <- any(names_read(unquoted)$variables %in% frame_names(data))
-  if (!reads_rows || !all(vapply(outside, exists, TRUE, env))) {
+  is_known <- are_values_in(outside, env) | outside %in% c(names(env), names(baseenv()))
+  if (!reads_rows || !all(is_known)) {
     return(NULL)
   }
   evaluate <- function(rows) evaluate_response(code, rows, env, fit$response$name)

@@ -46,7 +46,7 @@ tally_rows <- function(encoded, fit, means) {
   predicted <- if (own_decision(fit) == "nearest") model$class[winners] else predict_class(fit, x)
   errors <- abs(as.integer(predicted) - as.integer(y))
   size <- length(model$class)
-  c(if (means) observed_sums(encoded), list(
+  c(if (means) class_sums(encoded$x, y, weights)[c("sums", "observed")], list(
     rows = length(winners), weight = sum(weights), filled = missing_cells(encoded),
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)), ranges = core_ranges(encoded$x),
     predicted = tabulate(predicted, nlevels(y)), wins = tabulate(winners, size),
@@ -66,24 +66,11 @@ merged_tallies <- function(a, b) {
 
 wider_ranges <- function(a, b) rbind(pmin(a[1, ], b[1, ]), pmax(a[2, ], b[2, ]))
 
-# One class a row, in the original units.
-observed_sums <- function(encoded) {
-  sums <- function(x) class_sums(x, encoded$y, encoded$weights)
-  if (!encoded$x$has_missing) {
-    totals <- class_totals(encoded$y, encoded$weights)
-    observed <- matrix(totals, length(totals), n_columns(encoded$x))
-    return(list(sums = sums(encoded$x), observed = observed))
-  }
-  values <- core_matrix(encoded$x)
-  missing <- is.na(values)
-  list(sums = sums(as_table(replace(values, missing, 0))), observed = sums(as_table(1 - missing)))
-}
-
 # Each column's relevance before the labels had any say. A matrix metric starts even over the span
 # of the rows, so a factor has a share for each level but one. "soft" gives a factor one in all.
 first_shares <- function(training, spec) {
   groups <- training$column_groups
-  shares <- if (!is.null(method_of(spec)$defaults$emphasis)) {
+  shares <- if (!spec$metric$wide && !is.null(method_of(spec)$defaults$emphasis)) {
     1 / tabulate(groups)[groups]
   } else if (spec$metric$full && training$whole_spectrum) {
     rowSums(training$spectrum$vectors^2)
@@ -97,7 +84,7 @@ first_shares <- function(training, spec) {
 missing_cells <- function(encoded) {
   x <- encoded$x
   first <- which(!duplicated(encoded$column_groups))
-  if (x$has_missing) sum(is.na(core_matrix(table_columns(x, first)))) + 0 else 0
+  if (x$has_missing) sum(core_missing_by_row(table_columns(x, first))) else 0
 }
 
 short_classes <- function(start, spec) {
@@ -120,8 +107,8 @@ privileged_record <- function(raw, setup, learnt, choice, teachers) {
     chosen = choice$label
   )
   if (!is.null(teachers)) {
-    side <- teachers$metric$side
-    record$rows <- setup$encoded$stream$privileged_rows %||% length(teachers$metric$rows)
+    side <- teachers$side
+    record$rows <- setup$encoded$stream$privileged_rows %||% length(side$rows)
     record$relevances <- list(
       before = column_relevances(teachers$plain$model, teachers$plain$scaler, setup$design),
       privileged = column_relevances(side$model, side$scaler, setup$privileged_design)

@@ -72,11 +72,21 @@ is_sound_scaler <- function(scaler, fit) {
     are_positions(scaler$active, columns), !anyDuplicated(scaler$active),
     are_finite(loadings, c(length(scaler$active), ncol(loadings))),
     are_finite(scaler$gaps$noise), scaler$gaps$noise > 0, are_counts(scaler$constant),
+    is_wide(fit$design) == !is.null(scaler[["sparse"]]),
+    !is_wide(fit$design) || is_sound_wide_scaler(scaler, columns),
     if (identical(scale_of(fit$spec), "robust")) {
       is_sound_compression(scaler$compression, columns)
     } else {
       is.null(scaler$compression)
     }
+  )
+}
+
+is_sound_wide_scaler <- function(scaler, columns) {
+  sparse <- scaler$sparse
+  all(
+    is.logical(sparse), length(sparse) == columns, !anyNA(sparse), are_finite(scaler$unit),
+    scaler$compression$center[sparse] == 0
   )
 }
 
@@ -98,6 +108,8 @@ is_sound_model <- function(model, fit) {
     length(model$omega) == max(model$metric), is_one_of(model$form, names(components$metric)),
     vapply(model$omega, are_finite, TRUE, c(height, columns)), metric_of(model)$allows(height),
     identical(length(model$curves$columns), fit$spec$curves),
+    metric_of(model)$wide == is_wide(fit$design),
+    !any(fit$scaler[["sparse"]][fit$scaler$active[model$curves$columns]]),
     is.null(model$curves) || are_sound_curves(model$curves, columns)
   )
 }

@@ -18,14 +18,15 @@ copies_of_response <- function(raw) {
     return(NULL)
   }
   numbers <- suppressWarnings(as.numeric(levels(raw$y)))
-  spells_response <- function(values, rows) {
+  spells_response <- function(values, rows, y = raw$y[rows]) {
     labels <- if (is.numeric(values)) numbers else levels(raw$y)
-    is.atomic(values) && isTRUE(all(as.vector(values[rows]) == labels[raw$y[rows]]))
+    is.atomic(values) && isTRUE(all(as.vector(values[rows]) == labels[y]))
   }
   names <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
-  first <- utils::head(rows, 10)
-  head <- frame_columns(frame_rows(raw$frame, seq_len(max(first))), names)
-  suspects <- names[vapply(head, spells_response, TRUE, first)]
+  # A few rows of more than one class clear nearly every column.
+  first <- union(utils::head(rows, 10), utils::head(rows[!duplicated(raw$y[rows])], 3))
+  head <- frame_columns(frame_rows(raw$frame, first), names)
+  suspects <- names[vapply(head, spells_response, TRUE, seq_along(first), as.integer(raw$y[first]))]
   suspects[vapply(frame_columns(raw$frame, suspects), spells_response, TRUE, rows)]
 }
 

@@ -45,28 +45,29 @@ names_read <- function(code, own = character()) {
     return(list(variables = if (is.symbol(code)) setdiff(as.character(code), c(own, ""))))
   }
   head <- if (is.symbol(code[[1]])) as.character(code[[1]]) else ""
+  own <- c(own, switch(head, `function` = names(code[[2]]), `for` = as.character(code[[2]])))
+  # An assignment such as f(x) <- y calls the function `f<-`.
+  replaces <- head %in% c("<-", "=") && !assigns_name(code)
+  found <- list(variables = character(), functions = c(
+    setdiff(head, ""), if (replaces) paste0(all.names(code[[2]]), "<-")
+  ))
+  pieces <- evaluated_pieces(code, head)
+  for (i in seq_along(pieces)) {
+    found <- Map(union, found, names_read(pieces[[i]], own)[names(found)])
+    if (head == "{" && assigns_name(pieces[[i]])) own <- c(own, as.character(pieces[[i]][[2]]))
+  }
+  found
+}
+
+assigns_name <- function(code) is_call_to(code, c("<-", "=")) && !is.call(code[[2]])
+
+# The parts of a call in which R looks names up.
+evaluated_pieces <- function(code, head) {
   pieces <- as.list(code)[-1]
-  is_assignment <- function(x) is_call_to(x, c("<-", "=")) && !is.call(x[[2]])
-  if (head == "function") own <- c(own, names(code[[2]]))
-  if (head == "for") own <- c(own, as.character(code[[2]]))
-  pieces <- switch(head,
+  switch(head,
     `function` = c(as.list(code[[2]]), list(code[[3]])),
     `$` = , `@` = pieces[1],
     `::` = , `:::` = , `~` = , quote = list(),
-    if (is_assignment(code)) pieces[2] else c(if (!nzchar(head)) list(code[[1]]), pieces)
+    if (assigns_name(code)) pieces[2] else c(if (!nzchar(head)) list(code[[1]]), pieces)
   )
-  found <- list(variables = character(), functions = setdiff(head, ""))
-  for (i in seq_along(pieces)) {
-    inner <- names_read(pieces[[i]], own)
-    found <- list(
-      variables = union(found$variables, inner$variables),
-      functions = union(found$functions, inner$functions)
-    )
-    if (head == "{" && is_assignment(pieces[[i]])) own <- c(own, as.character(pieces[[i]][[2]]))
-  }
-  # An assignment such as f(x) <- y calls the function `f<-`.
-  if (head %in% c("<-", "=") && is.call(code[[2]])) {
-    found$functions <- c(found$functions, paste0(all.names(code[[2]]), "<-"))
-  }
-  found
 }

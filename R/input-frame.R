@@ -1,5 +1,7 @@
-# A frame is the user's data in one of two plain forms: a data frame, or a double matrix, which is
+# A frame is the user's data in a plain form: a data frame, or a double or sparse matrix, which is
 # kept whole so that it need not be copied.
+
+is_matrix_frame <- function(data) is.matrix(data) || is_sparse_matrix(data)
 
 #' @param data A data frame, matrix, sparse matrix or named list.
 #' @param name A string: the argument, for messages.
@@ -11,13 +13,9 @@ as_frame <- function(data, name) {
       "`lvq_evaluate()` take. Give this function rows in memory, such as a sample."
     )
   }
-  if (inherits(data, "Matrix")) {
-    check_memory(prod(dim(data)), paste("A dense copy of", ticked(name)), "Use fewer columns")
-    data <- Matrix::as.matrix(data)
-  }
-  if (is.matrix(data)) {
-    if (typeof(data) %in% c("logical", "integer")) storage.mode(data) <- "double"
-    return(if (is.double(data)) data else frame_with(data, list()))
+  if (inherits(data, "Matrix")) data <- plain_matrix(data)
+  if (is_matrix_frame(data)) {
+    return(matrix_as_frame(data))
   }
   if (is.data.frame(data)) {
     return(new_frame(without_declared_missing(as.list(data)), nrow(data)))
@@ -27,6 +25,11 @@ as_frame <- function(data, name) {
     refuse_argument(name, "a data frame or a matrix", data)
   }
   new_frame(without_declared_missing(data), NROW(data[[1]]))
+}
+
+matrix_as_frame <- function(data) {
+  if (typeof(data) %in% c("logical", "integer")) storage.mode(data) <- "double"
+  if (is.double(data) || isS4(data)) data else frame_with(data, list())
 }
 
 without_declared_missing <- function(columns) {
@@ -43,7 +46,7 @@ new_frame <- function(columns, rows) {
 
 # Columns without a name are called as as.data.frame() would call them.
 frame_names <- function(data) {
-  names <- if (is.matrix(data)) colnames(data) %||% character(ncol(data)) else names(data)
+  names <- if (is_matrix_frame(data)) colnames(data) %||% character(ncol(data)) else names(data)
   blank <- which(is.na(names) | !nzchar(names))
   replace(names, blank, paste0("V", blank))
 }
@@ -51,7 +54,13 @@ frame_names <- function(data) {
 # A named list of the columns that have these names.
 frame_columns <- function(data, names) {
   at <- match(names, frame_names(data))
-  columns <- if (is.matrix(data)) lapply(at, function(j) unname(data[, j])) else .subset(data, at)
+  columns <- if (is_sparse_matrix(data)) {
+    sparse_matrix_columns(data, at)
+  } else if (is.matrix(data)) {
+    lapply(at, function(j) unname(data[, j]))
+  } else {
+    .subset(data, at)
+  }
   stats::setNames(columns, names)
 }
 
@@ -64,26 +73,48 @@ take_rows <- function(x, rows) {
 }
 
 frame_rows <- function(data, rows) {
-  if (is.matrix(data)) {
+  if (is_matrix_frame(data)) {
     return(take_rows(data, rows))
   }
   new_frame(lapply(data, take_rows, rows), length(rows))
 }
 
-# Several data frames with the same columns, as one.
+# The frame with only these columns.
+narrowed_frame <- function(data, names) {
+  if (is_sparse_matrix(data)) {
+    return(`colnames<-`(data[, match(names, frame_names(data)), drop = FALSE], names))
+  }
+  new_frame(frame_columns(data, names), nrow(data))
+}
+
+# The frame with further columns that say nothing.
+padded_frame <- function(data, names) {
+  if (!is_sparse_matrix(data)) {
+    return(frame_with(data, rlang::rep_named(names, list(rep(NA, nrow(data))))))
+  }
+  zeros <- Matrix::sparseMatrix(integer(), integer(), x = 0, dims = c(nrow(data), length(names)))
+  `colnames<-`(cbind(data, zeros), c(frame_names(data), names))
+}
+
+# Several frames with the same columns, as one.
 pool <- function(frames) {
+  if (all(vapply(frames, is_sparse_matrix, TRUE))) {
+    return(do.call(rbind, frames))
+  }
+  sparse <- vapply(frames, is_sparse_matrix, TRUE)
+  frames[sparse] <- lapply(frames[sparse], frame_with, list())
   join <- function(name) {
     columns <- lapply(frames, `[[`, name)
     if (is_labelled(columns[[1]])) {
       return(`attributes<-`(unlist(lapply(columns, unclass)), attributes(columns[[1]])))
     }
-    do.call(if (is.matrix(columns[[1]])) rbind else c, unname(columns))
+    do.call(if (is_matrix_frame(columns[[1]])) rbind else c, unname(columns))
   }
   new_frame(sapply(names(frames[[1]]), join, simplify = FALSE), sum(vapply(frames, nrow, 1L)))
 }
 
 frame_with <- function(data, columns) {
-  all <- if (is.matrix(data)) frame_columns(data, frame_names(data)) else as.list(data)
+  all <- if (is_matrix_frame(data)) frame_columns(data, frame_names(data)) else as.list(data)
   names(all) <- frame_names(data)
   all[names(columns)] <- columns
   new_frame(all, nrow(data))

@@ -5,9 +5,9 @@
 #' @param ordinary,privileged Sides from `read_side()`; the second may be `NULL`.
 #' @param env,privileged_env Environments, in which each side's calls are evaluated.
 #' @return A list of these and of the fields that later steps fill in: the response `y`, its
-#'   name and its frozen call; `weights` and `groups`; each `row`'s number among the `size` that the user gave;
-#'   the `unlabelled` rows, which have no response; and for a sample of a table in chunks, the
-#'   `stream`.
+#'   name and its frozen call; `weights` and `groups`; each `row`'s number among the `size` that the
+#'   user gave; the `unlabelled` rows, which have no response; and for a sample of a table in
+#'   chunks, the `stream`.
 #' @noRd
 new_raw_data <- function(frame, privileged_frame, ordinary, privileged, env, privileged_env) {
   c(as.list(environment()), list(

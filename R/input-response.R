@@ -4,8 +4,7 @@ evaluate_response <- function(expr, data, env, name = variable_name(expr)) {
   columns <- if (!is.null(data)) frame_names(data)
   outside <- setdiff(all.vars(expr), columns)
   if (!is.null(data)) {
-    known <- function(name) !is.null(get0(name, env)) && !is.function(get0(name, env))
-    needed <- if (any(vapply(outside, known, TRUE))) intersect(all.vars(expr), columns)
+    needed <- if (any(are_values_in(outside, env))) intersect(all.vars(expr), columns)
     check_columns(data, needed %||% names_read(expr)$variables, "data")
   }
   inside <- if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns))
@@ -18,6 +17,11 @@ evaluate_response <- function(expr, data, env, name = variable_name(expr)) {
   )
 }
 
+# A function of the same name, as `train` or `data` may be, is no value.
+are_values_in <- function(names, env) {
+  vapply(names, function(name) !is.null(get0(name, env)) && !is.function(get0(name, env)), TRUE)
+}
+
 # A response that is computed from the columns, as it is to be computed from those of new rows.
 frozen_response <- function(expr, data, env) {
   columns <- new_frame(frame_columns(data, columns_used(expr, data)), nrow(data))
@@ -26,7 +30,7 @@ frozen_response <- function(expr, data, env) {
 
 response_values <- function(y, name) {
   if (length(dim(y)) == 2 && ncol(y) == 1) y <- if (is.data.frame(y)) y[[1]] else y[, 1]
-  y <- plain_values(y)
+  y <- densely(plain_values(y))
   if (!typeof(y) %in% c("logical", "integer", "double", "character") || length(dim(y)) > 1) {
     abort("response", "The response ", ticked(name), " must be one column of classes.")
   }

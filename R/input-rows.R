@@ -109,6 +109,9 @@ passes_na_action <- function(raw, na_action) {
     return(TRUE)
   }
   used <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
+  if (is_sparse_matrix(raw$frame)) {
+    used <- intersect(used, frame_names(raw$frame)[incomplete_sparse_columns(raw$frame)])
+  }
   frame <- new_frame(c(frame_columns(raw$frame, used), list(.y = raw$y)), length(raw$y))
   kept <- tryCatch(action(frame), error = function(error) {
     incomplete <- c(used, raw$response)[vapply(frame, anyNA, TRUE)]

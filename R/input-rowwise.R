@@ -95,7 +95,9 @@ trial_rows <- function(values, frame) {
   if (size > 1) c(as.list(unique(singles[!is.na(singles)])), list(seq_len(min(50, size %/% 2))))
 }
 
-unclass_values <- function(x) if (is.factor(x)) as.character(x) else unclass(plain_values(x))
+unclass_values <- function(x) {
+  if (is.factor(x)) as.character(x) else unclass(densely(plain_values(x)))
+}
 
 #' Warn of a computation that depends on the other rows. In a table in chunks that is an error.
 #' @param subject A string: what it is.

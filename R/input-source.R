@@ -41,8 +41,8 @@
 #'
 #' Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
 #' hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
-#' file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with `subset`. A column without a
-#' name, such as the row names that [write.csv()] writes, is left out.
+#' file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with `subset`. A column
+#' without a name, such as the row names that [write.csv()] writes, is left out.
 #'
 #' @section The order of predictions:
 #' [predict()] gives them in the order of the source's rows, which is that of `arrange()` if you
@@ -93,7 +93,8 @@ open_source <- function(data, choose, remote = FALSE) {
   names <- setdiff(if (lazy) colnames(data) else names(data), "")
   if (!lazy) check_csv_header(data, names)
   columns <- choose(names)
-  c(list(names = names, columns = columns), if (lazy) open_query(data, columns) else open_arrow(data, columns))
+  open <- if (lazy) open_query else open_arrow
+  c(list(names = names, columns = columns), open(data, columns))
 }
 
 open_query <- function(table, columns) {

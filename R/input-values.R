@@ -34,7 +34,7 @@ plain_values <- function(values) {
   }
   if (inherits(values, "AsIs")) class(values) <- setdiff(class(values), "AsIs")
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
-  if (inherits(values, "Matrix")) values <- Matrix::as.matrix(values)
+  if (inherits(values, "Matrix")) values <- plain_matrix(values)
   if (inherits(values, "integer64")) values <- integer64_values(values)
   values
 }
@@ -53,12 +53,17 @@ is_plain_number <- function(values) {
   (is.numeric(values) || is.logical(values)) && !is.object(values) && is.null(dim(values))
 }
 
+holds_numbers <- function(values) {
+  is_sparse_matrix(values) ||
+    ((is.numeric(values) || is.logical(values)) && length(dim(values)) <= 2)
+}
+
 variable_type <- function(values, name) {
   type <- if (is.factor(values) || (is.character(values) && is.null(dim(values)))) {
     "categories"
   } else if (inherits(values, c("Date", "POSIXct", "difftime"))) {
     c("dates", "times", "durations")[inherits(values, c("Date", "POSIXct", "difftime"), TRUE) > 0]
-  } else if ((is.numeric(values) || is.logical(values)) && length(dim(values)) <= 2) {
+  } else if (holds_numbers(values)) {
     "numbers"
   }
   type %||% abort(
@@ -68,6 +73,9 @@ variable_type <- function(values, name) {
 }
 
 is_all_missing <- function(values) {
+  if (is_sparse_matrix(values)) {
+    return(nrow(values) == 0)
+  }
   if (is.character(values) || is.factor(values)) {
     return(all(is_blank(as.character(unique(values)))))
   }

@@ -2,7 +2,7 @@
 
 plot_relevance_matrix <- function(fit, n) {
   check_learns_metric(fit)
-  at <- if (is.null(n)) wavelengths(fit$design$columns, has_band(fit))
+  at <- if (is.null(n)) fit_wavelengths(fit, fit$design$columns)
   shown <- if (is.null(at)) sort(leading_columns(fit, n %||% 20)) else fit$scaler$active
   shown <- shown[spread_over(length(shown), max(n, limits$plotted_channels))]
   active <- match(shown, fit$scaler$active)
@@ -33,7 +33,7 @@ matrix_rows <- function(at, count) {
 }
 
 plot_profiles <- function(fit, n) {
-  at <- if (is.null(n)) wavelengths(fit$design$columns[fit$scaler$active], has_band(fit))
+  at <- if (is.null(n)) fit_wavelengths(fit, fit$design$columns[fit$scaler$active])
   y <- prototype_classes(fit)
   many <- nlevels(y) > 8
   shown <- if (is.null(at)) sort(leading_columns(fit, n %||% if (many) 6 else 20))

@@ -78,13 +78,16 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
 
 plot_eigenvalues <- function(fit, n) {
   check_learns_metric(fit)
-  all <- proportions(metric_eigenvalues(fit$model))
+  all <- proportions(axis_sizes(fit$model))
   values <- utils::head(all, n)
+  wide <- is_wide(fit$design)
   canvas(data.frame(axis = seq_along(values), value = values), x = "axis", y = "value") +
     ggplot2::geom_col(fill = ink) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
-    ggplot2::labs(x = "Axis", y = "Eigenvalue") +
-    caption(mean_metric_note(fit), if (n < length(all)) {
+    ggplot2::labs(x = "Axis", y = if (wide) "Share of the relevance" else "Eigenvalue") +
+    caption(mean_metric_note(fit), if (wide) {
+      "The directions come first, and then the columns' own weights."
+    }, if (n < length(all)) {
       sprintf("The first %d of %d axes: %s of the relevance.", n, length(all), percent(sum(values)))
     })
 }

@@ -23,7 +23,7 @@ plot_map <- function(fit, data) {
     class_scale(class, title, c("colour", "fill")) +
     ggplot2::coord_cartesian(expand = FALSE) +
     ggplot2::theme(panel.grid = ggplot2::element_blank()) +
-    axis_titles(fit) +
+    axis_titles(fit, ncol(axes)) +
     caption(
       paste(c(attr(rows, "notes"), map_notes(fit, !is.null(arrows))), collapse = " "), width = 100
     )
@@ -148,22 +148,22 @@ arrow_layers <- function(arrows) {
   )
 }
 
-axis_titles <- function(fit) {
-  values <- proportions(metric_eigenvalues(fit$model))
-  titles <- paste0("Axis ", 1:2, " (", round(100 * values[1:2]), "% of the relevance)")
-  ggplot2::labs(
-    x = titles[1], y = if (length(values) > 1) titles[2] else "(spread out for legibility)"
-  )
+axis_titles <- function(fit, count) {
+  values <- 100 * proportions(axis_sizes(fit$model))[1:2]
+  shown <- ifelse(values < 0.5 & values > 0, "under 1", round(values))
+  titles <- paste0("Axis ", 1:2, " (", shown, "% of the relevance)")
+  ggplot2::labs(x = titles[1], y = if (count > 1) titles[2] else "(spread out for legibility)")
 }
 
 map_notes <- function(fit, arrows) {
-  values <- proportions(metric_eigenvalues(fit$model))
+  values <- proportions(axis_sizes(fit$model))
   local <- length(fit$model$omega) > 1
-  partial <- sum(values[-(1:2)]) > if (local) 1e-6 else 0.01
+  sliced <- is_sliced(fit$model)
+  partial <- sum(values[-(1:2)]) > if (sliced) 1e-6 else 0.01
   c(
-    if (partial) paste0("Only 2 of ", length(values), " axes are shown,"),
-    if (partial && !local) "so a row may lie outside the region of its predicted class.",
-    if (partial && local) "so the regions are the model's on one plane, near the prototypes.",
+    if (partial) paste("Only 2 of", counted(length(values), "axis", "axes"), "are shown,"),
+    if (partial && !sliced) "so a row may lie outside the region of its predicted class.",
+    if (partial && sliced) "so the regions are the model's on one plane, near the prototypes.",
     if (!partial) "The regions are the model's predictions.",
     if (local) "The axes are those of the mean of the local metrics.",
     if (nlevels(response_of(fit)) <= 8) {

@@ -22,7 +22,7 @@ map_regions <- function(fit, axes, grid) {
   cells <- expand.grid(grid)
   places <- as.matrix(cells)[, seq_len(ncol(axes)), drop = FALSE]
   model <- fit$model
-  scores <- region_scores(fit, if (length(model$omega) > 1) {
+  scores <- region_scores(fit, if (is_sliced(model)) {
     sliced_distances(model, axes, places)
   } else {
     core_distances(euclidean_model(crossprod(axes, model$prototypes)), as_table(places), 1L)
@@ -32,7 +32,10 @@ map_regions <- function(fit, axes, grid) {
   list(cells = cells, borders = region_borders(scores, winners, grid))
 }
 
-# Local metrics need whole rows. Each place stands for the row on a plane that has that place, and
+# Local metrics need whole rows, and so do weights beside the directions.
+is_sliced <- function(model) length(model$omega) > 1 || metric_of(model)$wide
+
+# Each place stands for the row on a plane that has that place, and
 # the plane is tilted to pass as near the prototypes as it can.
 sliced_distances <- function(model, axes, places) {
   back <- scale_columns(axes, 1 / pmax(colSums(axes^2), 1e-12 * sum(axes^2)))

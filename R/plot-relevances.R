@@ -5,7 +5,7 @@ plot_fit_relevances <- function(fit, n, by, of) {
   source <- model_relevances(fit, of)
   first <- if (of == "privileged") proportions(source$values[, 1] > 0) else first_relevances(fit)
   if (by == "term") first <- rowsum(first, source$terms, reorder = FALSE)[, 1]
-  at <- if (is.null(n)) wavelengths(rownames(values), has_band(fit) && of != "privileged")
+  at <- if (is.null(n)) fit_wavelengths(fit, rownames(values), has_band(fit) && of != "privileged")
   if (ncol(values) > 1) {
     return(plot_local_relevances(values, first, at, n %||% 30, by))
   }

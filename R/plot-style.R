@@ -132,4 +132,9 @@ leading_note <- function(shown, all) {
   if (shown < all) paste0("The ", shown, " most relevant of ", counted(all, "column"), ".")
 }
 
+# Numbered words or levels are no spectrum.
+fit_wavelengths <- function(fit, columns, banded = has_band(fit)) {
+  if (!any(fit$scaler[["sparse"]])) wavelengths(columns, banded)
+}
+
 has_band <- function(fit) !is.null(fit$spec$band)

@@ -22,6 +22,9 @@
 #'   under a steep one, a class's prototypes tend to merge.
 #' @param local A string: whether a local method has one metric for each `"prototype"` or for each
 #'   `"class"`.
+#' @param diagonal A flag: give each column a weight of its own, beside the `rank` directions of a
+#'   matrix method? This is the metric for many columns, factors of many levels and sparse
+#'   matrices. See [wide_tables].
 #' @param log_det A number: the weight of a term that keeps a matrix metric from collapsing to few
 #'   directions. Try 0.01.
 #' @param batch_size A whole number: the rows in one of Adam's batches.
@@ -46,7 +49,7 @@
 lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, activation = NULL,
                         slope = NULL, kernel = NULL, neural_gas = NULL, local = NULL,
                         log_det = NULL, batch_size = NULL, tolerance = NULL, threads = NULL,
-                        progress = NULL, cluster = NULL) {
+                        progress = NULL, cluster = NULL, diagonal = NULL) {
   check_known(dots_unevaluated(...), names(components$controls), names(formals()))
   activations <- c("logistic", "identity", "softplus", "swish")
   control <- list(
@@ -68,6 +71,7 @@ lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, ac
     refuse_argument("cluster", "a cluster, as from `parallel::makeCluster()`", cluster)
   }
   control$cluster <- cluster
+  control$diagonal <- optional(check_flag, diagonal, "diagonal")
   structure(c(control, check_fields(list(...), components$controls)), class = "lvq_control")
 }
 

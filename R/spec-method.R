@@ -4,8 +4,19 @@ read_method <- function(name) {
   components$method[[check_choice(name %||% "gmlvq", "method", names(components$method))]]
 }
 
+# A matrix metric takes another form on request.
+metric_for <- function(arguments, method = read_method(arguments$method)) {
+  form <- if (isTRUE(as.list(arguments$control)[["diagonal"]])) {
+    "directions"
+  } else if (!is.null(arguments$band)) {
+    "band"
+  }
+  components$metric[[if (method$metric == "matrix") form %||% "matrix" else method$metric]]
+}
+
 scale_of <- function(spec) {
-  spec$arguments$scale %||% method_of(spec)$defaults$scale %||% TRUE
+  spec$arguments$scale %||% metric_for(spec$arguments, method_of(spec))$defaults$scale %||%
+    method_of(spec)$defaults$scale %||% TRUE
 }
 
 wants_flags <- function(arguments) {

@@ -14,18 +14,19 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   method <- read_method(check_known(arguments, model_arguments)$method)
   control <- read_control(arguments$control)
   rule <- choose_rule(arguments$ordinal, raw, method)
-  banded <- method$metric == "matrix" && !is.null(arguments$band)
   solver <- control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"
   columns <- length(design$columns)
+  most <- if (is_wide(design)) max(1, limits$wide_prototype_values %/% (columns * nlevels(raw$y)))
   spec <- list(
     method = method$name,
-    metric = components$metric[[if (banded) "band" else method$metric]],
+    columns = columns,
+    metric = metric_for(arguments, method),
     local = if (is_local(method)) control$local %||% method$local else "none",
     rule = rule,
     head = components$head[[method$head %||% rule$head]],
     sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
     solver = components$solver[[solver]],
-    prototypes = read_prototypes(arguments$prototypes, raw, method, columns, rule$ordinal),
+    prototypes = read_prototypes(arguments$prototypes, raw, method, most, rule$ordinal),
     rank = optional(check_width, arguments$rank, "rank", 1, columns),
     band = optional(check_width, arguments$band, "band", 0, columns),
     penalty = optional(check_number, arguments$penalty, "penalty"),
@@ -40,7 +41,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     arguments = arguments[!names(arguments) %in% c("start", "transfer")]
   )
   given <- c(arguments, control)
-  switches <- c("kernel", "neural_gas", "log_det", "curves", "sparsity")
+  switches <- c("kernel", "neural_gas", "log_det", "curves", "sparsity", "diagonal")
   check_honoured(spec, given[!names(given) %in% switches | vapply(given, is_on, TRUE)])
   check_soft_targets(spec, raw)
   spec[c("curves", "sparse")] <- list(is_used("curves", spec), is_used("sparsity", spec))
@@ -62,6 +63,9 @@ check_honoured <- function(spec, given) {
     abort("argument", ticked(name), " cannot be used with this \"", spec$method, "\" model: ", ...)
   }
   given <- names(given)[lengths(given) > 0]
+  if ("diagonal" %in% given && !spec$metric$wide) {
+    refuse("diagonal", "it needs a method with a matrix metric, such as \"gmlvq\" or \"soft\".")
+  }
   for (kind in c("metric", "rule", "solver")) {
     for (name in setdiff(given, spec[[kind]]$honours)) {
       able <- honouring(name, kind)
@@ -107,11 +111,12 @@ check_width <- function(value, name, least, columns) {
   as.integer(value)
 }
 
-read_prototypes <- function(prototypes, raw, method, columns, ordinal) {
+# A class gets at `most` so many by default, unless that is NULL.
+read_prototypes <- function(prototypes, raw, method, most, ordinal) {
   y <- raw$y
   if (is.null(prototypes)) {
     totals <- class_totals(y, raw$weights)
-    counts <- rep_len(method$prototypes(totals, columns, ordinal), nlevels(y))
+    counts <- pmin(rep_len(method$prototypes(totals, ordinal), nlevels(y)), most %||% Inf)
   } else if (!is_whole(prototypes) || !length(prototypes) || any(prototypes < 0)) {
     refuse_argument("prototypes", "a whole number, or whole numbers named by class", prototypes)
   } else {

@@ -46,6 +46,7 @@ continued_control <- function(control, before) {
   }
   given <- Filter(Negate(is.null), unclass(read_control(control)))
   if ((given$local %||% before$local) != before$local) refuse_change("local")
+  if (isTRUE(given$diagonal %||% lent$diagonal) != isTRUE(lent$diagonal)) refuse_change("diagonal")
   dropped <- c(
     "epochs", names(given), if (identical(given$activation, "identity")) "slope",
     if ((given$solver %||% before$solver) != before$solver) {

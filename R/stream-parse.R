@@ -30,7 +30,8 @@ parse_chunk <- function(data, inputs) {
   sides <- sides_for(inputs, names)
   needed <- needed_columns(inputs, names, sides)
   check_columns(frame, needed, "data")
-  frame <- new_frame(lapply(frame_columns(frame, needed), stream_values), nrow(frame))
+  frame <- narrowed_frame(frame, needed)
+  if (!is_sparse_matrix(frame)) frame <- new_frame(lapply(frame, stream_values), nrow(frame))
   raw <- usable_chunk(frame, sides, inputs)
   weighted <- sum(raw$weights > 0)
   passing <- raw$weights > 0 & passes_na_action(raw, inputs$na_action)
@@ -40,7 +41,7 @@ parse_chunk <- function(data, inputs) {
   list(
     rows = list(frame = raw$frame, weights = raw$weights, strata = strata),
     summary = list(
-      names = names, shapes = Map(column_shape, frame, needed), counts = c(table(strata)),
+      names = names, shapes = frame_shapes(frame), counts = c(table(strata)),
       totals = class_totals(strata, raw$weights), blanks = raw$blanks,
       examples = level_examples(raw, labelled), dropped = weighted - sum(labelled),
       labelled = sum(labelled), weight = sum(raw$weights[labelled])
@@ -79,8 +80,10 @@ chunk_response <- function(frame, formula) {
 # Each class has a stratum for its rows with privileged values, and one for the others. "?" stands
 # for no response.
 chunk_strata <- function(raw) {
-  inputs <- intersect(side_inputs(raw$privileged), names(raw$frame))
-  present <- lapply(raw$frame[inputs], function(values) rowSums(!is.na(as.matrix(values))) > 0)
+  inputs <- intersect(side_inputs(raw$privileged), frame_names(raw$frame))
+  present <- lapply(frame_columns(raw$frame, inputs), function(values) {
+    rowSums(!is.na(as.matrix(values))) > 0
+  })
   classes <- c(paste0("=", levels(raw$y), recycle0 = TRUE), "?")
   codes <- replace(as.integer(raw$y), is.na(raw$y), length(classes))
   strata <- c(paste0("-", classes), paste0("+", classes))
@@ -91,12 +94,14 @@ chunk_strata <- function(raw) {
 level_examples <- function(raw, labelled) {
   computed <- function(side, env) {
     lapply(side$calls, function(call) {
-      tryCatch(suppressWarnings(eval(call, raw$frame, env)), error = function(error) NULL)
+      inputs <- frame_columns(raw$frame, columns_used(call, raw$frame))
+      tryCatch(suppressWarnings(eval(call, inputs, env)), error = function(error) NULL)
     })
   }
   plain <- c(side_variables(raw$ordinary), side_variables(raw$privileged))
   values <- c(
-    raw$frame[intersect(plain, names(raw$frame))], computed(raw$ordinary, raw$env),
+    if (is.data.frame(raw$frame)) raw$frame[intersect(plain, names(raw$frame))],
+    computed(raw$ordinary, raw$env),
     computed(raw$privileged, raw$privileged_env)
   )
   values <- Filter(

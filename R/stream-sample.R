@@ -111,9 +111,9 @@ picked_rows_of <- function(chunk, store, picks, shapes) {
 sample_as_raw <- function(drawn, names, inputs, totals, unit) {
   each <- function(name) unname(lapply(drawn, `[[`, name))
   frame <- pool(each("frame"))
-  unread <- rlang::rep_named(setdiff(names, names(frame)), list(rep(NA, nrow(frame))))
+  frame <- padded_frame(frame, setdiff(names, frame_names(frame)))
   inputs[c("data", "subset", "na_action")] <- list(
-    frame_with(frame, unread)[unique(names)], rlang::quo(NULL), stats::na.pass
+    narrowed_frame(frame, unique(names)), rlang::quo(NULL), stats::na.pass
   )
   raw <- read_raw_data(inputs)
   weights <- unlist(each("weights"))

@@ -9,6 +9,13 @@ column_shape <- function(values, name) {
   }
 }
 
+frame_shapes <- function(frame) {
+  if (is_sparse_matrix(frame)) {
+    return(rlang::rep_named(colnames(frame), list(if (nrow(frame)) column_shape(0))))
+  }
+  Map(column_shape, frame, names(frame))
+}
+
 # For each column that is kept, its empty self, with the levels of all the chunks.
 common_shapes <- function(summaries) {
   first <- summaries[[1]]
@@ -20,10 +27,10 @@ common_shapes <- function(summaries) {
     }
   }
   labels <- vapply(summaries, `[[`, "", "label")
-  sapply(names(first$shapes), simplify = FALSE, function(name) {
-    shapes <- lapply(summaries, function(own) own$shapes[[name]])
-    common_shape(Filter(length, stats::setNames(shapes, labels)), name)
-  })
+  names <- names(first$shapes)
+  by_chunk <- stats::setNames(lapply(summaries, function(own) own$shapes[names]), labels)
+  shape_at <- function(name, at) common_shape(Filter(length, lapply(by_chunk, `[[`, at)), name)
+  Map(shape_at, names, seq_along(names))
 }
 
 common_shape <- function(shapes, name) {
@@ -63,6 +70,9 @@ common_factor <- function(factors, name) {
 
 # Factors get the levels of the whole table, and columns without values its types.
 conformed_frame <- function(frame, shapes) {
+  if (is_sparse_matrix(frame)) {
+    return(narrowed_frame(frame, names(shapes)))
+  }
   new_frame(Map(conformed_column, frame, shapes[names(frame)]), nrow(frame))
 }
 

@@ -15,8 +15,8 @@ close_store <- function(id) {
 
 #' Keep a value, in place of the chunk's last of that kind
 #' @param chunk An environment: one of a store's chunks.
-#' @param kind A string: `"rows"` for a list, or `"blocks"` for doubles.
-#' @param value That.
+#' @param kind A string: `"rows"`, or `"blocks"` for what training reads.
+#' @param value A list, or doubles.
 #' @param store An environment from `open_store()`.
 #' @noRd
 store_value <- function(chunk, kind, value, store) {
@@ -45,13 +45,15 @@ write_whole <- function(values, path) {
   path
 }
 
-stored_rows <- function(chunk) {
-  rows <- chunk$rows
-  if (is.list(rows)) {
-    return(rows)
+stored_rows <- function(chunk) stored_list(chunk$rows)
+
+# `kept` is a list, or the path of its file.
+stored_list <- function(kept) {
+  if (is.list(kept)) {
+    return(kept)
   }
-  if (!file.exists(rows)) abort("part", "its temporary file is gone")
-  unserialize(readBin(rows, raw(), file.size(rows)))
+  if (!file.exists(kept)) abort("part", "its temporary file is gone")
+  unserialize(readBin(kept, raw(), file.size(kept)))
 }
 
 # A named list of `work(chunk, store, ...)` for those of some chunks that this process has.

@@ -9,31 +9,45 @@ model_sizes <- function(x, spec, all_rows = n_rows(x)) {
   prototypes <- if (is.null(spec$continued)) sum(pmin(spec$prototypes, rows))
   prototypes <- max(prototypes, length(spec$points$class), length(spec$continued$model$class))
   metrics <- switch(spec$local, none = 1, class = sum(spec$prototypes > 0), prototype = prototypes)
+  inputs <- if (rotated) span else columns
   list(
-    rows = rows, columns = columns, axes = if (rotated) span else 0,
-    inputs = if (rotated) span else columns, prototypes = prototypes,
+    rows = rows, columns = columns, axes = if (rotated) span else 0, inputs = inputs,
+    per_row = if (spec$metric$wide) values_per_row(x) else inputs, prototypes = prototypes,
     height = metrics * spec$metric$height(spec, span)
   )
+}
+
+# How many values a row holds. A table that is only a shape has none yet.
+values_per_row <- function(x) {
+  cells <- Filter(is_cells, x$arrays)
+  in_cells <- sum(vapply(cells, function(own) length(own$values) / array_height(own), 1))
+  if (length(x$arrays)) sum(!are_in_cells(x)) + in_cells else 0
 }
 
 # A sparse method may weigh only so many columns against each other.
 most_columns <- function(spec, weight) {
   most <- method_of(spec)$most_columns
-  if (spec$sparse && !is.null(most)) most(weight)
+  if (spec$sparse && !spec$metric$wide && !is.null(most)) most(weight)
 }
 
-# `besides` is the doubles of what has yet to be made first.
+# `besides` is the doubles of a sparse matrix that has yet to be made dense.
 check_model_memory <- function(x, spec, besides = 0, all_rows = n_rows(x)) {
   size <- model_sizes(x, spec, all_rows)
   # L-BFGS holds about 28 vectors of parameters, and the pass up to 32 partial gradients.
   batch <- min(size$rows, spec$control$batch_size %||% 224)
-  vectors <- 28 + min(32, ceiling(size$rows / (8 * batch)))
+  shares <- min(32, ceiling(size$rows / (8 * batch)))
+  if (spec$metric$wide) shares <- min(shares, 1 + size$rows * size$per_row / (16 * size$inputs))
+  vectors <- 28 + shares
   solver <- vectors * size$inputs * (size$prototypes + size$height)
-  workspace <- batch * (2 * size$prototypes + 3 * size$inputs)
+  workspace <- batch * (2 * size$prototypes + 3 * size$per_row)
   spectrum <- 3 * size$axes * (size$axes + size$columns)
+  is_too_wide <- !spec$metric$wide && size$columns > limits$compact_columns
   check_memory(
-    size$rows * size$inputs + solver + workspace + spectrum + size$height * size$columns + besides,
-    "This model", "Lower `rank`, `prototypes` or `batch_size`, use fewer rows"
+    size$rows * size$per_row + solver + workspace + spectrum + size$height * size$columns + besides,
+    "This model", paste0(
+      "Lower `rank`, `prototypes` or `batch_size`, use fewer rows",
+      if (besides > 0 || is_too_wide) paste(", fit a matrix method with", wide_advice)
+    )
   )
 }
 
@@ -44,11 +58,12 @@ expected_time <- function(encoded, spec) {
   size <- model_sizes(x, spec)
   parameters <- size$inputs * (size$prototypes + size$height)
   slowness <- if (spec$solver$batch) 1 else 8
-  pass <- slowness * size$rows * (parameters / 1e10 + 3e-8) + parameters / 3e7
+  row_work <- size$per_row * (size$prototypes + size$height)
+  pass <- slowness * size$rows * (row_work / 1e10 + 3e-8) + parameters / 3e7
   epochs <- spec$control$epochs %||% if (spec$solver$random) 20 else 70
   refits <- if (size$rows < 10 * size$columns && !is.null(spec$head$calibrate)) 1.7 else 1
   advice <- if (spec$metric$full && size$height > 20 * size$prototypes) {
-    "`rank = 10` would shorten it"
+    "`rank = 10` would shorten it, as would `lvq_control(diagonal = TRUE)`"
   } else if (size$prototypes > 2 * sum(spec$prototypes > 0)) {
     "Fewer `prototypes` would shorten it"
   } else {

@@ -1,5 +1,6 @@
 # Training data are encoded data made ready for the core: standardised, imputed, and with their
-# principal axes and a start. Every fold prepares its own.
+# principal axes and a start. A wide model has its columns' `variances` in place of axes.
+# Every fold prepares its own.
 
 prepare_training <- function(encoded, spec) {
   most <- min(n_columns(encoded$x), most_columns(spec, total_weight(encoded)))
@@ -7,7 +8,7 @@ prepare_training <- function(encoded, spec) {
   check_model_memory(narrowed, spec)
   key <- list(
     n_columns(encoded$x), most, spec[c("scale", "class_weights", "exclude")],
-    needs_whole_spectrum(narrowed, spec)
+    needs_whole_spectrum(narrowed, spec), spec$metric$wide
   )
   training <- remembered(encoded$memo, key, new_training_data(encoded, spec, most))
   training$start <- remembered(
@@ -27,12 +28,19 @@ new_training_data <- function(encoded, spec, most) {
     list(scaler = scaler, data = transform_table(encoded, standardise, scaler))
   }
   whole <- needs_whole_spectrum(scaled$data$x, spec)
-  moments <- learn_moments(scaled$data, TRUE, if (whole) "whole" else "leading", threads = threads)
   scaler <- scaled$scaler
-  scaler$gaps <- scaler$gaps %||% imputation_model(moments$spectrum, sum(moments$totals))
+  if (spec$metric$wide) {
+    moments <- learn_moments(scaled$data, TRUE, "none", threads = threads)
+    moments$variances <- table_summary(scaled$data, threads)$deviation^2
+    scaler$gaps <- scaler$gaps %||% learn_imputation(scaled$data)
+  } else {
+    axes <- if (whole) "whole" else "leading"
+    moments <- learn_moments(scaled$data, TRUE, axes, threads = threads)
+    scaler$gaps <- scaler$gaps %||% imputation_model(moments$spectrum, sum(moments$totals))
+  }
   factors <- class_factors(spec$class_weights, moments$totals)
   c(transform_rows(scaled$data, training_rows, factors), moments, list(
-    class_factors = factors, whole_spectrum = whole, scaler = scaler,
+    class_factors = factors, whole_spectrum = whole, scaler = scaler, wide = spec$metric$wide,
     excluded = excluded_basis(spec$exclude, scaler),
     column_groups = encoded$column_groups[scaler$active]
   ))

@@ -12,7 +12,7 @@
 #'   classes. The core's options also see the first `model`.
 #' @noRd
 training_context <- function(training, spec, start, axes) {
-  shape <- table_shape(training, start, length(axes$values %||% seq_len(n_columns(training$x))))
+  shape <- table_shape(training, start, axes)
   context <- list(
     spec = spec, rows = n_rows(training$x), shape = start$shape %||% shape, unit = shape$unit,
     variances = axes$values %||% rep(shape$unit, n_columns(training$x)),
@@ -23,7 +23,8 @@ training_context <- function(training, spec, start, axes) {
   context$steps <- context$rows * as.double(max(setting_of("epochs", context), 1))
   context$penalty <- spec$penalty %||% default_of("penalty", context)
   if (spec$sparse || spec$rule$learns_size) {
-    variances <- drop(training$spectrum$vectors^2 %*% training$spectrum$values)
+    variances <- training[["variances"]] %||%
+      drop(training$spectrum$vectors^2 %*% training$spectrum$values)
     groups <- training$column_groups %||% seq_along(variances)
     context$groups <- match(groups, unique(groups))
     context$group_variances <- rowsum(variances, context$groups)[context$groups]
@@ -37,8 +38,13 @@ training_context <- function(training, spec, start, axes) {
 
 # `spread` is the total variance, and `unit` that of a typical coordinate: 1 if it is standardised.
 # `signal` is the variance between the classes beyond what chance would give, in those units.
-table_shape <- function(training, start, coordinates) {
-  spread <- sum(training$spectrum$values)
+table_shape <- function(training, start, axes) {
+  spread <- sum(training[["variances"]] %||% training$spectrum$values)
+  coordinates <- if (training$wide) {
+    spread / training$scaler$unit
+  } else {
+    length(axes$values %||% seq_len(n_columns(training$x)))
+  }
   totals <- training$totals
   between <- sum(between_classes(training$means, totals)) - (sum(totals > 0) - 1) * spread
   list(
@@ -53,6 +59,7 @@ core_options <- function(context, training, start) {
   setting <- function(name) setting_of(name, context)
   context$gaussian_variance <- gaussian_variance(training, start, context)
   pace <- if ("metric_pace" %in% spec$solver$honours) setting("metric_pace")
+  pace <- (pace %||% 1) * (default_of("metric_stride", context) %||% 1)
   c(
     list(
       rule = rule_options(spec$rule, context, setting, nlevels(training$y)),
@@ -71,7 +78,7 @@ core_options <- function(context, training, start) {
       threads = thread_count(spec$control)
     ),
     sparsity_options(context),
-    search_steps(context$variances, pace %||% 1, spec$rule$learns_size),
+    search_steps(context$variances, pace, spec$rule$learns_size),
     learning_rates(setting("rates"), spec$control$learn_rate)
   )
 }

@@ -33,8 +33,11 @@ first_start <- function(training, spec, original) {
 # Imputed values would make an indicator look continuous, so values are counted in the original.
 first_curves <- function(training, original) {
   weights <- training$case_weights
-  many <- training$scaler$compression$compressed %||% (column_quantiles(original, weights)[1, ] > 2)
-  new_curves(training$x, weights, which(many[training$scaler$active]))
+  dense <- which(!are_in_cells(training$x))
+  columns <- training$scaler$active[dense]
+  many <- training$scaler$compression$compressed[columns] %||%
+    (column_quantiles(table_columns(original, columns), weights)[1, ] > 2)
+  new_curves(training$x, weights, dense[many])
 }
 
 class_centres <- function(training, counts) {
@@ -43,13 +46,25 @@ class_centres <- function(training, counts) {
     return(list(prototypes = training$means[, seen, drop = FALSE], class = seen))
   }
   members <- rows_by_class(training$y, training$case_weights)
+  compact <- compact_columns(training)
   cluster <- function(at, count) {
     at <- at[spread_over(length(at), max(limits$kmeans_rows, 50 * count))]
-    core_kmeans(table_rows(training$x, members$row[at]), members$weight[at], count)
+    kmeans_centres(table_rows(training$x, members$row[at]), members$weight[at], count, compact)
   }
   by_class <- split(seq_along(members$row), new_factor(members$class, levels(training$y)))
   centres <- Map(cluster, by_class[seen], counts[seen])
   list(prototypes = do.call(cbind, centres), class = rep(seen, vapply(centres, ncol, 1L)))
+}
+
+# The clusters are found in some `columns`, and their centres have all.
+kmeans_centres <- function(x, weights, count, columns) {
+  some <- table_columns(x, columns)
+  centres <- core_kmeans(some, weights, count)
+  if (length(columns) == n_columns(x)) {
+    return(centres)
+  }
+  cluster <- group_numbers(core_winners(euclidean_model(centres), some, 1L))
+  core_class_means(x, cluster - 1L, weights, max(cluster), 1L)
 }
 
 anchor_at <- function(model) {

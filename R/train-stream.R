@@ -6,13 +6,15 @@
 #' @noRd
 train_on_chunks <- function(model, training, options, report) {
   stream <- training$stream
-  over_chunks(stream$workers, pack_chunk, list(stream$steps, options$basis), label = "Packing")
+  # A wide model's chunks stay tables, since blocks are dense.
+  ways <- if (training$wide) c(keep_chunk, table_cost) else c(pack_chunk, chunk_cost)
+  over_chunks(stream$workers, ways[[1]], list(stream$steps, options$basis), label = "Packing")
   needed <- options[c("rule", "metric_freedom", "learn_offsets", "threads")]
   call_workers(stream$workers, store_model, list(stream$workers$id, model, needed))
   sum_chunks <- function(parameters, progress) {
     # As many chunks at a time as their gradients have room for.
     each <- max(1, limits$gradient_cells %/% (length(parameters) * stream$workers$size))
-    over_chunks(stream$workers, chunk_cost, list(parameters, progress), each = each)
+    over_chunks(stream$workers, ways[[2]], list(parameters, progress), each = each)
   }
   weight <- sum(weighted_totals(training))
   core_train_chunks(model, sum_chunks, weight, options, report)
@@ -35,5 +37,20 @@ chunk_cost <- function(chunk, store, parameters, progress) {
   if (!is.null(chunk$shape)) {
     blocks <- if (is.character(chunk$blocks)) enc2native(chunk$blocks) else chunk$blocks
     core_chunk_cost(store$model, store$options, parameters, progress, blocks, chunk$shape)
+  }
+}
+
+keep_chunk <- function(chunk, store, steps, basis) {
+  data <- chunk_data(chunk, steps)
+  store_value(chunk, "blocks", data[c("x", "labels", "weights")], store)
+  NULL
+}
+
+table_cost <- function(chunk, store, parameters, progress) {
+  data <- stored_list(chunk$blocks)
+  if (length(data$labels)) {
+    core_table_cost(
+      store$model, store$options, parameters, progress, data$x, data$labels, data$weights
+    )
   }
 }

@@ -106,8 +106,9 @@ choice_subsample <- function(encoded) {
 # Rows are dealt to the folds in an order that comes from their values, another in each repeat.
 choice_splits <- function(encoded, unlabelled) {
   scheme <- inner_splits(encoded, if (unlabelled || length(encoded$y) > 200) 1 else 2)
-  scaler <- new_scaler(core_summary(encoded$x, encoded$weights), TRUE)
-  values <- core_matrix(rescale_table(encoded$x, scaler$center, scaler$scale))
+  x <- table_columns(encoded$x, compact_columns(encoded))
+  scaler <- new_scaler(core_summary(x, encoded$weights), TRUE)
+  values <- core_matrix(rescale_table(x, scaler$center, scaler$scale))
   scheme$keys <- lapply(1:2, function(power) round(rowSums(values^power, na.rm = TRUE), 8))
   scheme
 }

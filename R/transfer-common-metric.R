@@ -18,8 +18,8 @@ metric_obstacle <- function(transfer, spec) {
   uses <- transfer_uses(spec)
   if (!length(uses)) {
     paste(
-      "a `band` metric, or a Euclidean one with `curves`, cannot take a full one.",
-      "Use `transfer = \"distil\"` or `\"none\"`"
+      "a `band` metric, one with `diagonal = TRUE`, or a Euclidean one with `curves` cannot take a",
+      "full one. Use `transfer = \"distil\"` or `\"none\"`"
     )
   } else if (!is.null(transfer$use) && !transfer$use %in% uses) {
     paste0("\"", spec$method, "\" needs `use = \"", uses, "\"`")

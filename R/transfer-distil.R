@@ -18,6 +18,8 @@ distillation <- function(encoded, ordinal) {
   }
   all <- with_unlabelled(encoded)
   all <- data_rows(all, observed_rows(all$privileged_x))
+  columns <- compact_columns(all)
+  all$x <- table_columns(all$x, columns)
   scaled <- lapply(all[c("x", "privileged_x")], function(x) {
     learn_scaling(list(x = x, weights = all$weights), "robust")
   })
@@ -34,13 +36,14 @@ distillation <- function(encoded, ordinal) {
   ridges$mixtures <- lapply(ridges$mixtures, `[`, c("kernels", "posterior", "coefficients"))
   list(
     evidence = ridges$evidence, scalers = lapply(scaled, `[[`, "scaler"), kernel = kernel,
-    ridges = ridges, fitted = known$row, left_out = left_out,
+    columns = columns, ridges = ridges, fitted = known$row, left_out = left_out,
     calibrated = calibration(left_out, target, known$weights, ordinal)
   )
 }
 
 # For encoded rows that have privileged values.
 teacher_probabilities <- function(teacher, encoded) {
+  encoded$x <- table_columns(encoded$x, teacher$columns)
   batches <- split(seq_along(encoded$row), (seq_along(encoded$row) - 1L) %/% limits$labelling_rows)
   scores <- do.call(rbind, lapply(batches, function(at) {
     sides <- Map(standardise, data_rows(encoded, at)[c("x", "privileged_x")], teacher$scalers)

@@ -9,7 +9,8 @@ new_teachers <- function(encoded, spec) {
     own,
     training = prepare_training(encoded, spec),
     plain = train_model(own$training, global_matrix_spec(spec)),
-    metric = metric_teacher(encoded, own$plain, spec),
+    side = privileged_model(encoded, spec),
+    metric = metric_teacher(own$side, own$plain, spec),
     distillation = distillation(encoded, spec$rule$ordinal)
   )
   own

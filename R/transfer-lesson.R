@@ -12,7 +12,8 @@ new_lesson <- function(training, start = training$start, finish = identity, reco
 }
 
 plain_lesson <- function(transfer, teachers, spec) {
-  new_lesson(teachers$training, learnt = if (is_global_matrix(spec)) teachers$plain)
+  is_plain <- !is_local(spec) && (spec$metric$full || spec$metric$wide)
+  new_lesson(teachers$training, learnt = if (is_plain) teachers$plain)
 }
 
 register_transfer("none", no_transfer, lesson = plain_lesson)

@@ -1,41 +1,53 @@
 # The teacher of the transfers that give a metric: a global matrix model of each side.
 
-#' @param encoded Encoded data.
-#' @param plain A list from `train_model()`: the global matrix model of the ordinary columns. It is
-#'   evaluated only if the privileged columns can teach, and after their model.
-#' @param spec A model spec.
-#' @return `NULL` with a warning if they cannot. Otherwise a list with the `rows` that have
-#'   privileged values and their `side`'s model and scaler. In the training `axes`, it has the
-#'   ordinary rows `z` and their map `omega`. `t` holds the privileged model's coordinates, scaled
-#'   to the same mean distance as under that map.
-#' @noRd
-metric_teacher <- function(encoded, plain, spec) {
+# The model of the privileged columns, as `train_model()` gives it, with the `rows` that have them.
+# It is NULL, with a warning, if they cannot teach.
+privileged_model <- function(encoded, spec) {
   rows <- usable_privileged_rows(encoded)
   if (is.null(rows)) {
     return(NULL)
   }
   side_spec <- replace(
-    global_matrix_spec(spec), c("scale", "curves", "sparse", "exclude", "points"),
-    list(if (identical(spec$scale, "robust")) "robust" else TRUE, FALSE, FALSE, NULL, NULL)
+    global_matrix_spec(spec), c("metric", "scale", "curves", "sparse", "exclude", "points"), list(
+      components$metric$matrix, if (identical(spec$scale, "robust")) "robust" else TRUE, FALSE,
+      FALSE, NULL, NULL
+    )
   )
   taught <- data_rows(encoded, rows)
   taught[c("x", "column_groups")] <- taught[c("privileged_x", "privileged_groups")]
-  taught[c("memo", "scaler")] <- NULL
-  side <- train_model(prepare_training(taught, side_spec), side_spec)
+  taught[c("memo", "scaler", "wide")] <- NULL
+  c(train_model(prepare_training(taught, side_spec), side_spec), list(rows = rows))
+}
+
+#' @param side `NULL`, or a list from `privileged_model()`.
+#' @param plain A list from `train_model()`: the global matrix model of the ordinary columns. It is
+#'   evaluated only if the privileged columns can teach, and after their model.
+#' @param spec A model spec.
+#' @return `NULL` if they cannot. Otherwise a list with the `rows` that have privileged values. In
+#'   the training `axes`, it has the ordinary rows `z` and their map `omega`. `t` holds the
+#'   privileged model's coordinates, scaled to the same mean distance as under that map.
+#' @noRd
+metric_teacher <- function(side, plain, spec) {
+  if (is.null(side)) {
+    return(NULL)
+  }
   training <- plain$training
   axes <- training_axes(training)
   teacher <- list(
-    side = side[c("model", "scaler")], axes = axes,
+    axes = axes,
     z = core_project(bend(training$x, plain$model$curves), axes$vectors),
-    omega = plain$model$omega[[1]] %*% axes$vectors, rows = rows,
+    omega = plain$model$omega[[1]] %*% axes$vectors, rows = side$rows,
     weights = training$case_weights, y = training$y, ordinal = spec$rule$ordinal
   )
   coordinates <- core_project(side$training$x, t(side$model$omega[[1]]))
   c(teacher, list(t = matched_scale(coordinates, teacher)))
 }
 
-# The spec that stands in for the method's while the metric is learnt.
+# The spec that stands in for the method's while the metric is learnt. A wide model stays wide.
 global_matrix_spec <- function(spec) {
+  if (spec$metric$wide) {
+    return(replace(spec, "local", "none"))
+  }
   if (!spec$metric$full) spec$control["learn_rate"] <- list(NULL)
   replace(spec, c("metric", "local"), list(components$metric$matrix, "none"))
 }

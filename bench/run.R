@@ -11,7 +11,7 @@ source("bench/common.R")
 options(width = 120)
 
 parts <- c(
-  "speed", "jobs", "growth", "memory", "scale", "tables", "nominal", "kohonen", "ordinal",
+  "speed", "jobs", "growth", "memory", "scale", "wide", "tables", "nominal", "kohonen", "ordinal",
   "svm-plus", "gain", "evidence", "importance"
 )
 chosen <- commandArgs(trailingOnly = TRUE)

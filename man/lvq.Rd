@@ -65,7 +65,8 @@ they have privileged values and teach through \code{\link[=transfer_distil]{tran
 \item{prototypes}{\code{NULL}, a whole number for every class, or whole numbers named by class. By
 default 1, but \code{"soft"}, \code{"lsoft"} and \link{kohonen}'s rules choose theirs from the table.}
 
-\item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use.}
+\item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use. For
+many columns, many levels or a sparse matrix, see \link{wide_tables}.}
 
 \item{band}{\code{NULL} or a whole number: a matrix metric's map mixes only columns at most this far
 apart. For ordered columns, such as spectra.}

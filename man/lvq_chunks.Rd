@@ -58,8 +58,8 @@ returned in memory.
 
 Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
 hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
-file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with \code{subset}. A column without a
-name, such as the row names that \code{\link[=write.csv]{write.csv()}} writes, is left out.
+file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with \code{subset}. A column
+without a name, such as the row names that \code{\link[=write.csv]{write.csv()}} writes, is left out.
 }
 
 \section{The order of predictions}{

@@ -19,7 +19,8 @@ lvq_control(
   tolerance = NULL,
   threads = NULL,
   progress = NULL,
-  cluster = NULL
+  cluster = NULL,
+  diagonal = NULL
 )
 }
 \arguments{
@@ -70,6 +71,10 @@ depend on it. By default \code{getOption("lvq.threads", 1)}.}
 
 \item{cluster}{A cluster from the package parallel, whose workers share a table that comes in
 parts. See \code{\link[=lvq_chunks]{lvq_chunks()}}. A fit does not keep it.}
+
+\item{diagonal}{A flag: give each column a weight of its own, beside the \code{rank} directions of a
+matrix method? This is the metric for many columns, factors of many levels and sparse
+matrices. See \link{wide_tables}.}
 }
 \value{
 A list of class \code{lvq_control}, for the \code{control} argument of \code{\link[=lvq]{lvq()}}.

@@ -21,7 +21,8 @@ too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_ch
 \item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
 matrix with as many rows as the predictors. Rows may lack some or all of its values.}
 
-\item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use.}
+\item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use. For
+many columns, many levels or a sparse matrix, see \link{wide_tables}.}
 }
 \value{
 A fit, as from \code{\link[=lvq]{lvq()}}.

@@ -33,13 +33,13 @@ column, is refused by name.
 
 Places in arrays count from 1. \code{version} rises if a reader would have to change.\tabular{ll}{
    Field \tab Holds \cr
-   \code{schema}, \code{version} \tab \code{"lvq"} and \code{1} \cr
+   \code{schema}, \code{version} \tab \code{"lvq"}, and \code{1}, or \code{2} for a model with \code{diagonal = TRUE} \cr
    \code{method}, \code{response} \tab names, for the record \cr
    \code{classes}, \code{ordered} \tab an array of the labels, and whether they are ranks \cr
    \code{variables} \tab objects with \code{name}, \code{value} and \code{levels} \cr
    \code{columns} \tab objects with a \code{name} and the fields of steps 2 to 5 \cr
    \code{noise} \tab a number, for filling gaps \cr
-   \code{metrics} \tab objects with either \code{weights} or \code{map} \cr
+   \code{metrics} \tab objects with \code{weights}, a \code{map} or, in version 2, both \cr
    \code{prototypes} \tab objects with \code{class}, \code{metric}, \code{position} and \code{offset} \cr
    \code{probabilities} \tab an object with a \code{kind} and its parameters \cr
    \code{decision} \tab \code{"nearest"}, \code{"mode"} or \code{"median"} \cr
@@ -60,14 +60,14 @@ error.
 \item \strong{Columns.} A column is the product of its \code{parts}. A part is the \code{variable} at that place,
 or if \code{level} is not null, 1 where the variable equals it and 0 elsewhere. If every product is
 missing, there is no prediction. If \code{flag} is true, the column is instead 1 for a missing
-product, and 0 for any other.
+product, and 0 for any other. In version 2, a missing value is then 0 if \code{sparse} is true.
 \item \strong{Scaling.} If \code{robust} is not null, x becomes \verb{2 asinh((x - robust.center) / (2 robust.scale))}. Then \code{z = (x - center) / scale}.
 \item \strong{Gaps.} Let L have the \code{loadings} of the columns that are not missing as its rows. Solve
 \verb{(L'L + noise I) s = L'z}. A missing z is the dot product of its own \code{loadings} with s.
 \item \strong{Curves.} If \code{curve} is not null, z is interpolated linearly from its array \code{x} to its array
 \code{y}, with a slope of 1 beyond their ends.
 \item \strong{Distances.} For each prototype, let \code{e = z - position}, and take the metric at the place
-\code{metric}. The distance d is \verb{sum(weights e^2)}, or the sum of \verb{(row . e)^2} over the rows of
+\code{metric}. The distance d is \verb{sum(weights e^2)} plus the sum of \verb{(row . e)^2} over the rows of
 \code{map}. A prototype's \code{class} is a place in \code{classes}. D is the least d of a class.
 \item \strong{Probabilities.} A class without a prototype has 0. The others, in their order, have by
 \code{kind}:

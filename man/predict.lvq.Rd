@@ -51,7 +51,8 @@ for \code{coverage}, a logical matrix with one column a level: each row's set of
 \item \code{"margin"}: how clearly the winner beats the nearest other class, from 0 to 1. For \code{"soft"}
 and \code{"lsoft"}, the difference of the two largest probabilities.
 \item \code{"projection"}: a matrix of coordinates along the metric's eigenvectors, most relevant first,
-scaled so that Euclidean distances between rows are the metric's.
+scaled so that Euclidean distances between rows are the metric's. With \code{diagonal = TRUE},
+the directions come first, and then each weighted column.
 \item \code{"score"}: the position on the axis from one prototype (0) to another (1).
 \item \code{"contributions"}: a matrix with one column a term. See below.
 }

@@ -386,6 +386,66 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_table_cost
+Rcpp::NumericVector core_table_cost(const Rcpp::List& start, const Rcpp::List& options, SEXP parameters, double progress, const Rcpp::List& x, SEXP labels, SEXP weights);
+RcppExport SEXP _lvq_core_table_cost(SEXP startSEXP, SEXP optionsSEXP, SEXP parametersSEXP, SEXP progressSEXP, SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< double >::type progress(progressSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_table_cost(start, options, parameters, progress, x, labels, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cross
+Rcpp::NumericMatrix core_cross(const Rcpp::List& x, SEXP scores);
+RcppExport SEXP _lvq_core_cross(SEXP xSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cross(x, scores));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_class_sums
+Rcpp::List core_class_sums(const Rcpp::List& x, SEXP labels, SEXP weights, int classes);
+RcppExport SEXP _lvq_core_class_sums(SEXP xSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP classesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_class_sums(x, labels, weights, classes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_missing_by_row
+Rcpp::NumericVector core_missing_by_row(const Rcpp::List& x);
+RcppExport SEXP _lvq_core_missing_by_row(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_missing_by_row(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cells
+Rcpp::List core_cells(const Rcpp::List& x);
+RcppExport SEXP _lvq_core_cells(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cells(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fuse
 Rcpp::NumericMatrix core_fuse(const Rcpp::List& terms, SEXP start, SEXP steps, int iterations, double tolerance);
 RcppExport SEXP _lvq_core_fuse(SEXP termsSEXP, SEXP startSEXP, SEXP stepsSEXP, SEXP iterationsSEXP, SEXP toleranceSEXP) {
@@ -457,6 +517,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_train_chunks", (DL_FUNC) &_lvq_core_train_chunks, 5},
     {"_lvq_core_pack", (DL_FUNC) &_lvq_core_pack, 5},
     {"_lvq_core_chunk_cost", (DL_FUNC) &_lvq_core_chunk_cost, 6},
+    {"_lvq_core_table_cost", (DL_FUNC) &_lvq_core_table_cost, 7},
+    {"_lvq_core_cross", (DL_FUNC) &_lvq_core_cross, 2},
+    {"_lvq_core_class_sums", (DL_FUNC) &_lvq_core_class_sums, 4},
+    {"_lvq_core_missing_by_row", (DL_FUNC) &_lvq_core_missing_by_row, 1},
+    {"_lvq_core_cells", (DL_FUNC) &_lvq_core_cells, 1},
     {"_lvq_core_fuse", (DL_FUNC) &_lvq_core_fuse, 5},
     {"_lvq_core_fusion_cost", (DL_FUNC) &_lvq_core_fusion_cost, 2},
     {"_lvq_core_itml", (DL_FUNC) &_lvq_core_itml, 4},

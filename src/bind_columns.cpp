@@ -1,6 +1,7 @@
 // Column by column: quantiles, ranges, wild values, robust scaling and curves.
 #include "bridge.h"
 #include "lvq/data/order.h"
+#include "lvq/data/sweeps.h"
 
 using namespace bridge;
 using Rcpp::Named;
@@ -16,6 +17,14 @@ void each_column(const lvq::Table& table, Visit visit) {
     table.read(j, 0, table.rows, values.data());
     visit(j, values);
   }
+}
+
+// The same for a visit that asks only which values occur, and not where or how often.
+template <class Visit>
+void each_set_of_values(const lvq::Table& table, Visit visit) {
+  const std::vector<int> dense = table.dense_columns();
+  each_column(table.dense_part(), [&](Index at, const lvq::Vector& v) { visit(dense[at], v); });
+  lvq::each_sparse_column(table, host(), visit);
 }
 
 }  // namespace
@@ -40,7 +49,7 @@ Rcpp::NumericMatrix core_quantiles(const Rcpp::List& x, SEXP weights, SEXP share
 Rcpp::NumericMatrix core_ranges(const Rcpp::List& x) {
   const lvq::Table table = to_table(x);
   Rcpp::NumericMatrix out = new_matrix(2, table.columns());
-  each_column(table, [&](Index j, const lvq::Vector& values) {
+  each_set_of_values(table, [&](Index j, const lvq::Vector& values) {
     double least = R_PosInf;
     double most = R_NegInf;
     for (Index i = 0; i < values.size(); ++i) {
@@ -60,7 +69,7 @@ Rcpp::NumericVector core_steps(const Rcpp::List& x, SEXP ranges) {
   const lvq::Matrix ends = to_matrix(ranges);
   require(ends.rows() == 2 && ends.cols() == table.columns(), "ranges");
   lvq::Vector out(table.columns());
-  each_column(table, [&](Index j, const lvq::Vector& values) {
+  each_set_of_values(table, [&](Index j, const lvq::Vector& values) {
     const auto v = values.array();
     if ((v == ends(0, j) || v == ends(1, j) || v.isNaN()).all()) {
       out[j] = ends(1, j) - ends(0, j);

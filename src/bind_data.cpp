@@ -24,12 +24,15 @@ Rcpp::IntegerVector core_flaws(const Rcpp::List& x) {
   const lvq::Table table = to_table(x);
   require(table.chosen == nullptr, "rows");
   Rcpp::IntegerVector flaws(table.columns());
-  for (Index j = 0; j < table.columns(); ++j) {
+  const auto judge = [&](Index j, const lvq::VectorIn& values) {
+    if (std::isfinite(values.sum())) return;
+    flaws[j] = values.array().isInf().any() ? 2 : static_cast<int>(values.array().isNaN().any());
+  };
+  for (const int j : table.dense_columns()) {
     if (table.rows > lvq::kBlockRows) Rcpp::checkUserInterrupt();
-    const Eigen::Map<const Eigen::ArrayXd> values(table.sources[j], table.rows);
-    if (std::isfinite(values.sum())) continue;
-    flaws[j] = values.isInf().any() ? 2 : static_cast<int>(values.isNaN().any());
+    judge(j, Eigen::Map<const lvq::Vector>(table.sources[j], table.rows));
   }
+  lvq::each_sparse_column(table, host(), judge);
   return flaws;
 }
 
@@ -41,15 +44,18 @@ Rcpp::List core_summary(const Rcpp::List& x, SEXP weights, int threads = 1) {
   Rcpp::NumericVector deviation(table.columns());
   Rcpp::NumericVector weight(table.columns());
   Rcpp::NumericVector count(table.columns());
+  Rcpp::NumericVector nonzero(table.columns());
   const auto summaries = lvq::summarise(table, vector_view(weights), host(threads));
   for (Index j = 0; j < table.columns(); ++j) {
     mean[j] = summaries[j].mean;
     deviation[j] = summaries[j].deviation;
     weight[j] = summaries[j].weight;
     count[j] = static_cast<double>(summaries[j].count);
+    nonzero[j] = summaries[j].nonzero;
   }
   return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("deviation") = deviation,
-                            Rcpp::Named("weight") = weight, Rcpp::Named("count") = count);
+                            Rcpp::Named("weight") = weight, Rcpp::Named("count") = count,
+                            Rcpp::Named("nonzero") = nonzero);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -67,9 +73,21 @@ Rcpp::NumericMatrix core_project(const Rcpp::List& x, SEXP directions) {
   require(basis.rows() == table.columns() && basis.size() > 0, "directions");
   Rcpp::NumericMatrix out = new_matrix(table.rows, basis.cols());
   auto target = matrix_view(out);
-  lvq::each_rotated_block(table, basis, lvq::kBlockRows, host(), [&](Index first, lvq::Block& z) {
-    target.middleRows(first, z.count()) = lvq::view(z);
-  });
+  const auto multiply = [&](const lvq::Table& dense, const lvq::Matrix& own) {
+    lvq::each_rotated_block(dense, own, lvq::kBlockRows, host(), [&](Index first, lvq::Block& z) {
+      target.middleRows(first, z.count()) = lvq::view(z);
+    });
+  };
+  if (!table.has_cells()) {
+    multiply(table, basis);
+    return out;
+  }
+  target.setZero();
+  const std::vector<int> dense = table.dense_columns();
+  lvq::Matrix own(dense.size(), basis.cols());
+  for (Index at = 0; at < own.rows(); ++at) own.row(at) = basis.row(dense[at]);
+  if (!dense.empty()) multiply(table.dense_part(), own);
+  lvq::add_sparse_product(table, basis, host(), target);
   return out;
 }
 

@@ -25,6 +25,7 @@ struct Problem {
     require(basis.size() > 0 ? basis.rows() == table.columns() && basis.cols() == model.inputs()
                              : table.columns() == model.inputs(),
             "bases");
+    require(basis.size() == 0 || !model.is_expanded(), "bases");
     check_agreement(model, training.objective);
   }
 
@@ -52,11 +53,10 @@ Rcpp::List core_objective(const Rcpp::List& start, const Rcpp::List& x, SEXP lab
                           const Rcpp::List& options, SEXP position, int times = 1) {
   Problem problem(start, x, labels, weights, options);
   const lvq::Host caller = training_host(options, R_NilValue);
-  const lvq::Sample sample(problem.table, problem.training.basis, problem.training.batch_rows,
-                           caller);
-  lvq::TableBlocks blocks(sample, problem.targets);
+  const lvq::Training& training = problem.training;
   const auto data =
-      lvq::make_block_cost(problem.model, blocks, problem.training.objective.rule, caller);
+      lvq::make_table_cost(problem.model, problem.table, problem.targets, training.objective.rule,
+                           training.basis, training.batch_rows, caller);
   lvq::Objective objective(problem.model, *data, problem.targets.weights.sum(),
                            problem.training.objective);
   require(Rf_xlength(position) == objective.size(), "positions");

@@ -32,6 +32,16 @@ class ChunksCost : public lvq::DataCost {
   double progress_ = 0;
 };
 
+Rcpp::NumericVector cost_and_gradient(lvq::DataCost& data, double progress,
+                                      const lvq::Model& model) {
+  data.anneal(progress);
+  lvq::Vector gradient(model.parameter_count());
+  lvq::Vector sums(gradient.size() + 1);
+  sums[0] = data.evaluate(0, data.batches(), gradient);
+  sums.tail(gradient.size()) = gradient;
+  return from_vector(sums);
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -83,11 +93,23 @@ Rcpp::NumericVector core_chunk_cost(const Rcpp::List& start, const Rcpp::List& o
   lvq::PackedBlocks blocks(packing, filed ? nullptr : REAL(values),
                            filed ? Rcpp::as<std::string>(values) : "", class_count(rule));
   const lvq::Host caller = training_host(options, R_NilValue);
-  const auto data = lvq::make_block_cost(model, blocks, rule, caller);
-  data->anneal(progress);
-  lvq::Vector gradient(position.size());
-  lvq::Vector sums(position.size() + 1);
-  sums[0] = data->evaluate(0, blocks.size(), gradient);
-  sums.tail(gradient.size()) = gradient;
-  return from_vector(sums);
+  return cost_and_gradient(*lvq::make_block_cost(model, blocks, rule, caller), progress, model);
+}
+
+// The same for a chunk that is kept as a table, since its dense form would be too large.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_table_cost(const Rcpp::List& start, const Rcpp::List& options,
+                                    SEXP parameters, double progress, const Rcpp::List& x,
+                                    SEXP labels, SEXP weights) {
+  const lvq::Table table = to_table(x);
+  const lvq::Settings rule = to_settings(options["rule"]);
+  const lvq::Targets targets = to_targets(labels, weights, table.rows, class_count(rule));
+  lvq::Model model = to_learner(start, options, table.rows);
+  lvq::Vector position = to_vector(parameters);
+  require(table.columns() == model.inputs() && position.size() == model.parameter_count(),
+          "chunks");
+  model.set(position);
+  const lvq::Host caller = training_host(options, R_NilValue);
+  const auto data = lvq::make_table_cost(model, table, targets, rule, {}, lvq::kBlockRows, caller);
+  return cost_and_gradient(*data, progress, model);
 }

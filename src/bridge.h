@@ -62,18 +62,59 @@ inline Rcpp::NumericVector from_vector(const lvq::Vector& x) {
   return {x.data(), x.data() + x.size()};
 }
 
+inline Eigen::Map<const Eigen::ArrayXi> integer_view(SEXP x) {
+  require(TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP, "whole numbers");
+  return {INTEGER(x), Rf_xlength(x)};
+}
+
+inline lvq::SparseArray to_sparse_array(const Rcpp::List& array, Index height) {
+  const auto starts = integer_view(array["starts"]);
+  const auto columns = integer_view(array["columns"]);
+  const auto values = vector_view(array["values"]);
+  const int width = field<int>(array, "width");
+  SEXP lacking = optional_field(array, "lacking");
+  require(starts.size() == height + 1 && starts[0] == 0 && starts[height] == columns.size() &&
+              (starts.tail(height) >= starts.head(height)).all() &&
+              values.size() == columns.size() && (columns >= 0 && columns < width).all() &&
+              (Rf_isNull(lacking) || integer_view(lacking).size() == height),
+          "cells");
+  return {starts.data(), columns.data(), values.data(),
+          Rf_isNull(lacking) ? nullptr : INTEGER(lacking), std::vector<int>(width, -1)};
+}
+
+// Gives the table the sources of the chosen columns.
+inline void take_columns(const Rcpp::List& x, lvq::Table& table) {
+  std::vector<const double*> all;
+  std::vector<lvq::Table::Origin> origins;
+  std::vector<lvq::SparseArray> sparse;
+  for (SEXP array : field<Rcpp::List>(x, "arrays")) {
+    const bool dense = TYPEOF(array) == REALSXP;
+    require(dense ? Rf_nrows(array) == table.rows : TYPEOF(array) == VECSXP, "columns");
+    if (!dense) sparse.push_back(to_sparse_array(array, table.rows));
+    const int width = dense ? Rf_ncols(array) : static_cast<int>(sparse.back().places.size());
+    for (int j = 0; j < width; ++j) {
+      all.push_back(dense ? REAL(array) + j * table.rows : nullptr);
+      origins.push_back({static_cast<int>(sparse.size()) - 1, j});
+    }
+  }
+  bool has_cells = false;
+  for (const int j : field<Rcpp::IntegerVector>(x, "columns")) {
+    table.sources.push_back(all.at(j - 1));
+    table.origins.push_back(origins[j - 1]);
+    if (table.sources.back() != nullptr) continue;
+    int& place = sparse[origins[j - 1].array].places[origins[j - 1].column];
+    require(place < 0, "columns");
+    place = static_cast<int>(table.columns()) - 1;
+    has_cells = true;
+  }
+  if (has_cells) table.sparse = std::move(sparse);
+}
+
 // See R/core-table.R.
 inline lvq::Table to_table(const Rcpp::List& x) {
   const auto height = field<Index>(x, "height");
-  std::vector<const double*> all;
-  for (SEXP array : field<Rcpp::List>(x, "arrays")) {
-    require(TYPEOF(array) == REALSXP && Rf_nrows(array) == height, "columns");
-    const Index width = Rf_isMatrix(array) ? Rf_ncols(array) : 1;
-    for (Index j = 0; j < width; ++j) all.push_back(REAL(array) + j * height);
-  }
-  lvq::Table table{{}, to_vector(x["center"]), to_vector(x["scale"]), nullptr, height};
-  for (const int j : field<Rcpp::IntegerVector>(x, "columns"))
-    table.sources.push_back(all.at(j - 1));
+  lvq::Table table{{}, to_vector(x["center"]), to_vector(x["scale"]), nullptr, height, {}, {}};
+  take_columns(x, table);
   require(table.center.size() == table.columns() && table.scale.size() == table.columns(),
           "scales");
   if (SEXP rows = x["rows"]; !Rf_isNull(rows)) {

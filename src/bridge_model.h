@@ -25,6 +25,7 @@ inline lvq::Model to_model(const Rcpp::List& model, Index inputs, Index rows = 0
     const lvq::Matrix parameters = to_matrix(omega[g]);
     const Index count = std::count(owner.begin(), owner.end(), g + 1);
     require(parameters.cols() == inputs && parameters.rows() == Rf_nrows(omega[0]), "metrics");
+    require(parameters.rows() > 0, "metrics");
     groups.push_back({lvq::make_metric(field<std::string>(model, "form"), parameters, rows), first,
                       count, lvq::Matrix()});
     first += count;

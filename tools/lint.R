@@ -5,7 +5,7 @@
 known <- attach(NULL, name = "lvq sources")
 suppressPackageStartupMessages(library(testthat))
 known[["%||%"]] <- rlang::`%||%`
-known$glance <- generics::glance
+for (name in c("tidy", "glance", "augment")) known[[name]] <- getExportedValue("generics", name)
 shared <- sort(Sys.glob(c("R/*.R", "tests/testthat/helper-*.R")), method = "radix")
 shared <- c(shared, "tools/setup.R", "bench/common.R")
 for (file in shared) sys.source(file, known)

@@ -8,6 +8,10 @@ source("tests/testthat/helper-cases.R")
 auto <- list(size ~ Sepal.Length + Sepal.Width + site | assay)
 fits <- lapply(c(pinned_cases(), list(auto = auto)), fit_pinned)
 fits$matrix <- lvq(unname(as.matrix(iris[1:4])), iris$Species)
+wide <- list(Species ~ . - size + factor(round(assay * 2)), control = list(diagonal = TRUE))
+fits$wide <- fit_pinned(c(wide, rank = 2))
+fits$wide_soft <- fit_pinned(c(wide, rank = 2, method = "lsoft", sparsity = 1))
+fits$frozen <- fit_pinned(list(I(assay > median(assay)) ~ cut(Sepal.Length, 3) + Petal.Length))
 
 cases <- Map(function(fit, name) {
   newdata <- flowers[c(3, 51, 71, 134), if (name == "matrix") 1:4 else TRUE]

@@ -106,3 +106,17 @@ withheld <- function(rows = 400, labels = 40, ...) {
   data$y[-seq_len(labels)] <- NA
   data
 }
+
+# Two dense columns, a factor of many levels and some counts, of which each kind tells the class.
+mixed_rows <- function(rows = 300, levels = 9, words = 6, classes = 3, ordered = FALSE) {
+  data <- blobs(rows, 2, classes, gap = 1, ordered = ordered)
+  rank <- as.integer(data$y)
+  data$g <- factor((rank * rbinom(rows, 1, 0.5) + sample(levels, rows, TRUE) %/% 2 * 2) %% levels)
+  rates <- 0.1 + 0.3 * outer(rank, seq_len(words) %% classes + 1, `==`)
+  counts <- matrix(rpois(length(rates), rates), rows, dimnames = list(NULL, paste0("w", 1:words)))
+  cbind(data, counts)
+}
+
+wide_fit <- function(..., control = list()) lvq(..., control = c(control, diagonal = TRUE))
+
+as_sparse <- function(data) Matrix::Matrix(as.matrix(data), sparse = TRUE)

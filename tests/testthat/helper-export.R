@@ -20,6 +20,8 @@ exported_fits <- function(data) {
     fit(ranked, method = "lsoft"), fit(plain, method = "lgmlvq"), fit(ranked, method = "lgrlvq"),
     fit(plain, method = "rslvq", scale = FALSE), fit(plain, band = 1), fit(plain, method = "olvq1"),
     fit(ranked, curves = TRUE, scale = "robust", flag_missing = TRUE),
+    fit(plain, rank = 2, control = list(diagonal = TRUE)),
+    fit(ranked, method = "lsoft", sparsity = 0.5, control = list(diagonal = TRUE)),
     fit(y ~ x1 + x2 | x3, method = "grlvq", transfer = "regression"),
     fit(y ~ log(`a"b; c'`, 2) + site * x1 + factor(k):size + I(-x2^2 / 3) + scale(x3) + I(x3 >= 0)),
     fit(y ~ sqrt(abs(x1)) + log1p(exp(x2)) + factor(z1) + I(k / 2 != 1) + log10(k), method = "glvq")

@@ -100,6 +100,9 @@ reference_omega <- function(parameters, form) {
   if (form == "matrix") {
     return(parameters)
   }
+  if (form == "directions") {
+    return(rbind(diag(parameters[1, ], ncol(parameters)), parameters[-1, ]))
+  }
   half <- (nrow(parameters) - 1) / 2
   omega <- matrix(0, ncol(parameters), ncol(parameters))
   for (j in seq_len(ncol(omega))) {

@@ -20,6 +20,7 @@ schema_column <- function(column, variables) {
     if (is.null(part$level)) variables[part$variable] else variables[part$variable] == part$level
   }))
   if (column$flag) x <- is.na(x)
+  if (isTRUE(column$sparse) && is.na(x)) x <- 0
   if (!is.null(column$robust)) x <- 2 * asinh((x - column$robust$center) / 2 / column$robust$scale)
   (x - column$center) / column$scale
 }

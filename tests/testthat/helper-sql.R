@@ -34,6 +34,11 @@ expect_sql <- function(con, fit, data, ...) {
 }
 
 test_database <- function(name, con) {
+  test_predictions(name, con)
+  test_awkward_columns(name, con)
+}
+
+test_predictions <- function(name, con) {
   test_that(paste(name, "reproduces every kind of fit, and text stays text"), {
     set.seed(2)
     data <- hostile()
@@ -63,14 +68,17 @@ test_database <- function(name, con) {
     fit <- lvq(y ~ x1:x2 + I(x1^5) + I(x1 / x2) + I(x1 * x1 * x1 * x1), data)
     expect_true(all(is.na(sql_predictions(con, fit, huge))))
   })
+}
 
+test_awkward_columns <- function(name, con) {
   test_that(paste(name, "reads logical columns, however they are stored"), {
     set.seed(4)
-    data <- transform(blobs(60, gap = 1), high = x1 + rnorm(60) > 2)
+    data <- blobs(60, gap = 1)
+    data$high <- data$x1 + rnorm(60) > 2
     for (formula in c(y ~ x2 + high, y ~ x2 * factor(high), y ~ I(high * x1))) {
       fit <- lvq(formula, data)
       found <- expect_sql(con, fit, data)
-      expect_equal(sql_predictions(con, fit, transform(data, high = as.integer(high))), found)
+      expect_equal(sql_predictions(con, fit, replace(data, "high", list(data$high + 0L))), found)
     }
   })
 

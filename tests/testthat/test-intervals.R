@@ -121,15 +121,12 @@ test_that("a comparison is never bolder than the exact test, and agreement leave
     results <- lapply(fits, lvq_evaluate, test, groups = if (copies > 1) id)
     unlist(tidy(lvq_compare(results[[1]], results[[2]]))[1, c("lower", "upper")])
   }
-  for (wins in 1:10) {
-    for (losses in 0:2) {
-      exact <- binom.test(wins, wins + losses)$p.value
-      for (size in list(c(12, 1), c(60, 1), c(12, 3))) {
-        claimed <- limits_at(wins, losses, size[1], size[2])[[1]] > 0
-        if (exact > 0.05) expect_false(claimed)
-        if (exact < 0.01) expect_true(claimed)
-      }
-    }
+  cases <- expand.grid(wins = 1:10, losses = 0:2)
+  exact <- mapply(function(...) binom.test(...)$p.value, cases$wins, rowSums(cases))
+  for (size in list(c(12, 1), c(60, 1), c(12, 3))) {
+    claimed <- mapply(limits_at, cases$wins, cases$losses, size[1], size[2])[1, ] > 0
+    expect_false(any(claimed[exact > 0.05]))
+    expect_true(all(claimed[exact < 0.01]))
   }
   # No discordant row among n leaves a share of about 3 / n possible.
   expect_equal(limits_at(0, 0, 20), c(-3, 3) / 20, tolerance = 0.05, ignore_attr = TRUE)

@@ -126,7 +126,9 @@ test_that("a size past 2^31 cells is estimated without overflow", {
   skip_if_not_installed("Matrix")
   huge <- Matrix::sparseMatrix(1, 1, x = 1, dims = c(70000, 70000))
   expect_refusal(lvq(huge, gl(2, 35000)), "2.5 TiB")
-  expect_refusal(predict(lvq(Species ~ ., iris), huge), "36.5 GiB")
+  colnames(huge) <- c(names(iris)[1:4], 5:70000)
+  expect_length(predict(lvq(Species ~ ., iris), huge), 70000)
+  expect_refusal(suppressWarnings(augment(lvq(Species ~ ., iris), huge)), "36.5 GiB")
 })
 
 test_that("settings that were edited after they were made are checked again", {

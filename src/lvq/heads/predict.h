@@ -4,34 +4,64 @@
 #include <vector>
 
 #include "../base/nearest.h"
-#include "../data/table.h"
-#include "../model/model.h"
+#include "../model/expansion.h"
 
 namespace lvq {
 
-// Calls visit(first row, distances, thread) for every block of a bent table, on any of the host's
-// threads.
+// Calls work(first row, workspace, thread) for every block of so many rows, on any of the host's
+// threads. Each has a workspace of its own.
+template <class NewWorkspace, class Work>
+void each_block_of(Index rows, const Host& host, NewWorkspace new_workspace, Work work) {
+  constexpr Index kTaskRows = 16 * kBlockRows;
+  Team team(host, divide_up(rows, kTaskRows));
+  std::vector<decltype(new_workspace())> workspaces;
+  for (Index member = 0; member < team.size(); ++member) workspaces.push_back(new_workspace());
+  team.run([&](Index task, Index member) {
+    const Index end = std::min(rows, (task + 1) * kTaskRows);
+    for (Index first = task * kTaskRows; first < end; first += kBlockRows) {
+      team.checkpoint(member);
+      work(first, workspaces[member], member);
+    }
+  });
+}
+
 template <class Visit>
-void each_distance_block(const Model& model, const Table& table, const Host& host, Visit visit) {
+void each_embedded_block(const Model& model, const Table& table, const Host& host, Visit visit) {
   struct Workspace {
     Block x, z, distances;
   };
-  constexpr Index kTaskRows = 16 * kBlockRows;
-  Team team(host, divide_up(table.rows, kTaskRows));
-  std::vector<Workspace> workspaces;
-  for (Index member = 0, rows = table.block_rows(); member < team.size(); ++member) {
-    workspaces.push_back({{model.inputs(), rows}, {model.outputs(), rows}, {model.size(), rows}});
-  }
-  team.run([&](Index task, Index member) {
-    Workspace& space = workspaces[member];
-    const Index end = std::min(table.rows, (task + 1) * kTaskRows);
-    for (Index first = task * kTaskRows; first < end; first += kBlockRows) {
-      team.checkpoint(member);
-      table.load(first, kBlockRows, space.x);
-      model.distances(space.x, space.z, space.distances);
-      visit(first, space.distances, member);
-    }
+  const Index rows = table.block_rows();
+  const auto new_workspace = [&] {
+    return Workspace{{model.inputs(), rows}, {model.outputs(), rows}, {model.size(), rows}};
+  };
+  each_block_of(table.rows, host, new_workspace, [&](Index first, Workspace& own, Index member) {
+    table.load(first, kBlockRows, own.x);
+    model.distances(own.x, own.z, own.distances);
+    visit(first, own.distances, member);
   });
+}
+
+template <class Visit>
+void each_expanded_block(const Model& model, const Table& table, const Host& host, Visit visit) {
+  struct Workspace {
+    MixedBlock x;
+    ExpandedBlocks found;
+  };
+  const MixedTable mixed(table);
+  const Expansion expansion(model, mixed);
+  const auto new_workspace = [&] { return Workspace{mixed.new_block(), expansion.new_blocks()}; };
+  each_block_of(table.rows, host, new_workspace, [&](Index first, Workspace& own, Index member) {
+    mixed.read(first / kBlockRows, own.x);
+    expansion.distances(own.x.dense, own.x.cells, own.found);
+    visit(first, own.found.distances, member);
+  });
+}
+
+// Calls visit(first row, distances, thread) for every block of a bent table.
+template <class Visit>
+void each_distance_block(const Model& model, const Table& table, const Host& host, Visit visit) {
+  if (model.is_expanded()) return each_expanded_block(model, table, host, visit);
+  each_embedded_block(model, table, host, visit);
 }
 
 }  // namespace lvq

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "cells.h"
 #include "contests.h"
 #include "likelihood.h"
 #include "ramps.h"
@@ -13,51 +14,60 @@
 
 // Defines path::kKernels, compiled with the given function attribute.
 // NOLINTBEGIN(bugprone-macro-parentheses): an attribute cannot stand in parentheses
-#define LVQ_PATH(path, width, attribute)                                                           \
-  namespace path {                                                                                 \
-  using Tiles = tiles::Tiles<width>;                                                               \
-  attribute void multiply(Coefficients a, const Block& x, Shape shape, Block& out) {               \
-    out.reshape(a.rows, x.count());                                                                \
-    Tiles::combine<false>(a, x, shape, out.line(0), out.stride());                                 \
-  }                                                                                                \
-  attribute void distances(Coefficients a, const Block& x, Index first, Block& out) {              \
-    Tiles::combine<true>(a, x, Shape::full, out.line(first), out.stride());                        \
-  }                                                                                                \
-  attribute void weigh(const double* weights, const Block& x, Block& out) {                        \
-    out.reshape(x.lines(), x.count());                                                             \
-    Tiles::weigh(weights, x, out);                                                                 \
-  }                                                                                                \
-  attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) {         \
-    Tiles::add_products(a, b, shape, sums);                                                        \
-  }                                                                                                \
-  attribute void nearest(const Block& d, const int* lines, const double* lanes, Block& out) {      \
-    Tiles::nearest(d, lines, lanes, out);                                                          \
-  }                                                                                                \
-  attribute int least(const double* values, int count) { return Tiles::least(values, count); }     \
-  attribute double add_and_dot(double factor, const double* x, double* y, const double* other,     \
-                               Index count) {                                                      \
-    return Tiles::add_and_dot(factor, x, y, other, count);                                         \
-  }                                                                                                \
-  attribute void logistic_contest(const Block& nearest, double slope, double negligible,           \
-                                  Block& out) {                                                    \
-    tiles::Contests<width>::logistic(nearest, slope, negligible, out);                             \
-  }                                                                                                \
-  attribute void bend(const Curve& curve, const double* x, Index count, double* out) {             \
-    tiles::Ramps<width>::bend(curve, x, count, out);                                               \
-  }                                                                                                \
-  attribute void add_ramps(const double* knots, const double* x, const double* weights,            \
-                           Index count, double* sums) {                                            \
-    tiles::Ramps<width>::add_ramps(knots, x, weights, count, sums);                                \
-  }                                                                                                \
-  attribute void shares(const Block& d, const Mixture& mixture, MixtureBlocks& out) {              \
-    tiles::Likelihood<width>::shares(d, mixture, out);                                             \
-  }                                                                                                \
-  attribute double log_loss(const Mixture& mixture, Block& targets, MixtureBlocks& blocks) {       \
-    return tiles::Likelihood<width>::log_loss(mixture, targets, blocks);                           \
-  }                                                                                                \
-  constexpr Kernels kKernels{#path,   multiply,    distances,        weigh, add_products, nearest, \
-                             least,   add_and_dot, logistic_contest, bend,  add_ramps,    shares,  \
-                             log_loss};                                                            \
+#define LVQ_PATH(path, width, attribute)                                                        \
+  namespace path {                                                                              \
+  using Tiles = tiles::Tiles<width>;                                                            \
+  attribute void multiply(Coefficients a, const Block& x, Shape shape, Block& out) {            \
+    out.reshape(a.rows, x.count());                                                             \
+    Tiles::combine<false>(a, x, shape, out.line(0), out.stride());                              \
+  }                                                                                             \
+  attribute void distances(Coefficients a, const Block& x, Index first, Block& out) {           \
+    Tiles::combine<true>(a, x, Shape::full, out.line(first), out.stride());                     \
+  }                                                                                             \
+  attribute void weigh(const double* weights, const Block& x, Block& out) {                     \
+    out.reshape(x.lines(), x.count());                                                          \
+    Tiles::weigh(weights, x, out);                                                              \
+  }                                                                                             \
+  attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) {      \
+    Tiles::add_products(a, b, shape, sums);                                                     \
+  }                                                                                             \
+  attribute void nearest(const Block& d, const int* lines, const double* lanes, Block& out) {   \
+    Tiles::nearest(d, lines, lanes, out);                                                       \
+  }                                                                                             \
+  attribute int least(const double* values, int count) { return Tiles::least(values, count); }  \
+  attribute double add_and_dot(double factor, const double* x, double* y, const double* other,  \
+                               Index count) {                                                   \
+    return Tiles::add_and_dot(factor, x, y, other, count);                                      \
+  }                                                                                             \
+  attribute void logistic_contest(const Block& nearest, double slope, double negligible,        \
+                                  Block& out) {                                                 \
+    tiles::Contests<width>::logistic(nearest, slope, negligible, out);                          \
+  }                                                                                             \
+  attribute void bend(const Curve& curve, const double* x, Index count, double* out) {          \
+    tiles::Ramps<width>::bend(curve, x, count, out);                                            \
+  }                                                                                             \
+  attribute void add_ramps(const double* knots, const double* x, const double* weights,         \
+                           Index count, double* sums) {                                         \
+    tiles::Ramps<width>::add_ramps(knots, x, weights, count, sums);                             \
+  }                                                                                             \
+  attribute void shares(const Block& d, const Mixture& mixture, MixtureBlocks& out) {           \
+    tiles::Likelihood<width>::shares(d, mixture, out);                                          \
+  }                                                                                             \
+  attribute double log_loss(const Mixture& mixture, Block& targets, MixtureBlocks& blocks) {    \
+    return tiles::Likelihood<width>::log_loss(mixture, targets, blocks);                        \
+  }                                                                                             \
+  attribute void add_gathered(const CellRows& x, const CellLines& lines, const double* a,       \
+                              Block& out) {                                                     \
+    tiles::CellProducts<width>::add_gathered(x, lines, a, out);                                 \
+  }                                                                                             \
+  attribute void add_scattered(const CellRows& x, const CellLines& lines, const Block& weights, \
+                               double* sums) {                                                  \
+    tiles::CellProducts<width>::add_scattered(x, lines, weights, sums);                         \
+  }                                                                                             \
+  constexpr Kernels kKernels{                                                                   \
+      #path,    multiply,     distances,        weigh, add_products, nearest,                   \
+      least,    add_and_dot,  logistic_contest, bend,  add_ramps,    shares,                    \
+      log_loss, add_gathered, add_scattered};                                                   \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

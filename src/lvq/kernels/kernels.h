@@ -48,6 +48,22 @@ struct MixtureBlocks {
   Block cuts;     // the same: room for the ordinal form
 };
 
+// Sparse rows, as in data/cells.h.
+struct CellRows {
+  const int* starts;
+  const int* columns;
+  const double* values;
+};
+
+constexpr Index kWidestRegister = 8;
+
+// The lines of a matrix that has a column for each sparse column. Its height is padded to whole
+// registers. The first lines go with a cell's value, and the others with its square.
+struct CellLines {
+  Index height;
+  Index linear;
+};
+
 // One instruction set's kernels. A lane's result never depends on the other lanes.
 struct Kernels {
   const char* name;
@@ -92,6 +108,13 @@ struct Kernels {
   // After shares(), the loss against weighted targets, one line a class, which it overwrites. It
   // leaves the loss's derivatives by the offsets in `shares`, and by the distances in `damping`.
   double (*log_loss)(const Mixture& mixture, Block& targets, MixtureBlocks& blocks);
+
+  // out[i] += sum_j a(i, j) x[j], over each row's cells.
+  void (*add_gathered)(const CellRows& x, const CellLines& lines, const double* a, Block& out);
+
+  // sums(i, j) += the sum over rows of weights[i] x[j]. The padding gets leftovers.
+  void (*add_scattered)(const CellRows& x, const CellLines& lines, const Block& weights,
+                        double* sums);
 };
 
 // The kernels in use: the widest that this CPU has, unless use_kernels() chose others.

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "diagonal.h"
+#include "directions.h"
 #include "square.h"
 
 namespace lvq {
@@ -12,6 +13,7 @@ std::unique_ptr<Metric> make_metric(const std::string& form, const Matrix& param
     if (SquareMetric::pays_off(parameters, rows)) return std::make_unique<SquareMetric>(parameters);
     return std::make_unique<DenseMetric>(parameters);
   }
+  if (form == "directions") return std::make_unique<DirectionsMetric>(parameters);
   if (form == "band") return std::make_unique<BandMetric>(parameters);
   if (form == "diagonal" || form == "euclidean") {
     return std::make_unique<DiagonalMetric>(parameters);

@@ -47,6 +47,9 @@ class Metric {
     for (Index k = 0; k < z.cols(); ++k) add_outer(-1, z.col(k), v.col(k), out);
   }
 
+  // Whether rows are measured through model/expansion.h, and not embedded.
+  virtual bool is_expanded() const { return false; }
+
   // Maps rows, or points that are columns, to a space where this metric is Euclidean.
   virtual void embed(const Block& x, Block& z) const = 0;
   virtual void embed_points(const MatrixIn& points, MatrixOut out) const { map(points, out); }

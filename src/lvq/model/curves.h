@@ -1,6 +1,7 @@
 #ifndef LVQ_MODEL_CURVES_H
 #define LVQ_MODEL_CURVES_H
 
+#include <stdexcept>
 #include <vector>
 
 #include "../base/algebra.h"
@@ -34,6 +35,19 @@ class Curves {
       const Segments slopes = slopes_.col(j);
       slopes_.col(j) *= std::sqrt(covariance(j).sum() / slopes.dot(covariance(j) * slopes));
     }
+  }
+
+  // The same curves for blocks that hold only some variables, given in rising order.
+  Curves among(const std::vector<int>& variables) const {
+    Curves moved = *this;
+    for (int& variable : moved.basis_.variables) {
+      const auto found = std::lower_bound(variables.begin(), variables.end(), variable);
+      if (found == variables.end() || *found != variable) {
+        throw std::invalid_argument("a sparse column cannot have a curve");
+      }
+      variable = static_cast<int>(found - variables.begin());
+    }
+    return moved;
   }
 
   // Returns x itself if there are no curves, and otherwise `out`, which may be x.

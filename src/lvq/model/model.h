@@ -45,6 +45,7 @@ class Model {
   Index outputs() const { return groups.front().metric->outputs(); }
   Index size() const { return prototypes.cols(); }
   Index metrics() const { return static_cast<Index>(groups.size()); }
+  bool is_expanded() const { return groups.front().metric->is_expanded(); }
   Index metric_rows() const { return groups.front().metric->parameters().rows(); }
   Index learnt_metrics() const { return learns.metric == MetricFreedom::none ? 0 : metrics(); }
   const Matrix& omega(Index g) const { return groups[g].metric->parameters(); }
@@ -84,6 +85,7 @@ class Model {
 
   // Must follow any change of the parameters that set() did not make.
   void embed_prototypes() {
+    if (is_expanded()) return;
     for (Group& group : groups) {
       group.embedded.resize(outputs(), group.count);
       group.metric->embed_points(prototypes.middleCols(group.first, group.count), group.embedded);

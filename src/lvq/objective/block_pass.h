@@ -3,17 +3,10 @@
 
 #include <vector>
 
-#include "../model/model.h"
 #include "../rules/rule.h"
+#include "gradient.h"
 
 namespace lvq {
-
-// The sums over rows from which one group's gradient follows. With c the pulls:
-struct GroupSums {
-  Matrix pulled;  // sum of c x, one column a prototype
-  Vector totals;  // sum of c
-  Matrix moment;  // see Metric::accumulate()
-};
 
 struct Sums {
   explicit Sums(const Model& model)

@@ -2,6 +2,7 @@
 #include "train.h"
 
 #include "../objective/block_cost.h"
+#include "../objective/expanded_cost.h"
 #include "adam.h"
 #include "lbfgs.h"
 #include "online.h"
@@ -46,6 +47,23 @@ History watched_history(const Model& model, const Training& training, const Host
   });
 }
 
+// What a BlockCost reads, which must be made before it.
+struct HeldBlocks {
+  HeldBlocks(const Table& table, const Targets& targets, const Matrix& basis, Index batch_rows,
+             const Host& host)
+      : sample(table, basis, batch_rows, host), blocks(sample, targets) {}
+
+  Sample sample;
+  TableBlocks blocks;
+};
+
+class TableCost : private HeldBlocks, public BlockCost {
+ public:
+  TableCost(const Model& model, const Table& table, const Targets& targets, const Settings& rule,
+            const Matrix& basis, Index batch_rows, const Host& host)
+      : HeldBlocks(table, targets, basis, batch_rows, host), BlockCost(model, blocks, rule, host) {}
+};
+
 }  // namespace
 
 History train(Model& model, DataCost& data, double total_weight, const Training& training,
@@ -65,15 +83,21 @@ History train(Model& model, const Table& table, const Targets& targets, const Tr
         .run(training.keep_best, history);
     return history;
   }
-  const Sample sample(table, training.basis, training.batch_rows, host);
-  TableBlocks blocks(sample, targets);
-  BlockCost data(model, blocks, training.objective.rule, host);
-  return train(model, data, targets.weights.sum(), training, host);
+  const auto data = make_table_cost(model, table, targets, training.objective.rule, training.basis,
+                                    training.batch_rows, host);
+  return train(model, *data, targets.weights.sum(), training, host);
 }
 
 std::unique_ptr<DataCost> make_block_cost(const Model& model, Blocks& blocks, const Settings& rule,
                                           const Host& host) {
   return std::make_unique<BlockCost>(model, blocks, rule, host);
+}
+
+std::unique_ptr<DataCost> make_table_cost(const Model& model, const Table& table,
+                                          const Targets& targets, const Settings& rule,
+                                          const Matrix& basis, Index batch_rows, const Host& host) {
+  if (model.is_expanded()) return std::make_unique<ExpandedCost>(model, table, targets, rule, host);
+  return std::make_unique<TableCost>(model, table, targets, rule, basis, batch_rows, host);
 }
 
 }  // namespace lvq

@@ -33,6 +33,11 @@ History train(Model& model, const Table& table, const Targets& targets, const Tr
 std::unique_ptr<DataCost> make_block_cost(const Model& model, Blocks& blocks, const Settings& rule,
                                           const Host& host);
 
+// The same for a table, which it also keeps a reference to, in batches of so many rows.
+std::unique_ptr<DataCost> make_table_cost(const Model& model, const Table& table,
+                                          const Targets& targets, const Settings& rule,
+                                          const Matrix& basis, Index batch_rows, const Host& host);
+
 }  // namespace lvq
 
 #endif
