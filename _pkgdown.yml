@@ -3,7 +3,7 @@ template:
 
 reference:
   - title: Fit
-    contents: [lvq, lvq_control, lvq_chunks, wide_tables, ordinal_pairs, kohonen, lvq-package]
+    contents: [lvq, auto, lvq_control, lvq_chunks, wide_tables, ordinal_pairs, kohonen, lvq-package]
   - title: Use and read a fit
     contents: [predict.lvq, prototypes, relevances, summary.lvq, plot.lvq, lvq-methods]
   - title: Explain and hand over

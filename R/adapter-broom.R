@@ -61,7 +61,8 @@ augment.lvq <- function(x, data = NULL, newdata = NULL, ...) {
   rows <- newdata %||% data %||% abort("argument", "Give `newdata`: a fit keeps no rows.")
   if (is_source(rows)) {
     chunks <- map_new_chunks(rows, as_fit(x), function(chunk) augment.lvq(x, chunk, ...), TRUE)
-    return(`rownames<-`(do.call(rbind, chunks), NULL))
+    is_sparse <- any(vapply(chunks[[1]], is_sparse_matrix, TRUE))
+    return(if (is_sparse) pool(chunks) else `rownames<-`(do.call(rbind, chunks), NULL))
   }
   probabilities <- predict.lvq(x, rows, type = "prob")
   added <- c(

@@ -23,7 +23,7 @@
 #'   they have privileged values and teach through [transfer_distil()].
 #' @param method A string: see the table below.
 #' @param prototypes `NULL`, a whole number for every class, or whole numbers named by class. By
-#'   default 1, but `"soft"`, `"lsoft"` and [kohonen]'s rules choose theirs from the table.
+#'   default 1, but `"auto"`, `"soft"`, `"lsoft"` and [kohonen]'s rules choose their own.
 #' @param rank `NULL` or a whole number: the most directions that a matrix metric may use. For
 #'   many columns, many levels or a sparse matrix, see [wide_tables].
 #' @param band `NULL` or a whole number: a matrix metric's map mixes only columns at most this far
@@ -64,6 +64,7 @@
 #' @section Methods:
 #' | `method` | Metric | Rule |
 #' |---|---|---|
+#' | [`"auto"`][auto] | chosen on held-out rows | likelihood, calibrated |
 #' | `"gmlvq"` | matrix | margin |
 #' | `"soft"` | matrix | likelihood, with heavy tails |
 #' | `"lsoft"` | a matrix for each class | the same |
@@ -77,7 +78,8 @@
 #' | `"lvq1"` | Euclidean | Hebbian |
 #' | `"olvq1"`, `"lvq2"`, `"lvq3"` | Euclidean | [Kohonen's others][kohonen] |
 #'
-#' Use `"soft"` on an ordinary table, of mixed and skewed columns with gaps. It and `"lsoft"` have
+#' Start with `"auto"`, whose prototypes are averages of real rows. `"soft"` is one quick fit for an
+#' ordinary table, of mixed and skewed columns with gaps. It and `"lsoft"` have
 #' `scale = "robust"`, `curves`, `flag_missing` and `sparsity` on by default, wherever the other
 #' settings allow; the other methods have them off. Their class is the most probable one, or the
 #' median if the classes are ordered. Prototypes that coincide are merged, and those without rows

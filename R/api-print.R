@@ -5,13 +5,42 @@ print.lvq <- function(x, ...) {
   print_fields(c(
     Data = data_sentence(fit),
     Model = model_sentence(fit),
+    Size = size_sentence(fit),
     Rule = rule_sentence(fit),
     Training = training_sentence(fit),
     Privileged = privileged_sentence(fit$privileged),
     Relevant = relevance_sentence(fit),
-    Caution = caution_sentence(fit)
+    Caution = caution_sentence(fit),
+    Tip = if (is.null(fit$spec$arguments$method)) auto_tip
   ))
   invisible(x)
+}
+
+auto_tip <- "method = \"auto\" is usually more accurate, and its prototypes are real subgroups."
+
+size_sentence <- function(fit) {
+  size <- fit[["size"]]
+  table <- size$table
+  switch(size$outcome %||% "given",
+    untested = untested_sentence,
+    `no signal` = paste0(
+      "None of ", counted(nrow(table) - 1, "model"), " clearly beat the class shares on held-out ",
+      "rows, so every row gets those shares."
+    ),
+    chosen = paste0(
+      "Chosen from ", counted(nrow(table) - 1, "model"), " on ", counted(size$held, "held-out row"),
+      ", with a ", size_measure(fit), " of ", figure(table$loss[table$chosen]), " against ",
+      figure(table$loss[1]), " for the class shares. Each prototype is an average of rows."
+    )
+  )
+}
+
+size_measure <- function(fit) if (rule_of(fit)$ordinal) "cumulative log loss" else "log loss"
+
+# The chosen model, and the best that was tried of every other size.
+best_by_size <- function(table) {
+  table <- table[order(table$prototypes, !table$chosen, table$loss), ]
+  `rownames<-`(table[!duplicated(table$prototypes), ], NULL)
 }
 
 data_sentence <- function(fit) {
@@ -135,7 +164,8 @@ relevance_sentence <- function(fit) {
   }
   risen <- which(has_risen(shares[, 1], shares[, 2]))
   if (!length(risen)) {
-    return(if (nrow(shares) > 1) "No column rose above the share that it began with.")
+    subject <- if (anyDuplicated(groups)) "No column, nor a factor as a whole," else "No column"
+    return(if (nrow(shares) > 1) paste(subject, "rose above the share that it began with."))
   }
   risen <- risen[order(shares[risen, 2] / shares[risen, 1])]
   shown <- matrix(formatC(shares[risen, ], 2, format = "fg", flag = "#"), ncol = 2)

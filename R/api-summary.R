@@ -13,6 +13,8 @@
 #'     along the score axis of [predict.lvq()]; otherwise `NA`.
 #'   * `transfers`: under `transfer = "auto"`, each candidate's held-out cost, and its gain over no
 #'     transfer with a standard error.
+#'   * `sizes`: under `method = "auto"`, the held-out loss of every model that was tried. See
+#'     [auto].
 #' @examples
 #' summary(lvq(Species ~ ., iris, prototypes = 2))
 #' @export
@@ -31,7 +33,8 @@ summary.lvq <- function(object, ...) {
       ),
       never_predicted = fit$response$levels[fit$training$predicted == 0],
       in_order = if (fit$response$ordered) lie_in_order(fit$model) else NA,
-      transfers = fit$privileged$choice
+      transfers = fit$privileged$choice,
+      sizes = fit[["size"]]$table
     ),
     class = "summary.lvq"
   )
@@ -59,7 +62,19 @@ print.summary.lvq <- function(x, ...) {
     cat("\nCross-validated cost of each transfer, and its gain over none:\n")
     print(x$transfers, digits = 3, row.names = FALSE)
   }
+  if (!is.null(x$sizes)) print_sizes(x)
   invisible(x)
+}
+
+print_sizes <- function(summary) {
+  say("", paste0(
+    "Held-out ", size_measure(summary$fit), " by size, with the standard error of its difference ",
+    "from the chosen model's. No prototypes means the class shares:"
+  ))
+  shown <- best_by_size(summary$sizes)[c("prototypes", "metrics", "loss", "se", "chosen")]
+  shown$metrics[is.na(shown$metrics)] <- ""
+  shown$chosen <- ifelse(shown$chosen, "<-", "")
+  print(shown, digits = 3, row.names = FALSE)
 }
 
 print_beside_means <- function(summary, most = 10) {

@@ -6,20 +6,25 @@
 #' a factor with thousands of levels, counts of words, or thousands of measurements. No column is
 #' screened out.
 #'
-#' Start with `method = "lsoft"` and `prototypes = 1`. By default `rank` is eight more than the
-#' number of classes, at most 16, and less on a very wide table. `vignette("methods")` has the
-#' equations.
+#' `method = "auto"` uses this metric where it helps. For one quick fit, take `method = "lsoft"` and
+#' `prototypes = 1`. By default `rank` is eight more than the number of classes, at most 16, and
+#' less on a very wide or short table. `vignette("methods")` has the equations.
 #'
 #' @section The table:
 #' Give a sparse matrix from the package Matrix as `x` or as `data`. To mix it with numbers and
 #' factors, make it a column of a data frame, as in the example. It is not made dense, and a factor
 #' is not expanded into indicators. There are three exceptions: a column that a formula computes
 #' with, as in `log1p(words)`; a privileged column; and a result that has a number for every row and
-#' column, as `predict(type = "projection")` does.
+#' column, as those of `augment()` and of `predict(type = "projection")` do.
+#'
+#' Whatever looks at each term in turn takes time in proportion to the rows times the terms:
+#' contributions, [lvq_importance()], [lvq_select()], [counterfactuals()] and the plot of effects. A
+#' factor is one term, and so is a matrix that is a column of a data frame.
 #'
 #' @section Scaling:
 #' A column counts as sparse if at most a third of its values are not zero. That is so however it is
-#' stored, so a sparse matrix and its dense copy give the same model.
+#' stored, so a sparse matrix and its dense copy give the same model. So do a factor and its
+#' indicators, except that `sparsity` keeps or drops a factor's levels together.
 #'
 #' By default `scale = "robust"`. It draws in a sparse column's large values much as a logarithm
 #' would, so give counts as they are. It does not magnify a rare column as standardising would: a
@@ -36,7 +41,9 @@
 #' all. [lvq_sql()] keeps its limit of 300 columns.
 #'
 #' Every column starts with the same weight, and a rare one keeps most of it. So a factor's summed
-#' relevance mostly counts its levels. Use [lvq_importance()] to see what matters.
+#' relevance mostly counts its levels. Use [lvq_importance()] to see what matters. With few rows,
+#' the probabilities of `"soft"` and `"lsoft"` can be too bold: those of [`"auto"`][auto] are
+#' calibrated.
 #'
 #' @examplesIf requireNamespace("Matrix", quietly = TRUE)
 #' set.seed(1)

@@ -20,9 +20,8 @@ gain_judge <- function(study, measure) {
       own <- if (is.null(record$choice)) arguments$transfer else record$transfer
       arms$own <- judge(self_taught(train), test, transfer = own)
     }
-    wide <- metric_for(arguments)$wide
     # The given arguments may not suit a wider table, and the other models do not need this one.
-    arms$ceiling <- tryCatch(judge_ceiling(train, test, judge, wide), lvq_error = function(e) NULL)
+    arms$ceiling <- tryCatch(judge_ceiling(train, test, judge), lvq_error = function(error) NULL)
     arms
   }
 }
@@ -57,8 +56,8 @@ self_taught <- function(raw) {
 
 # A model with both sides as its predictors. They are joined as numbers, since each side may have
 # its own frame and environment.
-judge_ceiling <- function(train, test, judge, wide) {
-  ordinary <- c(learn_design(train$ordinary, train$frame, train$env), wide = wide)
+judge_ceiling <- function(train, test, judge) {
+  ordinary <- c(learn_design(train$ordinary, train$frame, train$env), wide = train$wide)
   privileged <- learn_design(train$privileged, privileged_frame(train), train$privileged_env)
   tables <- function(raw) {
     Map(encode, list(ordinary, privileged), list(raw$frame, privileged_frame(raw)))

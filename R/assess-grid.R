@@ -76,6 +76,9 @@ wide_grid <- function() {
 # A given method takes the rows of its own rule, or else of the margin rule. What the given
 # arguments rule out is left out.
 default_candidates <- function(raw, arguments, design, describe, usual) {
+  if (sizes_itself(arguments)) {
+    return(structure(list(list()), default = 1))
+  }
   spec <- describe(list())
   columns <- length(design$columns)
   grid <- if (spec$metric$wide) wide_grid() else default_grid(!is.null(arguments$method))
@@ -93,9 +96,20 @@ default_candidates <- function(raw, arguments, design, describe, usual) {
   fixed <- c(names(arguments), names(which(unhonoured)), if (!is.null(spec$points)) "prototypes")
   grid <- unique(grid[setdiff(names(grid), fixed)])
   candidates <- if (length(grid)) grid_candidates(grid) else list(list())
+  candidates <- c(candidates, ladder_candidates(arguments, ladder_size(raw, design)))
   specs <- lapply(candidates, function(one) tryCatch(describe(one), lvq_error = function(e) NULL))
   usable <- lengths(specs) > 0
   with_default_fit(candidates[usable], specs[usable], spec, arguments, usual)
+}
+
+# The rungs that `method = "auto"` chooses most often and that the grid lacks, with free prototypes.
+ladder_candidates <- function(arguments, table) {
+  moves <- list(list(shrinkage = 1), list(), list(shrinkage = -1, nu = 16))
+  candidates <- lapply(moves, function(move) {
+    rung <- utils::modifyList(first_rung(arguments, table), move)
+    c(method = "lsoft", rung_arguments(rung, list(), table))
+  })
+  Filter(function(one) !any(names(one) %in% names(arguments)), candidates)
 }
 
 # The fit that lvq() would give always races. Its place is the attribute "default".

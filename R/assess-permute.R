@@ -28,7 +28,7 @@ draw_donors <- function(study) {
     first <- match(seq_len(max(groups)), groups)
     by_group <- matrix(first[other_places(length(first), copies)[groups, ]], ncol = copies)
     inputs <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
-    at <- function(x, rows) unname(take_rows(x, held[rows]))
+    at <- function(x, rows) if (isS4(x)) x[held[rows], ] else unname(take_rows(x, held[rows]))
     varies <- function(x) !identical(at(x, seq_along(held)), at(x, first[groups]))
     varying <- Filter(function(name) varies(frame_columns(raw$frame, name)[[1]]), inputs)
     is_constant <- function(term) !any(term_inputs(raw$ordinary, list(term)) %in% varying)

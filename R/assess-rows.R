@@ -13,26 +13,20 @@ study_rows <- function(inputs, arguments, scheme, search) {
 }
 
 # Checks the whole setup once, so that a mistake is one error and not a failure in every fold.
-# Text becomes factors, because a fold may lack a rare label.
 ready_for_splits <- function(raw, arguments, scheme) {
   if (inherits(arguments$start, "lvq")) {
     abort("argument", "A fit in `start` may have seen the test rows, so it cannot be resampled.")
   }
   setup <- read_setup(raw, arguments)
   if (reads_privileged(setup$spec$transfer)) usable_privileged_rows(setup$encoded)
-  raw$y <- setup$encoded$y
-  raw$ordinary <- with_call_levels(raw$ordinary, setup$design, raw$frame)
-  raw["privileged"] <- list(
-    with_call_levels(raw$privileged, setup$privileged_design, privileged_frame(raw))
-  )
-  raw$frame <- with_levels(raw$frame, setup$design)
-  frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
-  raw[[frame]] <- with_levels(raw[[frame]], setup$privileged_design)
+  raw <- with_fixed_levels(raw, setup)
   raw["time_lag"] <- list(scheme[["gap"]])
   warn_of_counts(raw, setup$encoded$x)
   raw$hinted <- TRUE
+  raw$wide <- is_wide(setup$design)
   raw$time <- expected_time(setup$encoded, setup$spec)
-  raw$time$seconds <- raw$time$seconds * if (is_chosen(setup$spec$transfer)) 5 else 1
+  fits <- c(5[is_chosen(setup$spec$transfer)], limits$ladder_fits[sizes_itself(arguments)])
+  raw$time$seconds <- raw$time$seconds * max(1, sum(fits))
   raw
 }
 

@@ -40,6 +40,14 @@ limits <- list(
   # Every candidate transfer is fitted in every fold, so the choice is made on a sample.
   transfer_choice_rows = 2000,
 
+  # A method that sizes itself starts with a full matrix on up to so many columns, and tries one if
+  # the rows times its square are at most so many.
+  first_matrix_columns = 30, ladder_matrix_work = 1e8,
+  # It chooses on at least and at most so many rows, in five folds, then three, then one quarter.
+  least_ladder_rows = 12, ladder_rows = 50000, ladder_fold_rows = c(1000, 4000),
+  # It takes about as long as so many fits.
+  ladder_fits = 30,
+
   # A race first drops candidates after so many held-out rows, and repeats its folds until it has
   # the second number. A default search needs fewer, since only its choice must be good.
   race_rows = c(first = 600, all = 2000), quick_race_rows = c(first = 150, all = 1000),
@@ -64,6 +72,8 @@ limits <- list(
   # Databases limit the columns of a subquery and the size of a statement.
   sql_columns = 300, sql_map_rows = 1000, sql_coefficients = 20000,
 
+  # A warning about columns looks into at most so many.
+  named_columns = 50,
   # A counterfactual tries at most so many values of a number that is used in steps.
   stepwise_values = 30,
   # More than this cannot be told apart in a plot, and would only slow it.

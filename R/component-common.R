@@ -98,12 +98,14 @@ register_head <- function(name, probabilities, scores, score_unit, lead, decisio
 #'   metric.
 #' @param head `NULL` for its rule's head, or a string.
 #' @param prunes A flag: are idle prototypes dropped after training, and coinciding ones merged?
+#' @param sizes_itself A flag: does it choose its settings and its temperature on held-out rows, and
+#'   make its prototypes averages of rows?
 #' @param most_columns `NULL`, or a function of the rows' weight: how many columns a sparse model
 #'   may weigh against each other.
 #' @noRd
 register_method <- function(name, metric, rule, local = "none",
                             prototypes = function(totals, ...) 1, defaults = list(), head = NULL,
-                            prunes = FALSE, most_columns = NULL) {
+                            prunes = FALSE, sizes_itself = FALSE, most_columns = NULL) {
   register_component("method", as.list(environment()))
 }
 
@@ -116,13 +118,14 @@ register_method <- function(name, metric, rule, local = "none",
 #' @param lesson A function of the transfer, those teachers and the spec: a `new_lesson()`.
 #' @param choose In place of a lesson, a function that returns the `transfer` to use, as
 #'   `choose_transfer()` does.
+#' @param needs_matrix A flag: does it give a full metric?
 #' @param unlabelled A flag: may rows without a response teach?
 #' @param resume A function of a fit's record of it: `NULL` if a continued fit has all that it
 #'   taught, and otherwise the transfer to apply again.
 #' @noRd
 register_transfer <- function(name, make, checks = list(), obstacle = function(...) NULL,
                               teacher = NULL, lesson = NULL, choose = NULL, unlabelled = FALSE,
-                              resume = function(record) NULL) {
+                              needs_matrix = FALSE, resume = function(record) NULL) {
   register_component("transfer", as.list(environment()))
 }
 

@@ -1,12 +1,12 @@
 # A weight for each column and a few directions: Lambda = D^2 + L'L. The parameters' first row is D,
 # and the others are L. vignette("methods") gives its defaults.
 
-# By default eight more than the classes, or fewer where the parameters would be very many.
+# By default eight more than the classes, or fewer where the rows are few or the parameters many.
 directions_rank <- function(spec, span) {
   classes <- sum(spec$prototypes > 0)
   metrics <- switch(spec$local, none = 1, class = classes, prototype = sum(spec$prototypes))
   affordable <- max(4, limits$wide_direction_values %/% (metrics * spec$columns))
-  min(spec$rank %||% min(classes + 8, 16, affordable), span)
+  min(spec$rank %||% min(classes + 8, 16, affordable, max(classes, spec$rows %/% 25)), span)
 }
 
 # An even diagonal, and the directions between the class means. Where those are too few, the rows'

@@ -1,5 +1,18 @@
 # Fixes the levels of a whole table, so that each of its folds knows them all.
 
+# `setup` is from `read_setup()` on the same raw data.
+with_fixed_levels <- function(raw, setup) {
+  raw$y <- setup$encoded$y
+  raw$ordinary <- with_call_levels(raw$ordinary, setup$design, raw$frame)
+  raw["privileged"] <- list(
+    with_call_levels(raw$privileged, setup$privileged_design, privileged_frame(raw))
+  )
+  raw$frame <- with_levels(raw$frame, setup$design)
+  frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
+  raw[[frame]] <- with_levels(raw[[frame]], setup$privileged_design)
+  replace(raw, "memo", list(NULL))
+}
+
 # Text becomes factors with the design's levels.
 with_levels <- function(data, design) {
   kinds <- design$kinds[setdiff(names(design$kinds), names(design$calls))]

@@ -72,7 +72,11 @@ model_rows <- function(x, fit) bend(standardise(x, fit$scaler), fit$model$curves
 
 scale_and_impute <- function(x, scaler) {
   scaled <- rescale_table(x, scaler$center, scaler$scale, scaler$active)
-  if (x$has_missing) impute(scaled, scaler$gaps) else scaled
+  if (!x$has_missing) {
+    return(scaled)
+  }
+  # For averages of all these rows, of what was observed.
+  c(impute(scaled, scaler$gaps), list(unimputed = scaled))
 }
 
 # From a model's points, a column each, to rows in the original units.

@@ -94,14 +94,6 @@ encode_numbers <- function(values, kind, name, wide) {
   values
 }
 
-matching_columns <- function(values, columns, name) {
-  if (identical(colnames(values), columns)) {
-    return(values)
-  }
-  check_columns(values, columns, name)
-  values[, match(columns, colnames(values)), drop = FALSE]
-}
-
 encode_categories <- function(values, kind, name, wide = FALSE) {
   codes <- match_labels(values, kind$levels)
   unseen <- unique(as.character(values[is.na(codes)]))

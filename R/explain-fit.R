@@ -1,6 +1,8 @@
 #' The prototypes of a model
 #'
-#' A prototype is no typical member of its class. Training moves it to where it separates the
+#' Under [`method = "auto"`][auto], a prototype is the average of a subgroup of its class.
+#'
+#' Under the other methods it is no typical member. Training moves it to where it separates the
 #' classes best, which exaggerates their differences and can be outside the data: an age of 94, or a
 #' negative share. [summary()][summary.lvq] sets them beside the class means, and [exemplars()]
 #' finds real rows.
@@ -9,7 +11,8 @@
 #' @return A data frame with one row a prototype: its `.class`, and each column in its original
 #'   units. A factor has one column a level, named `factor=level`, which reads roughly as a share.
 #'   An ordered factor has its rank, and a date its days since 1970. Robust scaling and curves are
-#'   undone. A column without relevance has the same central value in every prototype.
+#'   undone. Except under `"auto"`, a column without relevance has the same central value in every
+#'   prototype.
 #' @examples
 #' prototypes(lvq(Species ~ ., iris))
 #' @export
@@ -176,7 +179,8 @@ leading_columns <- function(fit, most) {
 }
 
 prototype_matrix <- function(fit) {
-  values <- original_units(fit$model$prototypes, fit$scaler, fit$model$curves)
+  model <- fit$model
+  values <- model$averages %||% original_units(model$prototypes, fit$scaler, model$curves)
   `dimnames<-`(values, list(prototype_names(fit), fit$design$columns))
 }
 

@@ -19,7 +19,7 @@
 #'
 #' | Field | Holds |
 #' |---|---|
-#' | `schema`, `version` | `"lvq"`, and `1`, or `2` for a model with `diagonal = TRUE` |
+#' | `schema`, `version` | `"lvq"`, and `1`, or `2` for `method = "auto"` or `diagonal = TRUE` |
 #' | `method`, `response` | names, for the record |
 #' | `classes`, `ordered` | an array of the labels, and whether they are ranks |
 #' | `variables` | objects with `name`, `value` and `levels` |
@@ -55,7 +55,9 @@
 #' 7. **Probabilities.** A class without a prototype has 0. The others, in their order, have by
 #'    `kind`:
 #'    * `"likelihood"`: each prototype has a share in proportion to `exp(offset) (1 + d / nu)^-nu`,
-#'      or `exp(offset - d)` if `nu` is null. A class has the sum of its prototypes' shares.
+#'      or `exp(offset - d)` if `nu` is null. A class has the sum of its prototypes' shares. In
+#'      version 2 there may be a `temperature`: the classes then have probabilities in proportion to
+#'      `exp(intercepts)` times that sum to its power.
 #'    * `"nominal"`: q, in proportion to `exp(intercepts) (1 + D / width)^-power`.
 #'    * `"ordinal"`: with the same q, the score is the sum of q times the classes' places. The
 #'      probability of each class or a lower one is `1 / (1 + exp(slope (score - cuts)))`, and 1 for
@@ -104,8 +106,8 @@ portable_model <- function(object, decision) {
   model <- fit$model
   columns <- portable_columns(fit$design, fit$scaler$active)
   list(
-    schema = "lvq", version = if (is_wide(fit$design)) 2L else 1L, method = fit$spec$method,
-    response = fit$response$name,
+    schema = "lvq", version = if (is_wide(fit$design) || !is.null(model$temperature)) 2L else 1L,
+    method = fit$spec$method, response = fit$response$name,
     classes = as.list(fit$response$levels), ordered = fit$response$ordered,
     variables = columns$variables,
     columns = Map(portable_column, seq_along(columns$parts), unname(columns$parts), list(fit)),

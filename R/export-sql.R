@@ -111,7 +111,8 @@ sql_probabilities <- function(link, prototypes, owners) {
   if (link$kind == "likelihood") {
     d <- paste0("d", seq_along(owners))
     if (!is.null(link$nu)) d <- tail(d, link$nu, link$nu)
-    return(sql_shares(paste(d, "-", sql_number(lapply(prototypes, `[[`, "offset"))), owners))
+    stages <- sql_shares(paste(d, "-", sql_number(lapply(prototypes, `[[`, "offset"))), owners)
+    return(c(stages, optional(sql_tempering, link$temperature, link$intercepts)))
   }
   stopifnot(link$kind %in% c("nominal", "ordinal"))
   nearest <- tail(unlist(sql_by_class(owners, sql_least)), link$power, link$width)
@@ -125,6 +126,12 @@ sql_probabilities <- function(link, prototypes, owners) {
     "(CASE WHEN %s < -700 THEN 0 ELSE 1e0 / (1 + %s) END)", logits, sql_decay(logits)
   )
   c(stages, list(numbered("p", paste(c(below, 1), "-", c(0, below)))))
+}
+
+sql_tempering <- function(temperature, intercepts) {
+  classes <- seq_along(intercepts)
+  logs <- sql_log(paste0("p", classes, " + 1e-300"))
+  sql_shares(paste(sql_number(-temperature), "*", logs, "-", sql_number(intercepts)), classes)
 }
 
 sql_shares <- function(minus_logs, owners) {

@@ -1,22 +1,23 @@
-# From raw data to a fit.
+# From raw data to a fit, once its size is settled.
 
 #' @param raw Raw data.
 #' @param arguments A named list of model arguments.
 #' @param link A string: `"full"`; `"quick"` never to cross-fit the probabilities; or `"none"`.
 #' @param record A flag: is the fit for the user, and not only to be judged on held-out rows?
+#' @param settled A list of what has been chosen already: any of a `transfer`, as from
+#'   `settle_transfer()`, and a `temperature`.
 #' @noRd
-fit_model <- function(raw, arguments, link = "full", record = TRUE) {
+fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled = list()) {
   setup <- read_setup(raw, arguments)
   spec <- setup$spec
   encoded <- setup$encoded
   if (record) note_time(expected_time(encoded, spec), 1 + 2 * reads_privileged(spec$transfer))
   teachers <- new_teachers(encoded, spec)
-  choice <- if (is_chosen(spec$transfer)) transfer_of(spec$transfer)$choose(teachers, spec, record)
+  choice <- settled$transfer %||% settle_transfer(teachers, spec, record)
   transfer <- choice$transfer %||% spec$transfer
   # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
-  both_sides <- reads_privileged(spec$transfer) && is.null(spec$continued) &&
-    !is.null(teachers$side) && !is.null(teachers$plain)
-  learnt <- simplify(learn(teachers, spec, transfer), spec)
+  both_sides <- (record || !method_of(spec)$sizes_itself) && has_both_sides(teachers, spec)
+  learnt <- simplify(learn(teachers, spec, transfer), spec, settled$temperature %||% 1)
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- new_fit(raw, setup, learnt)
   if (link != "none" && !is.null(spec$head$calibrate)) {
@@ -29,6 +30,16 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
     list(first = first_shares(learnt$training, spec))
   }
   fit
+}
+
+has_both_sides <- function(teachers, spec) {
+  reads_privileged(spec$transfer) && is.null(spec$continued) && !is.null(teachers$side) &&
+    !is.null(teachers$plain)
+}
+
+# NULL unless the transfer stands for a choice.
+settle_transfer <- function(teachers, spec, explained) {
+  if (is_chosen(spec$transfer)) transfer_of(spec$transfer)$choose(teachers, spec, explained)
 }
 
 # The `link` and the records of the `privileged` columns and of `training` are filled in after.
@@ -56,7 +67,7 @@ new_fit <- function(raw, setup, learnt) {
 
 #' Raw data, unless a sparse matrix is too large for the model
 #' @param inputs A list from `new_inputs()`.
-#' @inheritParams fit_model
+#' @inheritParams fit_as_given
 #' @noRd
 read_training_data <- function(inputs, arguments) {
   data <- inputs$x %||% inputs$data
@@ -72,7 +83,7 @@ read_training_data <- function(inputs, arguments) {
 # A lower bound, from the shape alone, before the matrix is made dense.
 check_sparse_size <- function(size, arguments) {
   method <- read_method(arguments$method)
-  if (metric_for(arguments)$wide) {
+  if (metric_for(arguments)$wide || method$sizes_itself) {
     return()
   }
   spec <- list(
@@ -96,6 +107,10 @@ read_setup <- function(raw, arguments) {
     arguments <- continued_arguments(arguments, continued)
   }
   raw$memo <- raw$memo %||% new_memo()
+  if (sizes_itself(arguments)) {
+    table <- ladder_size(raw, ordinary_design(raw, FALSE, FALSE))
+    arguments <- rung_arguments(first_rung(arguments, table), arguments, table)
+  }
   flags <- wants_flags(arguments)
   design <- continued$design %||% ordinary_design(raw, flags, metric_for(arguments)$wide)
   spec <- model_spec(arguments, raw, design, continued)

@@ -23,22 +23,25 @@ warn_far_rows <- function(fit, table) {
   reach <- (ranges[2, ] - ranges[1, ]) * (1 + 20 / fit$training$rows)
   # A rare count has shown little of its range.
   if (is_wide(fit$design)) reach <- reach * ifelse(fit$scaler$sparse[active], 100, 1)
-  limits <- ranges + outer(c(-1, 1), reach)
+  bounds <- ranges + outer(c(-1, 1), reach)
   columns <- function(at) table_columns(table, active[at])
   found <- core_ranges(columns(TRUE))
-  far <- which((found[1, ] < limits[1, ] | found[2, ] > limits[2, ]) & reach > 0)
+  far <- which((found[1, ] < bounds[1, ] | found[2, ] > bounds[2, ]) & reach > 0)
   if (length(far)) {
+    # A few columns are enough to word the warning, though the rows may then be more.
+    others <- length(far) > limits$named_columns
+    far <- utils::head(far, limits$named_columns)
     values <- t(core_matrix(columns(far)))
-    outside <- (values < limits[1, far] | values > limits[2, far]) & !is.na(values)
+    outside <- (values < bounds[1, far] | values > bounds[2, far]) & !is.na(values)
     rows <- max.col(outside, "first")
     findings <- sprintf(
       "`%s` is %.4g in row %d (training had %.4g to %.4g)", fit$design$columns[active[far]],
       values[cbind(seq_along(far), rows)], rows, ranges[1, far], ranges[2, far]
     )
     warn(
-      "column", counted(sum(colSums(outside) > 0), "row lies", "rows lie"), " far outside the ",
-      "training rows: ", listed(findings, 3), ". Probabilities there are not to be trusted. Check ",
-      "the units, or make the value `NA`."
+      "column", if (others) "At least ", counted(sum(colSums(outside) > 0), "row lies", "rows lie"),
+      " far outside the training rows: ", listed(findings, 3), ". Probabilities there are not to ",
+      "be trusted. Check the units, or make the value `NA`."
     )
   }
 }

@@ -1,9 +1,14 @@
 # Takes out of a trained model what does no work, so that there is less to read and to measure.
 
-simplify <- function(learnt, spec) {
+simplify <- function(learnt, spec, temperature = 1) {
   # Continued on a few rows, most prototypes would carry none.
   if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
     learnt <- without_idle_prototypes(learnt, spec)
+  }
+  if (method_of(spec)$sizes_itself) {
+    # A continued fit holds the averages that it has.
+    if (is.null(spec$continued)) learnt <- averaged(learnt, spec)
+    learnt <- with_calibration(learnt, spec, temperature)
   }
   if (!spec$sparse) {
     return(learnt)

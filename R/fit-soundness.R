@@ -108,6 +108,8 @@ is_sound_model <- function(model, fit) {
     length(model$omega) == max(model$metric), is_one_of(model$form, names(components$metric)),
     vapply(model$omega, are_finite, TRUE, c(height, columns)), metric_of(model)$allows(height),
     identical(length(model$curves$columns), fit$spec$curves),
+    !method_of(fit$spec)$sizes_itself ||
+      identical(dim(model$averages), c(length(model$class), length(fit$design$columns))),
     metric_of(model)$wide == is_wide(fit$design),
     !any(fit$scaler[["sparse"]][fit$scaler$active[model$curves$columns]]),
     is.null(model$curves) || are_sound_curves(model$curves, columns)
@@ -179,9 +181,18 @@ is_sound_privileged <- function(record, fit) {
   )
 }
 
+is_sound_size <- function(size, fit) {
+  table <- size$table
+  is.null(size) || identical(size$outcome, "untested") || all(
+    is_one_of(size$outcome, c("chosen", "no signal")), are_counts(size$held), is.data.frame(table),
+    vapply(table[c("prototypes", "loss")], are_finite, TRUE, nrow(table)), is.double(table$se),
+    is.character(table$metrics), sum(table$chosen) == 1, lengths(table) == nrow(table)
+  )
+}
+
 soundness <- list(
   response = is_sound_response, spec = is_sound_spec, design = is_sound_design,
   scaler = is_sound_scaler, model = is_sound_model, resume = is_sound_resume,
   link = function(link, fit) head_of(fit)$is_sound(fit), training = is_sound_training,
-  privileged = is_sound_privileged
+  privileged = is_sound_privileged, size = is_sound_size
 )

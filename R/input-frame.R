@@ -143,6 +143,15 @@ check_columns <- function(data, needed, name) {
   }
 }
 
+# A matrix with its columns in this order.
+matching_columns <- function(values, columns, name) {
+  if (identical(colnames(values), columns)) {
+    return(values)
+  }
+  check_columns(values, columns, name)
+  values[, match(columns, colnames(values)), drop = FALSE]
+}
+
 # What read.csv() leaves when a file is not in the form that it expects.
 misreading_hint <- function(data, absent) {
   names <- frame_names(data)

@@ -17,6 +17,7 @@
 #'   * `"prototypes"`: their values on the standardised columns.
 #'   * `"eigenvalues"`: how many directions the metric uses.
 #'   * `"history"`: the cost in each epoch.
+#'   * `"size"`: under `method = "auto"`, the held-out loss by the number of prototypes.
 #' @param data `NULL`, or a data frame or matrix. The map draws at most 5,000 of its rows, coloured
 #'   by the response if `data` has it, and by the prediction if not.
 #' @param ... Must be empty.
@@ -56,11 +57,11 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
                          n = NULL, by = NULL, of = NULL, terms = NULL, axis = NULL) {
   check_no_dots(..., .others = names(formals()))
   fit <- as_fit(object)
-  check_choice(type, "type", c("map", plot_arguments$n, "history"))
+  check_choice(type, "type", c("map", plot_arguments$n, "history", "size"))
   check_only_for(mget(names(plot_arguments)), type, plot_arguments)
   n <- optional(check_count, n, "n")
   if (length(n) && length(terms)) abort("argument", "Give `n` or `terms`, and not both.")
-  if (type != "history" && !uses_columns(fit$model)) {
+  if (!type %in% c("history", "size") && !uses_columns(fit$model)) {
     abort("argument", "This model uses no column, so there is nothing to draw. Lower `sparsity`.")
   }
   switch(type,
@@ -72,7 +73,8 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
     matrix = plot_relevance_matrix(fit, n),
     prototypes = plot_profiles(fit, n),
     eigenvalues = plot_eigenvalues(fit, n %||% 50),
-    history = plot_history(fit)
+    history = plot_history(fit),
+    size = plot_sizes(fit)
   )
 }
 
@@ -100,4 +102,26 @@ plot_history <- function(fit) {
     ggplot2::geom_point(data = history[fit$training$kept + 1, ], colour = ink) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(x = "Epoch", y = measured)
+}
+
+plot_sizes <- function(fit) {
+  table <- fit[["size"]]$table %||% abort(
+    "argument", "This plot needs a size that `method = \"auto\"` chose on held-out rows."
+  )
+  tried <- table[-1, ]
+  best <- best_by_size(tried)
+  best[c("lower", "upper")] <- list(best$loss - best$se, best$loss + best$se)
+  shares <- paste0("The class shares alone have ", figure(table$loss[1]))
+  canvas(best, x = "prototypes", y = "loss") +
+    ggplot2::geom_point(data = tried, colour = "grey70") +
+    (if (nrow(best) > 1) ggplot2::geom_line(colour = ink)) +
+    ggplot2::geom_pointrange(mapping(ymin = "lower", ymax = "upper"), colour = ink, size = 0.3) +
+    ggplot2::geom_point(data = best[best$chosen, ], shape = 21, size = 5) +
+    ggplot2::scale_x_log10("Prototypes", breaks = best$prototypes, guide = sparing_axis()) +
+    ggplot2::labs(y = paste("Held-out", size_measure(fit))) +
+    caption(
+      paste0(shares, if (table$chosen[1]) ", and were chosen." else ". The ring marks the choice."),
+      "Bars are one standard error of the difference from it. Grey points have other settings.",
+      "These rows made the choice, so they flatter it a little."
+    )
 }

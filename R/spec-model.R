@@ -15,13 +15,15 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   control <- read_control(arguments$control)
   rule <- choose_rule(arguments$ordinal, raw, method)
   solver <- control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"
+  may_be_local <- is_local(method) || method$sizes_itself
   columns <- length(design$columns)
   most <- if (is_wide(design)) max(1, limits$wide_prototype_values %/% (columns * nlevels(raw$y)))
   spec <- list(
     method = method$name,
+    rows = total_weight(raw),
     columns = columns,
     metric = metric_for(arguments, method),
-    local = if (is_local(method)) control$local %||% method$local else "none",
+    local = if (may_be_local) control$local %||% method$local else "none",
     rule = rule,
     head = components$head[[method$head %||% rule$head]],
     sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
@@ -87,6 +89,8 @@ clashes_of <- function(spec) {
   c(
     solver = if (spec$solver$batch && spec$rule$cost != "fixed") {
       "its rule has no fixed cost to minimise, so it trains online."
+    } else if (method_of(spec)$sizes_itself && spec$solver$name != "lbfgs") {
+      "only \"lbfgs\" can hold its prototypes at their averages."
     },
     prototypes = if (!is.null(spec$points)) "`start` has its own.",
     exclude = if (any(is_on(spec$curves), is_on(spec$sparsity), spec$continued$spec$curves > 0)) {

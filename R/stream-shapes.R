@@ -73,12 +73,15 @@ conformed_frame <- function(frame, shapes) {
   if (is_sparse_matrix(frame)) {
     return(narrowed_frame(frame, names(shapes)))
   }
-  new_frame(Map(conformed_column, frame, shapes[names(frame)]), nrow(frame))
+  new_frame(Map(conformed_column, frame, shapes[names(frame)], names(frame)), nrow(frame))
 }
 
-conformed_column <- function(values, shape) {
+conformed_column <- function(values, shape, name) {
   if (is.factor(shape)) {
     return(new_factor(match_labels(values, levels(shape)), levels(shape), is.ordered(shape)))
+  }
+  if (!is.null(colnames(shape)) && !is.null(colnames(values))) {
+    return(matching_columns(values, colnames(shape), name))
   }
   blank <- !is.null(shape) && is_all_missing(values)
   if (blank) take_rows(shape, rep(NA_integer_, NROW(values))) else values

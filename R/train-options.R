@@ -60,8 +60,11 @@ core_options <- function(context, training, start) {
   context$gaussian_variance <- gaussian_variance(training, start, context)
   pace <- if ("metric_pace" %in% spec$solver$honours) setting("metric_pace")
   pace <- (pace %||% 1) * (default_of("metric_stride", context) %||% 1)
+  steps <- search_steps(context$variances, pace, spec$rule$learns_size)
+  if (start$held) steps$prototype_steps <- 0 * steps$prototype_steps
   c(
     list(
+      curve_step = as.double(!start$held),
       rule = rule_options(spec$rule, context, setting, nlevels(training$y)),
       solver = spec$solver$name,
       epochs = setting("epochs"),
@@ -78,7 +81,7 @@ core_options <- function(context, training, start) {
       threads = thread_count(spec$control)
     ),
     sparsity_options(context),
-    search_steps(context$variances, pace, spec$rule$learns_size),
+    steps,
     learning_rates(setting("rates"), spec$control$learn_rate)
   )
 }

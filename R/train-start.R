@@ -9,10 +9,11 @@
 #' @param curves,offsets As in `new_model()`; `NULL` offsets for the method's own start.
 #' @param shape `NULL`, or the list from `table_shape()` that the defaults followed before.
 #' @param absent A number: the weight of the earlier rows for which the anchor now speaks.
+#' @param held A flag: do the prototypes and the curves stay as they start?
 #' @noRd
 new_start <- function(prototypes, class, omega = NULL, form = NULL, anchor = NULL, frozen = FALSE,
                       gaussian_variance = NULL, curves = NULL, offsets = NULL, shape = NULL,
-                      absent = 0) {
+                      absent = 0, held = FALSE) {
   as.list(environment())
 }
 
@@ -88,7 +89,7 @@ continued_start <- function(fit, spec, weight) {
   new_start(
     model$prototypes, model$class, model$omega, model$form, anchor, frozen,
     fit$resume$gaussian_variance, model$curves, model$offsets, fit$resume$shape,
-    absent = gone * fit$resume$weight
+    absent = gone * fit$resume$weight, held = method_of(spec)$sizes_itself
   )
 }
 

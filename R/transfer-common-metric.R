@@ -8,6 +8,7 @@ register_metric_transfer <- function(name, make, omega, checks, obstacle = funct
   register_transfer(
     name, make, c(checks, use = function(...) check_choice(..., c("extended", "basis"))),
     obstacle = function(...) metric_obstacle(...) %||% obstacle(...), teacher = "metric",
+    needs_matrix = TRUE,
     lesson = function(transfer, teachers, spec) {
       metric_lesson(omega(teachers$metric, transfer), transfer$use, teachers, spec)
     }

@@ -63,7 +63,7 @@ they have privileged values and teach through \code{\link[=transfer_distil]{tran
 \item{method}{A string: see the table below.}
 
 \item{prototypes}{\code{NULL}, a whole number for every class, or whole numbers named by class. By
-default 1, but \code{"soft"}, \code{"lsoft"} and \link{kohonen}'s rules choose theirs from the table.}
+default 1, but \code{"auto"}, \code{"soft"}, \code{"lsoft"} and \link{kohonen}'s rules choose their own.}
 
 \item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use. For
 many columns, many levels or a sparse matrix, see \link{wide_tables}.}
@@ -134,6 +134,7 @@ Privileged columns shape the metric in training, and are never needed at predict
 \section{Methods}{
 \tabular{lll}{
    \code{method} \tab Metric \tab Rule \cr
+   \code{\link[=auto]{"auto"}} \tab chosen on held-out rows \tab likelihood, calibrated \cr
    \code{"gmlvq"} \tab matrix \tab margin \cr
    \code{"soft"} \tab matrix \tab likelihood, with heavy tails \cr
    \code{"lsoft"} \tab a matrix for each class \tab the same \cr
@@ -149,7 +150,8 @@ Privileged columns shape the metric in training, and are never needed at predict
 }
 
 
-Use \code{"soft"} on an ordinary table, of mixed and skewed columns with gaps. It and \code{"lsoft"} have
+Start with \code{"auto"}, whose prototypes are averages of real rows. \code{"soft"} is one quick fit for an
+ordinary table, of mixed and skewed columns with gaps. It and \code{"lsoft"} have
 \code{scale = "robust"}, \code{curves}, \code{flag_missing} and \code{sparsity} on by default, wherever the other
 settings allow; the other methods have them off. Their class is the most probable one, or the
 median if the classes are ordered. Prototypes that coincide are merged, and those without rows

@@ -33,7 +33,7 @@ column, is refused by name.
 
 Places in arrays count from 1. \code{version} rises if a reader would have to change.\tabular{ll}{
    Field \tab Holds \cr
-   \code{schema}, \code{version} \tab \code{"lvq"}, and \code{1}, or \code{2} for a model with \code{diagonal = TRUE} \cr
+   \code{schema}, \code{version} \tab \code{"lvq"}, and \code{1}, or \code{2} for \code{method = "auto"} or \code{diagonal = TRUE} \cr
    \code{method}, \code{response} \tab names, for the record \cr
    \code{classes}, \code{ordered} \tab an array of the labels, and whether they are ranks \cr
    \code{variables} \tab objects with \code{name}, \code{value} and \code{levels} \cr
@@ -73,7 +73,9 @@ product, and 0 for any other. In version 2, a missing value is then 0 if \code{s
 \code{kind}:
 \itemize{
 \item \code{"likelihood"}: each prototype has a share in proportion to \code{exp(offset) (1 + d / nu)^-nu},
-or \code{exp(offset - d)} if \code{nu} is null. A class has the sum of its prototypes' shares.
+or \code{exp(offset - d)} if \code{nu} is null. A class has the sum of its prototypes' shares. In
+version 2 there may be a \code{temperature}: the classes then have probabilities in proportion to
+\code{exp(intercepts)} times that sum to its power.
 \item \code{"nominal"}: q, in proportion to \code{exp(intercepts) (1 + D / width)^-power}.
 \item \code{"ordinal"}: with the same q, the score is the sum of q times the classes' places. The
 probability of each class or a lower one is \code{1 / (1 + exp(slope (score - cuts)))}, and 1 for

@@ -49,6 +49,7 @@ means or commonest levels. With \code{data}, averaged over up to 200 of its rows
 \item \code{"prototypes"}: their values on the standardised columns.
 \item \code{"eigenvalues"}: how many directions the metric uses.
 \item \code{"history"}: the cost in each epoch.
+\item \code{"size"}: under \code{method = "auto"}, the held-out loss by the number of prototypes.
 }}
 
 \item{data}{\code{NULL}, or a data frame or matrix. The map draws at most 5,000 of its rows, coloured

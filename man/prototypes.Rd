@@ -13,10 +13,14 @@ prototypes(fit)
 A data frame with one row a prototype: its \code{.class}, and each column in its original
 units. A factor has one column a level, named \code{factor=level}, which reads roughly as a share.
 An ordered factor has its rank, and a date its days since 1970. Robust scaling and curves are
-undone. A column without relevance has the same central value in every prototype.
+undone. Except under \code{"auto"}, a column without relevance has the same central value in every
+prototype.
 }
 \description{
-A prototype is no typical member of its class. Training moves it to where it separates the
+Under \code{\link[=auto]{method = "auto"}}, a prototype is the average of a subgroup of its class.
+}
+\details{
+Under the other methods it is no typical member. Training moves it to where it separates the
 classes best, which exaggerates their differences and can be outside the data: an age of 94, or a
 negative share. \link[=summary.lvq]{summary()} sets them beside the class means, and \code{\link[=exemplars]{exemplars()}}
 finds real rows.

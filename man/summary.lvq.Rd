@@ -24,6 +24,8 @@ share of each row.
 along the score axis of \code{\link[=predict.lvq]{predict.lvq()}}; otherwise \code{NA}.
 \item \code{transfers}: under \code{transfer = "auto"}, each candidate's held-out cost, and its gain over no
 transfer with a standard error.
+\item \code{sizes}: under \code{method = "auto"}, the held-out loss of every model that was tried. See
+\link{auto}.
 }
 }
 \description{

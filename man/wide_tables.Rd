@@ -11,9 +11,9 @@ a factor with thousands of levels, counts of words, or thousands of measurements
 screened out.
 }
 \details{
-Start with \code{method = "lsoft"} and \code{prototypes = 1}. By default \code{rank} is eight more than the
-number of classes, at most 16, and less on a very wide table. \code{vignette("methods")} has the
-equations.
+\code{method = "auto"} uses this metric where it helps. For one quick fit, take \code{method = "lsoft"} and
+\code{prototypes = 1}. By default \code{rank} is eight more than the number of classes, at most 16, and
+less on a very wide or short table. \code{vignette("methods")} has the equations.
 }
 \section{The table}{
 
@@ -21,13 +21,18 @@ Give a sparse matrix from the package Matrix as \code{x} or as \code{data}. To m
 factors, make it a column of a data frame, as in the example. It is not made dense, and a factor
 is not expanded into indicators. There are three exceptions: a column that a formula computes
 with, as in \code{log1p(words)}; a privileged column; and a result that has a number for every row and
-column, as \code{predict(type = "projection")} does.
+column, as those of \code{augment()} and of \code{predict(type = "projection")} do.
+
+Whatever looks at each term in turn takes time in proportion to the rows times the terms:
+contributions, \code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}}, \code{\link[=counterfactuals]{counterfactuals()}} and the plot of effects. A
+factor is one term, and so is a matrix that is a column of a data frame.
 }
 
 \section{Scaling}{
 
 A column counts as sparse if at most a third of its values are not zero. That is so however it is
-stored, so a sparse matrix and its dense copy give the same model.
+stored, so a sparse matrix and its dense copy give the same model. So do a factor and its
+indicators, except that \code{sparsity} keeps or drops a factor's levels together.
 
 By default \code{scale = "robust"}. It draws in a sparse column's large values much as a logarithm
 would, so give counts as they are. It does not magnify a rare column as standardising would: a
@@ -46,7 +51,9 @@ It needs the margin or the likelihood rule, nominal or ordinal, and the solver \
 all. \code{\link[=lvq_sql]{lvq_sql()}} keeps its limit of 300 columns.
 
 Every column starts with the same weight, and a rare one keeps most of it. So a factor's summed
-relevance mostly counts its levels. Use \code{\link[=lvq_importance]{lvq_importance()}} to see what matters.
+relevance mostly counts its levels. Use \code{\link[=lvq_importance]{lvq_importance()}} to see what matters. With few rows,
+the probabilities of \code{"soft"} and \code{"lsoft"} can be too bold: those of \code{\link[=auto]{"auto"}} are
+calibrated.
 }
 
 \examples{

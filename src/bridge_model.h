@@ -85,7 +85,8 @@ inline lvq::Training to_training(const Rcpp::List& options) {
   const int batch_size = field<int>(options, "batch_size");
   return {{to_settings(options["rule"]),
            to_penalties(options["penalties"], options["anchor"]),
-           {to_vector(options["prototype_steps"]), to_vector(options["metric_steps"])},
+           {to_vector(options["prototype_steps"]), to_vector(options["metric_steps"]),
+            number("curve_step")},
            field<std::vector<int>>(options, "sparse_groups"),
            to_vector(options["sparse_weights"])},
           field<std::string>(options, "solver"),

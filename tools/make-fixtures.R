@@ -11,6 +11,7 @@ fits$matrix <- lvq(unname(as.matrix(iris[1:4])), iris$Species)
 wide <- list(Species ~ . - size + factor(round(assay * 2)), control = list(diagonal = TRUE))
 fits$wide <- fit_pinned(c(wide, rank = 2))
 fits$wide_soft <- fit_pinned(c(wide, rank = 2, method = "lsoft", sparsity = 1))
+fits$self_sized <- fit_pinned(list(size ~ Sepal.Length + Sepal.Width + site, method = "auto"))
 fits$frozen <- fit_pinned(list(I(assay > median(assay)) ~ cut(Sepal.Length, 3) + Petal.Length))
 
 cases <- Map(function(fit, name) {

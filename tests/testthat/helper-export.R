@@ -20,6 +20,7 @@ exported_fits <- function(data) {
     fit(ranked, method = "lsoft"), fit(plain, method = "lgmlvq"), fit(ranked, method = "lgrlvq"),
     fit(plain, method = "rslvq", scale = FALSE), fit(plain, band = 1), fit(plain, method = "olvq1"),
     fit(ranked, curves = TRUE, scale = "robust", flag_missing = TRUE),
+    fit(ranked, method = "auto", prototypes = 2, penalty = 4, control = list(nu = 4)),
     fit(plain, rank = 2, control = list(diagonal = TRUE)),
     fit(ranked, method = "lsoft", sparsity = 0.5, control = list(diagonal = TRUE)),
     fit(y ~ x1 + x2 | x3, method = "grlvq", transfer = "regression"),

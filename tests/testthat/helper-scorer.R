@@ -44,7 +44,9 @@ schema_row <- function(model, row) {
 schema_shares <- function(link, d, class, offsets) {
   if (link$kind == "likelihood") {
     logs <- offsets - if (is.null(link$nu)) d else link$nu * log(1 + d / link$nu)
-    return(proportions(tapply(exp(logs - max(logs)), class, sum)))
+    sums <- tapply(exp(logs - max(logs)), class, sum)
+    if (!is.null(link$temperature)) sums <- exp(unlist(link$intercepts)) * sums^link$temperature
+    return(proportions(sums))
   }
   logs <- unlist(link$intercepts) - link$power * log(1 + tapply(d, class, min) / link$width)
   q <- proportions(exp(logs - max(logs)))

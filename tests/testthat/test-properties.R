@@ -19,7 +19,8 @@ random_case <- function(rows = c(6, 17, 40, 230)) {
     )
   }
   has_cost <- kind$rule %in% c("margin", "likelihood")
-  solver <- if (has_cost) pick(c("lbfgs", "lbfgs", "online", "adam", "waypoint"))
+  others <- if (!kind$sizes_itself) c("online", "adam", "waypoint")
+  solver <- if (has_cost) pick(c("lbfgs", "lbfgs", others))
   if (identical(solver, "lbfgs") && kind$metric != "euclidean") {
     options$curves <- pick(c(TRUE, FALSE))
     if (is.null(options$band)) options$sparsity <- pick(c(0, 0.5, 5))

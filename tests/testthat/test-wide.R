@@ -166,7 +166,7 @@ test_that("no step holds a dense copy of a wide table, or a square matrix of its
   fit <- run(lvq, y ~ . - p, data)
   for (type in c("prob", "score", "contributions")) predict(fit, data[1:900, ], type)
   utils::capture.output(fit, summary(fit), lvq_evaluate(fit, data[-1, ]))
-  autoplot(fit, "map", data = data)
+  ggplot2::autoplot(fit, "map", data = data)
   run(lvq, y ~ . - p, in_chunks(data, 2))
   run(lvq, y ~ . | p, replace(data, "y", list(replace(data$y, 1:999, NA))), transfer = "distil")
   run(lvq_importance, y ~ . - p, data, splits = 2)

@@ -8,10 +8,12 @@
 
 namespace lvq {
 
-// The preconditioner: how far a unit of search moves a parameter. For other blocks it is 1.
+// The preconditioner: how far a unit of search moves a parameter. For the offsets it is 1, and
+// 0 holds a parameter.
 struct Steps {
   Vector prototypes;  // for each variable
   Vector metric;      // for each column of Omega
+  double curves;
 };
 
 struct ObjectiveSettings {
@@ -39,6 +41,7 @@ class Objective {
         steps_(Vector::Ones(origin_.size())),
         metric_step_(settings.steps.metric[0]) {
     model.prototypes_in(steps_).colwise() = settings.steps.prototypes;
+    model.curves_in(steps_).setConstant(settings.steps.curves);
     for (Index g = 0; g < model.learnt_metrics(); ++g) {
       model.metric_in(steps_, g).rowwise() = settings.steps.metric.transpose();
     }
@@ -68,7 +71,7 @@ class Objective {
     const double norm = norms_.size() > 0 ? model_.metric_in(before_, 0).norm() : 1;
     sparsity_.settle(before_, gradient,
                      length * metric_step_ * metric_step_ / (total_weight_ * norm), parameters_);
-    to = (parameters_ - origin_).cwiseQuotient(steps_);
+    to = (steps_.array() > 0).select((parameters_ - origin_).cwiseQuotient(steps_), 0);
   }
 
   // The norm of all the metrics together.

@@ -1,0 +1,158 @@
+auto <- function(...) lvq(..., method = "auto")
+
+log_loss_on <- function(fit, data) {
+  -mean(log(predict(fit, data, "prob")[cbind(seq_len(nrow(data)), as.integer(data$y))]))
+}
+
+test_that("it stays small where that is enough, and grows where held-out rows ask for it", {
+  set.seed(1)
+  expect_equal(nrow(prototypes(auto(y ~ ., blobs(150, gap = 2)))), 3)
+  # No quadratic boundary separates stripes.
+  stripes <- data.frame(x1 = rep(1:6, 100) + rnorm(600, sd = 0.15), y = gl(2, 1, 600))
+  grown <- auto(y ~ ., stripes[1:300, ])
+  expect_gt(nrow(prototypes(grown)), 4)
+  expect_lt(error_rate(grown, stripes[301:600, ]), 0.03)
+  held <- auto(y ~ ., stripes[1:300, ], prototypes = 1, control = list(nu = 3))
+  tried <- summary(held)$sizes[-1, c("prototypes", "nu")]
+  expect_equal(lapply(tried, unique), list(prototypes = 2, nu = 3))
+})
+
+test_that("every prototype is a weighted average of the rows of its class", {
+  set.seed(2)
+  data <- transform(mixed_rows(240, 4, 2), x2 = exp(2 * x2))
+  weights <- sample(3, 240, TRUE)
+  for (diagonal in c(FALSE, TRUE)) {
+    fit <- auto(y ~ ., data, weights = weights, prototypes = 1, control = list(diagonal = diagonal))
+    z <- core_matrix(prediction_rows(fit, data)$x)
+    means <- rowsum(weights * z, data$y) / c(rowsum(weights, data$y))
+    expect_equal(fit$model$prototypes, t(means), ignore_attr = TRUE, tolerance = 1e-10)
+  }
+  plain <- auto(y ~ x1 + x2, data, prototypes = 1, scale = TRUE, curves = FALSE, sparsity = 30)
+  expect_equal(coef(plain), as.matrix(rowsum(data[1:2], data$y) / 80))
+  skip_if_not_installed("quadprog")
+  fit <- auto(y ~ ., data, prototypes = 3, sparsity = 0)
+  z <- core_matrix(prediction_rows(fit, data)$x)
+  for (k in seq_along(fit$model$class)) {
+    # The nearest point of the convex hull of the class's rows.
+    own <- z[as.integer(data$y) == fit$model$class[k], ]
+    point <- fit$model$prototypes[, k]
+    shares <- quadprog::solve.QP(
+      tcrossprod(own) + diag(1e-9, 80), own %*% point, cbind(1, diag(80)), c(1, numeric(80)), 1
+    )$solution
+    expect_lt(max(abs(crossprod(own, shares) - point)), 1e-5)
+  }
+})
+
+test_that("prototypes lie within their class in every column, also with missing values", {
+  set.seed(3)
+  data <- transform(mixed_rows(300, 4, 2), twin = x1 + rnorm(300, sd = 0.1), x2 = exp(3 * x2))
+  for (name in c("x1", "x2", "g")) data[[name]][sample(300, 60)] <- NA
+  found <- prototypes(auto(y ~ ., data, prototypes = 4, sparsity = 15))
+  for (name in c("x1", "x2", "twin", "w1")) {
+    end <- function(side) c(tapply(data[[name]], data$y, side, na.rm = TRUE))[found$.class]
+    expect_true(all(found[[name]] >= end(min) - 1e-9 & found[[name]] <= end(max) + 1e-9))
+  }
+  shares <- as.matrix(found[startsWith(names(found), "g=")])
+  expect_true(all(shares >= 0))
+  expect_equal(unname(rowSums(shares)), rep(1, nrow(shares)))
+})
+
+test_that("the choice follows neither the seed nor the order of the rows", {
+  set.seed(4)
+  data <- mixed_rows(150, 4, 2)
+  data$x1[1:9] <- NA
+  shuffled <- data[sample(150), ]
+  fit <- auto(y ~ ., data)
+  set.seed(5)
+  again <- auto(y ~ ., shuffled)
+  expect_equal(again$size, fit$size, tolerance = 1e-10)
+  expect_equal(predict(again, data, "prob"), predict(fit, data, "prob"), tolerance = 1e-10)
+})
+
+test_that("shuffled labels give the class shares, and a patient does not predict itself", {
+  set.seed(6)
+  found <- replicate(5, {
+    data <- data.frame(named_matrix(90, 8), y = sample(gl(3, 1, 6)[c(1, 1:3, 1, 2)], 90, TRUE))
+    fit <- auto(y ~ ., data)
+    shares <- c(proportions(table(data$y)))
+    length(fit$model$class) == 3 && isTRUE(all.equal(predict(fit, data, "prob")[7, ], shares))
+  })
+  expect_gte(sum(found), 4)
+  id <- rep(1:20, 6)
+  visits <- data.frame(named_matrix(20, 12)[id, ] + named_matrix(120, 12) / 9, y = factor(id %% 2))
+  expect_equal(auto(y ~ ., visits)$size$outcome, "chosen")
+  expect_output(print(auto(y ~ ., visits, groups = id)), "None of .* clearly beat")
+  held <- lvq_resample(y ~ ., visits, method = "auto", splits = splits_kfold(2, 1, id))
+  expect_lt(held$measures$estimate[held$measures$measure == "log_loss"], 0.8)
+})
+
+test_that("probabilities are the tempered mixture, and neither timid nor bold", {
+  set.seed(7)
+  for (gap in c(0.7, 5)) {
+    data <- blobs(2400, 10, 2, gap)
+    fit <- auto(y ~ ., data[1:400, ])
+    truth <- plogis(gap * (data$x1 - 1.5 * gap) * ifelse(data$y == "c2", 1, -1))
+    expect_lt(log_loss_on(fit, data[-(1:400), ]), -mean(log(truth[-(1:400)])) + 0.025)
+  }
+  data <- blobs(120, gap = 1)[-seq(1, 90, 3), ]
+  fit <- auto(y ~ ., data, prototypes = 2)
+  model <- fit$model
+  distances <- distances_of(fit, data[5, ])
+  mixture <- reference_probabilities(distances, model$class, model$offsets, model$nu)
+  expected <- mixture^model$temperature * c(proportions(table(data$y)))^(1 - model$temperature)
+  expect_equal(predict(fit, data[5, ], "prob")[1, ], proportions(expected))
+  parts <- predict(fit, data, "contributions")
+  ranked <- apply(predict(fit, data, "prob"), 1, sort, decreasing = TRUE)
+  expect_equal(unname(rowSums(parts) + attr(parts, "baseline")), log(ranked[1, ] / ranked[2, ]))
+})
+
+test_that("a table too small to hold rows out gets the smallest model, and says so", {
+  set.seed(8)
+  data <- blobs(9)
+  expect_message(fit <- auto(y ~ ., data), "too few to hold some out")
+  expect_output(print(summary(fit)), "too few")
+  expect_lt(error_rate(fit, data), 0.2)
+  expect_refusal(plot(fit, "size"), "held-out")
+  expect_refusal(auto(y ~ ., data, control = list(solver = "adam")), "`solver`")
+})
+
+test_that("the choice is shown, and only a fit without a method is pointed to it", {
+  set.seed(9)
+  data <- blobs(90, gap = 1.5, ordered = TRUE)
+  fit <- auto(y ~ ., data)
+  expect_output(print(summary(fit)), "Chosen from .* cumulative log loss.*by size")
+  expect_equal(sum(summary(fit)$sizes$chosen), 1)
+  expect_silent(ggplot2::ggplot_build(ggplot2::autoplot(fit, "size")))
+  expect_output(print(lvq(y ~ ., data)), "method = \"auto\"", fixed = TRUE)
+  expect_false(any(grepl("Tip", capture.output(fit, lvq(y ~ ., data, method = "gmlvq")))))
+  expect_refusal(predict(replace(fit, "size", list(list(outcome = "chosen"))), data), "damaged")
+  again <- lvq(y ~ ., data[1:40, ], start = fit)
+  expect_equal(prototypes(again), prototypes(fit))
+  expect_equal(again$model[c("prototypes", "curves")], fit$model[c("prototypes", "curves")])
+  changed <- counterfactuals(fit, data[1, ])
+  expect_false(predict(fit, changed)[1] == predict(fit, data[1, ]))
+})
+
+test_that("unlabelled rows teach it, and in chunks it averages over all the rows", {
+  set.seed(10)
+  data <- taught(1400)
+  few <- transform(data[1:500, ], y = replace(y, 31:500, NA))
+  fits <- lapply(c("none", "auto"), function(transfer) auto(y ~ . | p, few, transfer = transfer))
+  expect_equal(fits[[2]]$privileged$unlabelled, 470)
+  expect_lt(error_rate(fits[[2]], data[-(1:500), ]), error_rate(fits[[1]], data[-(1:500), ]))
+  local_small_sample()
+  streamed <- auto(y ~ x1 + x2, in_chunks(data), prototypes = 1, scale = TRUE, curves = FALSE)
+  expect_lt(streamed$size$held, 100)
+  expect_equal(coef(streamed), as.matrix(rowsum(data[1:2], data$y) / c(table(data$y))))
+})
+
+test_that("it takes a sparse matrix as it is, and a tuning tries its rungs", {
+  skip_if_not_installed("Matrix")
+  set.seed(11)
+  data <- mixed_rows(150, words = 40)
+  fit <- auto(as_sparse(data[-(3:4)]), data$y, prototypes = 1)
+  expect_true("diagonal" %in% fit$size$table$form)
+  expect_same_fit(fit, data, auto(data[-(3:4)], data$y, prototypes = 1), data)
+  tuned <- lvq_tune(y ~ x1 + x2, data, splits = 2)
+  expect_equal(sum(!is.na(tuned$results$control)), 3)
+})
