@@ -20,11 +20,13 @@
 #' split.
 #'
 #' The held-out rows are five folds of a table under 1,000 rows, three folds under 4,000, and a
-#' quarter of a larger one. Rows of one of the `groups` are held out together. The order of the rows
-#' does not matter, except in a table in parts, whose size is chosen on its sample.
+#' quarter of a larger one. Rows of one of the `groups` are held out together, and in a table of
+#' counts, single cases are. The order of the rows does not matter, except in a table in parts,
+#' whose size is chosen on its sample.
 #'
-#' If no model clearly beats the class shares, every row gets those shares. A table of fewer than 12
-#' rows gets the smallest model, without calibration. `print()` says so in both cases.
+#' If no model clearly beats the class shares, every row gets those shares, with a warning. A table
+#' of fewer than 12 rows gets the smallest model, without calibration. `print()` says so in both
+#' cases.
 #'
 #' @section The prototypes:
 #' Each row is shared among the prototypes of its class, and a prototype is the weighted average of
@@ -33,9 +35,10 @@
 #' skewed column it is therefore nearer to the median than a plain mean would be. With `scale =
 #' TRUE` and `curves = FALSE`, it is the plain mean.
 #'
-#' A row without a response counts in the class that its teacher gives it. A fit that is continued
-#' from `start` keeps its prototypes, curves and calibration, and trains only its metric and
-#' offsets.
+#' Prototypes that coincide are merged and those without rows are dropped, so `prototypes` is an
+#' upper limit. A column that a subgroup never has shows its imputed value. A row without a response
+#' counts in the class that its teacher gives it. A fit that is continued from `start` keeps its
+#' prototypes, curves and calibration, and trains only its metric and offsets.
 #'
 #' @seealso `vignette("methods")` for the equations.
 #' @examples

@@ -69,7 +69,8 @@ print.summary.lvq <- function(x, ...) {
 print_sizes <- function(summary) {
   say("", paste0(
     "Held-out ", size_measure(summary$fit), " by size, with the standard error of its difference ",
-    "from the chosen model's. No prototypes means the class shares:"
+    "from the chosen model's. Prototypes are counted before idle ones are dropped, and none means ",
+    "the class shares:"
   ))
   shown <- best_by_size(summary$sizes)[c("prototypes", "metrics", "loss", "se", "chosen")]
   shown$metrics[is.na(shown$metrics)] <- ""

@@ -30,20 +30,8 @@ ready_for_splits <- function(raw, arguments, scheme) {
   raw
 }
 
-# In a table of counts, the cases of one kind are spread over one row a class. Holding one of those
-# rows out leaves the model only the other classes, so it learns the opposite.
 warn_of_counts <- function(raw, x) {
-  weights <- raw$weights
-  if (!is.null(raw$groups) || !is_whole(weights) || all(weights == 1)) {
-    return()
-  }
-  mixture <- cbind(sqrt(seq_len(n_columns(x)) + 0.5))
-  keys <- core_project(as_table(table_cells(x)), mixture)[, 1] + pi * core_missing_by_row(x)
-  kinds <- match(keys, keys)
-  in_kind <- function(...) stats::ave(weights, kinds, ..., FUN = sum)
-  # The share of its kind that leaves with a row, besides the one case that must.
-  leaving <- (weights - 1) / in_kind() * (in_kind(raw$y) < in_kind())
-  if (stats::weighted.mean(leaving, weights) > 0.05) {
+  if (is_table_of_counts(raw, x)) {
     warn(
       "resample", "These rows look like a table of counts. A row is held out with all its cases, ",
       "so the result will be far too poor. Give one row a case in place of `weights`, as in ",

@@ -26,7 +26,8 @@ bent_rows <- function(training, curves) {
 # One row a prototype: the `weight` of its subgroup, and the `sums` of each column's values. The
 # `observed` weights and `observed_sums` leave out the values that were imputed.
 subgroup_sums <- function(training, model) {
-  labels <- core_labels(training$y, t(memberships(training, model)))
+  # The prototypes stand where the core expects classes.
+  labels <- structure(integer(length(training$y)), soft = t(memberships(training, model)))
   sums_of <- function(x) core_class_sums(x, labels, training$case_weights, length(model$class))
   all <- sums_of(training$x)
   seen <- optional(sums_of, training$x$unimputed) %||% all
@@ -71,6 +72,8 @@ with_calibration <- function(learnt, spec, temperature) {
   model <- learnt$model
   before <- spec$continued
   learnt$model$temperature <- before$model$temperature %||% temperature
+  # At a temperature of 0, no column has any say.
+  if (learnt$model$temperature == 0) learnt$model$omega <- lapply(model$omega, `*`, 0)
   learnt$model$priors <- before$model$priors %||%
     log(proportions(weighted_totals(learnt$training)))[model$class]
   learnt$model$averages <- before$model$averages %||%

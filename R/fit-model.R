@@ -14,17 +14,21 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   settled <- replace(arguments, "transfer", list(choice$transfer %||% setup$spec$transfer))
   size <- choose_size(with_fixed_levels(rows, setup), settled, setup)
   if (is.null(raw$stream)) raw <- rows
-  arguments <- rung_arguments(size$rung, arguments, ladder_size(raw, setup$design))
   fit <- fit_as_given(
-    raw, arguments, link, record, list(transfer = choice, temperature = size$temperature)
+    raw, rung_arguments(size$rung, arguments, ladder_size(raw, setup$design)), link, record,
+    list(transfer = choice, temperature = size$temperature)
   )
+  if (!is.null(arguments$prototypes) && length(fit$model$class) < sum(setup$spec$prototypes)) {
+    fit$training$fewer <- TRUE
+    inform("prototypes", "Used fewer prototypes than asked: the others coincided or had no rows.")
+  }
   if (size$record$outcome == "untested") inform("prototypes", untested_sentence)
   replace(fit, "size", list(size$record))
 }
 
 untested_sentence <- paste(
-  "The rows are too few to hold some out, so this is the smallest model, and its probabilities",
-  "are not calibrated."
+  "The rows of a class, or their groups, are too few to hold some out. So this is the smallest",
+  "model, and its probabilities are not calibrated."
 )
 
 # The rows in an order that comes from their values, so that the order in which they were given

@@ -88,7 +88,8 @@ missing_cells <- function(encoded) {
 }
 
 short_classes <- function(start, spec) {
-  asked <- !is.null(spec$arguments$prototypes) && is.null(spec$continued)
+  asked <- !is.null(spec$arguments$prototypes) && is.null(spec$continued) &&
+    !method_of(spec)$sizes_itself
   asked & tabulate(start$class, length(spec$prototypes)) < spec$prototypes
 }
 

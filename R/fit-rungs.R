@@ -3,6 +3,8 @@
 # An environment with what a climb needs. It collects the arguments that it has `seen`, and the
 # outcomes of the rungs that it has `tried`.
 new_ladder <- function(raw, arguments, setup) {
+  is_counts <- is.null(raw$time_lag) && is_table_of_counts(raw, setup$encoded$x)
+  if (is_counts) raw <- as_cases(raw, limits$ladder_rows / 2)
   table <- ladder_size(raw, setup$design)
   raw <- data_rows(raw, spread_over(length(raw$y), limits$ladder_rows))
   splits <- ladder_splits(raw)
@@ -16,6 +18,7 @@ new_ladder <- function(raw, arguments, setup) {
   list2env(list(
     raw = raw, arguments = arguments, table = replace(table, "weight", sum(totals)),
     splits = splits, ordinal = setup$spec$rule$ordinal, seen = list(), tried = list(),
+    first_count = max(length(setup$spec$points$class), sum(setup$spec$prototypes)),
     shares = proportions(totals * (factors %||% 1)), target = target_matrix(y),
     held = list(
       weights = weighted_targets(y, raw$weights[rows], factors)$weights, row = raw$row[rows],
@@ -38,6 +41,11 @@ ladder_splits <- function(raw) {
     scheme$keys <- list(as.double(seq_len(rows)))
   }
   splits <- quietly(make_splits(scheme, raw))
+  # Where each class lies in a group of its own, no split can judge it.
+  judged <- unlist(lapply(splits, function(split) raw$y[split$test] %in% raw$y[split$train]))
+  if (mean(judged) < 0.5) {
+    return(NULL)
+  }
   if (min(rows, 10 * units) >= limits$ladder_fold_rows[2]) splits[length(splits)] else splits
 }
 
@@ -64,18 +72,17 @@ judge_rungs <- function(ladder, rungs) {
 judge_rung <- function(train, test, arguments) {
   fit <- fit_as_given(train, arguments, record = FALSE)
   x <- model_rows(add_flags(measured_table(test, fit$design), fit$design), fit)
-  list(probabilities = predict_probabilities(fit, x), prototypes = length(fit$model$class))
+  predict_probabilities(fit, x)
 }
 
 # A rung's held-out `losses` at its best `temperature`. It is NULL if it failed in every split, and
 # gives the class shares in a split where it failed, or whose training rows lack a row's class.
 rung_outcome <- function(rung, arguments, results, ladder) {
-  failed <- has_failed(results)
-  if (all(failed)) {
+  if (all(has_failed(results))) {
     return(NULL)
   }
   probabilities <- do.call(rbind, Map(function(result, split) {
-    result$value$probabilities %||% matrix(0, length(split$test), length(ladder$shares))
+    result$value %||% matrix(0, length(split$test), length(ladder$shares))
   }, results, ladder$splits))
   unknown <- rowSums(ladder$target * probabilities) == 0
   probabilities[unknown, ] <- rep(ladder$shares, each = sum(unknown))
@@ -83,10 +90,8 @@ rung_outcome <- function(rung, arguments, results, ladder) {
     row_losses(tempered(probabilities, temperature, ladder$shares), target, ladder$ordinal)
   }
   temperature <- best_temperature(losses_at, ladder)
-  list(
-    rung = rung, arguments = arguments, temperature = temperature, losses = losses_at(temperature),
-    prototypes = mean(vapply(results[!failed], function(result) result$value$prototypes, 1L))
-  )
+  losses <- losses_at(temperature)
+  list(rung = rung, arguments = arguments, temperature = temperature, losses = losses)
 }
 
 # The rows' log losses: over the classes, or on average over the cuts between ordered ones.

@@ -62,10 +62,11 @@ best_rung <- function(ladder, comparison, at, places) {
 
 # One row for the class shares, and one for each rung. `se` is that of a difference from the chosen.
 ladder_table <- function(ladder, comparison, chosen) {
+  is_held <- any(lengths(ladder$arguments[c("prototypes", "start")]) > 0)
   describe <- function(one) {
     control <- one$arguments$control
     data.frame(
-      prototypes = round(one$prototypes),
+      prototypes = ladder$first_count * if (is_held) 1 else one$rung$prototypes,
       metrics = if (is.null(control$local)) "shared" else paste("by", control$local),
       form = if (control$diagonal) "diagonal" else if (one$rung$plain) "plain" else "matrix",
       shrinkage = if (is.null(ladder$arguments$penalty)) one$rung$shrinkage else NA,

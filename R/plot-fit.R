@@ -117,11 +117,11 @@ plot_sizes <- function(fit) {
     (if (nrow(best) > 1) ggplot2::geom_line(colour = ink)) +
     ggplot2::geom_pointrange(mapping(ymin = "lower", ymax = "upper"), colour = ink, size = 0.3) +
     ggplot2::geom_point(data = best[best$chosen, ], shape = 21, size = 5) +
-    ggplot2::scale_x_log10("Prototypes", breaks = best$prototypes, guide = sparing_axis()) +
+    ggplot2::scale_x_log10("Prototypes, before idle ones are dropped", breaks = best$prototypes) +
     ggplot2::labs(y = paste("Held-out", size_measure(fit))) +
     caption(
       paste0(shares, if (table$chosen[1]) ", and were chosen." else ". The ring marks the choice."),
-      "Bars are one standard error of the difference from it. Grey points have other settings.",
+      "Bars are one standard error of the difference from it.", "Grey points have other settings.",
       "These rows made the choice, so they flatter it a little."
     )
 }

@@ -46,7 +46,7 @@ rung_arguments <- function(rung, arguments, table) {
   own <- list(
     prototypes = if (is.null(arguments$start)) rung$prototypes,
     # Curves need rows to learn from, and would take most of the time.
-    curves = if (rung$plain || table$columns > 2 * table$rows) FALSE
+    curves = if (rung$plain || table$columns > 2 * table$weight) FALSE
   )
   if (rung$plain) {
     own <- c(own, penalty = 0.1 * 8^rung$shrinkage, sparsity = 0, scale = TRUE)

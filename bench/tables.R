@@ -1,4 +1,4 @@
-# "soft" beside a forest, the elastic net and a cumulative link model, on ordinary tables.
+# "auto" and "soft" beside a forest, the elastic net and a cumulative link model, on ordinary tables.
 
 nominal <- list(
   alzheimer = table_of("ad_data", "modeldata", "Class"),
@@ -27,6 +27,7 @@ indicators <- function(x) stats::model.matrix(~., x)[, -1]
 
 # Each learner gives the test rows' probabilities.
 learners <- list(
+  auto = function(train, x, test, new) predict(lvq(y ~ ., train, method = "auto"), test, "prob"),
   soft = function(train, x, test, new) {
     fit <- lvq(y ~ ., train, method = "soft")
     predict(fit, test, "prob")
@@ -72,5 +73,5 @@ report <- function(title, tasks, chosen) {
   show_table(title, round(rbind(table, mean = colMeans(table)), 3))
 }
 
-report("Test error and log loss", nominal, c("soft", "ranger", "glmnet"))
-report("Mean absolute rank error and log loss", ordinal, c("soft", "ranger", "clm"))
+report("Test error and log loss", nominal, c("auto", "soft", "ranger", "glmnet"))
+report("Mean absolute rank error and log loss", ordinal, c("auto", "soft", "ranger", "clm"))

@@ -27,11 +27,13 @@ that made the choice, so they flatter it a little: \code{\link[=lvq_resample]{lv
 split.
 
 The held-out rows are five folds of a table under 1,000 rows, three folds under 4,000, and a
-quarter of a larger one. Rows of one of the \code{groups} are held out together. The order of the rows
-does not matter, except in a table in parts, whose size is chosen on its sample.
+quarter of a larger one. Rows of one of the \code{groups} are held out together, and in a table of
+counts, single cases are. The order of the rows does not matter, except in a table in parts,
+whose size is chosen on its sample.
 
-If no model clearly beats the class shares, every row gets those shares. A table of fewer than 12
-rows gets the smallest model, without calibration. \code{print()} says so in both cases.
+If no model clearly beats the class shares, every row gets those shares, with a warning. A table
+of fewer than 12 rows gets the smallest model, without calibration. \code{print()} says so in both
+cases.
 }
 
 \section{The prototypes}{
@@ -41,9 +43,10 @@ its rows' observed values. So it lies inside the data, and its shares of a facto
 real shares. The average is taken on the scale that the model sees, and shown in your units. On a
 skewed column it is therefore nearer to the median than a plain mean would be. With \code{scale = TRUE} and \code{curves = FALSE}, it is the plain mean.
 
-A row without a response counts in the class that its teacher gives it. A fit that is continued
-from \code{start} keeps its prototypes, curves and calibration, and trains only its metric and
-offsets.
+Prototypes that coincide are merged and those without rows are dropped, so \code{prototypes} is an
+upper limit. A column that a subgroup never has shows its imputed value. A row without a response
+counts in the class that its teacher gives it. A fit that is continued from \code{start} keeps its
+prototypes, curves and calibration, and trains only its metric and offsets.
 }
 
 \examples{

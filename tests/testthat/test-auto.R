@@ -1,5 +1,7 @@
 auto <- function(...) lvq(..., method = "auto")
 
+quiet_auto <- function(...) suppressMessages(suppressWarnings(auto(...)))
+
 log_loss_on <- function(fit, data) {
   -mean(log(predict(fit, data, "prob")[cbind(seq_len(nrow(data)), as.integer(data$y))]))
 }
@@ -30,7 +32,7 @@ test_that("every prototype is a weighted average of the rows of its class", {
   plain <- auto(y ~ x1 + x2, data, prototypes = 1, scale = TRUE, curves = FALSE, sparsity = 30)
   expect_equal(coef(plain), as.matrix(rowsum(data[1:2], data$y) / 80))
   skip_if_not_installed("quadprog")
-  fit <- auto(y ~ ., data, prototypes = 3, sparsity = 0)
+  fit <- quiet_auto(y ~ ., data, prototypes = 3, sparsity = 0)
   z <- core_matrix(prediction_rows(fit, data)$x)
   for (k in seq_along(fit$model$class)) {
     # The nearest point of the convex hull of the class's rows.
@@ -47,7 +49,7 @@ test_that("prototypes lie within their class in every column, also with missing 
   set.seed(3)
   data <- transform(mixed_rows(300, 4, 2), twin = x1 + rnorm(300, sd = 0.1), x2 = exp(3 * x2))
   for (name in c("x1", "x2", "g")) data[[name]][sample(300, 60)] <- NA
-  found <- prototypes(auto(y ~ ., data, prototypes = 4, sparsity = 15))
+  found <- prototypes(quiet_auto(y ~ ., data, prototypes = 4, sparsity = 15))
   for (name in c("x1", "x2", "twin", "w1")) {
     end <- function(side) c(tapply(data[[name]], data$y, side, na.rm = TRUE))[found$.class]
     expect_true(all(found[[name]] >= end(min) - 1e-9 & found[[name]] <= end(max) + 1e-9))
@@ -73,7 +75,7 @@ test_that("shuffled labels give the class shares, and a patient does not predict
   set.seed(6)
   found <- replicate(5, {
     data <- data.frame(named_matrix(90, 8), y = sample(gl(3, 1, 6)[c(1, 1:3, 1, 2)], 90, TRUE))
-    fit <- auto(y ~ ., data)
+    fit <- quiet_auto(y ~ ., data)
     shares <- c(proportions(table(data$y)))
     length(fit$model$class) == 3 && isTRUE(all.equal(predict(fit, data, "prob")[7, ], shares))
   })
@@ -81,8 +83,10 @@ test_that("shuffled labels give the class shares, and a patient does not predict
   id <- rep(1:20, 6)
   visits <- data.frame(named_matrix(20, 12)[id, ] + named_matrix(120, 12) / 9, y = factor(id %% 2))
   expect_equal(auto(y ~ ., visits)$size$outcome, "chosen")
-  expect_output(print(auto(y ~ ., visits, groups = id)), "None of .* clearly beat")
-  held <- lvq_resample(y ~ ., visits, method = "auto", splits = splits_kfold(2, 1, id))
+  expect_warning(grouped <- auto(y ~ ., visits, groups = id), "no column")
+  expect_output(print(grouped), "None of .* clearly beat.*Nothing")
+  splits <- splits_kfold(2, 1, id)
+  expect_warning(held <- lvq_resample(y ~ ., visits, method = "auto", splits = splits), "no column")
   expect_lt(held$measures$estimate[held$measures$measure == "log_loss"], 0.8)
 })
 
@@ -95,7 +99,7 @@ test_that("probabilities are the tempered mixture, and neither timid nor bold", 
     expect_lt(log_loss_on(fit, data[-(1:400), ]), -mean(log(truth[-(1:400)])) + 0.025)
   }
   data <- blobs(120, gap = 1)[-seq(1, 90, 3), ]
-  fit <- auto(y ~ ., data, prototypes = 2)
+  fit <- quiet_auto(y ~ ., data, prototypes = 2)
   model <- fit$model
   distances <- distances_of(fit, data[5, ])
   mixture <- reference_probabilities(distances, model$class, model$offsets, model$nu)
@@ -155,4 +159,15 @@ test_that("it takes a sparse matrix as it is, and a tuning tries its rungs", {
   expect_same_fit(fit, data, auto(data[-(3:4)], data$y, prototypes = 1), data)
   tuned <- lvq_tune(y ~ x1 + x2, data, splits = 2)
   expect_equal(sum(!is.na(tuned$results$control)), 3)
+})
+
+test_that("it takes an empty class and a table of counts, and says what it could not do", {
+  expect_equal(nrow(prototypes(auto(Species ~ ., iris[51:150, ], prototypes = 1))), 2)
+  counts <- as.data.frame(Titanic)
+  cases <- counts[rep(1:32, counts$Freq), 1:4]
+  fits <- list(auto(Survived ~ ., counts, weights = Freq), auto(Survived ~ ., cases))
+  expect_lt(mean(abs(predict(fits[[1]], cases, "prob") - predict(fits[[2]], cases, "prob"))), 0.02)
+  expect_message(auto(Species ~ ., iris, groups = as.integer(iris$Species)), "too few to hold")
+  expect_message(fit <- auto(Species ~ ., iris, prototypes = 8), "fewer prototypes")
+  expect_output(print(fit), "fewer than asked")
 })
