@@ -104,6 +104,9 @@ default_candidates <- function(raw, arguments, design, describe, usual) {
 
 # The rungs that `method = "auto"` chooses most often and that the grid lacks, with free prototypes.
 ladder_candidates <- function(arguments, table) {
+  if (table$rows < limits$least_rung_search_rows) {
+    return(list())
+  }
   moves <- list(list(shrinkage = 1), list(), list(shrinkage = -1, nu = 16))
   candidates <- lapply(moves, function(move) {
     rung <- utils::modifyList(first_rung(arguments, table), move)

@@ -157,7 +157,7 @@ test_that("it takes a sparse matrix as it is, and a tuning tries its rungs", {
   fit <- auto(as_sparse(data[-(3:4)]), data$y, prototypes = 1)
   expect_true("diagonal" %in% fit$size$table$form)
   expect_same_fit(fit, data, auto(data[-(3:4)], data$y, prototypes = 1), data)
-  tuned <- lvq_tune(y ~ x1 + x2, data, splits = 2)
+  tuned <- lvq_tune(y ~ ., blobs(300), splits = 2)
   expect_equal(sum(!is.na(tuned$results$control)), 3)
 })
 
