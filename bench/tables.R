@@ -1,4 +1,4 @@
-# "auto" and "soft" beside a forest, the elastic net and a cumulative link model, on ordinary tables.
+# "auto" and "soft" beside a forest, the elastic net and a cumulative link model.
 
 nominal <- list(
   alzheimer = table_of("ad_data", "modeldata", "Class"),

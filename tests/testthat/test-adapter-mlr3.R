@@ -104,3 +104,11 @@ test_that("a pipeline predicts without privileged columns that are no features",
     ignore_attr = TRUE, tolerance = 1e-5
   )
 })
+
+test_that("the learner takes the method that sizes itself", {
+  task <- mlr3::tsk("iris")
+  learner <- mlr3::lrn("classif.lvq", method = "auto", predict_type = "prob")
+  learner$train(task)
+  expect_equal(learner$model$size$outcome, "chosen")
+  expect_lt(learner$predict(task)$score(mlr3::msr("classif.logloss")), 0.15)
+})

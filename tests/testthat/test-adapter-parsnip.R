@@ -104,3 +104,9 @@ test_that("a rank is kept within the number of columns", {
   expect_equal(fitted$fit$spec$rank, 2)
   expect_equal(dials::range_get(dials::finalize(metric_rank(), iris[1:3]))$upper, 3)
 })
+
+test_that("the engine takes the method that sizes itself", {
+  fit <- parsnip::fit(parsnip::set_engine(lvq_model(), "lvq", method = "auto"), Species ~ ., iris)
+  expected <- predict(lvq(Species ~ ., iris, method = "auto"), iris, "prob")
+  expect_equal(as.matrix(predict(fit, iris, type = "prob")), expected, ignore_attr = TRUE)
+})
