@@ -73,6 +73,22 @@ core_top_eigen <- function(symmetric, count) {
     .Call(`_lvq_core_top_eigen`, symmetric, count)
 }
 
+core_contributions <- function(fitted, x, contest, terms, count) {
+    .Call(`_lvq_core_contributions`, fitted, x, contest, terms, count)
+}
+
+core_effects <- function(fitted, x, contest, terms, weights) {
+    .Call(`_lvq_core_effects`, fitted, x, contest, terms, weights)
+}
+
+core_members <- function(fitted, x, classes, threads) {
+    .Call(`_lvq_core_members`, fitted, x, classes, threads)
+}
+
+core_quartiles <- function(x, weights, sets) {
+    .Call(`_lvq_core_quartiles`, x, weights, sets)
+}
+
 core_fit_link <- function(distances, labels, weights, ranks) {
     .Call(`_lvq_core_fit_link`, distances, labels, weights, ranks)
 }

@@ -18,7 +18,8 @@ generics::augment
 #' @param ... `augment()` takes a `decision` here, as [predict.lvq()] does. Anything else is unused.
 #' @return A data frame.
 #'   * `tidy()`: one row for each prototype and column, with the `prototype`, its `class`, the
-#'     `term`, its value as `estimate`, and its `relevance` under that prototype's metric.
+#'     `term`, its value as `estimate`, its `relevance` under that prototype's metric, and its
+#'     share of the `effect` on the decisions. See [relevances()].
 #'   * `glance()`: one row that describes the fit.
 #'   * `augment()`: the data with `.pred_class`, a `.pred_` column of probabilities for each level,
 #'     and `.margin`. If the model has a column of such a name, the new one ends in `.1`.
@@ -38,7 +39,7 @@ tidy.lvq <- function(x, ...) {
   data.frame(
     prototype = colnames(values)[col(values)], class = class[col(values)],
     term = rownames(values)[row(values)], estimate = as.vector(values),
-    relevance = as.vector(relevance %||% NA_real_)
+    relevance = as.vector(relevance %||% NA_real_), effect = effects_of(fit)
   )
 }
 

@@ -53,7 +53,9 @@
 #'     scaled so that Euclidean distances between rows are the metric's. With `diagonal = TRUE`,
 #'     the directions come first, and then each weighted column.
 #'   * `"score"`: the position on the axis from one prototype (0) to another (1).
-#'   * `"contributions"`: a matrix with one column a term. See below.
+#'   * `"contributions"`: a matrix with one column a term, as described below. That of a single
+#'     row prints as a few sentences: the subgroup that the row is most like, its probabilities, and
+#'     the terms that speak for and against.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
 #' flowers <- iris[c(1, 71, 120), ]
@@ -61,7 +63,7 @@
 #' predict(fit, flowers, type = "prob")
 #' predict(fit, flowers, min_margin = 0.5)
 #' predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
-#' predict(fit, flowers, type = "contributions")
+#' predict(fit, iris[71, ], type = "contributions")
 #' @export
 predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
                         min_margin = NULL, max_distance = NULL, axis = NULL) {
@@ -90,13 +92,21 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
     score = predict_score(fit, rows$x, axis),
     contributions = predict_contributions(fit, rows$x, axis)
   )
+  remark_on_prediction(fit, rows, type, decision)
+  result <- without_rows(
+    result, c(rows$blank, rejected_rows(fit, rows$x, min_margin, max_distance))
+  )
+  is_one_row <- type == "contributions" && nrow(result) == 1 && !anyNA(result)
+  if (is_one_row) with_story(result, fit, rows) else result
+}
+
+remark_on_prediction <- function(fit, rows, type, decision) {
   if (type %in% c("prob", "cumulative") || reads_probabilities(decision)) {
     warn_far_rows(fit, rows$table)
   }
   if (type %in% c("projection", "score") && length(fit$model$omega) > 1) {
     inform("prototypes", "This model has local metrics, so their mean is used.")
   }
-  without_rows(result, c(rows$blank, rejected_rows(fit, rows$x, min_margin, max_distance)))
 }
 
 predict_decision <- function(fit, x, decision) {

@@ -152,24 +152,18 @@ choice_sentence <- function(record) {
   )
 }
 
-# A factor's indicators count as one, and the greatest rises come first.
+# What has under a quarter of the leader's share is left out.
 relevance_sentence <- function(fit) {
-  if (!learns_metric(fit)) {
-    return(NULL)
-  }
-  groups <- column_groups(fit$design)
-  shares <- rowsum(cbind(mean_relevances(fit), first_relevances(fit)), groups)
-  if (!any(shares[, 1] > 0)) {
+  shares <- ranked_effects(fit)
+  if (shares[1] == 0) {
     return("Nothing: the model gives every row the same probabilities.")
   }
-  risen <- which(has_risen(shares[, 1], shares[, 2]))
-  if (!length(risen)) {
-    subject <- if (anyDuplicated(groups)) "No column, nor a factor as a whole," else "No column"
-    return(if (nrow(shares) > 1) paste(subject, "rose above the share that it began with."))
-  }
-  risen <- risen[order(shares[risen, 2] / shares[risen, 1])]
-  shown <- matrix(formatC(shares[risen, ], 2, format = "fg", flag = "#"), ncol = 2)
-  listed(paste0(group_labels(fit$design)[risen], " ", shown[, 1], " (from ", shown[, 2], ")"), 5)
+  shown <- utils::head(shares[shares >= shares[1] / 4], 5)
+  paste0(
+    toString(paste(names(shown), rough_percent(shown))),
+    if (length(shown) < sum(shares > 0)) paste(", and", sum(shares > 0) - length(shown), "more"),
+    ", by ", ranking_name
+  )
 }
 
 caution_sentence <- function(fit) {
@@ -177,14 +171,13 @@ caution_sentence <- function(fit) {
   parameters <- max(varying_columns(fit) * length(fit$model$omega), length(fit$model$class))
   if (max(record$rows, fit$resume$weight) < 10 * parameters) {
     paste0(
-      "With so few rows for its size, the training error flatters this model",
-      if (learns_metric(fit)) ", and relevances rise by chance",
-      ". Judge it with lvq_resample() and lvq_importance()."
+      "With so few rows for its size, the training error flatters this model, and predictors can ",
+      "rank high by chance. Judge it with lvq_resample() and lvq_importance()."
     )
   } else if (record$error > 0.9 * (1 - max(record$counts) / sum(record$counts))) {
     paste(
-      "Guessing the commonest class errs about as seldom, or less. Check with lvq_resample() that",
-      "the model has learnt anything."
+      "Always guessing the commonest class would make about as few errors. Check with",
+      "lvq_resample() that the model has learnt anything."
     )
   }
 }

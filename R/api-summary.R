@@ -3,8 +3,11 @@
 #' @param object A fit from [lvq()].
 #' @param ... Must be empty.
 #' @return A list of class `summary.lvq`, with
-#'   * `prototypes` and `class_means`: data frames in the original units. Training can push a
-#'     prototype outside the data, so read the two together.
+#'   * `subgroups`: the result of [subgroups()], which the print shows. It is `NULL` for a fit saved
+#'     before version 0.3.0.
+#'   * `effects`: the predictors' shares of the effect on the decisions, the largest first. See
+#'     [relevances()].
+#'   * `prototypes` and `class_means`: data frames in the original units.
 #'   * `wins`: for each prototype, the training rows that it is nearest to, how many of those
 #'     have its class, and its `share` of all the rows. Under a likelihood, every prototype has a
 #'     share of each row.
@@ -34,7 +37,9 @@ summary.lvq <- function(object, ...) {
       never_predicted = fit$response$levels[fit$training$predicted == 0],
       in_order = if (fit$response$ordered) lie_in_order(fit$model) else NA,
       transfers = fit$privileged$choice,
-      sizes = fit[["size"]]$table
+      sizes = fit[["size"]]$table,
+      subgroups = if (!is.null(fit$training$subgroups)) subgroups(fit),
+      effects = ranked_effects(fit)
     ),
     class = "summary.lvq"
   )
@@ -49,10 +54,8 @@ lie_in_order <- function(model) {
 #' @export
 print.summary.lvq <- function(x, ...) {
   print(x$fit)
-  cat("\nPrototypes, beside the class means:\n")
-  print_beside_means(x)
-  cat("\nTraining rows that each prototype is nearest to, and its share of all:\n")
-  print(x$wins, digits = 2, row.names = FALSE)
+  cat("\nPrototypes\n")
+  if (is.null(x$subgroups)) print_beside_means(x) else print(x$subgroups)
   if (length(x$never_predicted)) cat("\nNever predicted:", quoted(x$never_predicted), "\n")
   if (!is.na(x$in_order)) {
     verb <- if (x$in_order) "lie" else "do not lie"
@@ -78,12 +81,13 @@ print_sizes <- function(summary) {
   print(shown, digits = 3, row.names = FALSE)
 }
 
-print_beside_means <- function(summary, most = 10) {
-  shown <- sort(leading_columns(summary$fit, most))
+# For a fit that was saved without its subgroups.
+print_beside_means <- function(summary) {
+  shown <- ranked_columns(validate_fit(summary$fit), limits$shown_variables)
+  say(paste0("Beside the class means, in order of the columns' ", ranking_name, ":"))
   both <- rbind(summary$prototypes[c(1, 1 + shown)], summary$class_means[c(1, 1 + shown)])
   values <- as.matrix(both[-1])
   rownames(values) <- c(summary$wins$prototype, paste0("  mean of ", summary$class_means[[1]]))
   print(values[order(both[[1]]), , drop = FALSE], digits = 3)
-  left_out <- ncol(summary$prototypes) - 1 - length(shown)
-  if (left_out) cat("prototypes() has", counted(left_out, "more column"), "\n")
+  say("subgroups(fit, data) describes the rows that each prototype stands for.")
 }

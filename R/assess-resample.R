@@ -39,6 +39,8 @@
 #'     methods that learn none. Local metrics are averaged. `relevances_by_split` is the matrix of
 #'     each fit's, `first_relevances` the shares that they began with, and `terms` each column's
 #'     term.
+#'   * `effects_by_split`: a matrix of each fit's shares of the effect, as in [relevances()], and
+#'     `ranked_names` the name under which the plot shows each column.
 #'   * `map`: a matrix with the place of each of the `predictions` on two axes.
 #'   * `tuning`: with `tune`, a data frame of the arguments that each `split` chose.
 #'   * `prototypes`: data frames `mean` and `sd`. Each prototype of the first fit is matched with
@@ -80,7 +82,7 @@ resampling_judge <- function(study) {
     # What only widens an interval or draws a map must not fail the split.
     views <- tryCatch(split_views(fit, x, probes, study$judging), lvq_error = function(error) NULL)
     held <- new_held(fit, x, test, study$judging$decision)
-    c(list(held = held, best = best), views, fit_digest(fit))
+    c(list(held = held, best = best), views, fit_digest(fit, train))
   }
 }
 
@@ -108,11 +110,16 @@ aligned_maps <- function(maps) {
   }))
 }
 
-fit_digest <- function(fit) {
+fit_digest <- function(fit, train) {
+  some <- data_rows(train, spread_over(length(train$y), limits$ranking_rows))
+  x <- model_rows(encode(fit$design, some$frame), fit)
+  by_column <- function(values) stats::setNames(values, fit$design$columns)
   list(
+    effects = by_column(column_effects(fit, fit$design, x, some$weights)),
+    ranked_names = by_column(ranked_names(fit$design)),
     relevances = if (learns_metric(fit)) mean_relevances(fit),
-    first = if (learns_metric(fit)) stats::setNames(first_relevances(fit), fit$design$columns),
-    terms = stats::setNames(term_labels(fit$design)[fit$design$term], fit$design$columns),
+    first = if (learns_metric(fit)) by_column(first_relevances(fit)),
+    terms = by_column(term_labels(fit$design)[fit$design$term]),
     prototypes = prototype_matrix(fit), class = fit$model$class, scale = fit$scaler$scale
   )
 }
@@ -132,6 +139,7 @@ resample_result <- function(outcome, study) {
   }))
   evidence$measures$sd <- unname(apply(by_split, 2, stats::sd, na.rm = TRUE))
   relevances <- stacked_relevances(each("relevances"))
+  effects <- stacked_relevances(each("effects"))
   new_result(c(list(
     measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
     confusion = evidence$confusion,
@@ -140,7 +148,8 @@ resample_result <- function(outcome, study) {
     splits = lapply(study$splits, rows), failures = outcome$failures,
     relevances_by_split = relevances,
     first_relevances = optional(colMeans, stacked_relevances(each("first"))),
-    terms = unlist(unname(each("terms")))[colnames(relevances)],
+    terms = unlist(unname(each("terms")))[colnames(effects)], effects_by_split = effects,
+    ranked_names = unlist(unname(each("ranked_names")))[colnames(effects)],
     map = if (length(each("map")) == length(digests)) aligned_maps(each("map")),
     tuning = if (length(each("best"))) cbind(split = numbers, candidate_table(each("best"))),
     instability = instability_of(each("probe"), outcome$splits),

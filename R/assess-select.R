@@ -6,7 +6,9 @@
 #'
 #' With `tune`, the settings are tuned on all the terms, inside each split, and kept for every size.
 #'
-#' The chosen size is the smallest that is within a standard error of the best. Its estimate is
+#' The chosen size is the smallest that is within one standard error of the best. That is the
+#' standard error of their difference over the same splits, which is much smaller than the intervals
+#' of the single sizes suggest. The chosen size's estimate is
 #' slightly optimistic, since it was chosen among the sizes. The chosen `terms` then come from all
 #' the rows. Other rows would often choose others: read `frequency` before you name a panel.
 #'
@@ -21,9 +23,13 @@
 #'   * `size`, `terms` and `fit`: the chosen panel, and its model of all the rows.
 #'   * `frequency`: a matrix with one row a term and one column a size: the share of the splits that
 #'     kept it.
+#'   * `choice`: a data frame with how far each `size` is `behind` the best, and the paired standard
+#'     error `se` of that, by which the size was chosen.
+#'   * `held_out`: the chosen size's held-out predictions and measures. [confint()] gives their
+#'     intervals, as in [confint.lvq_resample()].
 #'   * `measure`, `positive`, `decision`, `level`, `failures`, and the `call` and `formula` from
 #'     which [update()] selects again.
-#' @aliases predict.lvq_selection
+#' @aliases predict.lvq_selection confint.lvq_selection
 #' @seealso [plot.lvq_selection()], [lvq_importance()]
 #' @examples
 #' set.seed(1)
@@ -54,9 +60,11 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
   by_size <- function(name) {
     lapply(seq_along(sizes), function(i) lapply(outcome$values, function(value) value[[i]][[name]]))
   }
-  performance <- size_performance(by_size("held"), by_size("probe"), study, measure, level)
-  close <- close_to_best(compare_by_split(by_size("held"), measure$signed), 1)
-  size <- sizes[c(close, length(sizes))[1]]
+  evidence <- Map(size_evidence, by_size("held"), by_size("probe"), list(study), list(measure))
+  performance <- do.call(rbind, lapply(evidence, size_performance, measure, level))
+  comparison <- compare_by_split(by_size("held"), measure$signed)
+  at <- c(close_to_best(comparison, 1), length(sizes))[1]
+  size <- sizes[at]
   best <- tuned_arguments(study, study$raw)
   chosen <- eliminate_terms(study$raw, c(best, arguments), sizes[sizes >= size], identity)[[1]]
   warn_no_column(chosen$fit$model)
@@ -72,7 +80,8 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
       unlist(lapply(by_size("terms"), kept)), length(labels), dimnames = list(labels, sizes)
     ),
     measure = measure$name, positive = measure$positive, decision = measure$decision,
-    level = level, failures = outcome$failures, call = call, formula = study$raw$formula
+    level = level, failures = outcome$failures, call = call, formula = study$raw$formula,
+    choice = choice_table(comparison, sizes), held_out = evidence[[at]]
   ), "lvq_selection")
 }
 
@@ -148,14 +157,40 @@ ranked_terms <- function(fit, raw) {
   order(-used, -vapply(split(apart, fit$design$term), max, 1))
 }
 
-size_performance <- function(helds, probes, study, measure, level) {
-  table <- mapply(function(held, probe) {
-    probe <- Filter(length, probe)
-    widening <- 1 + instability_of(probe, study$splits[as.integer(names(probe))])
-    rows <- c(scored_rows(pool(held), measure$positive, measure$loss), widening = widening)
-    c(estimate_of(measure$name, rows), measure_limits(measure$name, rows, level))
-  }, helds, probes)
-  data.frame(estimate = table[1, ], lower = table[2, ], upper = table[3, ])
+# One size's held-out predictions, as a resampling has them.
+size_evidence <- function(helds, probes, study, measure) {
+  probes <- Filter(length, probes)
+  judging <- measure[c("positive", "decision")]
+  judging$loss <- optional(lean_closure, measure$loss, 3)
+  c(new_evidence(pool(helds), judging), list(
+    loss = judging$loss,
+    instability = instability_of(probes, study$splits[as.integer(names(probes))])
+  ))
+}
+
+size_performance <- function(evidence, measure, level) {
+  rows <- scored_rows(evidence$predictions, measure$positive, measure$loss)
+  limits <- measure_limits(measure$name, c(rows, widening = 1 + evidence$instability), level)
+  data.frame(estimate = estimate_of(measure$name, rows), lower = limits[1], upper = limits[2])
+}
+
+choice_table <- function(comparison, sizes) {
+  best <- c(which.min(comparison$losses), length(sizes))[1]
+  data.frame(
+    size = sizes, behind = comparison$losses - comparison$losses[best],
+    se = vapply(seq_along(sizes), comparison$error, 1, best)
+  )
+}
+
+chosen_evidence <- function(selection) {
+  new_result(selection[["held_out"]] %||% abort(
+    "argument", "An earlier version saved this selection, without its predictions. Run it again."
+  ), "lvq_resample")
+}
+
+#' @export
+confint.lvq_selection <- function(object, parm, level = object$level, ...) {
+  confint.lvq_evidence(chosen_evidence(object), parm, level, ...)
 }
 
 # The call of lvq() that makes the panel's fit. A dot would bring the dropped terms back.
@@ -191,13 +226,18 @@ print.lvq_selection <- function(x, ...) {
   say(paste0(
     "Held-out ", measure_label(x), " by the number of terms, with ", percent(x$level), " intervals:"
   ), "")
-  print_rounded(x$performance)
+  print_rounded(do.call(cbind, Filter(length, list(x$performance, x[["choice"]][-1]))))
   shares <- sort(x$frequency[, as.character(x$size)][match(x$terms, rownames(x$frequency))], TRUE)
   say("", paste0(
-    "The smallest panel within a standard error of the best has ", counted(x$size, "term"),
-    ". With the share of the splits that kept each: ",
+    "The smallest panel that is behind the best by at most one standard error has ",
+    counted(x$size, "term"), ". That is the paired standard error of the difference over the same ",
+    "splits, and not the one behind the intervals. With the share of the splits that kept each: ",
     listed(paste0(names(shares) %||% x$terms, " (", percent(shares), ")"), 20), "."
   ))
+  if (!is.null(x[["held_out"]])) {
+    say("", "Held-out measures of that size. These rows chose it, so they flatter it a little:", "")
+    print_rounded(measure_table(chosen_evidence(x), x$level))
+  }
   print_failures(x$failures)
   invisible(x)
 }

@@ -7,11 +7,7 @@
 #' @noRd
 read_study <- function(inputs, arguments, splits, tune, asked) {
   scheme <- read_splits(splits, "splits")
-  search <- if (is.list(tune)) {
-    check_known(tune, c("grid", "measure", "splits"))
-  } else if (check_flag(tune, "tune")) {
-    list()
-  }
+  search <- read_search(tune)
   raw <- study_rows(inputs, arguments, scheme, search)
   judging <- read_judging(asked, raw$y)
   if (!is.null(search)) {
@@ -25,6 +21,15 @@ read_study <- function(inputs, arguments, splits, tune, asked) {
     raw = raw, arguments = arguments, asked = asked, judging = judging, search = search,
     splits = make_splits(scheme, raw)
   )
+}
+
+# The arguments of a nested search; NULL without one.
+read_search <- function(tune) {
+  if (is.list(tune)) {
+    check_known(tune, c("grid", "measure", "splits"))
+  } else if (check_flag(tune, "tune")) {
+    list()
+  }
 }
 
 # By default it scores the probabilities, which is the less noisy.

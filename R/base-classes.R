@@ -10,6 +10,8 @@ soft_factor <- function(soft, levels, ordered = FALSE) {
   new_factor(max.col(t(soft), "first"), levels, ordered, soft)
 }
 
+in_given_order <- function(values) factor(values, unique(values))
+
 soft_of <- function(y) attr(y, "soft", exact = TRUE)
 
 response_rows <- function(y, rows) {

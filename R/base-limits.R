@@ -16,6 +16,9 @@ limits <- list(
   ranking_rows = 1000, # the order in which a selection drops terms
   compared_rows = 1000, # whether the unlabelled rows are like the labelled ones
   probe_rows = 200, # on which the splits' models are compared with each other
+  # The columns' effects are read from fewer rows than a summary's if their product with the model's
+  # parameters would pass this, but never from fewer than the probe's.
+  effect_work = 2e8,
   # The spectrum costs the cube of the smaller side. Past this on both, this many rows stand in.
   spectrum_size = 500,
   # Where a wide model's rows must be dense, as for k-means, this many sparse columns stand in.
@@ -74,6 +77,14 @@ limits <- list(
   # Databases limit the columns of a subquery and the size of a statement.
   sql_columns = 300, sql_map_rows = 1000, sql_coefficients = 20000,
 
+  # Effects are averaged over a summary's rows, or over fewer where their copies for all the
+  # contrasts would have more values than this. Their intervals come from so many refits. A number
+  # that is used in steps gets a contrast for each of up to so many values.
+  contrast_cells = 2e7, least_contrast_rows = 50, effect_refits = 100, contrast_levels = 10,
+  # A computed term of up to so many columns, such as a spline, is ranked as one.
+  basis_columns = 12,
+  # A console or a plot has room for so many subgroups, variables of each, and effects.
+  shown_subgroups = 12, shown_variables = 8, shown_contrasts = 30,
   # A warning about columns looks into at most so many.
   named_columns = 50,
   # A counterfactual tries at most so many values of a number that is used in steps.

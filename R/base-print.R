@@ -13,6 +13,14 @@ figure <- function(value) format(round(value, 3), nsmall = 3, scientific = FALSE
 
 percent <- function(share) paste0(signif(100 * share, 3), "%")
 
+# In whole numbers, unless that would turn a little into none or nearly all into all.
+rough_percent <- function(share) {
+  value <- 100 * share
+  rounded <- ifelse(value < 1, signif(value, 1), round(value))
+  text <- paste0(vapply(rounded, format, "", scientific = FALSE), "%")
+  replace(text, value > 99.5 & value < 100 - 1e-7, ">99%")
+}
+
 # Paragraphs, wrapped to the console.
 say <- function(...) cat(strwrap(c(...)), sep = "\n")
 
@@ -21,4 +29,13 @@ print_rounded <- function(table) {
   fractions <- vapply(table, is.double, TRUE)
   table[fractions] <- lapply(table[fractions], figure)
   print(table, row.names = FALSE)
+}
+
+# Cuts the middle out of long names, since they tend to differ at their ends.
+shortened <- function(names, most = 28) {
+  names <- as.character(names)
+  long <- nchar(names) > most
+  end <- min(10, (most - 3) %/% 2)
+  ends <- substring(names[long], nchar(names[long]) - end + 1)
+  replace(names, long, paste0(substr(names[long], 1, most - 3 - end), "...", ends))
 }

@@ -73,8 +73,6 @@ register_solver <- function(name, label, honours, defaults, batch = TRUE, random
 #' @param scores A function of a model, its distances and each prototype's owner, such as its class:
 #'   a matrix of how strongly each row speaks for each owner.
 #' @param score_unit A string: what a difference of scores is measured in.
-#' @param lead A function of a model, its rows, their distances and the `contest_sides()`: the list
-#'   from which `predict_contributions()` splits one side's lead among the columns.
 #' @param decision A function of a fit: what `decision = NULL` stands for.
 #' @param portable A function of a fit: the `probabilities` of the schema in ?lvq_export.
 #' @param is_sound A function of a fit: are the fields that only this head reads in order?
@@ -84,8 +82,8 @@ register_solver <- function(name, label, honours, defaults, batch = TRUE, random
 #'   least distance, the rows' places among those classes, their weights, and `NULL` or the classes'
 #'   ranks. It returns the fit's `link`.
 #' @noRd
-register_head <- function(name, probabilities, scores, score_unit, lead, decision, portable,
-                          is_sound, shares = NULL, calibrate = NULL) {
+register_head <- function(name, probabilities, scores, score_unit, decision, portable, is_sound,
+                          shares = NULL, calibrate = NULL) {
   register_component("head", as.list(environment()))
 }
 

@@ -18,17 +18,6 @@ link_probabilities <- function(fit, x, threads) {
   probabilities
 }
 
-# The two sides' nearest prototypes weigh 1 and -1.
-nearest_lead <- function(model, z, distances, sides) {
-  nearest <- function(side) col(side) == max.col(-replace(distances, !side, Inf), "first")
-  weights <- nearest(sides$rival) - nearest(sides$winner)
-  centre <- core_distances(model, as_table(matrix(0, 1, nrow(model$prototypes))), 1L)
-  list(
-    squares = weights, products = weights, lead = rowSums(weights * distances),
-    baseline = drop(weights %*% centre[1, ])
-  )
-}
-
 # The core fits unconstrained numbers, from which the link's own follow.
 portable_link <- function(fit) {
   free <- fit$link$parameters
@@ -53,6 +42,6 @@ is_sound_link <- function(fit) {
 
 register_head(
   "link", link_probabilities, function(model, distances, owner) -class_distances(distances, owner),
-  "squared distance", nearest_lead, function(fit) "nearest", portable_link, is_sound_link,
+  "squared distance", function(fit) "nearest", portable_link, is_sound_link,
   calibrate = fit_link
 )

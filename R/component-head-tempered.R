@@ -27,15 +27,8 @@ tempered_scores <- function(model, distances, owner) {
     rep(tempered_intercepts(model)[!duplicated(owner)], each = nrow(distances))
 }
 
-tempered_lead <- function(model, z, distances, sides) {
-  lead <- lapply(mixture_lead(model, z, distances, sides), `*`, model$temperature)
-  intercept <- function(side) tempered_intercepts(model)[max.col(side, "first")]
-  shift <- intercept(sides$winner) - intercept(sides$rival)
-  replace(lead, c("lead", "baseline"), list(lead$lead + shift, lead$baseline + shift))
-}
-
 register_head(
-  "tempered", tempered_probabilities, tempered_scores, "log probability", tempered_lead,
+  "tempered", tempered_probabilities, tempered_scores, "log probability",
   components$head$most_probable$decision,
   portable = function(fit) {
     model <- fit$model

@@ -204,33 +204,6 @@ change_table <- function(inputs, answers, task) {
   do.call(rbind, c(list(none), rows))
 }
 
-# Its record of the changes would not follow the rows.
-without_record <- function(x) {
-  attributes(x)[c("changes", "targets", "found", "columns")] <- NULL
-  `class<-`(x, "data.frame")
-}
-
-#' @export
-`[.lvq_counterfactuals` <- function(x, ...) without_record(x)[...]
-
-# nolint start: object_name_linter, object_length_linter. The linter cannot see dplyr's generic.
-#' @exportS3Method dplyr::dplyr_reconstruct lvq_counterfactuals
-dplyr_reconstruct.lvq_counterfactuals <- function(data, template) without_record(data)
-# nolint end
-
-# An edit in place keeps the class, so the record is compared with the columns that it was made for.
-has_current_record <- function(x) {
-  made <- attr(x, "columns")
-  length(attr(x, "found")) == nrow(x) && (is.null(made) || identical(made, c(x)[names(made)]))
-}
-
-record_of <- function(x, name) {
-  if (!has_current_record(x)) {
-    abort("argument", "These counterfactuals were edited, so their record of changes is gone.")
-  }
-  attr(x, name)
-}
-
 #' @export
 print.lvq_counterfactuals <- function(x, ...) {
   found <- attr(x, "found")

@@ -28,8 +28,8 @@ from_format_1 <- function(fit) {
   replace(fit, c("format", "resume"), list(2L, list(weight = as.double(fit$training$rows))))
 }
 
-# Format 3 added only fields that may be absent: those of wide and self-sizing models, and a
-# response's frozen call.
+# Format 3 added only fields that may be absent: those of wide and self-sizing models, a
+# response's frozen call, the columns' effects and the subgroups.
 from_format_2 <- function(fit) replace(fit, "format", 3L)
 
 # The n-th function turns a fit of format n into one of format n + 1.

@@ -1,6 +1,6 @@
 # What a fit says about standardised rows.
 
-# The `table` in its original units, `x` as the model sees it, and its `blank` rows.
+# The `frame`, its `table` in the original units, `x` as the model sees it, and its `blank` rows.
 prediction_rows <- function(fit, newdata) {
   active <- fit$scaler$active
   frame <- newdata_frame(newdata, fit$design, active)
@@ -9,7 +9,7 @@ prediction_rows <- function(fit, newdata) {
   # A row is not blank for lacking just the few columns that sparsity has left.
   whole <- keeps_every_column(fit$scaler) && !length(fit$design$flags)
   telling <- if (whole) active else measured_columns(fit$design)
-  list(table = table, x = model_rows(table, fit), blank = blank_rows(table, telling))
+  list(frame = frame, table = table, x = model_rows(table, fit), blank = blank_rows(table, telling))
 }
 
 # Far from every prototype the probabilities level out, so a gross value reads as doubt. Far is
@@ -106,6 +106,14 @@ joined_predictions <- function(chunks) {
 response_of <- function(fit, codes = integer()) {
   new_factor(codes, fit$response$levels, fit$response$ordered)
 }
+
+prototype_names <- function(fit) {
+  class <- fit$model$class
+  labels <- fit$response$levels[class]
+  if (anyDuplicated(class)) paste(labels, sequence(rle(class)$lengths), sep = ".") else labels
+}
+
+prototype_classes <- function(fit) response_of(fit, fit$model$class)
 
 # The response as the fit's formula reads it from a frame; NULL if the frame does not have it.
 response_in <- function(fit, data) {

@@ -8,6 +8,7 @@ training_record <- function(fit, learnt, setup, raw) {
   own_means <- keeps_every_column(scaler) && is.null(scaler$compression) &&
     !is_relabelled(learnt)
   bare <- fit[c("spec", "response", "scaler", "model", "link")]
+  encoded$seen <- model_rows(encoded$x, fit)
   tally <- reduce_rows(
     encoded, tally_rows, bare, !own_means, combine = merged_tallies, label = "Measuring"
   )
@@ -27,18 +28,47 @@ training_record <- function(fit, learnt, setup, raw) {
       first = before$first %||% first_shares(learnt$training, setup$spec),
       fewer = any(short_classes(learnt$training$start, setup$spec))
     ),
+    reading_record(fit, raw$frame, encoded, tally$members),
     tally[c("counts", "filled", "predicted", "wins", "right_wins")],
     lapply(tally[c("shares", "error", "mae")], `/`, tally$weight)
   )
 }
 
+#' What a reader needs of the rows: each column's `effects`, and the prototypes' `subgroups`
+#' @param fit A fit, which needs no record.
+#' @param frame A frame.
+#' @param encoded Its encoded data, with their `model_rows()` as `seen`.
+#' @param members `NULL`, or the whole table's `member_totals()` if these rows are only a sample.
+#' @noRd
+reading_record <- function(fit, frame, encoded, members = NULL) {
+  count <- length(fit$model$class)
+  member <- prototype_members(fit, encoded$seen, encoded$y)
+  sparse <- fit$design$columns[fit$scaler[["sparse"]]]
+  subgroups <- describe_sets(frame, fit$design$needs, sparse, encoded$weights, member, count)
+  members <- members %||% list(rows = tabulate(member, count))
+  subgroups[names(members)] <- members
+  list(
+    effects = column_effects(fit, fit$design, encoded$seen, encoded$weights), subgroups = subgroups
+  )
+}
+
+# Each prototype's `rows` and `weight`, and last the weight of all.
+member_totals <- function(fit, x, encoded) {
+  count <- length(fit$model$class)
+  member <- new_factor(prototype_members(fit, x, encoded$y), as.character(seq_len(count)))
+  list(
+    rows = tabulate(member, count),
+    weight = c(class_totals(member, encoded$weights), sum(encoded$weights))
+  )
+}
+
 #' Counts and sums over some rows, and their `ranges`
-#' @param encoded Encoded data.
+#' @param encoded Encoded data: those in memory, which have been `seen` by the model, or a chunk.
 #' @param fit A fit, which needs no record.
 #' @param means A flag: are the classes' `sums` and `observed` weights wanted?
 #' @noRd
 tally_rows <- function(encoded, fit, means) {
-  x <- model_rows(encoded$x, fit)
+  x <- encoded[["seen"]] %||% model_rows(encoded$x, fit)
   y <- encoded$y
   weights <- encoded$weights
   model <- fit$model
@@ -51,6 +81,7 @@ tally_rows <- function(encoded, fit, means) {
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)), ranges = core_ranges(encoded$x),
     predicted = tabulate(predicted, nlevels(y)), wins = tabulate(winners, size),
     right_wins = tabulate(winners[model$class[winners] == as.integer(y)], size),
+    members = if (is.null(encoded[["seen"]])) member_totals(fit, x, encoded),
     shares = if (is.null(head_of(fit)$shares)) {
       class_totals(new_factor(winners, as.character(seq_len(size))), weights)
     } else {
@@ -111,9 +142,16 @@ privileged_record <- function(raw, setup, learnt, choice, teachers) {
     side <- teachers$side
     record$rows <- setup$encoded$stream$privileged_rows %||% length(side$rows)
     record$relevances <- list(
-      before = column_relevances(teachers$plain$model, teachers$plain$scaler, setup$design),
-      privileged = column_relevances(side$model, side$scaler, setup$privileged_design)
+      before = teacher_relevances(teachers$plain, setup$design),
+      privileged = teacher_relevances(side, setup$privileged_design)
     )
   }
   record
+}
+
+# `learnt` is from `train_model()`.
+teacher_relevances <- function(learnt, design) {
+  x <- bend(learnt$training$x, learnt$model$curves)
+  effects <- column_effects(learnt, design, x, learnt$training$case_weights)
+  c(column_relevances(learnt$model, learnt$scaler, design), list(effects = effects))
 }

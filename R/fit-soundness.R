@@ -148,12 +148,13 @@ is_sound_training <- function(training, fit) {
     are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
     is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term))),
     is.null(training$first) || are_finite(training$first, length(fit$design$term)),
+    is.null(training$effects) || are_finite(training$effects, length(fit$design$term)),
     is.null(training$ranges) ||
       are_finite(training$ranges[, active, drop = FALSE], c(2, length(active)))
   )
 }
 
-# Only explanations read it, so prediction does not pay for this check.
+# Only explanations read the profile and the subgroups, so prediction does not pay for their checks.
 is_sound_profile <- function(profile) {
   numbers <- profile$numbers
   all(
@@ -161,6 +162,19 @@ is_sound_profile <- function(profile) {
     vapply(profile$choices, function(one) {
       is.atomic(one$values) && rlang::is_bool(one$ordered) && length(one$typical) == 1
     }, TRUE)
+  )
+}
+
+is_sound_subgroups <- function(record, fit) {
+  count <- length(fit$model$class)
+  size <- length(record$variable)
+  has_shape <- function(values) is.double(values) && identical(dim(values), c(count + 1L, size))
+  all(
+    are_counts(record$rows, count), are_finite(record$weight, count + 1),
+    record$weight >= 0, record$variable %in% fit$design$needs, is.character(record$level),
+    is.list(record$shapes),
+    lengths(record[c("level", "spread", "ranges")]) == size * c(1, 1, 2),
+    vapply(record[c("mean", "missing", "lower", "median", "upper")], has_shape, TRUE)
   )
 }
 

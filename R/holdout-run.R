@@ -88,6 +88,6 @@ report_failures <- function(failures, noun) {
   data.frame(number = failed, message = failures[failed])
 }
 
-print_failures <- function(failures) {
-  cat(sprintf("\nSplit %d failed: %s\n", failures$number, failures$message), sep = "")
+print_failures <- function(failures, noun = "Split") {
+  cat(sprintf("\n%s %d failed: %s\n", noun, failures$number, failures$message), sep = "")
 }

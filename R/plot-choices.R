@@ -43,7 +43,7 @@ plot_selection <- function(result) {
       paste0(
         "Terms were chosen inside each split. Bars are ", percent(result$level), " intervals."
       ),
-      "The ring marks the smallest panel within a standard error of the best."
+      "The ring marks the smallest panel within one paired standard error of the best."
     )
 }
 
@@ -91,4 +91,33 @@ plot_costs <- function(rule) {
     ggplot2::geom_col(fill = ink, width = 0.6) +
     ggplot2::scale_y_discrete(NULL, limits = rev) +
     ggplot2::labs(x = "Mean cost of a row")
+}
+
+plot_forest <- function(result, n) {
+  shown <- shown_effects(result, n)
+  labels <- contrast_labels(shown)[!duplicated(shown$place)]
+  all <- glance.lvq_effects(result)$contrasts
+  shown$class <- in_given_order(shown$class)
+  shown$place <- factor(shown$place)
+  shown$colour <- ifelse(shown$clear, ink, "grey55")
+  is_one <- nlevels(shown$class) == 1
+  canvas(shown, x = "estimate", y = "place", xmin = "lower", xmax = "upper", colour = "colour") +
+    ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
+    ggplot2::geom_pointrange(size = 0.2) +
+    ggplot2::geom_point(mapping(x = "in_model"), shape = 4, size = 1.2, colour = "grey20") +
+    ggplot2::scale_colour_identity() +
+    ggplot2::scale_y_discrete(
+      NULL, limits = rev, labels = function(at) shortened(labels[as.integer(at)], 48)
+    ) +
+    ggplot2::scale_x_continuous(n.breaks = if (is_one) 6 else 3, guide = sparing_axis()) +
+    (if (!is_one) class_panels("class", min(5, nlevels(shown$class)), 40)) +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(0.9, "lines")) +
+    ggplot2::labs(x = paste0(
+      "Average change in the probability", if (is_one) paste(" of", quoted(levels(shown$class)))
+    )) +
+    caption(width = 100, paste(
+      paste0("Bars are ", percent(result$level), " intervals, and blue ones exclude 0."),
+      "Crosses are the effects in the regularised model that predicts.",
+      "These are associations, and not causes.", ranking_note(length(labels), all, "contrast")
+    ))
 }

@@ -4,7 +4,8 @@ plot_effects <- function(fit, data, terms, n) {
   profile <- profile_of(fit, data)
   inputs <- effect_inputs(fit, profile, terms, n)
   rows <- background_rows(fit, profile, data)
-  sweeps <- lapply(seq_along(inputs), function(i) input_sweep(inputs[i], 10 * i, profile))
+  room <- if (length(inputs) > 2) 20 else 32
+  sweeps <- lapply(seq_along(inputs), function(i) input_sweep(inputs[i], 10 * i, profile, room))
   lines <- do.call(rbind, lapply(sweeps, effect_along, rows, fit))
   ticks <- do.call(rbind, lapply(sweeps, `[[`, "ticks"))
   upright <- any(vapply(sweeps, function(sweep) sum(nchar(sweep$ticks$label) + 2), 1) > 26)
@@ -19,11 +20,11 @@ plot_effects <- function(fit, data, terms, n) {
         paste0("Averaged over the other columns' values in ", counted(nrow(rows), "row"), ".")
       },
       "This shows what the model does, and not what causes what.",
-      if (is.null(terms)) leading_note(length(inputs), length(fit$design$needs))
+      if (is.null(terms)) ranking_note(length(inputs), length(fit$design$needs), "predictor")
     )
 }
 
-# The inputs of the terms that were asked for, or else of those whose relevance rose most.
+# The inputs of the terms that were asked for, or else of the leading ones.
 effect_inputs <- function(fit, profile, terms, n) {
   design <- fit$design
   labels <- term_labels(design)
@@ -41,16 +42,6 @@ effect_inputs <- function(fit, profile, terms, n) {
   inputs
 }
 
-# By the rise of their terms, and then by their own relevance.
-ranked_columns <- function(fit) {
-  columns <- leading_columns(fit, Inf)
-  if (!learns_metric(fit)) {
-    return(columns)
-  }
-  rises <- stats::ave(mean_relevances(fit) - first_relevances(fit), fit$design$term, FUN = sum)
-  columns[order(-rises[columns])]
-}
-
 check_terms <- function(terms, known) {
   if (!is.character(terms) || !length(terms) || !all(terms %in% known)) {
     refuse_argument("terms", paste("among", ticked(unique(known))), terms)
@@ -66,8 +57,9 @@ background_rows <- function(fit, profile, data) {
 }
 
 # The `values` to try for one input. The panels share one scale, so that numbers and categories can
-# mix: each has its `places` and `ticks` on a stretch of its own, from `start` to `start + 1`.
-input_sweep <- function(name, start, profile) {
+# mix: each has its `places` and `ticks` on a stretch of its own, from `start` to `start + 1`. A
+# tick has `room` for so many characters.
+input_sweep <- function(name, start, profile, room) {
   values <- profile$choices[[name]]$values
   numbers <- if (is.null(values)) profile$numbers[, name, drop = FALSE]
   ends <- c(numbers[c("least", "most"), ])
@@ -77,7 +69,7 @@ input_sweep <- function(name, start, profile) {
   if (!is.null(values)) {
     places <- start + (seq_along(values) - 0.5) / length(values)
     shown <- spread_over(length(values), limits$plotted_ticks)
-    ticks <- data.frame(place = places, label = shortened(values, 14))[shown, ]
+    ticks <- data.frame(place = places, label = shortened(values, room))[shown, ]
     return(list(name = name, values = values, places = places, ticks = ticks, steps = TRUE))
   }
   shares <- 0:60 / 60
@@ -86,7 +78,7 @@ input_sweep <- function(name, start, profile) {
   list(
     name = name, values = as_input(ends[1] + shares * diff(ends), name, profile),
     places = start + shares, steps = FALSE,
-    ticks = data.frame(place = start + at, label = format(marks, trim = TRUE))[at >= 0 & at <= 1, ]
+    ticks = data.frame(place = start + at, label = plain_numbers(marks))[at >= 0 & at <= 1, ]
   )
 }
 
@@ -103,16 +95,24 @@ effect_along <- function(sweep, rows, fit) {
 }
 
 effect_lines <- function(lines, fit) {
+  is_binary <- nlevels(lines$class) == 2
+  if (is_binary) lines <- lines[as.integer(lines$class) == 2, ]
   steps <- lines[lines$steps, ]
   nudges <- 0.4 * steps$width * ((as.integer(steps$class) - 0.5) / nlevels(steps$class) - 0.5)
+  if (is_binary) nudges <- 0
+  title <- paste0("Probability", if (is_binary) paste(" of", quoted(shortened(lines$class[1]))))
   canvas(lines, x = "place", y = "probability", colour = "class") +
     ggplot2::geom_line(data = lines[!lines$steps, ], linewidth = 0.7) +
     ggplot2::geom_point(data = replace(steps, "place", list(steps$place + nudges)), size = 2) +
     ggplot2::geom_blank(mapping(x = "edge"), cbind(
       rbind(steps, steps), edge = c(steps$place - steps$width / 2, steps$place + steps$width / 2)
     )) +
-    class_scale(lines$class, shortened(fit$response$name)) +
-    ggplot2::scale_y_continuous("Probability", limits = 0:1, breaks = 0:2 / 2)
+    ggplot2::labs(y = title) +
+    if (is_binary) {
+      ggplot2::scale_colour_manual(values = ink, guide = "none")
+    } else {
+      class_scale(lines$class, shortened(fit$response$name))
+    }
 }
 
 effect_tiles <- function(lines) {
@@ -148,8 +148,6 @@ plot_curves <- function(fit, terms, n) {
     caption(
       "Where a curve is steep, a change in the column counts for more.",
       "Every curve rises: it does not give the direction of an effect.",
-      if (is.null(terms) && length(shown) < length(bent)) {
-        paste0("The ", length(shown), " most relevant of ", counted(length(bent), "curve"), ".")
-      }
+      if (is.null(terms)) ranking_note(length(shown), length(bent), "curve")
     )
 }

@@ -6,15 +6,18 @@
 #'     columns. The regions are the model's own when those axes carry all the relevance, and the
 #'     caption says if they do not. Training rows look better separated than new ones, even if the
 #'     labels are noise: [plot.lvq_resample()] draws held-out rows.
-#'   * `"relevances"`: those that rose most, each with the share that it began with; or all, over
-#'     the numbers in their names, for a spectrum.
-#'   * `"effects"`: the classes' probabilities along each leading column, with the others at their
-#'     means or commonest levels. With `data`, averaged over up to 200 of its rows.
+#'   * `"relevances"`: each predictor's share of the effect on the decisions, beside its relevance
+#'     in the metric. More than 30 columns with numbered names are drawn as a spectrum, unless you
+#'     give `n`.
+#'   * `"effects"`: the classes' probabilities along each leading predictor, with the others at
+#'     their means or commonest levels. With `data`, averaged over up to 200 of its rows. Two
+#'     classes need only the curve of the second.
 #'   * `"curves"`: how robust scaling and the learnt curves bend each column.
 #'   * `"contributions"`: each term's part in the prediction of the one row in `data`, as in
 #'     [predict.lvq()].
-#'   * `"matrix"`: the relevance matrix of the most relevant columns, or 500 channels of a spectrum.
-#'   * `"prototypes"`: their values on the standardised columns.
+#'   * `"matrix"`: the relevance matrix of the leading columns, or 500 channels of a spectrum.
+#'   * `"prototypes"`: each prototype in the units of the data, with the rows of its subgroup and
+#'     against all the rows. See [subgroups()].
 #'   * `"eigenvalues"`: how many directions the metric uses.
 #'   * `"history"`: the cost in each epoch.
 #'   * `"size"`: under `method = "auto"`, the held-out loss by the number of prototypes.
@@ -22,11 +25,15 @@
 #'   by the response if `data` has it, and by the prediction if not.
 #' @param ... Must be empty.
 #' @param n `NULL`, or a whole number: the most columns, terms or axes to draw.
-#' @param by,of `NULL`, or for `"relevances"` a string, as in [relevances()].
+#' @param by,of `NULL`, or for `"relevances"` a string, as in [relevances()]. By default a
+#'   factor is drawn as one, and the columns of a matrix each alone.
 #' @param terms `NULL`, or for `"effects"` and `"curves"` a character vector: the ones to draw.
 #' @param axis `NULL`, or for `"contributions"` as in [predict.lvq()].
 #'
-#' @details For a local model, the matrix, the eigenvalues and the map's axes are those of the mean
+#' @details Where a plot has no room for every predictor, it draws those with the largest share of
+#'   the effect: see [relevances()].
+#'
+#'   For a local model, the matrix, the eigenvalues and the map's axes are those of the mean
 #'   of its metrics. Ordered classes get a sequential palette. The palettes suit colour-blind
 #'   readers, and past eight classes nothing rests on colour alone.
 #'
@@ -46,7 +53,7 @@ plot.lvq <- function(x, type = "map", data = NULL, ..., n = NULL, by = NULL, of 
 
 # The types of plot that each optional argument is for.
 plot_arguments <- list(
-  data = c("map", "effects", "contributions"), by = "relevances", of = "relevances",
+  data = c("map", "effects", "contributions", "prototypes"), by = "relevances", of = "relevances",
   n = c("relevances", "effects", "curves", "contributions", "matrix", "prototypes", "eigenvalues"),
   terms = c("effects", "curves"), axis = "contributions"
 )
@@ -66,12 +73,12 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
   }
   switch(type,
     map = plot_map(fit, data),
-    relevances = plot_fit_relevances(fit, n, by %||% "column", of %||% "ordinary"),
+    relevances = plot_fit_relevances(fit, n, by, of %||% "ordinary"),
     effects = plot_effects(fit, data, terms, n),
     curves = plot_curves(fit, terms, n),
     contributions = plot_contributions(fit, data, axis, n),
     matrix = plot_relevance_matrix(fit, n),
-    prototypes = plot_profiles(fit, n),
+    prototypes = plot_prototypes(fit, data, n),
     eigenvalues = plot_eigenvalues(fit, n %||% 50),
     history = plot_history(fit),
     size = plot_sizes(fit)

@@ -104,12 +104,14 @@ class_labels <- function(points) {
   ggplot2::geom_label(mapping(label = "label"), points, size = 2.8, label.padding = padding)
 }
 
-# The columns that move a row furthest on the map, as far as their labels have room.
+# The leading columns, as far as they move a row on the map and their labels have room.
 loading_arrows <- function(fit, axes, ranges) {
   spans <- vapply(ranges, diff, 1)
   moves <- cbind(axes, 0)[, 1:2, drop = FALSE]
   lengths <- sqrt(rowSums(moves^2))
-  chosen <- utils::head(order(-lengths), min(8, sum(lengths > 0.25 * max(lengths))))
+  chosen <- match(ranked_columns(fit), fit$scaler$active)
+  chosen <- utils::head(chosen[lengths[chosen] > 0], 8)
+  chosen <- chosen[lengths[chosen] > 0.1 * max(lengths[chosen])]
   moves <- t(moves[chosen, , drop = FALSE])
   room <- ifelse(moves > 0, vapply(ranges, max, 1), -vapply(ranges, min, 1))
   moves <- moves * 0.7 * min(room / abs(moves))
@@ -170,7 +172,11 @@ map_notes <- function(fit, arrows) {
       sized <- !is.null(head_of(fit)$shares)
       paste0("Diamonds are prototypes", if (sized) ", sized by their shares", ".")
     },
-    if (arrows) "Arrows show where a rise in a leading column moves a row."
+    if (arrows) {
+      paste0(
+        "Arrows show where a rise moves a row, for the columns with the largest ", ranking_name, "."
+      )
+    }
   )
 }
 

@@ -46,7 +46,9 @@ sliced_distances <- function(model, axes, places) {
   places <- cbind(1, places)
   vapply(seq_along(model$class), function(k) {
     moved <- cbind(plane[, 1] - model$prototypes[, k], plane[, -1, drop = FALSE])
-    form <- crossprod(moved, metric_times(one_metric(model, model$metric[k]), moved))
+    form <- crossprod(
+      moved, metric_times(replace(model, "omega", list(model$omega[model$metric[k]])), moved)
+    )
     pmax(rowSums(places %*% form * places), 0)
   }, places[, 1])
 }

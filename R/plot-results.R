@@ -11,7 +11,7 @@
 #'   * `"decision"`: Vickers and Elkin's decision curve. The net benefit of acting on the rows whose
 #'     risk passes a threshold is the share that are true positives, less that of false ones at the
 #'     threshold's odds. A model is of use where it beats acting on all and on none.
-#'   * `"relevances"`: those of a resampling, with their spread over the splits.
+#'   * `"relevances"`: as in [plot.lvq()], with their spread over the splits of a resampling.
 #'   * `"map"`: the rows of a resampling, each on the leading axes of a model that did not learn
 #'     from it. Classes that lie apart here do so in new rows too.
 #' @param ... Must be empty.
@@ -40,12 +40,14 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #' * An importance: the leading terms' losses, with their intervals.
 #' * A selection: the held-out performance by the number of terms.
 #' * Counterfactuals: the changes of the first rows.
+#' * Subgroups: each one's medians and shares, against those of all the rows.
+#' * Effects: a forest plot of the changes in probability, with their intervals.
 #'
 #' @param x,object A result of [lvq_tune()], [lvq_gain()], [lvq_compare()], [lvq_decision()],
-#'   [lvq_importance()], [lvq_select()] or [counterfactuals()].
+#'   [lvq_importance()], [lvq_select()], [counterfactuals()], [subgroups()] or [lvq_effects()].
 #' @param type A string: the `"results"` of a tuning or a selection, or any type of [plot.lvq()] for
 #'   its winner.
-#' @param n A whole number: the most terms to draw.
+#' @param n A whole number: the most terms, variables or contrasts to draw.
 #' @param ... For `plot()`, the arguments of the `autoplot()` method. For a winner, the other
 #'   arguments of [plot.lvq()]. Otherwise must be empty.
 #' @return A ggplot object. `plot()` also draws it, and returns it invisibly.
@@ -53,7 +55,7 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #' plot(lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:3), splits = 3))
 #' @name plot.lvq_tune
 #' @aliases plot.lvq_selection plot.lvq_gain plot.lvq_comparison plot.lvq_decision
-#'   plot.lvq_importance plot.lvq_counterfactuals
+#'   plot.lvq_importance plot.lvq_counterfactuals plot.lvq_subgroups plot.lvq_effects
 #' @export
 plot.lvq_result <- function(x, ...) draw(ggplot2::autoplot(x, ...))
 
@@ -80,9 +82,7 @@ autoplot.lvq_evidence <- function(object, type = "confusion", ..., positive = NU
     decision = plot_net_benefit(class_contrasts(object, positive)),
     map = plot_held_map(object),
     relevances = plot_held_relevances(
-      object, optional(check_count, n, "n"), check_choice(
-        by %||% "column", "by", c("column", "term")
-      )
+      object, optional(check_count, n, "n"), optional(check_choice, by, "by", c("column", "term"))
     )
   )
 }
@@ -156,6 +156,20 @@ autoplot.lvq_selection <- function(object, type = "results", ...) {
 autoplot.lvq_counterfactuals <- function(object, ...) {
   check_no_dots(...)
   plot_counterfactuals(object)
+}
+
+#' @rdname plot.lvq_tune
+#' @exportS3Method ggplot2::autoplot lvq_subgroups
+autoplot.lvq_subgroups <- function(object, n = NULL, ...) {
+  check_no_dots(...)
+  plot_subgroups(record_of(object, "record"), optional(check_count, n, "n"))
+}
+
+#' @rdname plot.lvq_tune
+#' @exportS3Method ggplot2::autoplot lvq_effects
+autoplot.lvq_effects <- function(object, n = 20, ...) {
+  check_no_dots(...)
+  plot_forest(object, check_count(n, "n"))
 }
 
 # nolint end

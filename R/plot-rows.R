@@ -3,14 +3,14 @@
 plot_contributions <- function(fit, data, axis, n) {
   frame <- optional(newdata_frame, data, fit$design, fit$scaler$active)
   if (NROW(frame) != 1) abort("argument", "Give `data` the one row to explain, as in `data[1, ]`.")
-  values <- predict.lvq(fit, frame, "contributions", axis = axis)
+  values <- unclass(predict.lvq(fit, frame, "contributions", axis = axis))
   if (anyNA(values)) abort("data", "This row has no values, so it has no prediction to explain.")
   shown <- utils::head(order(-abs(values)), min(n %||% 12, max(1, sum(values != 0))))
   rest <- values[-shown]
   bars <- data.frame(
     label = c(
-      valued_terms(fit, frame)[shown], if (any(rest != 0)) counted(sum(rest != 0), "other term"),
-      "(the mean row)"
+      shortened(valued_terms(fit, frame, shown), 48),
+      if (any(rest != 0)) counted(sum(rest != 0), "other term"), "(the average row)"
     ),
     value = c(values[shown], if (any(rest != 0)) sum(rest), attr(values, "baseline"))
   )
@@ -35,23 +35,13 @@ plot_contributions <- function(fit, data, axis, n) {
     )
 }
 
-# "age = 55", for the terms that have one value.
-valued_terms <- function(fit, row) {
-  values <- suppressWarnings(variable_values(fit$design, row))
-  vapply(fit$design$terms, function(term) {
-    value <- if (length(term) == 1) plain_values(values[[term]])
-    label <- shortened(paste(term, collapse = ":"), 24)
-    if (length(value) == 1) paste(label, "=", shortened(format(value, digits = 3), 16)) else label
-  }, "")
-}
-
 plot_counterfactuals <- function(result) {
   changes <- record_of(result, "changes")
   if (!NROW(changes)) abort("argument", "No row was changed, so there is nothing to draw.")
   rows <- utils::head(unique(changes$row), max(1, sum(cumsum(table(changes$row)) <= 20)))
   shown <- changes[changes$row %in% rows, ]
   shown$label <- paste0(
-    shortened(shown$column, 20), ": ", shortened(shown$from, 12), " to ", shortened(shown$to, 12)
+    shortened(shown$column, 28), ": ", shortened(shown$from, 16), " to ", shortened(shown$to, 16)
   )
   shown$panel <- in_given_order(
     paste0("Row ", shown$row, " to\n", shortened(attr(result, "targets")[shown$row], 14))

@@ -47,22 +47,13 @@ class_scale <- function(y, title, aesthetics = "colour") {
   )
 }
 
-# Cuts the middle out of long names, since they tend to differ at their ends.
-shortened <- function(names, most = 28) {
-  names <- as.character(names)
-  long <- nchar(names) > most
-  end <- min(10, (most - 3) %/% 2)
-  ends <- substring(names[long], nchar(names[long]) - end + 1)
-  replace(names, long, paste0(substr(names[long], 1, most - 3 - end), "...", ends))
-}
-
-in_given_order <- function(values) factor(values, unique(values))
-
 whole_breaks <- function(limits) unique(round(pretty(limits)))
 
 sparing_axis <- function() ggplot2::guide_axis(check.overlap = TRUE)
 
-plain_numbers <- function(values) format(values, trim = TRUE, scientific = 4)
+plain_numbers <- function(values) {
+  if (is.numeric(values)) format(values, trim = TRUE, scientific = 4) else format(values)
+}
 
 upright_labels <- function() {
   ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5))
@@ -73,7 +64,7 @@ label_size <- function(count) if (count > 14) 7 else 8.8
 
 name_axis <- function(count, title = NULL, ...) {
   list(
-    ggplot2::scale_y_discrete(title, labels = shortened, ...),
+    ggplot2::scale_y_discrete(title, labels = function(names) shortened(names, 44), ...),
     ggplot2::theme(axis.text.y = ggplot2::element_text(size = label_size(count)))
   )
 }
@@ -109,11 +100,25 @@ long_cells <- function(values, at = NULL) {
   )
 }
 
-class_panels <- function(column, ...) {
-  labeller <- ggplot2::as_labeller(
-    function(names) shortened(names, if (length(names) > 4) 12 else 22)
-  )
-  ggplot2::facet_wrap(column, labeller = labeller, ...)
+# Panels in so many columns, which together are so many characters wide. A title takes two lines
+# before it is cut.
+class_panels <- function(column, columns = NULL, width = 72, ...) {
+  titles <- function(names) {
+    room <- width %/% (columns %||% ceiling(sqrt(length(names))))
+    vapply(as.character(names), wrapped_label, "", room, USE.NAMES = FALSE)
+  }
+  ggplot2::facet_wrap(column, ncol = columns, labeller = ggplot2::as_labeller(titles), ...)
+}
+
+# Breaks a name after a space or a separator if it can, and otherwise where the room ends.
+wrapped_label <- function(name, room) {
+  name <- shortened(name, 2 * room)
+  if (nchar(name) <= room) {
+    return(name)
+  }
+  places <- which(strsplit(name, "")[[1]] %in% c(" ", "_", ".", "=", ":"))
+  at <- utils::tail(c(room, places[places <= room & places >= nchar(name) - room]), 1)
+  paste0(trimws(substr(name, 1, at)), "\n", substring(name, at + 1))
 }
 
 mean_metric_note <- function(fit) {
@@ -126,10 +131,6 @@ wavelengths <- function(columns, banded = FALSE) {
   numbers <- as.numeric(regmatches(columns, found))
   steady <- length(numbers) == length(columns) && (all(diff(numbers) > 0) || all(diff(numbers) < 0))
   if (steady && (banded || length(columns) > 30)) numbers else if (banded) seq_along(columns)
-}
-
-leading_note <- function(shown, all) {
-  if (shown < all) paste0("The ", shown, " most relevant of ", counted(all, "column"), ".")
 }
 
 # Numbered words or levels are no spectrum.

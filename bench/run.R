@@ -12,7 +12,7 @@ options(width = 120)
 
 parts <- c(
   "speed", "jobs", "growth", "memory", "scale", "wide", "tables", "nominal", "kohonen", "ordinal",
-  "svm-plus", "gain", "evidence", "importance"
+  "svm-plus", "gain", "evidence", "importance", "effects"
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% parts)) stop("the parts are ", toString(parts), call. = FALSE)

@@ -41,7 +41,8 @@ cases.
 Each row is shared among the prototypes of its class, and a prototype is the weighted average of
 its rows' observed values. So it lies inside the data, and its shares of a factor's levels are
 real shares. The average is taken on the scale that the model sees, and shown in your units. On a
-skewed column it is therefore nearer to the median than a plain mean would be. With \code{scale = TRUE} and \code{curves = FALSE}, it is the plain mean.
+skewed or curved column it therefore differs from the plain mean: \code{\link[=subgroups]{subgroups()}} has the medians.
+With \code{scale = TRUE} and \code{curves = FALSE}, it is the plain mean.
 
 Prototypes that coincide are merged and those without rows are dropped, so \code{prototypes} is an
 upper limit. A column that a subgroup never has shows its imputed value. A row without a response

@@ -81,6 +81,8 @@ the matrix \code{set}, if there are groups or sets.
 methods that learn none. Local metrics are averaged. \code{relevances_by_split} is the matrix of
 each fit's, \code{first_relevances} the shares that they began with, and \code{terms} each column's
 term.
+\item \code{effects_by_split}: a matrix of each fit's shares of the effect, as in \code{\link[=relevances]{relevances()}}, and
+\code{ranked_names} the name under which the plot shows each column.
 \item \code{map}: a matrix with the place of each of the \code{predictions} on two axes.
 \item \code{tuning}: with \code{tune}, a data frame of the arguments that each \code{split} chose.
 \item \code{prototypes}: data frames \code{mean} and \code{sd}. Each prototype of the first fit is matched with

@@ -3,6 +3,7 @@
 \name{lvq_select}
 \alias{lvq_select}
 \alias{predict.lvq_selection}
+\alias{confint.lvq_selection}
 \title{Choose a small panel of terms}
 \usage{
 lvq_select(
@@ -83,6 +84,10 @@ of its held-out measure.
 \item \code{size}, \code{terms} and \code{fit}: the chosen panel, and its model of all the rows.
 \item \code{frequency}: a matrix with one row a term and one column a size: the share of the splits that
 kept it.
+\item \code{choice}: a data frame with how far each \code{size} is \code{behind} the best, and the paired standard
+error \code{se} of that, by which the size was chosen.
+\item \code{held_out}: the chosen size's held-out predictions and measures. \code{\link[=confint]{confint()}} gives their
+intervals, as in \code{\link[=confint.lvq_resample]{confint.lvq_resample()}}.
 \item \code{measure}, \code{positive}, \code{decision}, \code{level}, \code{failures}, and the \code{call} and \code{formula} from
 which \code{\link[=update]{update()}} selects again.
 }
@@ -95,7 +100,9 @@ inside each split, so the held-out performance of each size is fair.
 \details{
 With \code{tune}, the settings are tuned on all the terms, inside each split, and kept for every size.
 
-The chosen size is the smallest that is within a standard error of the best. Its estimate is
+The chosen size is the smallest that is within one standard error of the best. That is the
+standard error of their difference over the same splits, which is much smaller than the intervals
+of the single sizes suggest. The chosen size's estimate is
 slightly optimistic, since it was chosen among the sizes. The chosen \code{terms} then come from all
 the rows. Other rows would often choose others: read \code{frequency} before you name a panel.
 }

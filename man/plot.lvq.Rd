@@ -38,15 +38,18 @@
 columns. The regions are the model's own when those axes carry all the relevance, and the
 caption says if they do not. Training rows look better separated than new ones, even if the
 labels are noise: \code{\link[=plot.lvq_resample]{plot.lvq_resample()}} draws held-out rows.
-\item \code{"relevances"}: those that rose most, each with the share that it began with; or all, over
-the numbers in their names, for a spectrum.
-\item \code{"effects"}: the classes' probabilities along each leading column, with the others at their
-means or commonest levels. With \code{data}, averaged over up to 200 of its rows.
+\item \code{"relevances"}: each predictor's share of the effect on the decisions, beside its relevance
+in the metric. More than 30 columns with numbered names are drawn as a spectrum, unless you
+give \code{n}.
+\item \code{"effects"}: the classes' probabilities along each leading predictor, with the others at
+their means or commonest levels. With \code{data}, averaged over up to 200 of its rows. Two
+classes need only the curve of the second.
 \item \code{"curves"}: how robust scaling and the learnt curves bend each column.
 \item \code{"contributions"}: each term's part in the prediction of the one row in \code{data}, as in
 \code{\link[=predict.lvq]{predict.lvq()}}.
-\item \code{"matrix"}: the relevance matrix of the most relevant columns, or 500 channels of a spectrum.
-\item \code{"prototypes"}: their values on the standardised columns.
+\item \code{"matrix"}: the relevance matrix of the leading columns, or 500 channels of a spectrum.
+\item \code{"prototypes"}: each prototype in the units of the data, with the rows of its subgroup and
+against all the rows. See \code{\link[=subgroups]{subgroups()}}.
 \item \code{"eigenvalues"}: how many directions the metric uses.
 \item \code{"history"}: the cost in each epoch.
 \item \code{"size"}: under \code{method = "auto"}, the held-out loss by the number of prototypes.
@@ -59,7 +62,8 @@ by the response if \code{data} has it, and by the prediction if not.}
 
 \item{n}{\code{NULL}, or a whole number: the most columns, terms or axes to draw.}
 
-\item{by, of}{\code{NULL}, or for \code{"relevances"} a string, as in \code{\link[=relevances]{relevances()}}.}
+\item{by, of}{\code{NULL}, or for \code{"relevances"} a string, as in \code{\link[=relevances]{relevances()}}. By default a
+factor is drawn as one, and the columns of a matrix each alone.}
 
 \item{terms}{\code{NULL}, or for \code{"effects"} and \code{"curves"} a character vector: the ones to draw.}
 
@@ -72,6 +76,9 @@ A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 Plot an LVQ model
 }
 \details{
+Where a plot has no room for every predictor, it draws those with the largest share of
+the effect: see \code{\link[=relevances]{relevances()}}.
+
 For a local model, the matrix, the eigenvalues and the map's axes are those of the mean
 of its metrics. Ordered classes get a sequential palette. The palettes suit colour-blind
 readers, and past eight classes nothing rests on colour alone.

@@ -27,7 +27,7 @@ with 95\% intervals.
 \item \code{"decision"}: Vickers and Elkin's decision curve. The net benefit of acting on the rows whose
 risk passes a threshold is the share that are true positives, less that of false ones at the
 threshold's odds. A model is of use where it beats acting on all and on none.
-\item \code{"relevances"}: those of a resampling, with their spread over the splits.
+\item \code{"relevances"}: as in \code{\link[=plot.lvq]{plot.lvq()}}, with their spread over the splits of a resampling.
 \item \code{"map"}: the rows of a resampling, each on the leading axes of a model that did not learn
 from it. Classes that lie apart here do so in new rows too.
 }}

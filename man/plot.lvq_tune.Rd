@@ -9,6 +9,8 @@
 \alias{plot.lvq_decision}
 \alias{plot.lvq_importance}
 \alias{plot.lvq_counterfactuals}
+\alias{plot.lvq_subgroups}
+\alias{plot.lvq_effects}
 \alias{plot.lvq_with_fit}
 \alias{autoplot.lvq_tune}
 \alias{autoplot.lvq_gain}
@@ -17,6 +19,8 @@
 \alias{autoplot.lvq_importance}
 \alias{autoplot.lvq_selection}
 \alias{autoplot.lvq_counterfactuals}
+\alias{autoplot.lvq_subgroups}
+\alias{autoplot.lvq_effects}
 \title{Plot the other results}
 \usage{
 \method{plot}{lvq_result}(x, ...)
@@ -36,10 +40,14 @@
 \method{autoplot}{lvq_selection}(object, type = "results", ...)
 
 \method{autoplot}{lvq_counterfactuals}(object, ...)
+
+\method{autoplot}{lvq_subgroups}(object, n = NULL, ...)
+
+\method{autoplot}{lvq_effects}(object, n = 20, ...)
 }
 \arguments{
 \item{x, object}{A result of \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_compare]{lvq_compare()}}, \code{\link[=lvq_decision]{lvq_decision()}},
-\code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}} or \code{\link[=counterfactuals]{counterfactuals()}}.}
+\code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}}, \code{\link[=counterfactuals]{counterfactuals()}}, \code{\link[=subgroups]{subgroups()}} or \code{\link[=lvq_effects]{lvq_effects()}}.}
 
 \item{...}{For \code{plot()}, the arguments of the \code{autoplot()} method. For a winner, the other
 arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be empty.}
@@ -47,7 +55,7 @@ arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be empty.}
 \item{type}{A string: the \code{"results"} of a tuning or a selection, or any type of \code{\link[=plot.lvq]{plot.lvq()}} for
 its winner.}
 
-\item{n}{A whole number: the most terms to draw.}
+\item{n}{A whole number: the most terms, variables or contrasts to draw.}
 }
 \value{
 A ggplot object. \code{plot()} also draws it, and returns it invisibly.
@@ -60,6 +68,8 @@ A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 \item An importance: the leading terms' losses, with their intervals.
 \item A selection: the held-out performance by the number of terms.
 \item Counterfactuals: the changes of the first rows.
+\item Subgroups: each one's medians and shares, against those of all the rows.
+\item Effects: a forest plot of the changes in probability, with their intervals.
 }
 }
 \examples{

@@ -54,7 +54,9 @@ and \code{"lsoft"}, the difference of the two largest probabilities.
 scaled so that Euclidean distances between rows are the metric's. With \code{diagonal = TRUE},
 the directions come first, and then each weighted column.
 \item \code{"score"}: the position on the axis from one prototype (0) to another (1).
-\item \code{"contributions"}: a matrix with one column a term. See below.
+\item \code{"contributions"}: a matrix with one column a term, as described below. That of a single
+row prints as a few sentences: the subgroup that the row is most like, its probabilities, and
+the terms that speak for and against.
 }
 }
 \description{
@@ -95,5 +97,5 @@ predict(fit, flowers)
 predict(fit, flowers, type = "prob")
 predict(fit, flowers, min_margin = 0.5)
 predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
-predict(fit, flowers, type = "contributions")
+predict(fit, iris[71, ], type = "contributions")
 }

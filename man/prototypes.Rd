@@ -17,13 +17,14 @@ undone. Except under \code{"auto"}, a column without relevance has the same cent
 prototype.
 }
 \description{
-Under \code{\link[=auto]{method = "auto"}}, a prototype is the average of a subgroup of its class.
+A prototype is a point that stands for some rows of one class. Under \code{\link[=auto]{method = "auto"}} it
+is their average.
 }
 \details{
-Under the other methods it is no typical member. Training moves it to where it separates the
-classes best, which exaggerates their differences and can be outside the data: an age of 94, or a
-negative share. \link[=summary.lvq]{summary()} sets them beside the class means, and \code{\link[=exemplars]{exemplars()}}
-finds real rows.
+Under the other methods, a prototype need not look like a typical member of its class. Training
+moves it to where it separates the classes best, which can be outside the data: an age of 94, or
+a negative share. \code{\link[=subgroups]{subgroups()}} describes the rows that it stands for, and \code{\link[=exemplars]{exemplars()}} finds
+the nearest of them.
 }
 \examples{
 prototypes(lvq(Species ~ ., iris))

@@ -14,8 +14,11 @@
 \value{
 A list of class \code{summary.lvq}, with
 \itemize{
-\item \code{prototypes} and \code{class_means}: data frames in the original units. Training can push a
-prototype outside the data, so read the two together.
+\item \code{subgroups}: the result of \code{\link[=subgroups]{subgroups()}}, which the print shows. It is \code{NULL} for a fit saved
+before version 0.3.0.
+\item \code{effects}: the predictors' shares of the effect on the decisions, the largest first. See
+\code{\link[=relevances]{relevances()}}.
+\item \code{prototypes} and \code{class_means}: data frames in the original units.
 \item \code{wins}: for each prototype, the training rows that it is nearest to, how many of those
 have its class, and its \code{share} of all the rows. Under a likelihood, every prototype has a
 share of each row.

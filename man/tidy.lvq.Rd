@@ -25,7 +25,8 @@ columns are then all read into memory. A fit keeps no rows, so give one of the t
 A data frame.
 \itemize{
 \item \code{tidy()}: one row for each prototype and column, with the \code{prototype}, its \code{class}, the
-\code{term}, its value as \code{estimate}, and its \code{relevance} under that prototype's metric.
+\code{term}, its value as \code{estimate}, its \code{relevance} under that prototype's metric, and its
+share of the \code{effect} on the decisions. See \code{\link[=relevances]{relevances()}}.
 \item \code{glance()}: one row that describes the fit.
 \item \code{augment()}: the data with \code{.pred_class}, a \code{.pred_} column of probabilities for each level,
 and \code{.margin}. If the model has a column of such a name, the new one ends in \code{.1}.

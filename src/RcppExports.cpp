@@ -210,6 +210,59 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_contributions
+Rcpp::List core_contributions(const Rcpp::List& fitted, const Rcpp::List& x, const Rcpp::List& contest, SEXP terms, int count);
+RcppExport SEXP _lvq_core_contributions(SEXP fittedSEXP, SEXP xSEXP, SEXP contestSEXP, SEXP termsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type contest(contestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contributions(fitted, x, contest, terms, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_effects
+Rcpp::NumericVector core_effects(const Rcpp::List& fitted, const Rcpp::List& x, const Rcpp::List& contest, SEXP terms, SEXP weights);
+RcppExport SEXP _lvq_core_effects(SEXP fittedSEXP, SEXP xSEXP, SEXP contestSEXP, SEXP termsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type contest(contestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_effects(fitted, x, contest, terms, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_members
+Rcpp::IntegerVector core_members(const Rcpp::List& fitted, const Rcpp::List& x, SEXP classes, int threads);
+RcppExport SEXP _lvq_core_members(SEXP fittedSEXP, SEXP xSEXP, SEXP classesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_members(fitted, x, classes, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_quartiles
+Rcpp::NumericMatrix core_quartiles(const Rcpp::List& x, SEXP weights, const Rcpp::List& sets);
+RcppExport SEXP _lvq_core_quartiles(SEXP xSEXP, SEXP weightsSEXP, SEXP setsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quartiles(x, weights, sets));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit_link
 Rcpp::NumericVector core_fit_link(SEXP distances, SEXP labels, SEXP weights, SEXP ranks);
 RcppExport SEXP _lvq_core_fit_link(SEXP distancesSEXP, SEXP labelsSEXP, SEXP weightsSEXP, SEXP ranksSEXP) {
@@ -504,6 +557,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_kernel_names", (DL_FUNC) &_lvq_core_kernel_names, 0},
     {"_lvq_core_use_kernels", (DL_FUNC) &_lvq_core_use_kernels, 1},
     {"_lvq_core_top_eigen", (DL_FUNC) &_lvq_core_top_eigen, 2},
+    {"_lvq_core_contributions", (DL_FUNC) &_lvq_core_contributions, 5},
+    {"_lvq_core_effects", (DL_FUNC) &_lvq_core_effects, 5},
+    {"_lvq_core_members", (DL_FUNC) &_lvq_core_members, 4},
+    {"_lvq_core_quartiles", (DL_FUNC) &_lvq_core_quartiles, 3},
     {"_lvq_core_fit_link", (DL_FUNC) &_lvq_core_fit_link, 4},
     {"_lvq_core_link_loss", (DL_FUNC) &_lvq_core_link_loss, 5},
     {"_lvq_core_probabilities", (DL_FUNC) &_lvq_core_probabilities, 3},

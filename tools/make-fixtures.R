@@ -37,7 +37,9 @@ results <- list(
   importance = lvq_importance(Species ~ ., two, splits = 3),
   selection = lvq_select(Species ~ ., iris, sizes = 1:3, splits = 3, decision = "mode"),
   metric = privileged_metric(Species ~ . | Petal.Width, iris, transfer = "regression"),
-  counterfactuals = counterfactuals(odd, two[c(10, 70), ])
+  counterfactuals = counterfactuals(odd, two[c(10, 70), ]),
+  subgroups = subgroups(fits$self_sized),
+  effects = lvq_effects(Species ~ Sepal.Width + Petal.Width, two)
 )
 results <- lapply(results, function(result) {
   list(

@@ -103,7 +103,7 @@ test_that("exemplars are the nearest real rows", {
   expect_equal(found[names(iris)], iris[found$.row, ], ignore_attr = TRUE)
 })
 
-test_that("print() lists only what rose, and cautions when the rows are few", {
+test_that("print() lists only what leads, and cautions when the rows are few", {
   set.seed(5)
   data <- cbind(blobs(600, classes = 2, gap = 1.5), lot = factor(sample(10, 600, TRUE)))
   printed <- capture.output(print(lvq(y ~ ., data)))

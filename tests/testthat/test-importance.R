@@ -87,3 +87,13 @@ test_that("a selection never sees its test rows", {
   found <- lvq_select(y ~ ., noise, sizes = 5, measure = "accuracy", method = "grlvq")
   expect_lt(found$performance$lower, 0.5)
 })
+
+test_that("a selection has every measure of its size, and the error that chose it", {
+  folds <- rep_len(1:5, 150)
+  panel <- lvq_select(Species ~ ., iris, splits = folds)
+  expect_equal(panel$size, with(panel$choice, min(size[behind <= se])))
+  expect_output(print(panel), "paired.*balanced_accuracy")
+  whole <- lvq_select(Species ~ ., iris, sizes = 4, splits = folds)
+  resampled <- lvq_resample(Species ~ ., iris, splits = folds)
+  expect_equal(confint(whole, level = 0.9), confint(resampled, level = 0.9))
+})

@@ -135,7 +135,7 @@ test_that("held-out rows of shuffled labels overlap where training rows lie apar
   expect_lt(apart(layers_of(lvq_resample(y ~ ., data), "map")[[1]]), 0.35)
 })
 
-test_that("the relevance plot marks where each term began, and ranks by the rise", {
+test_that("the relevance plot marks where each term began, and ranks by the effect", {
   set.seed(10)
   data <- cbind(blobs(300, classes = 2, gap = 1), lot = factor(sample(10, 300, TRUE)))
   for (object in list(lvq(y ~ ., data), lvq_resample(y ~ ., data))) {
@@ -170,4 +170,15 @@ test_that("effects are the predicted probabilities, and curves rise", {
   expect_equal(sum(bars$value), attr(predict(fit, data[1, ], "contributions"), "lead"))
   expect_refusal(plot(fit, "contributions", data), "one row")
   expect_refusal(plot(lvq(y ~ ., data), "curves"), "no curves")
+})
+
+test_that("two classes have one curve, on an axis that follows it, and a lone title is whole", {
+  set.seed(12)
+  data <- blobs(300, 1, classes = 2, gap = 0.3)
+  names(data)[1] <- "systolic_blood_pressure_at_first_visit"
+  plot <- ggplot2::autoplot(lvq(y ~ ., data), "effects")
+  expect_equal(as.character(unique(plot$data$class)), "c2")
+  built <- ggplot2::ggplot_build(plot)
+  expect_equal(built$layout$panel_scales_y[[1]]$get_limits(), range(plot$data$probability))
+  expect_equal(unlist(plot$facet$params$labeller(plot$data[1, 1, FALSE]))[[1]], names(data)[1])
 })

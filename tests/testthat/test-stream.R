@@ -66,7 +66,10 @@ expect_exact <- function(formula, data, ...) {
   expect_equal(
     distances_of(streamed, data), distances_of(whole, data), tolerance = 1e-6, label = label
   )
-  exact <- setdiff(names(whole$training), "profile")
+  exact <- setdiff(names(whole$training), c("profile", "effects", "subgroups"))
+  expect_equal(
+    streamed$training$subgroups[c("rows", "weight")], whole$training$subgroups[c("rows", "weight")]
+  )
   expect_equal(streamed$training[exact], whole$training[exact], tolerance = 1e-6, label = label)
   # A profile comes from the sample, so this shows that the sample was not the table.
   if (is.null(streamed$call$start)) {

@@ -59,6 +59,24 @@ class Distribution {
   std::vector<double> cumulative_;
 };
 
+// Those of a Distribution. Under equal weights they need no sorting. It overwrites the column.
+inline Eigen::Vector3d quartiles(Vector& column, const Vector& weights) {
+  if (column.size() == 0 || (weights.array() != weights[0]).any() || column.hasNaN()) {
+    const Distribution all(column, weights);
+    return {all.quantile(0.25), all.quantile(0.5), all.quantile(0.75)};
+  }
+  Eigen::Vector3d found;
+  double* end = column.data() + column.size();
+  for (int quarters = 3; quarters > 0; --quarters) {
+    double* at = column.data() + quarters * column.size() / 4;
+    std::nth_element(column.data(), at, end);
+    const bool between = quarters * column.size() % 4 == 0;
+    found[quarters - 1] = between ? *std::max_element(column.data(), at) / 2 + *at / 2 : *at;
+    end = at + 1;
+  }
+  return found;
+}
+
 // The largest value, if it is rare, lies ten times the others' range beyond them, and makes most of
 // the variance; otherwise NaN. A column that is mostly at its least is skewed by nature, and needs
 // a hundred times.

@@ -1,0 +1,96 @@
+# The changes in one predictor at a time whose effects lvq_effects() measures.
+
+#' @param fit A fit.
+#' @param raw Its raw data.
+#' @return A list with the `settings`, each a predictor's `name` and one `value` of it; the `table`
+#'   of contrasts, each with its `term`, its `contrast` in words, and the places of the settings
+#'   that it goes `from` and `to`; and the places of the `rows` over which they are averaged.
+#' @noRd
+read_contrasts <- function(fit, raw) {
+  design <- fit$design
+  profile <- profile_of(fit, NULL)
+  inputs <- intersect(c(inputs_of(design, ranked_columns(fit)), design$needs), design$needs)
+  check_profiled(inputs, fit, profile, "Fit its columns one by one.")
+  values <- Map(
+    contrasted_values, inputs, frame_columns(raw$frame, inputs), list(profile), list(raw$weights)
+  )
+  values <- values[lengths(values) > 1]
+  first <- cumsum(lengths(values)) - lengths(values) + 1
+  table <- do.call(rbind, Map(function(name, own, first) {
+    text <- if (is.character(own)) own else value_text(as.double(own), own[0])
+    data.frame(
+      term = name, contrast = paste(text[1], "to", text[-1]), from = first,
+      to = first + seq_along(own[-1])
+    )
+  }, names(values), values, unname(first)))
+  settings <- unlist(Map(function(name, own) {
+    lapply(seq_along(own), function(i) list(name = name, value = own[i]))
+  }, names(values), values), recursive = FALSE, use.names = FALSE)
+  cells <- length(settings) * as.double(length(design$columns))
+  most <- min(limits$summary_rows, max(limits$least_contrast_rows, limits$contrast_cells %/% cells))
+  rows <- order(raw$y)[spread_over(length(raw$y), most)]
+  check_memory(
+    4 * cells * length(rows), "The table of effects", "Choose the terms with `lvq_select()` first"
+  )
+  list(settings = settings, table = `rownames<-`(table, NULL), rows = rows)
+}
+
+# The value to start from, and then those to go to.
+contrasted_values <- function(name, values, profile, weights) {
+  choice <- profile$choices[[name]]$values
+  if (is.character(choice) || length(choice) %in% seq_len(limits$contrast_levels)) {
+    return(choice)
+  }
+  values <- plain_values(values)
+  numbers <- as.double(values)
+  middle <- function(kept, shares) {
+    column_quantiles(as_table(numbers[kept]), weights[kept], shares)[seq_along(shares)]
+  }
+  ends <- middle(TRUE, c(0.25, 0.75))
+  if (anyNA(ends)) {
+    return(NULL)
+  }
+  # Where one value fills the middle half, the change is between it and the median of the others.
+  others <- which(numbers != ends[1])
+  if (ends[1] == ends[2] && length(others)) {
+    above <- others[numbers[others] > ends[1]]
+    others <- if (2 * length(above) >= length(others)) above else setdiff(others, above)
+    ends <- sort(c(ends[1], middle(others, 0.5)))
+  }
+  # A term such as factor(k) knows only the values that occur, and two values have nothing between.
+  known <- unique(numbers[!is.na(numbers)])
+  if (length(known) == 2) ends <- range(known)
+  if (length(choice)) ends <- vapply(ends, function(end) known[which.min(abs(known - end))], 1)
+  in_shape(unique(ends), unname(values[0]))
+}
+
+# The rows once for each setting, standardised as the fit does it, but not yet bent.
+contrast_table <- function(contrasts, raw, fit) {
+  rows <- plain_inputs(frame_rows(raw$frame, contrasts$rows), fit$design)
+  frames <- lapply(contrasts$settings, function(setting) {
+    replace(rows, setting$name, list(rep(setting$value, nrow(rows))))
+  })
+  standardise(suppressWarnings(encode(fit$design, pool(frames))), fit$scaler)
+}
+
+#' A matrix with one row a contrast and one column a class, or for ordered ones also a cut
+#' @param fit A fit.
+#' @param x A table from `contrast_table()`.
+#' @param contrasts A list from `read_contrasts()`.
+#' @param weights A numeric vector, for all the rows.
+#' @noRd
+mean_changes <- function(fit, x, contrasts, weights) {
+  shares <- proportions(weights[contrasts$rows])
+  probabilities <- predict_probabilities(fit, bend(x, fit$model$curves))
+  means <- matrix(shares %*% matrix(probabilities, length(shares)), ncol = ncol(probabilities))
+  changes <- means[contrasts$table$to, , drop = FALSE] - means[contrasts$table$from, , drop = FALSE]
+  cuts <- seq_len(if (has_cuts(fit)) ncol(changes) - 1 else 0)
+  cbind(changes, -cumulative(changes)[, cuts, drop = FALSE])
+}
+
+has_cuts <- function(fit) fit$response$ordered && length(fit$response$levels) > 2
+
+effect_classes <- function(fit) {
+  levels <- fit$response$levels
+  c(levels, if (has_cuts(fit)) paste(levels[-1], "or higher"))
+}

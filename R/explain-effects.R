@@ -1,0 +1,201 @@
+#' Effects of the predictors on the probabilities, with intervals
+#'
+#' Fits the model, and gives the table of effects that a paper needs: "going from no diabetes to
+#' diabetes raises the probability of fair or worse health by 0.14 \[0.10, 0.18\]". These are
+#' average marginal effects. One predictor is set to a value in every row, the others keep their own
+#' values, and the predicted probabilities are averaged.
+#'
+#' A factor goes from its first level to each of the others. A number goes from its lower quartile
+#' to its upper, or if those are equal, between that value and the median of the other values. A
+#' predictor changes in all the terms that use it, such as `log(age)` and `age:sex`. The average is
+#' over at most 5,000 evenly spaced rows, and over fewer if there are hundreds of predictors.
+#'
+#' **An effect is no cause.** It compares rows that are alike in the other predictors of this model,
+#' and does not say what an intervention would do.
+#'
+#' @section Which model:
+#' A model that predicts well is regularised. That shrinks its effects, some of them to exactly 0,
+#' and resampling would only repeat the error. So the estimates come from a looser model. It has the
+#' size that [`method = "auto"`][auto] chooses, with every predictor kept, little regularisation,
+#' and no class weights or privileged columns. If you ask for `"auto"`, it also holds your other
+#' settings, such as `prototypes`. The effects in the model that you asked for are given beside
+#' these, and the print says where they differ much.
+#'
+#' @section The intervals:
+#' The rows, or whole `groups`, are drawn with replacement 100 times. The looser model is refitted
+#' to each draw, starting from its fit to all the rows, and the interval is the usual one from that
+#' bootstrap standard error. Counts in `weights` are drawn case by case.
+#'
+#' In simulations, the 95% intervals hold the true effect at least nine times in ten. With fewer
+#' than ten rows for each column, even the looser model is shrunk, and the print warns of it.
+#'
+#' @inheritParams lvq_importance
+#' @param tune `TRUE` to choose the settings by [lvq_tune()] first, or a list of its `grid`,
+#'   `measure` and `splits`. The refits keep those settings.
+#' @param positive `NULL`, or a vector of the classes whose effects are printed and plotted. By
+#'   default that is the second of two classes, every cut between ordered classes, and otherwise
+#'   every class.
+#' @inheritSection lvq_resample Parallel work
+#' @return A list of class `lvq_effects`, with
+#'   * `effects`: a data frame with one row for each `term`, `contrast` and `class`, which has the
+#'     `estimate` of the change in that class's probability, and its `lower` and `upper` limits.
+#'     With more than two ordered classes, a `class` may also be a level "or higher". The terms come
+#'     in the order of their share of the effect, as in [relevances()]. `tidy()` returns this table.
+#'   * `model`: the fit, as [lvq()] would give it, and `in_model`: its own effect for each row of
+#'     that table.
+#'   * `shown`, the classes that are printed; the number of `refits`; `level` and `failures`.
+#' @seealso [plot.lvq_effects()], and `plot(fit, "effects")` for the whole curve along a predictor.
+#' @examples
+#' set.seed(1)
+#' found <- lvq_effects(case ~ spontaneous + induced + age + parity, infert, method = "soft")
+#' found
+#' plot(found)
+#' @export
+lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
+                        weights = NULL, subset = NULL, groups = NULL,
+                        na.action = stats::na.pass, # nolint: object_name_linter.
+                        tune = FALSE, level = 0.95, positive = NULL) {
+  check_share(level, "level")
+  arguments <- given_arguments(..., .others = names(formals()))
+  if (inherits(arguments$start, "lvq")) {
+    abort("argument", "A fit in `start` has learnt from other rows, which cannot be resampled.")
+  }
+  inputs <- new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )
+  search <- read_search(tune)
+  raw <- if (is.null(search)) {
+    read_training_data(inputs, arguments)
+  } else {
+    study_rows(inputs, arguments, NULL, search)
+  }
+  positive <- optional(read_positive, positive, levels(raw$y), observed_classes(raw$y))
+  if (!is.null(raw$groups) && length(unique(raw$groups)) < 2) {
+    abort("argument", "The rows are all in one of the `groups`, so none can be resampled.")
+  }
+  arguments <- c(tuned_arguments(list(search = search), raw, arguments), arguments)
+  fit <- fit_model(raw, arguments)
+  call <- tidy_call(match.call(), inputs)
+  fit$call <- as.call(
+    c(quote(lvq::lvq), as.list(call)[!names(call) %in% c("", "tune", "level", "positive")])
+  )
+  contrasts <- read_contrasts(fit, raw)
+  own <- mean_changes(fit, contrast_table(contrasts, raw, fit), contrasts, raw$weights)
+  spread <- bootstrap_changes(raw, fit, contrasts, progress_wanted(arguments))
+  effects_result(fit, contrasts$table, own, spread, level, positive)
+}
+
+effects_result <- function(fit, contrasts, own, spread, level, positive) {
+  classes <- effect_classes(fit)
+  long <- function(values) c(t(values))
+  reach <- stats::qt((1 + level) / 2, spread$freedom) * spread$error
+  effects <- data.frame(
+    term = rep(contrasts$term, each = length(classes)),
+    contrast = rep(contrasts$contrast, each = length(classes)), class = classes,
+    estimate = long(spread$estimate), lower = long(pmax(spread$estimate - reach, -1)),
+    upper = long(pmin(spread$estimate + reach, 1))
+  )
+  levels <- fit$response$levels
+  shown <- if (has_cuts(fit)) classes[-seq_along(levels)] else if (length(levels) == 2) levels[2]
+  new_result(list(
+    effects = effects, in_model = long(own), model = fit,
+    shown = positive %||% shown %||% levels[fit$training$counts > 0], refits = spread$refits,
+    unit = spread$unit, level = level, failures = spread$failures
+  ), "lvq_effects")
+}
+
+# The effects on the classes that are shown, for the first contrasts.
+shown_effects <- function(result, most) {
+  effects <- cbind(result$effects, in_model = result$in_model)
+  effects$place <- (seq_len(nrow(effects)) - 1) %/% length(effect_classes(result$model)) + 1
+  effects$clear <- effects$lower > 0 | effects$upper < 0
+  effects[effects$class %in% result$shown & effects$place <= most, ]
+}
+
+contrast_labels <- function(effects) paste0(effects$term, ": ", effects$contrast)
+
+interval_text <- function(effects, digits = 2) {
+  text <- function(values) sprintf("%.*f", digits, round(values, digits) + 0)
+  paste0(text(effects$estimate), " [", text(effects$lower), ", ", text(effects$upper), "]")
+}
+
+#' @export
+print.lvq_effects <- function(x, ...) {
+  all <- shown_effects(x, Inf)
+  shown <- shown_effects(x, limits$shown_contrasts)
+  digits <- if (stats::median(shown$upper - shown$lower) < 0.08 && length(x$shown) < 3) 3 else 2
+  say(paste0(
+    "The average change in the probability that ", ticked(x$model$response$name), " is ",
+    if (length(x$shown) == 1) quoted(x$shown) else "as in each heading,",
+    " when one predictor changes, with ", percent(x$level), " intervals from ",
+    counted(x$refits, "refit"), " on resampled ", x$unit, "s:"
+  ), "")
+  marked <- paste0(interval_text(shown, digits), ifelse(shown$clear, "*", " "))
+  first <- !duplicated(shown$place)
+  cells <- matrix(marked, sum(first), byrow = TRUE, dimnames = list(
+    shortened(contrast_labels(shown)[first], 44), paste0(unique(shown$class), " ")
+  ))
+  print(cells, quote = FALSE, right = TRUE)
+  say("", paste(c(
+    if (max(all$place) > nrow(cells)) {
+      paste0("tidy() has ", counted(max(all$place) - nrow(cells), "more contrast"), ".")
+    },
+    largest_effect_sentence(all, digits),
+    "Each interval stands alone, so one in", round(1 / (1 - x$level)),
+    "may exclude 0 by chance. These are associations, and not causes."
+  ), collapse = " "), shrinkage_note(all, x$model))
+  print_failures(x$failures, "Refit")
+  invisible(x)
+}
+
+largest_effect_sentence <- function(effects, digits) {
+  clear <- effects[effects$clear, ]
+  if (!nrow(clear)) {
+    return("No interval excludes 0.")
+  }
+  best <- clear[which.max(abs(clear$estimate) / (clear$upper - clear$lower)), ]
+  rises <- best$lower > 0
+  if (!rises) best[c("estimate", "lower", "upper")] <- -best[c("estimate", "upper", "lower")]
+  paste0(
+    "A star marks an interval that excludes 0. For example, ", best$term, " going from ",
+    best$contrast, if (rises) " raises" else " lowers", " the probability of ", quoted(best$class),
+    " by ",
+    interval_text(best, digits), "."
+  )
+}
+
+shrinkage_note <- function(effects, fit) {
+  moved <- abs(effects$estimate - effects$in_model) > (effects$upper - effects$lower) / 3
+  notes <- c(
+    if (any(moved)) {
+      paste0(
+        "These estimates have little regularisation. The \"", fit$spec$method, "\" model that ",
+        "predicts has more, which changes its own effects of ",
+        listed(unique(effects$term[moved]), 5),
+        ". The plot shows both."
+      )
+    },
+    if (fit$resume$weight < 10 * varying_columns(fit)) {
+      paste(
+        "With under ten rows for each column, all effects are shrunk towards 0, and the intervals",
+        "may miss large ones."
+      )
+    }
+  )
+  if (length(notes)) c("", paste(notes, collapse = " "))
+}
+
+#' @export
+tidy.lvq_effects <- function(x, ...) {
+  check_no_dots(...)
+  x$effects
+}
+
+#' @export
+glance.lvq_effects <- function(x, ...) {
+  effects <- shown_effects(x, Inf)
+  data.frame(
+    contrasts = max(effects$place), clear = length(unique(effects$place[effects$clear])),
+    refits = x$refits, nobs = x$model$training$rows
+  )
+}

@@ -1,0 +1,78 @@
+# One row's prediction in words, which its contributions carry and print.
+
+#' @param parts A matrix of one row from `predict_contributions()`.
+#' @param fit A fit.
+#' @param rows A list from `prediction_rows()`.
+#' @noRd
+with_story <- function(parts, fit, rows) {
+  sides <- c(attr(parts, "winner"), attr(parts, "rival"))
+  speaking <- function(values) {
+    shown <- utils::head(order(-values), min(3, sum(values > 0.02 * max(abs(parts)))))
+    sizes <- vapply(values[shown], format, "", digits = 2)
+    named <- paste0(valued_terms(fit, rows$frame, shown), " (", sizes, ")")
+    if (length(shown)) paste0(paste(named, collapse = "; "), ".") else "Nothing of note."
+  }
+  fields <- c(
+    `Most like` = likeness_sentence(fit, rows$x), Risk = risk_sentence(fit, rows$x),
+    stats::setNames(c(speaking(parts), speaking(-parts)), paste("For", shortened(sides, 20)))
+  )
+  note <- paste0(
+    "Each number is a term's contribution, by how this row differs from the average row. With the ",
+    "other terms, they take the lead of ", quoted(sides[1]), " over ", quoted(sides[2]), " from ",
+    signif(attr(parts, "baseline"), 2), " at the average row to ", signif(attr(parts, "lead"), 2),
+    ", as a difference in ", head_of(fit)$score_unit, "."
+  )
+  structure(
+    parts, story = list(fields = fields, note = note, parts = c(parts)),
+    class = c("lvq_contributions", class(parts))
+  )
+}
+
+# The subgroup that would have the row if its class were the one that scores best.
+likeness_sentence <- function(fit, x) {
+  class <- fit$model$class
+  scores <- head_of(fit)$scores(fit$model, prototype_distances(fit, x), class)
+  member <- prototype_members(fit, x, unique(class)[which.max(scores)])
+  rows <- fit$training$subgroups$rows[member]
+  paste0(
+    "The subgroup ", prototype_names(fit)[member],
+    if (length(rows)) paste0(", which has ", counted(rows, "training row")), "."
+  )
+}
+
+risk_sentence <- function(fit, x) {
+  chances <- predict_probabilities(fit, x)[1, ]
+  shown <- sort(utils::head(order(-chances), 6))
+  paste0(
+    "The probability is ", toString(paste(figure(chances[shown]), "for", names(chances)[shown])),
+    ". The predicted class is ", predict_class(fit, x), "."
+  )
+}
+
+# "age = 55", for those of some terms that have one value in this row.
+valued_terms <- function(fit, row, at) {
+  design <- some_terms(fit$design, seq_along(fit$design$terms) %in% at)
+  design$calls <- design$calls[intersect(names(design$calls), design$variables)]
+  values <- suppressWarnings(variable_values(design, row))
+  vapply(fit$design$terms[at], function(term) {
+    value <- if (length(term) == 1) plain_values(values[[term]])
+    label <- paste(term, collapse = ":")
+    if (length(value) != 1) {
+      return(label)
+    }
+    paste(label, if (is_all_missing(value)) "missing" else paste("=", format(value, digits = 3)))
+  }, "")
+}
+
+#' @export
+print.lvq_contributions <- function(x, ...) {
+  story <- attr(x, "story")
+  # Arithmetic keeps the attributes, and the story would no longer be true.
+  if (identical(c(x), story$parts) && nrow(x) == 1) {
+    print_fields(story$fields)
+    say("", story$note)
+  } else {
+    print(matrix(x, nrow(x), dimnames = dimnames(x)), ...)
+  }
+  invisible(x)
+}

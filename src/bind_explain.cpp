@@ -1,0 +1,143 @@
+// Reading a model: contributions, the members of each prototype, and what they are like.
+#include "bridge_model.h"
+#include "lvq/data/order.h"
+#include "lvq/heads/contributions.h"
+#include "lvq/heads/predict.h"
+
+using namespace bridge;
+using Rcpp::Named;
+
+namespace {
+
+// See new_contest() in R/fit-contributions.R.
+struct Explanation {
+  Explanation(const Rcpp::List& fitted, const Rcpp::List& x, const Rcpp::List& contest, SEXP terms)
+      : table(to_table(x)),
+        model(to_model(fitted, table.columns())),
+        term(integer_view(terms) - 1),
+        contributions(model, scoring(fitted, contest), field<int>(contest, "winner") - 1,
+                      field<int>(contest, "rival") - 1) {
+    require(term.size() == table.columns() && term.minCoeff() >= 0, "terms");
+  }
+
+  lvq::Scoring scoring(const Rcpp::List& fitted, const Rcpp::List& contest) const {
+    SEXP nu = optional_field(fitted, "nu");
+    lvq::Scoring out{field<std::vector<int>>(contest, "starts"), model.offsets,
+                     Rf_isNull(nu) ? 0 : Rcpp::as<double>(nu),
+                     field<double>(contest, "temperature"), to_vector(contest["intercepts"])};
+    require(
+        out.sides() > 1 && out.starts.front() == 0 && out.starts.back() == model.size() &&
+            std::adjacent_find(out.starts.begin(), out.starts.end(), std::greater_equal<>()) ==
+                out.starts.end() &&
+            out.intercepts.size() == out.sides() &&
+            std::max(field<int>(contest, "winner"), field<int>(contest, "rival")) <= out.sides(),
+        "sides");
+    return out;
+  }
+
+  void sum_by_term(const lvq::VectorIn& parts, lvq::Vector& sums) const {
+    sums.setZero();
+    for (Index j = 0; j < parts.size(); ++j) sums[term[j]] += parts[j];
+  }
+
+  lvq::Table table;
+  lvq::Model model;
+  Eigen::ArrayXi term;
+  lvq::Contributions contributions;
+};
+
+}  // namespace
+
+// The `parts`, one row a row and one column a term, with each row's lead and sides.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_contributions(const Rcpp::List& fitted, const Rcpp::List& x,
+                              const Rcpp::List& contest, SEXP terms, int count) {
+  Explanation own(fitted, x, contest, terms);
+  require(own.term.maxCoeff() < count, "terms");
+  Rcpp::NumericMatrix out = new_matrix(own.table.rows, count);
+  Rcpp::NumericMatrix leads = new_matrix(own.table.rows, 4);
+  auto target = matrix_view(out);
+  auto outcomes = matrix_view(leads);
+  lvq::Vector sums(count);
+  own.contributions.each_row(own.table, host(), [&](Index i, const lvq::Lead& lead, auto parts) {
+    own.sum_by_term(parts, sums);
+    target.row(i) = sums;
+    outcomes.row(i) << lead.baseline, lead.lead, lead.winner + 1, lead.rival + 1;
+  });
+  return Rcpp::List::create(Named("parts") = out, Named("leads") = leads);
+}
+
+// For each column, its part of the weighted sum of its term's absolute contributions. The columns
+// of a term share that in proportion to their own.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_effects(const Rcpp::List& fitted, const Rcpp::List& x,
+                                 const Rcpp::List& contest, SEXP terms, SEXP weights) {
+  Explanation own(fitted, x, contest, terms);
+  const auto weight = vector_view(weights);
+  require(weight.size() == own.table.rows, "weights");
+  lvq::Vector columns = lvq::Vector::Zero(own.table.columns());
+  lvq::Vector net = lvq::Vector::Zero(own.term.maxCoeff() + 1);
+  lvq::Vector sums = net;
+  own.contributions.each_row(own.table, host(), [&](Index i, const lvq::Lead&, auto parts) {
+    if (!parts.allFinite()) return;
+    own.sum_by_term(parts, sums);
+    net += weight[i] * sums.cwiseAbs();
+    columns += weight[i] * parts.cwiseAbs();
+  });
+  own.sum_by_term(columns, sums);
+  for (Index j = 0; j < columns.size(); ++j) {
+    if (columns[j] > 0) columns[j] *= net[own.term[j]] / sums[own.term[j]];
+  }
+  return from_vector(columns);
+}
+
+// For each row, the nearest prototype of the given class. Both count from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_members(const Rcpp::List& fitted, const Rcpp::List& x, SEXP classes,
+                                 int threads) {
+  const lvq::Table table = to_table(x);
+  Rcpp::IntegerVector out(table.rows, NA_INTEGER);
+  const lvq::Model model = to_model(fitted, table.columns());
+  const auto wanted = integer_view(classes);
+  require(wanted.size() == table.rows, "labels");
+  int* members = out.begin();
+  const auto find_members = [&](Index first, const lvq::Block& d, Index) {
+    for (Index i = 0; i < d.count(); ++i) {
+      double least = std::numeric_limits<double>::infinity();
+      for (int k = 0; k < model.size(); ++k) {
+        if (model.labels[k] + 1 != wanted[first + i] || d.line(k)[i] >= least) continue;
+        least = d.line(k)[i];
+        members[first + i] = k + 1;
+      }
+    }
+  };
+  lvq::each_distance_block(model, table, host(threads), find_members);
+  return out;
+}
+
+// Three quartiles, a row each, for each set of rows in turn, and one column a column. `weights` has
+// those of all the table's rows.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_quartiles(const Rcpp::List& x, SEXP weights, const Rcpp::List& sets) {
+  const lvq::Table table = to_table(x);
+  const auto weight = vector_view(weights);
+  require(weight.size() == table.rows, "weights");
+  lvq::Matrix out(3 * sets.size(), table.columns());
+  lvq::Vector column(table.rows);
+  for (Index j = 0; j < table.columns(); ++j) {
+    if (table.rows > lvq::kBlockRows || j % 64 == 63) Rcpp::checkUserInterrupt();
+    table.read(j, 0, table.rows, column.data());
+    for (Index set = 0; set < sets.size(); ++set) {
+      const auto rows = integer_view(sets[set]);
+      require((rows >= 1 && rows <= static_cast<int>(table.rows)).all(), "rows");
+      lvq::Vector values(rows.size());
+      lvq::Vector counts(rows.size());
+      for (Index i = 0; i < rows.size(); ++i) {
+        values[i] = column[rows[i] - 1];
+        counts[i] = weight[rows[i] - 1];
+      }
+      out.block<3, 1>(3 * set, j) = lvq::quartiles(values, counts);
+    }
+  }
+  return from_matrix(out);
+}
