@@ -106,6 +106,17 @@ glance.lvq_selection <- function(x, ...) {
   data.frame(measure = x$measure, x$performance[x$performance$size == x$size, ], row.names = NULL)
 }
 
+#' @export
+tidy.lvq_learning_curve <- function(x, ...) {
+  check_no_dots(...)
+  x$curve
+}
+
+#' @export
+glance.lvq_learning_curve <- function(x, ...) {
+  data.frame(measure = x$measure, most_labels = max(x$curve$labels), splits = x$splits)
+}
+
 #' @rdname counterfactuals
 #' @export
 tidy.lvq_counterfactuals <- function(x, ...) {

@@ -14,7 +14,8 @@
 #' @param privileged A one-sided formula, a character vector of column names, or a data frame or
 #'   matrix with as many rows as the predictors. Rows may lack some or all of its values.
 #' @param weights A numeric vector or a column: how many times each row counts. Weights that
-#'   average below 1 are scaled up to average 1.
+#'   average below 1 are scaled up to average 1. For survey weights, also give
+#'   `control = lvq_control(weights = "sampling")`.
 #' @param subset A logical or integer vector, which may use the columns: the rows to learn from.
 #' @param groups `NULL`, a column or a vector: rows that belong together, such as one patient's
 #'   visits. Whenever rows are held out, those of one group are held out together.

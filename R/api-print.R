@@ -10,7 +10,7 @@ print.lvq <- function(x, ...) {
     Training = training_sentence(fit),
     Privileged = privileged_sentence(fit$privileged),
     Relevant = relevance_sentence(fit),
-    Caution = caution_sentence(fit),
+    Caution = collapse_sentence(fit) %||% caution_sentence(fit),
     Tip = if (is.null(fit$spec$arguments$method)) auto_tip
   ))
   invisible(x)
@@ -28,9 +28,9 @@ size_sentence <- function(fit) {
       "rows, so every row gets those shares."
     ),
     chosen = paste0(
-      "Chosen from ", counted(nrow(table) - 1, "model"), " on ", counted(size$held, "held-out row"),
-      ", with a ", size_measure(fit), " of ", figure(table$loss[table$chosen]), " against ",
-      figure(table$loss[1]), " for the class shares. Each prototype is an average of rows."
+      "Chosen from ", counted(nrow(table) - 1, "model"), " by cross-validation. Its held-out ",
+      size_measure(fit), " is ", figure(table$loss[table$chosen]), ", against ",
+      figure(table$loss[1]), " without predictors. Each prototype is an average of rows."
     )
   )
 }
@@ -45,10 +45,15 @@ best_by_size <- function(table) {
 
 data_sentence <- function(fit) {
   constant <- fit$scaler$constant
+  terms <- length(fit$design$terms)
   paste0(
     counted(fit$training$rows, "row"), ", ", counted(length(fit$design$columns), "column"),
+    if (terms < length(fit$design$columns)) paste(" from", counted(terms, "term")),
     if (constant) paste0(" (", constant, " constant)"), ", ",
     counted(length(fit$response$levels), "class", "classes"), " of ", ticked(fit$response$name),
+    if (identical(fit$spec$control$weights, "sampling")) {
+      paste("; sampling weights, worth", counted(round(fit$resume$weight), "row"))
+    },
     if (fit$training$dropped) {
       paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
     },

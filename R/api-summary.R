@@ -71,9 +71,9 @@ print.summary.lvq <- function(x, ...) {
 
 print_sizes <- function(summary) {
   say("", paste0(
-    "Held-out ", size_measure(summary$fit), " by size, with the standard error of its difference ",
-    "from the chosen model's. Prototypes are counted before idle ones are dropped, and none means ",
-    "the class shares:"
+    "The best held-out ", size_measure(summary$fit), " at each size, with the standard error of ",
+    "its difference from the chosen model's. Prototypes are counted before idle ones are dropped, ",
+    "and 0 is the model without predictors:"
   ))
   shown <- best_by_size(summary$sizes)[c("prototypes", "metrics", "loss", "se", "chosen")]
   shown$metrics[is.na(shown$metrics)] <- ""

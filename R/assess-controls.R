@@ -1,30 +1,56 @@
-# The models that lvq_gain() compares, and the data that each learns from.
+# The models that lvq_gain() and lvq_learning_curve() compare, and the data that each learns from.
 
 gain_judge <- function(study, measure) {
   pack_for_workers(study, measure)
   function(train, test) {
     best <- tuned_arguments(study, train, replace(study$arguments, "transfer", "none"))
     arguments <- c(best, study$arguments)
-    judge <- function(train, test, ...) {
-      changed <- list(...)
-      arguments[names(changed)] <- changed
-      fit <- fit_model(train, arguments, if (measure$prob) "full" else "none", record = FALSE)
-      structure(held_rows(fit, test, measure$decision), record = fit$privileged)
-    }
+    judge <- arm_judge(arguments, measure)
     arms <- list(
       with = judge(train, test), without = judge(train, test, transfer = "none"),
       shuffled = judge(shuffle_within_classes(train), test)
     )
     record <- attr(arms$with, "record")
     if (record$unlabelled > 0) {
-      own <- if (is.null(record$choice)) arguments$transfer else record$transfer
-      arms$own <- judge(self_taught(train), test, transfer = own)
+      arms$own <- judge(self_taught(train), test, transfer = applied_transfer(record, arguments))
     }
     # The given arguments may not suit a wider table, and the other models do not need this one.
     arms$ceiling <- tryCatch(judge_ceiling(train, test, judge), lvq_error = function(error) NULL)
     arms
   }
 }
+
+# A function of training and test rows, and of any arguments to change. It gives the held-out rows,
+# with the fit's `record` of its privileged columns.
+arm_judge <- function(arguments, measure) {
+  function(train, test, ...) {
+    changed <- list(...)
+    arguments[names(changed)] <- changed
+    fit <- fit_model(train, arguments, if (measure$prob) "full" else "none", record = FALSE)
+    structure(held_rows(fit, test, measure$decision), record = fit$privileged)
+  }
+}
+
+# A control makes no choice of its own.
+applied_transfer <- function(record, arguments) {
+  if (is.null(record$choice)) arguments$transfer else record$transfer
+}
+
+# Why a fit applied no transfer; NA if it did apply one.
+reason_for_none <- function(held) {
+  record <- attr(held, "record")
+  if (record$transfer != "none") {
+    NA_character_
+  } else if (is.null(record$evidence)) {
+    "too few rows had the privileged columns, or they did not vary"
+  } else if (record$evidence <= least_evidence) {
+    "the privileged columns said too little about the class that the predictors did not"
+  } else {
+    "cross-validation found no transfer that predicted better than none"
+  }
+}
+
+commonest_reason <- function(reasons) names(which.max(table(reasons)))
 
 # Rows without privileged values stay without, so that the same rows teach. The unlabelled rows are
 # shuffled as one more class.

@@ -31,9 +31,11 @@
 #'     `lower` and `upper` limits. `NULL` if it could not be fitted.
 #'   * `self_taught`: the same for that control, with the `gain` of `with` over it, on the splits in
 #'     which rows without a response taught. `NULL` if they did in fewer than two.
-#'   * `verdict`: the result in a sentence.
+#'   * `verdict`: the result in words.
+#'   * `applied`: the number of splits in which a transfer was applied. `transfer = "auto"` may
+#'     apply none, and the gain in such a split is 0.
 #'   * `by_split`, `measure`, `positive`, `level` and `failures`.
-#' @seealso [plot.lvq_gain()]
+#' @seealso [plot.lvq_gain()], [lvq_learning_curve()]
 #' @examples
 #' set.seed(1)
 #' lvq_gain(
@@ -60,9 +62,7 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   if ("transfer" %in% names(study$search$grid)) {
     abort("argument", "A gain is that of one `transfer`, so the `grid` of `tune` cannot hold it.")
   }
-  if (length(study$splits) < 2) {
-    abort("argument", "`splits` must give at least two, for an interval.")
-  }
+  check_splits_for_interval(study)
   measure <- read_measure(asked, study$raw$y)
   gain_result(run_study(study, gain_judge(study, measure), "Comparing", fits = 3), measure, level)
 }
@@ -84,14 +84,37 @@ gain_result <- function(outcome, measure, level) {
   ceiling <- reference(ceiling, ceiling, by_split[, "without"])
   own <- values("own")
   own <- reference(own, by_split[, "with"], own)
+  reasons <- vapply(outcome$values, function(arms) reason_for_none(arms$with), "")
+  helped <- isTRUE(all(c(differences$lower, own["lower"]) > 0))
+  verdict <- c(
+    if (!all(is.na(reasons))) no_transfer_sentence(reasons),
+    if (anyNA(reasons)) gain_verdict(differences, own, ceiling),
+    if (anyNA(reasons) && !helped && !measures[[measure$name]]$prob) sensitive_measure_hint
+  )
   new_result(list(
     estimates = colMeans(by_split, na.rm = TRUE), differences = differences,
-    helped = isTRUE(all(c(differences$lower, own["lower"]) > 0)),
-    verdict = gain_verdict(differences, own, ceiling), by_split = by_split,
+    helped = helped, verdict = paste(verdict, collapse = " "), by_split = by_split,
     measure = measure$name, level = level, failures = outcome$failures, ceiling = ceiling,
-    self_taught = own, positive = measure$positive
+    self_taught = own, positive = measure$positive, applied = sum(is.na(reasons))
   ), "lvq_gain")
 }
+
+no_transfer_sentence <- function(reasons) {
+  none <- sum(!is.na(reasons))
+  if (none < length(reasons)) {
+    return(paste0("In ", none, " of ", length(reasons), " splits, no transfer was applied."))
+  }
+  paste0(
+    "No transfer was applied in any split, because ", commonest_reason(reasons), ". So the model ",
+    "is the one without them, and there is no gain to test. To test one all the same, name it, as ",
+    "in transfer = \"distil\"."
+  )
+}
+
+sensitive_measure_hint <- paste(
+  "The log loss is usually more sensitive, since it also sees changes in probability that leave",
+  "the class alone: try measure = \"log_loss\"."
+)
 
 # The `differences`, with the control for unlabelled rows if there is one.
 all_differences <- function(gain) {
@@ -116,18 +139,29 @@ gain_verdict <- function(differences, own = NULL, ceiling = NULL) {
   } else if (differences$upper[1] < 0) {
     "The privileged columns did harm: the model without them was clearly better."
   } else {
-    paste0(
+    paste(c(
       "There is no clear gain: the difference from the model without them could be chance.",
-      if (isTRUE(ceiling["lower"] > 0)) {
-        paste(
-          " As predictors they would clearly help, so they hold something that the transfer did",
-          "not carry."
-        )
-      } else if (!is.null(ceiling)) {
-        " Even as predictors they would not clearly help."
-      }
-    )
+      optional(ceiling_verdict, ceiling, differences[1, ])
+    ), collapse = " ")
   }
+}
+
+# The transfer has failed only if its interval rules out half of the gap to the ceiling.
+ceiling_verdict <- function(ceiling, difference) {
+  if (!isTRUE(ceiling[["lower"]] > 0)) {
+    return("Even as predictors they would not clearly help.")
+  }
+  closed <- c(difference$gain, difference$upper) / ceiling[["gain"]]
+  if (closed[2] < 0.5) {
+    return("As predictors they would clearly help, and the transfer did not carry most of that.")
+  }
+  paste0(
+    "As predictors they would clearly help",
+    if (closed[1] > 0) paste(
+      ", and the transfer seems to close", rough_percent(min(closed[1], 1)), "of that gap"
+    ),
+    ". There are too few labels to tell how much it carries."
+  )
 }
 
 #' @export
@@ -140,9 +174,11 @@ print.lvq_gain <- function(x, ...) {
   )
   references <- c(`self-taught` = x$self_taught[["estimate"]], ceiling = x$ceiling[["estimate"]])
   print(round(c(x$estimates, references), 3))
-  cat("\nGain over each control, with its ", 100 * x$level, "% interval:\n", sep = "")
-  differences <- all_differences(x)
-  print(cbind(differences[1], round(differences[-1], 3)), row.names = FALSE)
+  if (!identical(x[["applied"]], 0L)) {
+    cat("\nGain over each control, with its ", 100 * x$level, "% interval:\n", sep = "")
+    differences <- all_differences(x)
+    print(cbind(differences[1], round(differences[-1], 3)), row.names = FALSE)
+  }
   cat("", strwrap(x$verdict), sep = "\n")
   invisible(x)
 }

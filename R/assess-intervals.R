@@ -9,7 +9,8 @@
 #' @section Method:
 #' The unit of evidence is the row, or its group. A row counts once however often it was held out,
 #' so repeats steady an estimate but hardly narrow its interval. A weight is no further evidence
-#' either: give a table of counts as one row a case. Rows in time order are taken as independent.
+#' either: it is treated as a sampling weight, with the linearised variance of a survey. So give a
+#' table of counts as one row a case. Rows in time order are taken as independent.
 #' With groups, the degrees of freedom come from those that carry the measure: a sensitivity rests
 #' on the patients who are cases, however many others there are.
 #'

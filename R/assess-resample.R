@@ -22,6 +22,20 @@
 #'   it is by default the second level, as in [glm()]. With more, it may be several labels.
 #' @param decision `NULL`, a string or a rule: how a row gets its class, as in [predict.lvq()].
 #'
+#' @param learner `NULL`, or a function of `train` and `test` that stands in for [lvq()]. See below.
+#'
+#' @section Another package's model:
+#' A `learner` runs any model on the same splits, so that [lvq_compare()] can test it against an
+#' LVQ model. It gets two data frames. `train` has a split's training rows, with all their columns.
+#' `test` has its test rows, without the response and the privileged columns. With `x` and `y`, the
+#' response is called `y`. It must return a matrix of probabilities, with one row for each test row
+#' and one column for each class, named by the class.
+#'
+#' The predicted class is the most probable one, or the median of ordered classes. The measures use
+#' the `weights`, but the learner must apply them itself, from a column. If it fails in one split,
+#' the call stops. Its intervals are the widest of [confint()][confint.lvq_resample], with an
+#' `instability` of 1, and its result has no relevances, prototypes or map.
+#'
 #' @section Parallel work:
 #' Under a `future::plan()`, such as `future::plan("multisession")`, the fits run on its workers.
 #' [set.seed()] gives the same result as in sequence.
@@ -53,24 +67,54 @@
 #' set.seed(1)
 #' result <- lvq_resample(Species ~ ., iris, splits = splits_kfold(5, repeats = 2))
 #' result
-#' result$relevances
+#'
+#' # Logistic regression on the same folds
+#' folds <- rep_len(1:5, nrow(infert))
+#' model <- case ~ spontaneous + induced + age
+#' logistic <- function(train, test) {
+#'   risk <- predict(glm(model, binomial, train), test, type = "response")
+#'   cbind(`0` = 1 - risk, `1` = risk)
+#' }
+#' lvq_compare(
+#'   lvq_resample(model, infert, splits = folds, method = "soft"),
+#'   lvq_resample(model, infert, splits = folds, learner = logistic), measure = "log_loss"
+#' )
 #' @export
 lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                          weights = NULL, subset = NULL, groups = NULL,
                          na.action = stats::na.pass, # nolint: object_name_linter.
                          splits = splits_kfold(), tune = FALSE, measure = NULL, positive = NULL,
-                         decision = NULL) {
+                         decision = NULL, learner = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
   inputs <- new_inputs(
     x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
   )
   asked <- list(measure = measure, positive = positive, decision = decision)
+  if (!is.null(learner)) check_learner(learner, arguments, tune, decision)
   study <- read_study(inputs, arguments, splits, tune, asked)
   check_loss_is_average(measure, study$raw$y)
   if (!is.null(measure)) {
     check_measure(measure, c(study$judging, ordinal = is.ordered(study$raw$y)))
   }
+  if (!is.null(learner)) {
+    return(resample_learner(study, learner))
+  }
   resample_result(run_study(study, resampling_judge(study), "Resampling"), study)
+}
+
+# Nothing shows how far an outside model moves with its training rows, so it may be the most.
+resample_learner <- function(study, learner) {
+  judge <- learner_judge(learner, study$judging$decision)
+  results <- run_splits(
+    study$raw, study$splits, judge, "Resampling", progress_wanted(study$arguments)
+  )
+  failed <- which(has_failed(results))[1]
+  if (!is.na(failed)) {
+    abort("resample", "In split ", failed, ", the `learner` ", results[[failed]]$failure)
+  }
+  helds <- stats::setNames(lapply(results, `[[`, "value"), seq_along(results))
+  fields <- resampled_evidence(helds, study, report_failures(failure_messages(results), "split"))
+  new_result(c(fields, instability = 1, outside = TRUE), "lvq_resample")
 }
 
 resampling_judge <- function(study) {
@@ -124,37 +168,45 @@ fit_digest <- function(fit, train) {
   )
 }
 
-resample_result <- function(outcome, study) {
-  digests <- outcome$values
-  numbers <- as.integer(names(digests))
+# What every resampling has. `helds` are the splits' held-out rows, named by the splits' numbers.
+resampled_evidence <- function(helds, study, failures) {
   judging <- study$judging
   judging$loss <- optional(lean_closure, judging$loss, 3)
-  rows <- function(split) lapply(split[c("train", "test")], function(at) study$raw$row[at])
-  each <- function(name) Filter(Negate(is.null), lapply(digests, `[[`, name))
-  held <- pool(each("held"))
-  split <- rep(numbers, vapply(each("held"), nrow, 1L))
+  held <- pool(helds)
+  # So that a table of the rows adds up to their number.
+  if (study$raw$sampling) held$weights <- held$weights / mean(held$weights)
+  split <- rep(as.integer(names(helds)), vapply(helds, nrow, 1L))
   evidence <- new_evidence(new_frame(c(list(split = split), held), nrow(held)), judging)
-  by_split <- do.call(rbind, lapply(each("held"), function(held) {
+  by_split <- do.call(rbind, lapply(helds, function(held) {
     all_estimates(scored_rows(held, judging$positive, judging$loss))
   }))
   evidence$measures$sd <- unname(apply(by_split, 2, stats::sd, na.rm = TRUE))
+  rows <- function(split) lapply(split[c("train", "test")], function(at) study$raw$row[at])
+  c(list(
+    measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
+    confusion = evidence$confusion, splits = lapply(study$splits, rows), failures = failures
+  ), judging)
+}
+
+resample_result <- function(outcome, study) {
+  digests <- outcome$values
+  each <- function(name) Filter(Negate(is.null), lapply(digests, `[[`, name))
   relevances <- stacked_relevances(each("relevances"))
   effects <- stacked_relevances(each("effects"))
-  new_result(c(list(
-    measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
-    confusion = evidence$confusion,
+  by_column <- function(name) unlist(unname(each(name)))[colnames(effects)]
+  new_result(c(resampled_evidence(each("held"), study, outcome$failures), list(
     relevances = optional(relevance_spread, relevances),
-    prototypes = prototype_spread(digests, study$raw$y),
-    splits = lapply(study$splits, rows), failures = outcome$failures,
-    relevances_by_split = relevances,
+    prototypes = prototype_spread(digests, study$raw$y), relevances_by_split = relevances,
     first_relevances = optional(colMeans, stacked_relevances(each("first"))),
-    terms = unlist(unname(each("terms")))[colnames(effects)], effects_by_split = effects,
-    ranked_names = unlist(unname(each("ranked_names")))[colnames(effects)],
+    terms = by_column("terms"), effects_by_split = effects,
+    ranked_names = by_column("ranked_names"),
     map = if (length(each("map")) == length(digests)) aligned_maps(each("map")),
-    tuning = if (length(each("best"))) cbind(split = numbers, candidate_table(each("best"))),
+    tuning = if (length(each("best"))) {
+      cbind(split = as.integer(names(digests)), candidate_table(each("best")))
+    },
     instability = instability_of(each("probe"), outcome$splits),
     drift = drift_of(each("rates"), outcome$splits)
-  ), judging), "lvq_resample")
+  )), "lvq_resample")
 }
 
 # The mean and standard deviation of some arrays of one shape.
@@ -201,7 +253,8 @@ matched_prototypes <- function(digest, reference) {
 #' @export
 print.lvq_resample <- function(x, ...) {
   cat(
-    "Resampled LVQ: ", counted(nrow(x$by_split), "split"), ", ",
+    "Resampled ", if (isTRUE(x[["outside"]])) "learner" else "LVQ", ": ",
+    counted(nrow(x$by_split), "split"), ", ",
     counted(nrow(x$predictions), "held-out prediction"), "\n",
     sep = ""
   )

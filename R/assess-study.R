@@ -1,5 +1,5 @@
-# A study is a model, its rows and its splits: what lvq_resample(), lvq_importance(), lvq_select()
-# and lvq_gain() each judge in their own way.
+# A study is a model, its rows and its splits: what lvq_resample(), lvq_importance(), lvq_select(),
+# lvq_gain() and lvq_learning_curve() each judge in their own way.
 
 #' @inheritParams study_rows
 #' @param splits,tune As in `lvq_resample()`.
@@ -29,6 +29,12 @@ read_search <- function(tune) {
     check_known(tune, c("grid", "measure", "splits"))
   } else if (check_flag(tune, "tune")) {
     list()
+  }
+}
+
+check_splits_for_interval <- function(study) {
+  if (length(study$splits) < 2) {
+    abort("argument", "`splits` must give at least two, for an interval.")
   }
 }
 

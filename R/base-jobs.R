@@ -12,8 +12,7 @@ map_jobs <- function(jobs, work, label, progress = NULL, remote = TRUE) {
   state <- get(".Random.seed", globalenv())
   on.exit(assign(".Random.seed", state, globalenv()))
   report <- progress_reporter(label, length(jobs), progress) %||% function(done) NULL
-  # A plan can only have been set if future is loaded.
-  if (remote && isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")) {
+  if (remote && runs_on_workers()) {
     return(map_on_workers(jobs, seeds, work, report))
   }
   lapply(seq_along(jobs), function(i) {
@@ -21,6 +20,9 @@ map_jobs <- function(jobs, work, label, progress = NULL, remote = TRUE) {
     run_seeded(jobs[i], seeds[i], work)[[1]]
   })
 }
+
+# A plan can only have been set if future is loaded.
+runs_on_workers <- function() isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
 
 # Evaluates its arguments. A job's function is sent to a worker with its environment, where an
 # argument that is still a promise would bring the whole of its caller's frame along.

@@ -81,6 +81,8 @@ limits <- list(
   # contrasts would have more values than this. Their intervals come from so many refits. A number
   # that is used in steps gets a contrast for each of up to so many values.
   contrast_cells = 2e7, least_contrast_rows = 50, effect_refits = 100, contrast_levels = 10,
+  # Resampling cannot show the uncertainty of a level with fewer rows than this.
+  least_level_rows = 10,
   # A computed term of up to so many columns, such as a spline, is ranked as one.
   basis_columns = 12,
   # A console or a plot has room for so many subgroups, variables of each, and effects.

@@ -21,6 +21,12 @@ rough_percent <- function(share) {
   replace(text, value > 99.5 & value < 100 - 1e-7, ">99%")
 }
 
+# From a data frame with an `estimate` and its limits.
+interval_text <- function(table, digits = 2) {
+  text <- function(values) sprintf("%.*f", digits, round(values, digits) + 0)
+  paste0(text(table$estimate), " [", text(table$lower), ", ", text(table$upper), "]")
+}
+
 # Paragraphs, wrapped to the console.
 say <- function(...) cat(strwrap(c(...)), sep = "\n")
 

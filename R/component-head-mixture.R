@@ -28,7 +28,7 @@ prototype_shares <- function(model, x, weights, classes) {
 
 register_mixture <- function(name, decision) {
   register_head(
-    name, mixture_probabilities, mixture_scores, "log probability", decision,
+    name, mixture_probabilities, mixture_scores, "log odds", decision,
     portable = function(fit) list(kind = "likelihood", nu = if (fit$model$nu < Inf) fit$model$nu),
     is_sound = function(fit) {
       model <- fit$model

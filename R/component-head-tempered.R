@@ -28,7 +28,7 @@ tempered_scores <- function(model, distances, owner) {
 }
 
 register_head(
-  "tempered", tempered_probabilities, tempered_scores, "log probability",
+  "tempered", tempered_probabilities, tempered_scores, "log odds",
   components$head$most_probable$decision,
   portable = function(fit) {
     model <- fit$model

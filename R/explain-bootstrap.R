@@ -6,7 +6,8 @@
 #' @param contrasts A list from `read_contrasts()`.
 #' @param progress `NULL` or a flag.
 #' @return A list with the loose model's `estimate`, as from `mean_changes()`, its standard `error`
-#'   and the degrees of `freedom`; the `unit` that was resampled; and the `refits` and `failures`.
+#'   and the degrees of `freedom`; the terms that it `flagged` when missing; the `unit` that was
+#'   resampled; and the `refits` and `failures`.
 #' @noRd
 bootstrap_changes <- function(raw, fit, contrasts, progress) {
   raw[c("privileged", "privileged_frame", "unlabelled")] <- list(NULL)
@@ -16,17 +17,18 @@ bootstrap_changes <- function(raw, fit, contrasts, progress) {
   results <- map_jobs(as.list(seq_len(limits$effect_refits)), work, "Refitting", progress)
   failures <- report_failures(failure_messages(results), "refit")
   changes <- lapply(results[!has_failed(results)], `[[`, "value")
-  units <- if (is.null(raw$groups)) sum(raw$weights) else length(unique(raw$groups))
+  units <- evidence_count(raw)
   list(
     estimate = mean_changes(loose, x, contrasts, raw$weights),
     error = array_spread(changes)$sd * sqrt(units / (units - 1)),
     freedom = 1 / (1 / (units - 1) + 1 / (length(changes) - 1)), refits = length(changes),
+    flagged = unique(term_labels(loose$design)[loose$design$term[loose$design$flags]]),
     unit = if (is.null(raw$groups)) "row" else "group", failures = failures
   )
 }
 
-# The size that "auto" chooses, with every column kept and light tails. Measured: a margin's refits
-# stay in their local minimum, and a larger model's understate how it overfits.
+# The size that "auto" finds to be needed, with every column kept and light tails. Measured: a
+# margin's refits stay in their local minimum, and a larger model's understate how it overfits.
 loose_arguments <- function(fit, raw) {
   if (!method_of(fit$spec)$sizes_itself) {
     control <- fit$spec$control[names(fit$spec$control) %in% c("threads", "progress", "weights")]
@@ -36,11 +38,20 @@ loose_arguments <- function(fit, raw) {
   arguments <- fit$spec$arguments
   # A refit starts near its end, where the cost falls by less than a row's worth.
   arguments$control[c("nu", "tolerance", "epochs")] <- list(16, 0.01 / sum(raw$weights), 300)
-  replace(arguments, c("method", "prototypes", "sparsity", "penalty", "class_weights"), list(
-    if (is_local(fit$spec)) "lsoft" else "soft",
-    stats::setNames(tabulate(fit$model$class, nlevels(raw$y)), levels(raw$y)), 0,
-    min(arguments$penalty, 3), NULL
-  ))
+  arguments$control$local <- NULL
+  arguments[c("sparsity", "class_weights")] <- list(0, NULL)
+  size <- if (has_clearly_grown(fit[["size"]]$table)) {
+    counts <- stats::setNames(tabulate(fit$model$class, nlevels(raw$y)), levels(raw$y))
+    list(if (is_local(fit$spec)) "lsoft" else "soft", counts)
+  }
+  arguments$penalty <- min(arguments$penalty, 3)
+  replace(arguments, c("method", "prototypes"), size %||% list("soft", 1))
+}
+
+# A larger model may have been chosen by chance, which costs predictions little and effects much.
+has_clearly_grown <- function(sizes) {
+  smallest <- sizes[sizes$prototypes == sizes$prototypes[2] & sizes$metrics %in% "shared", ]
+  !is.null(sizes) && all(smallest$loss - sizes$loss[sizes$chosen] > 3 * smallest$se)
 }
 
 refitting_work <- function(raw, fit, x, contrasts) {
@@ -58,13 +69,13 @@ refitting_work <- function(raw, fit, x, contrasts) {
   }
 }
 
-# A weight is a count of cases, each of which may be drawn.
+# A count's cases are drawn one by one. A sampling weight goes with its row.
 resampled_weights <- function(raw) {
   weights <- raw$weights
-  if (is.null(raw$groups)) {
+  if (is.null(raw$groups) && !raw$sampling) {
     cases <- min(round(sum(weights)), .Machine$integer.max)
     return(stats::rmultinom(1, cases, weights)[, 1] * (sum(weights) / cases))
   }
-  units <- group_numbers(raw$groups)
+  units <- group_numbers(raw$groups %||% raw$row)
   weights * tabulate(sample.int(max(units), replace = TRUE), max(units))[units]
 }

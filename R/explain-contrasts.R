@@ -3,8 +3,9 @@
 #' @param fit A fit.
 #' @param raw Its raw data.
 #' @return A list with the `settings`, each a predictor's `name` and one `value` of it; the `table`
-#'   of contrasts, each with its `term`, its `contrast` in words, and the places of the settings
-#'   that it goes `from` and `to`; and the places of the `rows` over which they are averaged.
+#'   of contrasts, each with its `term`, its `start` and `end` as text, the places of the settings
+#'   that it goes `from` and `to`, and its `least_support()`; and the places of the `rows` over
+#'   which they are averaged.
 #' @noRd
 read_contrasts <- function(fit, raw) {
   design <- fit$design
@@ -19,8 +20,8 @@ read_contrasts <- function(fit, raw) {
   table <- do.call(rbind, Map(function(name, own, first) {
     text <- if (is.character(own)) own else value_text(as.double(own), own[0])
     data.frame(
-      term = name, contrast = paste(text[1], "to", text[-1]), from = first,
-      to = first + seq_along(own[-1])
+      term = name, start = text[1], end = text[-1], from = first, to = first + seq_along(own[-1]),
+      support = least_support(own, plain_values(frame_columns(raw$frame, name)[[1]]), raw)
     )
   }, names(values), values, unname(first)))
   settings <- unlist(Map(function(name, own) {
@@ -33,6 +34,17 @@ read_contrasts <- function(fit, raw) {
     4 * cells * length(rows), "The table of effects", "Choose the terms with `lvq_select()` first"
   )
   list(settings = settings, table = `rownames<-`(table, NULL), rows = rows)
+}
+
+# For each contrast, the rows or groups that have its rarer level. Quartiles have rows enough.
+least_support <- function(levels, values, raw) {
+  if (!is.character(levels) && length(unique(values[!is.na(values)])) > length(levels)) {
+    return(Inf)
+  }
+  counts <- vapply(
+    seq_along(levels), function(i) evidence_count(raw, which(values == levels[i])), 1
+  )
+  pmin(counts[1], counts[-1])
 }
 
 # The value to start from, and then those to go to.

@@ -15,16 +15,20 @@
 #'
 #' @section Which model:
 #' A model that predicts well is regularised. That shrinks its effects, some of them to exactly 0,
-#' and resampling would only repeat the error. So the estimates come from a looser model. It has the
-#' size that [`method = "auto"`][auto] chooses, with every predictor kept, little regularisation,
-#' and no class weights or privileged columns. If you ask for `"auto"`, it also holds your other
-#' settings, such as `prototypes`. The effects in the model that you asked for are given beside
-#' these, and the print says where they differ much.
+#' and resampling would only repeat the error. So the estimates come from a looser likelihood model,
+#' with every predictor kept, little regularisation, and no class weights or privileged columns. It
+#' has one prototype a class, unless [`method = "auto"`][auto] finds a larger size to be better by
+#' three standard errors. If you ask for `"auto"`, it keeps your `scale`, `curves` and
+#' `flag_missing`. The effects in the model that you asked for are given beside these, and the print
+#' says where they differ much.
 #'
 #' @section The intervals:
 #' The rows, or whole `groups`, are drawn with replacement 100 times. The looser model is refitted
 #' to each draw, starting from its fit to all the rows, and the interval is the usual one from that
-#' bootstrap standard error. Counts in `weights` are drawn case by case.
+#' bootstrap standard error. Counts in `weights` are drawn case by case, and sampling weights go
+#' with their rows.
+#'
+#' A level that fewer than ten rows or groups have gets no interval.
 #'
 #' In simulations, the 95% intervals hold the true effect at least nine times in ten. With fewer
 #' than ten rows for each column, even the looser model is shrunk, and the print warns of it.
@@ -89,9 +93,11 @@ effects_result <- function(fit, contrasts, own, spread, level, positive) {
   classes <- effect_classes(fit)
   long <- function(values) c(t(values))
   reach <- stats::qt((1 + level) / 2, spread$freedom) * spread$error
+  reach[contrasts$support < limits$least_level_rows, ] <- NA
   effects <- data.frame(
     term = rep(contrasts$term, each = length(classes)),
-    contrast = rep(contrasts$contrast, each = length(classes)), class = classes,
+    contrast = rep(paste(contrasts$start, "to", contrasts$end), each = length(classes)),
+    class = classes,
     estimate = long(spread$estimate), lower = long(pmax(spread$estimate - reach, -1)),
     upper = long(pmin(spread$estimate + reach, 1))
   )
@@ -100,7 +106,8 @@ effects_result <- function(fit, contrasts, own, spread, level, positive) {
   new_result(list(
     effects = effects, in_model = long(own), model = fit,
     shown = positive %||% shown %||% levels[fit$training$counts > 0], refits = spread$refits,
-    unit = spread$unit, level = level, failures = spread$failures
+    contrasts = contrasts[c("term", "start", "end")], flagged = spread$flagged, unit = spread$unit,
+    level = level, failures = spread$failures
   ), "lvq_effects")
 }
 
@@ -108,22 +115,30 @@ effects_result <- function(fit, contrasts, own, spread, level, positive) {
 shown_effects <- function(result, most) {
   effects <- cbind(result$effects, in_model = result$in_model)
   effects$place <- (seq_len(nrow(effects)) - 1) %/% length(effect_classes(result$model)) + 1
-  effects$clear <- effects$lower > 0 | effects$upper < 0
+  effects$clear <- (effects$lower > 0 | effects$upper < 0) %in% TRUE
   effects[effects$class %in% result$shown & effects$place <= most, ]
 }
 
-contrast_labels <- function(effects) paste0(effects$term, ": ", effects$contrast)
-
-interval_text <- function(effects, digits = 2) {
-  text <- function(values) sprintf("%.*f", digits, round(values, digits) + 0)
-  paste0(text(effects$estimate), " [", text(effects$lower), ", ", text(effects$upper), "]")
+# The `labels` of the first contrasts. A factor whose labels would not fit their `room` has its
+# first level in a `note` instead.
+contrast_labels <- function(result, most, room) {
+  table <- utils::head(result$contrasts, most)
+  whole <- paste0(table$term, ": ", table$start, " to ", table$end)
+  short <- table$term %in% table$term[nchar(whole) > room]
+  starts <- unique(paste(table$term, "starts from", table$start)[short])
+  list(
+    labels = shortened(ifelse(short, paste0(table$term, ": to ", table$end), whole), room),
+    note = if (any(short)) paste0(toString(starts), ".")
+  )
 }
 
 #' @export
 print.lvq_effects <- function(x, ...) {
   all <- shown_effects(x, Inf)
   shown <- shown_effects(x, limits$shown_contrasts)
-  digits <- if (stats::median(shown$upper - shown$lower) < 0.08 && length(x$shown) < 3) 3 else 2
+  named <- contrast_labels(x, limits$shown_contrasts, max(30, getOption("width") - 26))
+  # No limit that excludes 0 should look like 0.
+  digits <- if (any(shown$clear & pmin(abs(shown$lower), abs(shown$upper)) < 0.005)) 3 else 2
   say(paste0(
     "The average change in the probability that ", ticked(x$model$response$name), " is ",
     if (length(x$shown) == 1) quoted(x$shown) else "as in each heading,",
@@ -131,19 +146,19 @@ print.lvq_effects <- function(x, ...) {
     counted(x$refits, "refit"), " on resampled ", x$unit, "s:"
   ), "")
   marked <- paste0(interval_text(shown, digits), ifelse(shown$clear, "*", " "))
-  first <- !duplicated(shown$place)
-  cells <- matrix(marked, sum(first), byrow = TRUE, dimnames = list(
-    shortened(contrast_labels(shown)[first], 44), paste0(unique(shown$class), " ")
-  ))
+  headings <- paste0(unique(shown$class), " ")
+  cells <- matrix(
+    marked, ncol = length(headings), byrow = TRUE, dimnames = list(named$labels, headings)
+  )
   print(cells, quote = FALSE, right = TRUE)
   say("", paste(c(
     if (max(all$place) > nrow(cells)) {
       paste0("tidy() has ", counted(max(all$place) - nrow(cells), "more contrast"), ".")
     },
-    largest_effect_sentence(all, digits),
+    named$note, largest_effect_sentence(all, digits),
     "Each interval stands alone, so one in", round(1 / (1 - x$level)),
     "may exclude 0 by chance. These are associations, and not causes."
-  ), collapse = " "), shrinkage_note(all, x$model))
+  ), collapse = " "), effect_notes(all, x))
   print_failures(x$failures, "Refit")
   invisible(x)
 }
@@ -164,12 +179,24 @@ largest_effect_sentence <- function(effects, digits) {
   )
 }
 
-shrinkage_note <- function(effects, fit) {
-  moved <- abs(effects$estimate - effects$in_model) > (effects$upper - effects$lower) / 3
+effect_notes <- function(effects, result) {
+  fit <- result$model
+  moved <- which(abs(effects$estimate - effects$in_model) > (effects$upper - effects$lower) / 3)
   notes <- c(
-    if (any(moved)) {
+    if (anyNA(effects$lower)) {
       paste0(
-        "These estimates have little regularisation. The \"", fit$spec$method, "\" model that ",
+        "A level with under ", limits$least_level_rows, " ", result$unit, "s gets no interval."
+      )
+    },
+    if (length(result$flagged)) {
+      paste0(
+        "Whether ", listed(result$flagged), " is missing also tells the class, which is not shown."
+      )
+    },
+    if (length(moved)) {
+      paste0(
+        "These estimates have little regularisation, and are the ones to report. ",
+        "The \"", fit$spec$method, "\" model that ",
         "predicts has more, which changes its own effects of ",
         listed(unique(effects$term[moved]), 5),
         ". The plot shows both."

@@ -20,7 +20,7 @@ with_story <- function(parts, fit, rows) {
     "Each number is a term's contribution, by how this row differs from the average row. With the ",
     "other terms, they take the lead of ", quoted(sides[1]), " over ", quoted(sides[2]), " from ",
     signif(attr(parts, "baseline"), 2), " at the average row to ", signif(attr(parts, "lead"), 2),
-    ", as a difference in ", head_of(fit)$score_unit, "."
+    ", in ", head_of(fit)$score_unit, "."
   )
   structure(
     parts, story = list(fields = fields, note = note, parts = c(parts)),
@@ -42,25 +42,26 @@ likeness_sentence <- function(fit, x) {
 
 risk_sentence <- function(fit, x) {
   chances <- predict_probabilities(fit, x)[1, ]
-  shown <- sort(utils::head(order(-chances), 6))
+  shown <- sort(utils::head(intersect(order(-chances), fit$model$class), 6))
+  class <- predict_class(fit, x)
+  rule <- if (as.integer(class) != which.max(chances)) decision_phrase(own_decision(fit))
   paste0(
     "The probability is ", toString(paste(figure(chances[shown]), "for", names(chances)[shown])),
-    ". The predicted class is ", predict_class(fit, x), "."
+    ". The predicted class is ", class, if (!is.null(rule)) paste(", which comes from", rule), "."
   )
 }
 
-# "age = 55", for those of some terms that have one value in this row.
+# "age = 55", or "log(age) at age = 55", for those of some terms that read one value of this row.
 valued_terms <- function(fit, row, at) {
-  design <- some_terms(fit$design, seq_along(fit$design$terms) %in% at)
-  design$calls <- design$calls[intersect(names(design$calls), design$variables)]
-  values <- suppressWarnings(variable_values(design, row))
   vapply(fit$design$terms[at], function(term) {
-    value <- if (length(term) == 1) plain_values(values[[term]])
     label <- paste(term, collapse = ":")
+    input <- intersect(term_inputs(fit$design, list(term)), frame_names(row))
+    value <- if (length(input) == 1) plain_values(frame_columns(row, input)[[1]])
     if (length(value) != 1) {
       return(label)
     }
-    paste(label, if (is_all_missing(value)) "missing" else paste("=", format(value, digits = 3)))
+    state <- if (is_all_missing(value)) "missing" else paste("=", format(value, digits = 3))
+    paste(c(if (label != input) c(label, "at"), input, state), collapse = " ")
   }, "")
 }
 

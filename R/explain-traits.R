@@ -88,8 +88,9 @@ what_sets_apart <- function(set, traits, record) {
   best <- lapply(traits, function(own) {
     apart <- vapply(own, function(trait) trait$apart[set], 1)
     # Of several levels, the one that is commoner says more than the one that is rarer.
-    is_level <- vapply(own, `[[`, "", "kind") == "share"
-    apart <- ifelse(is_level & sum(is_level) > 1, apart, abs(apart))
+    kinds <- vapply(own, `[[`, "", "kind")
+    is_level <- kinds == "missing" | (kinds == "share" & sum(kinds == "share") > 1)
+    apart <- ifelse(is_level, apart, abs(apart))
     list(trait = own[which.max(apart)], apart = max(apart, 0, na.rm = TRUE))
   })
   apart <- vapply(best, `[[`, 1, "apart")
@@ -168,6 +169,12 @@ print.lvq_subgroups <- function(x, ...) {
   print_first_table(record, utils::head(traits, limits$shown_variables), sets)
   others <- length(record$rows) - length(sets)
   if (others) say("", paste0("tidy() also has ", counted(others, "smaller subgroup"), "."))
+  if (anyDuplicated(record$class)) {
+    say("", paste(
+      "The subgroups of one class were formed to differ from each other, and would do so even on",
+      "noise. They show kinds of rows, and not what raises a risk: lvq_effects() shows that."
+    ))
+  }
   invisible(x)
 }
 
@@ -182,14 +189,15 @@ print_first_table <- function(record, traits, sets) {
   say("", paste0(
     "Medians [quartiles] and shares, for ",
     if (length(traits) < variables) paste(length(traits), "of "), counted(variables, "variable"),
-    " in order of their ", ranking_name, ":"
+    " in order of their ", ranking_name, ", and up to four levels of each:"
   ), "")
   traits <- unlist(lapply(traits, telling_traits, sets, 4), recursive = FALSE)
   cells <- t(
     vapply(traits, trait_cells, character(length(sets) + 1), c(sets, length(record$weight)))
   )
   dimnames(cells) <- list(
-    shortened(vapply(traits, `[[`, "", "label"), 30), c(shortened(record$names[sets], 20), "All")
+    shortened(vapply(traits, `[[`, "", "label"), getOption("width") %/% 2),
+    c(shortened(record$names[sets], 20), "All")
   )
   print(cells, quote = FALSE, right = TRUE)
 }

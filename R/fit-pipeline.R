@@ -29,6 +29,8 @@ fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled =
   } else {
     list(first = first_shares(learnt$training, spec))
   }
+  collapse <- if (record) collapse_sentence(fit)
+  if (!is.null(collapse)) inform("collapse", collapse)
   fit
 }
 
@@ -77,7 +79,14 @@ read_training_data <- function(inputs, arguments) {
   # A continued fit keeps the meaning that its response had.
   same <- identical(start$formula[[2]], inputs$formula[[2]])
   inputs$response_call <- if (same) start$response$call
-  read_raw_data(with_groups_of(inputs, arguments["transfer"]))
+  read_raw_data(with_row_settings(inputs, arguments))
+}
+
+# The model arguments that bear on the rows: a transfer's groups, and what the weights mean.
+with_row_settings <- function(inputs, arguments) {
+  lent <- if (inherits(arguments$start, "lvq")) validate_fit(arguments$start)$spec$control
+  inputs$weights_are <- read_control(arguments$control)$weights %||% lent$weights
+  with_groups_of(inputs, arguments["transfer"])
 }
 
 # A lower bound, from the shape alone, before the matrix is made dense.

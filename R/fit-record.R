@@ -155,3 +155,30 @@ teacher_relevances <- function(learnt, design) {
   effects <- column_effects(learnt, design, x, learnt$training$case_weights)
   c(column_relevances(learnt$model, learnt$scaler, design), list(effects = effects))
 }
+
+# A margin is also widened by splitting the rows on one factor and ignoring all else. The classes
+# may then be right as often as before, and the probabilities are far worse.
+collapse_sentence <- function(fit) {
+  training <- fit$training
+  if (rule_of(fit)$learns_size || is.null(training$first) || training$error < 0.05) {
+    return(NULL)
+  }
+  term <- fit$design$term
+  shares <- rowsum(rowMeans(metric_diagonals(fit$model)), term[fit$scaler$active])
+  top <- as.integer(rownames(shares))[which.max(shares)]
+  share <- max(shares) / sum(shares)
+  if (!isTRUE(share > 0.9) || sum(training$first[term == top]) > 0.6) {
+    return(NULL)
+  }
+  label <- term_labels(fit$design)[top]
+  numbers <- training$profile$numbers
+  is_discrete <- has_factor(fit$design)[top] || label %in% names(training$profile$choices) ||
+    label %in% colnames(numbers)[has_two_values(numbers)]
+  if (is_discrete) {
+    paste0(
+      "The metric has collapsed onto ", ticked(label), ", which has ", rough_percent(share),
+      " of the relevance. The model nearly ignores the other predictors, so its probabilities may ",
+      "be poor. Use method = \"auto\", or a higher `penalty`."
+    )
+  }
+}

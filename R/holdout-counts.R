@@ -4,7 +4,7 @@
 # `x` is the table of the raw data.
 is_table_of_counts <- function(raw, x) {
   weights <- raw$weights
-  if (!is.null(raw$groups) || !is_whole(weights) || all(weights == 1)) {
+  if (!is.null(raw$groups) || isTRUE(raw$sampling) || !is_whole(weights) || all(weights == 1)) {
     return(FALSE)
   }
   mixture <- cbind(sqrt(seq_len(n_columns(x)) + 0.5))

@@ -24,7 +24,7 @@ read_raw_data <- function(inputs) {
   raw$weights <- read_weights(evaluate_in(inputs$weights, raw$frame, "weights"), raw$size)
   raw["groups"] <- list(optional(group_numbers, group_values(inputs$groups, raw$frame)))
   raw <- data_rows(raw, read_subset(evaluate_in(inputs$subset, raw$frame, "subset"), raw$size))
-  keep_usable_rows(raw, inputs$na_action)
+  with_scaled_weights(keep_usable_rows(raw, inputs$na_action), inputs$weights_are)
 }
 
 read_formula <- function(inputs) {

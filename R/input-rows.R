@@ -92,15 +92,10 @@ keep_usable_rows <- function(raw, na_action) {
   if (!any(usable)) abort("data", "No rows are left with a response and a weight above 0.")
   raw <- data_rows(raw, which(usable))
   if (raw$invented_levels) raw$y <- drop_unused_levels(raw$y)
-  # Weights are frequencies, which the penalty is weighed against. Small ones can only be relative.
-  unit <- min(1, mean(raw$weights))
-  raw$weights <- raw$weights / unit
-  if (!is.null(unlabelled)) {
-    unlabelled$weights <- unlabelled$weights / unit
-    raw$unlabelled <- unlabelled[c("frame", "privileged_frame", "weights", "groups", "row")]
-  }
-  raw
+  replace(raw, "unlabelled", list(unlabelled[unlabelled_fields]))
 }
+
+unlabelled_fields <- c("frame", "privileged_frame", "weights", "groups", "row")
 
 passes_na_action <- function(raw, na_action) {
   action <- if (is.character(na_action)) get0(na_action[1], mode = "function") else na_action

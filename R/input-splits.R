@@ -172,16 +172,19 @@ warn_cut_groups <- function(splits, groups) {
   }
 }
 
-# The units in random order or that of their rows' `keys`, and class by class if stratified. A group
-# has its commonest class.
+# The units in random order or that of their rows' `keys`, and class by class if stratified.
 shuffled_units <- function(y, units, stratify, keys = NULL) {
   means <- if (!is.null(keys)) rowsum(keys, units) / tabulate(units)
   order <- if (is.null(keys)) sample.int(max(units)) else order(means)
   if (!stratify) {
     return(order)
   }
-  class <- if (anyDuplicated(units)) max.col(unclass(table(units, y)), "first") else as.integer(y)
-  order[order(class[order])]
+  order[order(unit_classes(y, units)[order])]
+}
+
+# A group has its commonest class.
+unit_classes <- function(y, units) {
+  if (anyDuplicated(units)) max.col(unclass(table(units, y)), "first") else as.integer(y)
 }
 
 deal_folds <- function(y, units, scheme, round) {

@@ -95,7 +95,7 @@ plot_costs <- function(rule) {
 
 plot_forest <- function(result, n) {
   shown <- shown_effects(result, n)
-  labels <- contrast_labels(shown)[!duplicated(shown$place)]
+  named <- contrast_labels(result, n, 44)
   all <- glance.lvq_effects(result)$contrasts
   shown$class <- in_given_order(shown$class)
   shown$place <- factor(shown$place)
@@ -103,11 +103,12 @@ plot_forest <- function(result, n) {
   is_one <- nlevels(shown$class) == 1
   canvas(shown, x = "estimate", y = "place", xmin = "lower", xmax = "upper", colour = "colour") +
     ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
-    ggplot2::geom_pointrange(size = 0.2) +
+    ggplot2::geom_linerange(data = shown[!is.na(shown$lower), ]) +
+    ggplot2::geom_point(size = 1.6) +
     ggplot2::geom_point(mapping(x = "in_model"), shape = 4, size = 1.2, colour = "grey20") +
     ggplot2::scale_colour_identity() +
     ggplot2::scale_y_discrete(
-      NULL, limits = rev, labels = function(at) shortened(labels[as.integer(at)], 48)
+      NULL, limits = rev, labels = function(at) named$labels[as.integer(at)]
     ) +
     ggplot2::scale_x_continuous(n.breaks = if (is_one) 6 else 3, guide = sparing_axis()) +
     (if (!is_one) class_panels("class", min(5, nlevels(shown$class)), 40)) +
@@ -118,6 +119,30 @@ plot_forest <- function(result, n) {
     caption(width = 100, paste(
       paste0("Bars are ", percent(result$level), " intervals, and blue ones exclude 0."),
       "Crosses are the effects in the regularised model that predicts.",
-      "These are associations, and not causes.", ranking_note(length(labels), all, "contrast")
+      "These are associations, and not causes.", named$note,
+      ranking_note(length(named$labels), all, "contrast")
+    ))
+}
+
+plot_learning_curve <- function(result) {
+  curve <- result$curve
+  has_arms <- !is.null(curve[["arm"]])
+  if (!is.null(result[["further"]])) curve <- rbind(curve, cbind(arm = "without", result$further))
+  arms <- c(with = "With them", without = "Without them", `self-taught` = "Self-taught control")
+  curve$arm <- factor(curve[["arm"]] %||% "with", names(arms), arms)
+  # Side by side, so that no interval hides another.
+  curve$place <- curve$labels * 1.025^(has_arms * (as.integer(curve$arm) - 2))
+  canvas(curve, x = "place", y = "estimate", ymin = "lower", ymax = "upper", colour = "arm") +
+    ggplot2::geom_line(data = curve[curve$arm %in% curve$arm[duplicated(curve$arm)], ]) +
+    ggplot2::geom_pointrange(size = 0.25) +
+    ggplot2::scale_colour_manual(
+      "Privileged columns", values = stats::setNames(c(ink, "#D55E00", "grey60"), arms),
+      guide = if (has_arms) "legend" else "none"
+    ) +
+    ggplot2::scale_x_log10("Labels", breaks = unique(curve$labels), guide = sparing_axis()) +
+    ggplot2::labs(y = paste("Held-out", measure_label(result))) +
+    caption(width = 100, paste0(
+      gsub("`", "", result$verdict), " Bars are ", percent(result$level), " intervals",
+      if (has_arms) ", and may overlap where the paired difference is clear", "."
     ))
 }

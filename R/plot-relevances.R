@@ -69,7 +69,7 @@ plot_relevances <- function(table, at, n) {
       if (!is.null(table$first)) {
         paste(
           if (is.null(at)) "A dot" else "The dashed line",
-          "is the relevance that training started with."
+          "is the relevance that training started with. Rank by the blue panel."
         )
       },
       if (!all(is.na(panels[[1]]$low))) "The spread is one standard deviation over the splits.",

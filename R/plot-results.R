@@ -41,10 +41,12 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #' * A selection: the held-out performance by the number of terms.
 #' * Counterfactuals: the changes of the first rows.
 #' * Subgroups: each one's medians and shares, against those of all the rows.
+#' * A learning curve: the held-out performance by the number of labels.
 #' * Effects: a forest plot of the changes in probability, with their intervals.
 #'
 #' @param x,object A result of [lvq_tune()], [lvq_gain()], [lvq_compare()], [lvq_decision()],
-#'   [lvq_importance()], [lvq_select()], [counterfactuals()], [subgroups()] or [lvq_effects()].
+#'   [lvq_importance()], [lvq_select()], [counterfactuals()], [subgroups()], [lvq_effects()] or
+#'   [lvq_learning_curve()].
 #' @param type A string: the `"results"` of a tuning or a selection, or any type of [plot.lvq()] for
 #'   its winner.
 #' @param n A whole number: the most terms, variables or contrasts to draw.
@@ -56,6 +58,7 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #' @name plot.lvq_tune
 #' @aliases plot.lvq_selection plot.lvq_gain plot.lvq_comparison plot.lvq_decision
 #'   plot.lvq_importance plot.lvq_counterfactuals plot.lvq_subgroups plot.lvq_effects
+#'   plot.lvq_learning_curve
 #' @export
 plot.lvq_result <- function(x, ...) draw(ggplot2::autoplot(x, ...))
 
@@ -71,7 +74,7 @@ autoplot.lvq_evidence <- function(object, type = "confusion", ..., positive = NU
                                   by = NULL) {
   check_no_dots(..., .others = names(formals()))
   curves <- c("roc", "calibration", "decision")
-  of_models <- if (!is.null(object$by_split)) c("relevances", "map")
+  of_models <- if (!is.null(object$by_split) && is.null(object[["outside"]])) c("relevances", "map")
   check_choice(type, "type", c("confusion", curves, of_models))
   users <- list(positive = curves, n = "relevances", by = "relevances")
   check_only_for(mget(names(users)), type, users)
@@ -170,6 +173,13 @@ autoplot.lvq_subgroups <- function(object, n = NULL, ...) {
 autoplot.lvq_effects <- function(object, n = 20, ...) {
   check_no_dots(...)
   plot_forest(object, check_count(n, "n"))
+}
+
+#' @rdname plot.lvq_tune
+#' @exportS3Method ggplot2::autoplot lvq_learning_curve
+autoplot.lvq_learning_curve <- function(object, ...) {
+  check_no_dots(...)
+  plot_learning_curve(object)
 }
 
 # nolint end

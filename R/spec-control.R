@@ -25,6 +25,11 @@
 #' @param diagonal A flag: give each column a weight of its own, beside the `rank` directions of a
 #'   matrix method? This is the metric for many columns, factors of many levels and sparse
 #'   matrices. See [wide_tables].
+#' @param weights A string: what the `weights` of [lvq()] mean. By default they are `"counts"`: a
+#'   weight of 2 is a row that was seen twice. `"sampling"` is for survey weights, which say how
+#'   many people a row stands for. Their scale then does not matter, and the rows count as Kish's
+#'   effective sample size, `sum(w)^2 / sum(w^2)`. Give a survey's clusters as `groups`. Strata are
+#'   ignored, which makes intervals somewhat too wide.
 #' @param log_det A number: the weight of a term that keeps a matrix metric from collapsing to few
 #'   directions. Try 0.01.
 #' @param batch_size A whole number: the rows in one of Adam's batches.
@@ -49,7 +54,7 @@
 lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, activation = NULL,
                         slope = NULL, kernel = NULL, neural_gas = NULL, local = NULL,
                         log_det = NULL, batch_size = NULL, tolerance = NULL, threads = NULL,
-                        progress = NULL, cluster = NULL, diagonal = NULL) {
+                        progress = NULL, cluster = NULL, diagonal = NULL, weights = NULL) {
   check_known(dots_unevaluated(...), names(components$controls), names(formals()))
   activations <- c("logistic", "identity", "softplus", "swish")
   control <- list(
@@ -72,6 +77,7 @@ lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, ac
   }
   control$cluster <- cluster
   control$diagonal <- optional(check_flag, diagonal, "diagonal")
+  control$weights <- optional(check_choice, weights, "weights", c("counts", "sampling"))
   structure(c(control, check_fields(list(...), components$controls)), class = "lvq_control")
 }
 

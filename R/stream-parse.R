@@ -44,7 +44,8 @@ parse_chunk <- function(data, inputs) {
       names = names, shapes = frame_shapes(frame), counts = c(table(strata)),
       totals = class_totals(strata, raw$weights), blanks = raw$blanks,
       examples = level_examples(raw, labelled), dropped = weighted - sum(labelled),
-      labelled = sum(labelled), weight = sum(raw$weights[labelled])
+      labelled = sum(labelled), weight = sum(raw$weights[labelled]),
+      square = sum(raw$weights[labelled]^2)
     )
   )
 }

@@ -6,7 +6,7 @@ effect_designs <- list(
   shrunk = list(rows = 150, slope = 0.7, cuts = 0.8, noise = 6, groups = 0),
   ordinal = list(rows = 400, slope = 1, cuts = c(-1, 0.3, 1.5), noise = 0, groups = 0),
   grouped = list(rows = 400, slope = 1, cuts = 0, noise = 0, groups = 80),
-  large = list(rows = 2000, slope = 1, cuts = 1.5, noise = 0, groups = 0)
+  large = list(rows = 1500, slope = 1, cuts = 1.5, noise = 0, groups = 0)
 )
 
 effect_rows <- function(design, rows = design$rows) {

@@ -49,7 +49,8 @@ too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_ch
 matrix with as many rows as the predictors. Rows may lack some or all of its values.}
 
 \item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1.}
+average below 1 are scaled up to average 1. For survey weights, also give
+\code{control = lvq_control(weights = "sampling")}.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 

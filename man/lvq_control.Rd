@@ -20,7 +20,8 @@ lvq_control(
   threads = NULL,
   progress = NULL,
   cluster = NULL,
-  diagonal = NULL
+  diagonal = NULL,
+  weights = NULL
 )
 }
 \arguments{
@@ -75,6 +76,12 @@ parts. See \code{\link[=lvq_chunks]{lvq_chunks()}}. A fit does not keep it.}
 \item{diagonal}{A flag: give each column a weight of its own, beside the \code{rank} directions of a
 matrix method? This is the metric for many columns, factors of many levels and sparse
 matrices. See \link{wide_tables}.}
+
+\item{weights}{A string: what the \code{weights} of \code{\link[=lvq]{lvq()}} mean. By default they are \code{"counts"}: a
+weight of 2 is a row that was seen twice. \code{"sampling"} is for survey weights, which say how
+many people a row stands for. Their scale then does not matter, and the rows count as Kish's
+effective sample size, \code{sum(w)^2 / sum(w^2)}. Give a survey's clusters as \code{groups}. Strata are
+ignored, which makes intervals somewhat too wide.}
 }
 \value{
 A list of class \code{lvq_control}, for the \code{control} argument of \code{\link[=lvq]{lvq()}}.

@@ -37,7 +37,8 @@ too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_ch
 matrix with as many rows as the predictors. Rows may lack some or all of its values.}
 
 \item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1.}
+average below 1 are scaled up to average 1. For survey weights, also give
+\code{control = lvq_control(weights = "sampling")}.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
@@ -87,18 +88,22 @@ and does not say what an intervention would do.
 \section{Which model}{
 
 A model that predicts well is regularised. That shrinks its effects, some of them to exactly 0,
-and resampling would only repeat the error. So the estimates come from a looser model. It has the
-size that \code{\link[=auto]{method = "auto"}} chooses, with every predictor kept, little regularisation,
-and no class weights or privileged columns. If you ask for \code{"auto"}, it also holds your other
-settings, such as \code{prototypes}. The effects in the model that you asked for are given beside
-these, and the print says where they differ much.
+and resampling would only repeat the error. So the estimates come from a looser likelihood model,
+with every predictor kept, little regularisation, and no class weights or privileged columns. It
+has one prototype a class, unless \code{\link[=auto]{method = "auto"}} finds a larger size to be better by
+three standard errors. If you ask for \code{"auto"}, it keeps your \code{scale}, \code{curves} and
+\code{flag_missing}. The effects in the model that you asked for are given beside these, and the print
+says where they differ much.
 }
 
 \section{The intervals}{
 
 The rows, or whole \code{groups}, are drawn with replacement 100 times. The looser model is refitted
 to each draw, starting from its fit to all the rows, and the interval is the usual one from that
-bootstrap standard error. Counts in \code{weights} are drawn case by case.
+bootstrap standard error. Counts in \code{weights} are drawn case by case, and sampling weights go
+with their rows.
+
+A level that fewer than ten rows or groups have gets no interval.
 
 In simulations, the 95\% intervals hold the true effect at least nine times in ten. With fewer
 than ten rows for each column, even the looser model is shrunk, and the print warns of it.

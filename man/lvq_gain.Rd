@@ -40,7 +40,8 @@ too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_ch
 matrix with as many rows as the predictors. Rows may lack some or all of its values.}
 
 \item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1.}
+average below 1 are scaled up to average 1. For survey weights, also give
+\code{control = lvq_control(weights = "sampling")}.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
@@ -79,7 +80,9 @@ columns did better, and its \code{lower} and \code{upper} limits.
 \code{lower} and \code{upper} limits. \code{NULL} if it could not be fitted.
 \item \code{self_taught}: the same for that control, with the \code{gain} of \code{with} over it, on the splits in
 which rows without a response taught. \code{NULL} if they did in fewer than two.
-\item \code{verdict}: the result in a sentence.
+\item \code{verdict}: the result in words.
+\item \code{applied}: the number of splits in which a transfer was applied. \code{transfer = "auto"} may
+apply none, and the gain in such a split is 0.
 \item \code{by_split}, \code{measure}, \code{positive}, \code{level} and \code{failures}.
 }
 }
@@ -116,5 +119,5 @@ lvq_gain(
 )
 }
 \seealso{
-\code{\link[=plot.lvq_gain]{plot.lvq_gain()}}
+\code{\link[=plot.lvq_gain]{plot.lvq_gain()}}, \code{\link[=lvq_learning_curve]{lvq_learning_curve()}}
 }

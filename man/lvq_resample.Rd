@@ -19,7 +19,8 @@ lvq_resample(
   tune = FALSE,
   measure = NULL,
   positive = NULL,
-  decision = NULL
+  decision = NULL,
+  learner = NULL
 )
 }
 \arguments{
@@ -39,7 +40,8 @@ too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_ch
 matrix with as many rows as the predictors. Rows may lack some or all of its values.}
 
 \item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1.}
+average below 1 are scaled up to average 1. For survey weights, also give
+\code{control = lvq_control(weights = "sampling")}.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
 
@@ -65,6 +67,8 @@ given, so that naming one of those adds nothing. The function does not see the r
 it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
+
+\item{learner}{\code{NULL}, or a function of \code{train} and \code{test} that stands in for \code{\link[=lvq]{lvq()}}. See below.}
 }
 \value{
 A list of class \code{lvq_resample}, with
@@ -102,6 +106,20 @@ A row is held out whole, whatever its weight, so expand a table of counts to one
 first; a warning says when the rows look like one. A test row without any value is judged as the
 mean row, where \code{\link[=predict.lvq]{predict.lvq()}} would give \code{NA}.
 }
+\section{Another package's model}{
+
+A \code{learner} runs any model on the same splits, so that \code{\link[=lvq_compare]{lvq_compare()}} can test it against an
+LVQ model. It gets two data frames. \code{train} has a split's training rows, with all their columns.
+\code{test} has its test rows, without the response and the privileged columns. With \code{x} and \code{y}, the
+response is called \code{y}. It must return a matrix of probabilities, with one row for each test row
+and one column for each class, named by the class.
+
+The predicted class is the most probable one, or the median of ordered classes. The measures use
+the \code{weights}, but the learner must apply them itself, from a column. If it fails in one split,
+the call stops. Its intervals are the widest of \link[=confint.lvq_resample]{confint()}, with an
+\code{instability} of 1, and its result has no relevances, prototypes or map.
+}
+
 \section{Parallel work}{
 
 Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
@@ -112,7 +130,18 @@ Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the 
 set.seed(1)
 result <- lvq_resample(Species ~ ., iris, splits = splits_kfold(5, repeats = 2))
 result
-result$relevances
+
+# Logistic regression on the same folds
+folds <- rep_len(1:5, nrow(infert))
+model <- case ~ spontaneous + induced + age
+logistic <- function(train, test) {
+  risk <- predict(glm(model, binomial, train), test, type = "response")
+  cbind(`0` = 1 - risk, `1` = risk)
+}
+lvq_compare(
+  lvq_resample(model, infert, splits = folds, method = "soft"),
+  lvq_resample(model, infert, splits = folds, learner = logistic), measure = "log_loss"
+)
 }
 \seealso{
 \code{\link[=plot.lvq_resample]{plot.lvq_resample()}}, \code{\link[=lvq_compare]{lvq_compare()}}, \code{\link[=lvq_decision]{lvq_decision()}}, \code{\link[=lvq_evaluate]{lvq_evaluate()}}

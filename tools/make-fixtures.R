@@ -38,6 +38,10 @@ results <- list(
   selection = lvq_select(Species ~ ., iris, sizes = 1:3, splits = 3, decision = "mode"),
   metric = privileged_metric(Species ~ . | Petal.Width, iris, transfer = "regression"),
   counterfactuals = counterfactuals(odd, two[c(10, 70), ]),
+  curve = lvq_learning_curve(Species ~ . | Petal.Width, two, sizes = c(20, 40), splits = 3),
+  outside = lvq_resample(Species ~ ., two, splits = 2, learner = function(train, test) {
+    predict(lvq(Species ~ ., train), test, "prob")
+  }),
   subgroups = subgroups(fits$self_sized),
   effects = lvq_effects(Species ~ Sepal.Width + Petal.Width, two)
 )

@@ -93,3 +93,12 @@ test_that("awkward predictors get contrasts that the model can answer", {
   expect_refusal(lvq_effects(y ~ x1, data, groups = same), "one of the `groups`")
   expect_refusal(lvq_effects(y ~ cbind(x1, k), data, start = found$model), "`start`")
 })
+
+test_that("a rare level gets no interval, and telling missing values get a note", {
+  set.seed(5)
+  data <- transform(blobs(120, 2, classes = 2, gap = 1), g = c("rare", rep_len(c("a", "b"), 119)))
+  data$x2[data$y == "c2" & runif(120) < 0.6] <- NA
+  found <- lvq_effects(y ~ ., data)
+  expect_equal(unique(found$effects$contrast[is.na(found$effects$lower)]), "a to rare")
+  expect_output(print(found), "no\\s+interval.*x2\\s+is\\s+missing")
+})

@@ -81,3 +81,26 @@ test_that("the ceiling does not depend on the privileged columns' units", {
   }
   expect_equal(ceiling(transform(data, p = p / 1e4)), ceiling(data))
 })
+
+test_that("a transfer is said to have failed only if its interval shows that", {
+  verdict <- function(gain, upper) {
+    differences <- data.frame(gain = gain, lower = c(-0.01, -1), upper = upper)
+    gain_verdict(differences, ceiling = c(gain = 0.1, lower = 0.02))
+  }
+  expect_match(verdict(0.057, 0.12), "close 57% of that gap. There are too few labels to tell")
+  expect_match(verdict(0.01, 0.03), "did not carry")
+})
+
+test_that("no transfer is reported as none, with its reason", {
+  set.seed(13)
+  data <- transform(taught(100, 6), p = rnorm(100))
+  gain <- lvq_gain(y ~ . | p, data, splits = 3)
+  expect_equal(gain$applied, 0)
+  expect_match(gain$verdict, "No transfer was applied in any split, because .* too little")
+  expect_false(any(grepl("chance|interval", capture.output(print(gain)))))
+  forced <- function(...) {
+    lvq_gain(y ~ . | p, data, splits = 3, transfer = "regression", ...)$verdict
+  }
+  expect_match(forced(), "log_loss")
+  expect_false(grepl("log_loss", forced(measure = "log_loss")))
+})

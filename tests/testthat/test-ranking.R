@@ -100,3 +100,8 @@ test_that("one row's contributions print as its story, until they are changed", 
   expect_false(any(grepl("Most like", capture.output(print(-parts)))))
   expect_s3_class(as.data.frame(parts), "data.frame")
 })
+
+test_that("a story names the values that computed terms read", {
+  fit <- lvq(am ~ log(wt) + poly(hp, 2) + factor(cyl):qsec, mtcars)
+  expect_output(print(predict(fit, mtcars[1, ], "contributions")), "log\\(wt\\) at wt = 2.62")
+})

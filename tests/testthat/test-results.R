@@ -43,6 +43,7 @@ fresh_results <- function() {
     resample, lvq_evaluate(fit, two[c(FALSE, TRUE), ]), lvq_compare(resample, resample),
     lvq_decision(resample, sensitivity = 0.9), lvq_importance(Species ~ ., two, splits = 2),
     lvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2),
+    lvq_learning_curve(Species ~ . | Petal.Width, two, sizes = 20, splits = 2),
     counterfactuals(fit, two[1:2, ]), subgroups(fit), lvq_effects(Species ~ Petal.Width, two),
     lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = 2),
     lvq_select(Species ~ ., iris, sizes = 2, splits = 2),

@@ -1,0 +1,94 @@
+# Another package's model in a resampling: what it may see, and what it must return.
+
+check_learner <- function(learner, arguments, tune, decision) {
+  if (!is.function(learner) || length(
+    formals(learner)
+  ) < 2 && !"..." %in% names(formals(learner))) {
+    refuse_argument("learner", "a function of `train` and `test`", learner)
+  }
+  settings <- names(Filter(length, unclass(read_control(arguments$control))))
+  unused <- c(
+    setdiff(names(Filter(length, arguments)), "control"),
+    setdiff(settings, c("weights", "progress")),
+    if (!isFALSE(tune)) "tune"
+  )
+  if (length(unused)) {
+    abort("argument", ticked(unused), " is a setting of `lvq()`, which a `learner` replaces.")
+  }
+  if (identical(decision, "nearest")) {
+    abort("argument", "A `learner` has no prototypes, so `decision` cannot be \"nearest\".")
+  }
+}
+
+# Its failures complete the sentence "the learner ...".
+learner_judge <- function(learner, decision) {
+  # A worker has an empty workspace, so the learner takes along what it reads from the user's.
+  if (runs_on_workers()) learner <- lean_closure(learner, 3)
+  pack_for_workers(learner, decision)
+  function(train, test) {
+    frames <- list(learner_rows(train, TRUE), learner_rows(test, FALSE))
+    prob <- tryCatch(learner(frames[[1]], frames[[2]]), error = function(error) {
+      abort("resample", "failed: ", conditionMessage(error))
+    })
+    prob <- learner_probabilities(prob, train$y, test$row)
+    y <- `attr<-`(test$y, "soft", NULL)
+    own <- decided_classes(if (is.ordered(y)) "median" else "mode", prob)
+    held <- list(
+      row = test$row, truth = y, predicted = new_factor(own, levels(y), is.ordered(y)),
+      weights = test$weights, prob = prob
+    )
+    held$group <- test$groups
+    with_decision(new_frame(held, length(y)), decision)
+  }
+}
+
+# A data frame of some raw data's rows, with or without all that is known only in training.
+learner_rows <- function(raw, training) {
+  columns <- as.list(frame_with(raw$frame, list()))
+  ordinary <- side_inputs(raw$ordinary)
+  response <- if (is.null(raw$formula)) raw$response else all.vars(raw$formula[[2]])
+  if (training) {
+    if (is.null(raw$formula) || !any(response %in% names(columns))) columns[[raw$response]] <- raw$y
+    apart <- optional(function(frame) as.list(frame_with(frame, list())), raw$privileged_frame)
+    columns <- c(columns, apart[setdiff(names(apart), names(columns))])
+  } else {
+    hidden <- c(response, if (is.null(raw$privileged_frame)) side_inputs(raw$privileged))
+    columns <- columns[!names(columns) %in% setdiff(hidden, ordinary)]
+  }
+  new_frame(columns, length(raw$y))
+}
+
+# `y` is the training rows' response, and `rows` the numbers of the test rows. A class without
+# training rows may be left out.
+learner_probabilities <- function(prob, y, rows) {
+  refuse <- function(...) abort("resample", "returned ", ...)
+  if (is.data.frame(prob)) prob <- as.matrix(prob)
+  # As predict() does for one row.
+  if (length(rows) == 1 && is.numeric(prob) && is.null(dim(prob))) prob <- t(prob)
+  if (!is.matrix(prob) || !is.numeric(prob)) {
+    refuse(
+      "an object of class ", class(prob)[1], ", where a numeric matrix is needed, with one column ",
+      "of probabilities for each of ", quoted(levels(y)), "."
+    )
+  }
+  if (nrow(prob) != length(rows)) {
+    refuse(counted(nrow(prob), "row"), " for ", counted(length(rows), "test row"), ".")
+  }
+  at <- match(colnames(prob), levels(y))
+  if (anyNA(at) || anyDuplicated(at) || !all(observed_classes(y) %in% at)) {
+    named <- if (length(at)) {
+      paste("the column names", quoted(colnames(prob)))
+    } else {
+      "no column names"
+    }
+    refuse(named, ", but they must be the classes ", quoted(levels(y)), ".")
+  }
+  bad <- which(!(abs(rowSums(prob) - 1) < 1e-3 & rowSums(prob < 0) == 0) %in% TRUE)
+  if (length(bad)) {
+    refuse(
+      listed(signif(prob[bad[1], ], 3)), " for row ", rows[bad[1]], " of the data, which are not ",
+      "probabilities that sum to 1."
+    )
+  }
+  read_prob(prob / rowSums(prob), levels(y), length(rows))
+}
