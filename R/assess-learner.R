@@ -58,37 +58,41 @@ learner_rows <- function(raw, training) {
   new_frame(columns, length(raw$y))
 }
 
+refuse_returned <- function(...) abort("resample", "returned ", ...)
+
 # `y` is the training rows' response, and `rows` the numbers of the test rows. A class without
 # training rows may be left out.
 learner_probabilities <- function(prob, y, rows) {
-  refuse <- function(...) abort("resample", "returned ", ...)
-  if (is.data.frame(prob)) prob <- as.matrix(prob)
-  # As predict() does for one row.
-  if (length(rows) == 1 && is.numeric(prob) && is.null(dim(prob))) prob <- t(prob)
-  if (!is.matrix(prob) || !is.numeric(prob)) {
-    refuse(
-      "an object of class ", class(prob)[1], ", where a numeric matrix is needed, with one column ",
-      "of probabilities for each of ", quoted(levels(y)), "."
-    )
-  }
-  if (nrow(prob) != length(rows)) {
-    refuse(counted(nrow(prob), "row"), " for ", counted(length(rows), "test row"), ".")
-  }
+  prob <- learner_matrix(prob, levels(y), length(rows))
   at <- match(colnames(prob), levels(y))
   if (anyNA(at) || anyDuplicated(at) || !all(observed_classes(y) %in% at)) {
-    named <- if (length(at)) {
-      paste("the column names", quoted(colnames(prob)))
-    } else {
-      "no column names"
-    }
-    refuse(named, ", but they must be the classes ", quoted(levels(y)), ".")
+    named <- if (length(at)) paste("the column names", quoted(colnames(prob)))
+    refuse_returned(
+      named %||% "no column names", ", but they must be the classes ", quoted(levels(y)), "."
+    )
   }
   bad <- which(!(abs(rowSums(prob) - 1) < 1e-3 & rowSums(prob < 0) == 0) %in% TRUE)
   if (length(bad)) {
-    refuse(
+    refuse_returned(
       listed(signif(prob[bad[1], ], 3)), " for row ", rows[bad[1]], " of the data, which are not ",
       "probabilities that sum to 1."
     )
   }
   read_prob(prob / rowSums(prob), levels(y), length(rows))
+}
+
+learner_matrix <- function(prob, levels, rows) {
+  if (is.data.frame(prob)) prob <- as.matrix(prob)
+  # As predict() gives for one row.
+  if (rows == 1 && rlang::is_bare_double(prob) && is.null(dim(prob))) prob <- t(prob)
+  if (!is.matrix(prob) || !is.numeric(prob)) {
+    refuse_returned(
+      "an object of class ", class(prob)[1], ", where a numeric matrix is needed, with one column ",
+      "of probabilities for each of ", quoted(levels), "."
+    )
+  }
+  if (nrow(prob) != rows) {
+    refuse_returned(counted(nrow(prob), "row"), " for ", counted(rows, "test row"), ".")
+  }
+  prob
 }

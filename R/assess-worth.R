@@ -59,7 +59,8 @@ worth_verdict <- function(worth, reasons, most) {
     ),
     `not credited` = paste0(
       "With ", counted(own$labels, "label"), ", the model gained, but not clearly more than the ",
-      "self-taught control. So the data cannot tell whether the privileged columns are worth anything."
+      "self-taught control. So the data cannot tell whether the privileged columns are worth ",
+      "anything."
     ),
     harm = paste0(lead, "did harm: the model without them was clearly better."),
     unclear = paste(
@@ -67,8 +68,8 @@ worth_verdict <- function(worth, reasons, most) {
       "them clearly beat the one without."
     ),
     paste0(
-      "The data cannot tell that the privileged columns are worth anything. No transfer was applied ",
-      "in any split, because ", commonest_reason(unlist(reasons)), "."
+      "The data cannot tell that the privileged columns are worth anything. No transfer was ",
+      "applied in any split, because ", commonest_reason(unlist(reasons)), "."
     )
   )
 }

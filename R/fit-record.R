@@ -167,18 +167,18 @@ collapse_sentence <- function(fit) {
   shares <- rowsum(rowMeans(metric_diagonals(fit$model)), term[fit$scaler$active])
   top <- as.integer(rownames(shares))[which.max(shares)]
   share <- max(shares) / sum(shares)
-  if (!isTRUE(share > 0.9) || sum(training$first[term == top]) > 0.6) {
-    return(NULL)
-  }
-  label <- term_labels(fit$design)[top]
-  numbers <- training$profile$numbers
-  is_discrete <- has_factor(fit$design)[top] || label %in% names(training$profile$choices) ||
-    label %in% colnames(numbers)[has_two_values(numbers)]
-  if (is_discrete) {
+  if (isTRUE(share > 0.9) && sum(training$first[term == top]) < 0.6 && is_discrete_term(top, fit)) {
     paste0(
-      "The metric has collapsed onto ", ticked(label), ", which has ", rough_percent(share),
-      " of the relevance. The model nearly ignores the other predictors, so its probabilities may ",
-      "be poor. Use method = \"auto\", or a higher `penalty`."
+      "The metric has collapsed onto ", ticked(term_labels(fit$design)[top]), ", which has ",
+      rough_percent(share), " of the relevance. The model nearly ignores the other predictors, so ",
+      "its probabilities may be poor. Use method = \"auto\", or a higher `penalty`."
     )
   }
+}
+
+is_discrete_term <- function(term, fit) {
+  profile <- fit$training$profile
+  binary <- colnames(profile$numbers)[has_two_values(profile$numbers)]
+  has_factor(fit$design)[term] ||
+    term_labels(fit$design)[term] %in% c(names(profile$choices), binary)
 }
