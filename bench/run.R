@@ -4,7 +4,7 @@
 source("tools/setup.R")
 install_missing(c(
   mlbench = "2.1", modeldata = "1.1", ordinal = "2022.11", quadprog = "1.5", callr = "3.7",
-  ranger = "0.14", glmnet = "4.1"
+  ranger = "0.14", glmnet = "4.1", AppliedPredictiveModeling = "1.1"
 ))
 library(lvq)
 source("bench/common.R")
@@ -12,7 +12,7 @@ options(width = 120)
 
 parts <- c(
   "speed", "jobs", "growth", "memory", "scale", "wide", "tables", "nominal", "kohonen", "ordinal",
-  "svm-plus", "gain", "evidence", "importance", "effects"
+  "svm-plus", "gain", "curve", "evidence", "importance", "effects"
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% parts)) stop("the parts are ", toString(parts), call. = FALSE)

@@ -1,99 +1,23 @@
-# SVM+ (Vapnik and Vashist, 2009) as a comparator on two-class tasks.
+# Privileged columns: lvq's transfers against SVM+.
 
-# With labels y of -1 and 1, kernels K on the ordinary and K* on the privileged columns, and
-# delta = alpha + beta - cost, the dual is
-#   minimise  (alpha y)' K (alpha y) / 2 + delta' K* delta / (2 gamma) - sum(alpha)
-#   such that sum(alpha y) = 0, sum(delta) = 0, alpha >= 0 and beta >= 0.
-# `privileged_kernel = NULL` gives the plain SVM. The result is a function of new rows' kernel.
-svm_plus <- function(kernel, y, privileged_kernel, cost, gamma) {
-  n <- length(y)
-  # The solver needs positive definite matrices.
-  definite <- function(matrix) matrix + diag(1e-6 * mean(diag(matrix)), n)
-  own <- definite(kernel) * tcrossprod(y)
-  solve_dual <- function(...) quadprog::solve.QP(...)$solution
-  if (is.null(privileged_kernel)) {
-    limits <- rep(c(0, -cost), c(n + 1, n))
-    alpha <- solve_dual(own, rep(1, n), cbind(y, diag(n), -diag(n)), limits, meq = 1)
-    margins <- drop(own %*% alpha)
-    hinge <- function(b) sum(pmax(1 - margins - y * b, 0))
-    intercept <- stats::optimize(hinge, c(-1, 1) * (1 + max(abs(margins))), tol = 1e-8)$minimum
-  } else {
-    zero <- matrix(0, n, n)
-    correcting <- definite(privileged_kernel) / gamma
-    dual <- solve_dual(
-      rbind(cbind(own, zero), cbind(zero, correcting)), rep(1:0, each = n),
-      cbind(c(y, numeric(n)), rep(0:1, each = n), rbind(diag(n), zero), rbind(-diag(n), diag(n))),
-      rep(c(0, -cost), c(n + 2, n)),
-      meq = 2
-    )
-    alpha <- dual[seq_len(n)]
-    intercept <- plus_intercept(own, y, correcting, alpha, dual[-seq_len(n)], cost)
-  }
-  function(new_kernel) ifelse(new_kernel %*% (alpha * y) + intercept > 0, 1, -1)
+source("bench/svm.R", local = TRUE)
+
+lvq_error <- function(train, test, ...) {
+  mean(predict(lvq(train$x, train$y, privileged = train$privileged, ...), test$x) != test$y)
 }
 
-# A support vector's margin is 1 less its slack, which gives both intercepts. The gap between the
-# primal and the dual objective then proves the whole solution.
-plus_intercept <- function(own, y, correcting, alpha, delta, cost) {
-  margins <- drop(own %*% alpha)
-  slacks <- drop(correcting %*% delta)
-  both <- stats::lm.wfit(cbind(y, 1), 1 - margins - slacks, pmax(alpha, 0))$coefficients
-  lifted <- pmax(slacks + both[[2]], 1 - margins - y * both[[1]], 0)
-  gap <- sum(alpha * margins) + sum(delta * slacks) + cost * sum(lifted) - sum(alpha)
-  stopifnot(abs(gap) < 0.01 * sum(alpha) + 1e-3)
-  both[[1]]
+by_method <- function(train, test) {
+  own <- sapply(c("gmlvq", "soft", "auto"), function(method) {
+    sapply(c("none", "auto"), function(transfer) {
+      lvq_error(train, test, method = method, transfer = transfer)
+    })
+  })
+  names <- paste0(rep(colnames(own), each = 2), c("", "_taught"))
+  c(stats::setNames(c(own), names), svm_errors(train, test))
 }
 
-kernels <- list(
-  linear = function(a, b) tcrossprod(a, b) / ncol(a),
-  gaussian = function(a, b) {
-    exp((2 * tcrossprod(a, b) - outer(rowSums(a^2), rowSums(b^2), "+")) / (2 * ncol(a)))
-  }
-)
-
-# SVM+ tries all of the SVM's settings, each at three weights of its correcting function. That has
-# a Gaussian kernel, so that at a small weight it is the SVM.
-svm_grid <- function(privileged) {
-  gamma <- if (privileged) c(0.01, 1, 100) else NA
-  expand.grid(kernel = names(kernels), cost = 10^seq(-1, 2, 0.6), gamma = gamma)
-}
-
-# Both are tuned on the same five folds.
-svm_error <- function(privileged, train, test, folds) {
-  grid <- svm_grid(privileged)
-  grams <- lapply(kernels, function(kernel) kernel(train$x, train$x))
-  correcting <- if (privileged) kernels$gaussian(train$privileged, train$privileged)
-  fit_to <- function(i, rows) {
-    gram <- grams[[grid$kernel[i]]][rows, rows]
-    svm_plus(gram, train$y[rows], correcting[rows, rows], grid$cost[i], grid$gamma[i])
-  }
-  errors <- vapply(seq_len(nrow(grid)), function(i) {
-    sum(vapply(1:5, function(k) {
-      held <- folds == k
-      sum(fit_to(i, !held)(grams[[grid$kernel[i]]][held, !held]) != train$y[held])
-    }, 1))
-  }, 1)
-  best <- which.min(errors)
-  mean(fit_to(best, TRUE)(kernels[[grid$kernel[best]]](test$x, train$x)) != test$y)
-}
-
-scores <- function(train, test) {
-  lvq_error <- function(...) {
-    mean(predict(lvq(train$x, train$y, privileged = train$privileged, ...), test$x) != test$y)
-  }
-  own <- c(
-    gmlvq = lvq_error(transfer = "none"), gmlvq_auto = lvq_error(),
-    soft = lvq_error(method = "soft", transfer = "none"), soft_auto = lvq_error(method = "soft")
-  )
-  train$x <- scale(train$x)
-  train$privileged <- scale(train$privileged)
-  test$x <- scale(test$x, attr(train$x, "scaled:center"), attr(train$x, "scaled:scale"))
-  folds <- sample(rep_len(1:5, nrow(train)))
-  c(own, vapply(c(svm = FALSE, svm_plus = TRUE), svm_error, 1, train, test, folds))
-}
-
-two_class <- function(x, privileged, positive) {
-  data <- data.frame(y = ifelse(positive, 1, -1))
+two_sides <- function(x, privileged, y) {
+  data <- data.frame(y = factor(y))
   data$x <- as.matrix(x)
   data$privileged <- as.matrix(privileged)
   data[stats::complete.cases(data), ]
@@ -103,7 +27,7 @@ two_class <- function(x, privileged, positive) {
 scored <- function(rows) {
   x <- matrix(stats::rnorm(rows * 30), rows)
   score <- drop(x %*% stats::rnorm(30)) / sqrt(30)
-  two_class(x, score, score + stats::rnorm(rows, sd = 0.3) > 0)
+  two_sides(x, score, score + stats::rnorm(rows, sd = 0.3) > 0)
 }
 
 pbc <- survival::pbc
@@ -112,28 +36,63 @@ meats <- package_data("meats", "modeldata")
 sonar <- package_data("Sonar", "mlbench")
 tasks <- list(
   simulated = scored(2000),
-  pbc = two_class(
+  pbc = two_sides(
     pbc[c("age", "ascites", "hepato", "spiders", "edema")],
     log(pbc[c("bili", "albumin", "copper")]), pbc$stage == 4
   ),
-  pima = two_class(
+  pima = two_sides(
     pima[c("npreg", "bp", "skin", "bmi", "age")], pima[c("glu", "ped")], pima$type == "Yes"
   ),
-  meats = two_class(meats[seq(1, 100, 5)], meats[c("water", "protein")], meats$fat > 20),
-  sonar = two_class(sonar[seq(1, 59, 2)], sonar[seq(2, 60, 2)], sonar$Class == "M")
+  meats = two_sides(meats[seq(1, 100, 5)], meats[c("water", "protein")], meats$fat > 20),
+  sonar = two_sides(sonar[seq(1, 59, 2)], sonar[seq(2, 60, 2)], sonar$Class == "M")
 )
 show_table(
-  "Test error with 80 training rows", round(t(sapply(tasks, over_splits, scores, train = 80)), 3)
+  "Test error with 80 training rows", round(t(sapply(tasks, over_splits, by_method, train = 80)), 3)
 )
 
-sizes <- c(`100` = 100, `300` = 300, `1000` = 1000)
+# The design of Fouad's thesis: the more relevant half of the columns is privileged.
+by_transfer <- function(train, test) {
+  ranked <- order(relevances(lvq(train$x, train$y)), decreasing = TRUE)
+  hidden <- ranked[seq_len(length(ranked) %/% 2)]
+  halves <- function(data) two_sides(data$x[, -hidden], data$x[, hidden], data$y)
+  train <- halves(train)
+  test <- halves(test)
+  transfers <- list(
+    gmlvq = "none", fusion_basis = transfer_fusion(use = "basis"),
+    fusion_extended = transfer_fusion(use = "extended"), itml_basis = transfer_itml(use = "basis"),
+    itml_extended = transfer_itml(use = "extended"), distil = "distil"
+  )
+  c(
+    vapply(transfers, function(transfer) lvq_error(train, test, transfer = transfer), 1),
+    auto = lvq_error(train, test, method = "auto", transfer = "none"),
+    auto_taught = lvq_error(train, test, method = "auto"), svm_errors(train, test)
+  )
+}
+
+one_side <- function(x, y) data.frame(y = factor(y), x = I(as.matrix(x)))
+
+indians <- package_data("PimaIndiansDiabetes", "mlbench")
+abalone <- package_data("abalone", "AppliedPredictiveModeling")
+tasks <- list(
+  iris = one_side(iris[1:4], iris$Species),
+  pima = one_side(indians[1:8], indians$diabetes),
+  abalone = one_side(
+    cbind(abalone[2:8], infant = abalone$Type == "I"), cut(abalone$Rings, c(0, 8, 10, Inf))
+  )
+)
+show_table(
+  "Test error with 80 training rows, and the more relevant half of the columns privileged",
+  round(sapply(tasks, over_splits, by_transfer, train = 80), 3)
+)
+
+sizes <- c(`100` = 100, `300` = 300, `600` = 600)
 show_table("Seconds for one fit, by rows", sapply(sizes, function(rows) {
   data <- scored(rows)
   fit <- function(transfer) lvq(data$x, data$y, privileged = data$privileged, transfer = transfer)
+  signs <- ifelse(data$y == "TRUE", 1, -1)
   correcting <- kernels$gaussian(data$privileged, data$privileged)
   c(
     regression = seconds(fit("regression"), 1), distil = seconds(fit("distil"), 1),
-    auto = seconds(fit("auto"), 1),
-    svm_plus = seconds(svm_plus(kernels$linear(data$x, data$x), data$y, correcting, 3, 1), 1)
+    svm_plus = seconds(svm_plus(kernels$linear(data$x, data$x), signs, correcting, 3, 1), 1)
   )
 }))
