@@ -62,8 +62,10 @@ permuted_predictions <- function(fit, test, held, donors, decision) {
   lenders <- lapply(donors$of_term, function(donor) c(donor[places, ]))
   needed <- unique(c(places, unlist(unique(lenders))))
   x <- compress(encode(fit$design, frame_rows(held$frame, needed)), fit$scaler)
+  whole <- copied_table(x)
+  place <- replace(integer(), needed, seq_along(needed))
   values_of <- function(rows, columns) {
-    copied_table(table_columns(table_rows(x, match(rows, needed)), columns))
+    copied_table(table_columns(table_rows(whole, place[rows]), columns))
   }
   copies <- values_of(own, TRUE)
   rows <- data_rows(held[c("row", "y", "weights")], own)

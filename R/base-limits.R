@@ -47,9 +47,9 @@ limits <- list(
   # the rows times its square are at most so many.
   first_matrix_columns = 30, ladder_matrix_work = 1e8,
   # It chooses on at least and at most so many rows, in five folds, then three, then one quarter.
-  least_ladder_rows = 12, ladder_rows = 50000, ladder_fold_rows = c(1000, 4000),
+  least_ladder_rows = 12, ladder_rows = 50000, ladder_fold_rows = c(400, 4000),
   # It takes about as long as so many fits.
-  ladder_fits = 30,
+  ladder_fits = 10,
 
   # A race first drops candidates after so many held-out rows, and repeats its folds until it has
   # the second number. A default search needs fewer, since only its choice must be good.

@@ -3,21 +3,23 @@
 # Its model has the `temperature`, and for each prototype the log of its class's share as `priors`.
 
 #' @param probabilities A matrix with one column a class.
-#' @param temperature A number.
 #' @param shares A numeric vector: the classes' shares.
+#' @return A function from a temperature to the calibrated probabilities.
 #' @noRd
-tempered <- function(probabilities, temperature, shares) {
-  logs <- temperature * log(probabilities + 1e-300) +
-    rep((1 - temperature) * log(shares + 1e-300), each = nrow(probabilities))
-  logs[, shares == 0] <- -Inf
-  odds <- exp(logs + row_minima(-logs))
-  odds / rowSums(odds)
+tempering <- function(probabilities, shares) {
+  shares <- rep(shares, each = nrow(probabilities))
+  lifts <- log(probabilities * (shares > 0) + 1e-300) - log(shares + (shares == 0))
+  lifts <- lifts + row_minima(-lifts)
+  function(temperature) {
+    odds <- shares * exp(temperature * lifts)
+    odds / drop(odds %*% rep(1, ncol(odds)))
+  }
 }
 
 tempered_probabilities <- function(fit, x, threads) {
   model <- fit$model
   shares <- replace(numeric(length(fit$response$levels)), model$class, exp(model$priors))
-  tempered(mixture_probabilities(fit, x, threads), model$temperature, shares)
+  tempering(mixture_probabilities(fit, x, threads), shares)(model$temperature)
 }
 
 tempered_intercepts <- function(model) (1 - model$temperature) * model$priors

@@ -16,41 +16,57 @@ move_cost <- function(move) sum(abs(move) + move_ridge / 2 * move^2)
 #' @noRd
 least_move <- function(slopes, needs, lower, upper) {
   move_at <- function(multipliers) {
-    pull <- drop(multipliers %*% slopes)
-    pmin(pmax(sign(pull) * pmax(abs(pull) - 1, 0) / move_ridge, lower), upper)
+    pull <- c(multipliers %*% slopes)
+    move <- (pull - pmin.int(pmax.int(pull, -1), 1)) / move_ridge
+    pmin.int(pmax.int(move, lower), upper)
   }
-  excess <- function(move) drop(slopes %*% move) - needs
+  excess <- function(move) c(slopes %*% move) - needs
+  dual <- function(multipliers) {
+    move <- move_at(multipliers)
+    sum(multipliers * excess(move)) - move_cost(move)
+  }
   found <- stats::optim(
-    0 * needs, function(at) sum(at * excess(move_at(at))) - move_cost(move_at(at)),
-    function(at) excess(move_at(at)),
+    0 * needs, dual, function(multipliers) excess(move_at(multipliers)),
     method = "L-BFGS-B", lower = 0, upper = 1e4, control = list(factr = 10, maxit = 500)
   )
   move_at(found$par)
 }
 
-# The margins near a move, as constraints whose slopes have length 1.
-linear_margins <- function(margins_at, move, upper) {
-  steps <- ifelse(move + 1e-3 > upper, -1e-3, 1e-3)
-  values <- margins_at(rbind(move, t(move + diag(steps, length(move)))))
-  slopes <- t(sweep(values[-1, , drop = FALSE], 2, values[1, ]) / steps)
-  lengths <- pmax(sqrt(rowSums(slopes^2)), 1e-9)
-  list(slopes = slopes / lengths, needs = drop(slopes %*% move - values[1, ]) / lengths)
+# The margins near each of some moves, as constraints whose slopes have length 1. The rows of all
+# the moves are predicted in one call, which costs little more than one row does.
+linear_margins <- function(margins_at, moves, upper) {
+  steps <- lapply(moves, function(move) ifelse(move + 1e-3 > upper, -1e-3, 1e-3))
+  probes <- Map(function(move, step) rbind(move, t(move + diag(step, length(move)))), moves, steps)
+  owner <- rep(seq_along(moves), each = length(upper) + 1)
+  all <- margins_at(do.call(rbind, probes), owner)
+  lapply(seq_along(moves), function(i) {
+    values <- t(all[owner == i, , drop = FALSE])
+    slopes <- t(t(values[, -1, drop = FALSE] - values[, 1]) / steps[[i]])
+    lengths <- pmax.int(sqrt(rowSums(slopes^2)), 1e-9)
+    list(slopes = slopes / lengths, needs = c(slopes %*% moves[[i]] - values[, 1]) / lengths)
+  })
 }
 
-# Solves the linear problem again from its own answer, in ever shorter steps. Margins that are
-# linear settle at once. Returns the last `move` and the constraints there.
-settled_move <- function(margins_at, move, bounds) {
-  for (radius in c(Inf, 2 * 0.7^(0:11))) {
-    linear <- linear_margins(margins_at, move, bounds$upper)
-    before <- move
-    move <- least_move(
-      linear$slopes, linear$needs, pmax(bounds$lower, move - radius), pmin(
-        bounds$upper, move + radius
-      )
-    )
-    if (max(abs(move - before)) < 1e-4) break
+#' Solve the linear problem again from its own answer, in ever shorter steps
+#'
+#' Margins that are linear settle at once.
+#' @param margins_at A function of a matrix of moves, and of the search that each belongs to.
+#' @param moves A list of moves: where each search starts.
+#' @param bounds A list with the `lower` and `upper` moves.
+#' @param radii A numeric vector: the most that a column may move in each step.
+#' @return For each search, a list with its last `move` and the constraints there.
+#' @noRd
+settled_moves <- function(margins_at, moves, bounds, radii = c(Inf, 2 * 0.5^(0:6))) {
+  for (radius in radii) {
+    linear <- linear_margins(margins_at, moves, bounds$upper)
+    before <- unlist(moves)
+    moves <- Map(function(near, move) {
+      lower <- pmax.int(bounds$lower, move - radius)
+      least_move(near$slopes, near$needs, lower, pmin.int(bounds$upper, move + radius))
+    }, linear, moves)
+    if (max(abs(unlist(moves) - before)) < 1e-4) break
   }
-  c(linear, list(move = move))
+  Map(function(near, move) c(near, list(move = move)), linear, moves)
 }
 
 #' @param row A data frame with one row.
@@ -72,14 +88,22 @@ moved_row <- function(row, task) {
   rows_at <- function(moves) {
     rows_with_numbers(row, t(from + t(moves) * task$numbers["spread", ]), task)
   }
-  settle <- function(prototype, start = 0 * from) {
-    settled_move(function(moves) margins(rows_at(moves), task, prototype), start, bounds)
+  prototypes <- nearest_targets(row, task)
+  towards_prototypes <- function(moves, search) margins(rows_at(moves), task, prototypes[search])
+  starts <- rep(list(0 * from), length(prototypes))
+  found <- if (identical(task$decision, "nearest")) {
+    settled_moves(towards_prototypes, starts, bounds)
+  } else {
+    # One step towards each prototype gives the search for the class somewhere else to start.
+    steps <- lapply(settled_moves(towards_prototypes, starts, bounds, Inf), `[[`, "move")
+    settled_moves(function(moves, search) margins(rows_at(moves), task), c(starts[1], steps), bounds)
   }
-  found <- lapply(nearest_targets(row, task), settle)
-  if (!identical(task$decision, "nearest")) {
-    found <- lapply(c(list(0 * from), lapply(found, `[[`, "move")), settle, prototype = NULL)
+  best <- list(cost = Inf)
+  for (linear in found[order(vapply(found, function(one) move_cost(one$move), 1))]) {
+    if (move_cost(linear$move) >= 0.999 * best$cost) break
+    best <- cheapest(list(best, first_reaching(linear, row, from, bounds, task)))
   }
-  cheapest(lapply(found, first_reaching, row, from, bounds, task))
+  best
 }
 
 cheapest <- function(answers) answers[[which.min(vapply(answers, `[[`, 1, "cost"))]]
@@ -130,7 +154,7 @@ reaches_target <- function(rows, task) {
   as.integer(predict_class(task$fit, made_up_rows(rows, task$fit), task$decision)) == task$target
 }
 
-# A matrix that is positive throughout a row if that row is in the target class, or nearer to one
+# A matrix that is positive throughout a row if that row is in the target class, or nearer to its
 # `prototype` than to those of the other classes.
 margins <- function(rows, task, prototype = NULL) {
   x <- made_up_rows(rows, task$fit)
@@ -139,7 +163,11 @@ margins <- function(rows, task, prototype = NULL) {
   }
   distances <- prototype_distances(task$fit, x)
   own <- task$fit$model$class == task$target
-  distances[, !own, drop = FALSE] - row_minima(distances[, prototype %||% own, drop = FALSE])
+  distances[, !own, drop = FALSE] - if (is.null(prototype)) {
+    row_minima(distances[, own, drop = FALSE])
+  } else {
+    distances[cbind(seq_along(prototype), prototype)]
+  }
 }
 
 decision_margins <- function(decision, prob, target) {

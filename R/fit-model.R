@@ -14,8 +14,9 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   settled <- replace(arguments, "transfer", list(choice$transfer %||% setup$spec$transfer))
   size <- choose_size(with_fixed_levels(rows, setup), settled, setup)
   if (is.null(raw$stream)) raw <- rows
+  table <- ladder_size(raw, setup$design)
   fit <- fit_as_given(
-    raw, rung_arguments(size$rung, arguments, ladder_size(raw, setup$design)), link, record,
+    raw, rung_arguments(size$rung, arguments, table, size$tolerance), link, record,
     list(transfer = choice, temperature = size$temperature)
   )
   if (!is.null(arguments$prototypes) && length(fit$model$class) < sum(setup$spec$prototypes)) {

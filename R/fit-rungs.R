@@ -1,7 +1,7 @@
 # Judges the rungs of a ladder on held-out rows.
 
 # An environment with what a climb needs. It collects the arguments that it has `seen`, and the
-# outcomes of the rungs that it has `tried`.
+# outcomes of the rungs that it has `tried`. Once there are any, it is `at` one of them.
 new_ladder <- function(raw, arguments, setup) {
   is_counts <- is.null(raw$time_lag) && is_table_of_counts(raw, setup$encoded$x)
   if (is_counts) raw <- as_cases(raw, limits$ladder_rows / 2)
@@ -12,12 +12,11 @@ new_ladder <- function(raw, arguments, setup) {
   totals <- class_totals(raw$y, raw$weights)
   factors <- class_factors(setup$spec$class_weights, totals)
   y <- response_rows(raw$y, rows)
-  # These fits are only compared and calibrated.
   arguments$control <- read_control(arguments$control)
-  arguments$control$tolerance <- arguments$control$tolerance %||% rough_tolerance
   list2env(list(
-    raw = raw, arguments = arguments, table = replace(table, "weight", sum(totals)),
-    splits = splits, ordinal = setup$spec$rule$ordinal, seen = list(), tried = list(),
+    arguments = arguments, table = replace(table, "weight", sum(totals)),
+    folds = lapply(splits, split_sides, data = raw, memo = TRUE),
+    ordinal = setup$spec$rule$ordinal, seen = list(), tried = list(),
     first_count = max(length(setup$spec$points$class), sum(setup$spec$prototypes)),
     shares = proportions(totals * (factors %||% 1)), target = target_matrix(y),
     held = list(
@@ -28,7 +27,8 @@ new_ladder <- function(raw, arguments, setup) {
 }
 
 # Five folds of a small table, three of a larger one, and one quarter of a large one, unless that
-# would hold few groups. Rows are dealt in their order. NULL if they are too few.
+# would hold few groups, or few rows outside the largest class. Rows are dealt in their order. NULL
+# if they are too few.
 ladder_splits <- function(raw) {
   rows <- length(raw$y)
   units <- length(unique(raw$groups %||% raw$row))
@@ -46,78 +46,122 @@ ladder_splits <- function(raw) {
   if (mean(judged) < 0.5) {
     return(NULL)
   }
-  if (min(rows, 10 * units) >= limits$ladder_fold_rows[2]) splits[length(splits)] else splits
+  size <- min(rows, 10 * units, 4 * (rows - max(tabulate(raw$y))))
+  if (size >= limits$ladder_fold_rows[2]) splits[length(splits)] else splits
 }
 
-# Fits the rungs that are new in every split, and returns the places of those that could be fitted.
-# A rung that the user's own settings rule out cannot.
-judge_rungs <- function(ladder, rungs) {
-  candidates <- lapply(rungs, rung_arguments, ladder$arguments, ladder$table)
-  fresh <- !duplicated(c(ladder$seen, candidates))[length(ladder$seen) + seq_along(candidates)]
-  if (!any(fresh)) {
-    return(integer())
+# Fits a rung in every fold, and adds its outcome to those tried. Returns FALSE instead if it is not
+# new, or if the user's own settings rule it out. Its prototypes stay free, since averaging them
+# changes the loss little and would double the time.
+judge_rung <- function(ladder, rung) {
+  arguments <- rung_arguments(rung, ladder$arguments, ladder$table)
+  if (any(vapply(ladder$seen, identical, TRUE, arguments))) {
+    return(FALSE)
   }
-  ladder$seen <- c(ladder$seen, unname(candidates[fresh]))
-  results <- run_splits(
-    ladder$raw, ladder$splits, judge_rung, "Choosing a size", ladder$arguments$control$progress,
-    candidates[fresh], remote = FALSE
-  )
-  by_rung <- split(results, rep_len(seq_len(sum(fresh)), length(results)))
-  found <- Filter(length, Map(rung_outcome, rungs[fresh], candidates[fresh], by_rung, list(ladder)))
-  places <- stats::setNames(length(ladder$tried) + seq_along(found), names(found))
-  ladder$tried <- c(ladder$tried, unname(found))
-  places
-}
-
-judge_rung <- function(train, test, arguments) {
-  fit <- fit_as_given(train, arguments, record = FALSE)
-  x <- model_rows(add_flags(measured_table(test, fit$design), fit$design), fit)
-  predict_probabilities(fit, x)
-}
-
-# A rung's held-out `losses` at its best `temperature`. It is NULL if it failed in every split, and
-# gives the class shares in a split where it failed, or whose training rows lack a row's class.
-rung_outcome <- function(rung, arguments, results, ladder) {
+  ladder$seen <- c(ladder$seen, list(arguments))
+  if (!is.null(ladder$report)) ladder$report(length(ladder$tried))
+  # These fits are only compared and calibrated, and so they stop sooner than the final one.
+  arguments <- rung_arguments(rung, ladder$arguments, ladder$table, 1e-3 * cost_scale(ladder))
+  earlier <- earlier_results(ladder, rung)
+  results <- in_folds(ladder, function(train, test, fold) {
+    setup <- read_setup(train, arguments)
+    spec <- setup$spec
+    teachers <- new_teachers(setup$encoded, spec)
+    learnt <- learn(teachers, spec, spec$transfer, earlier[[fold]]$value$learnt)
+    shares <- held_shares(learnt, setup$design, test)
+    list(learnt = learnt, spec = spec, design = setup$design, probabilities = shares)
+  })
   if (all(has_failed(results))) {
-    return(NULL)
+    return(FALSE)
   }
-  probabilities <- do.call(rbind, Map(function(result, split) {
-    result$value %||% matrix(0, length(split$test), length(ladder$shares))
-  }, results, ladder$splits))
-  unknown <- rowSums(ladder$target * probabilities) == 0
+  outcome <- list(rung = rung, arguments = arguments, results = results)
+  ladder$tried <- c(ladder$tried, list(c(outcome, calibrated(ladder, results))))
+  TRUE
+}
+
+# A rung starts from the models of the current one. Measured: metrics that part from a trained
+# shared one end worse than those that start afresh, and a plain metric has axes of its own.
+earlier_results <- function(ladder, rung) {
+  current <- if (!is.null(ladder$at)) ladder$tried[[ladder$at]]
+  if (!rung$plain && identical(current$rung$local, rung$local)) current$results
+}
+
+# About the cost at which a fit will end, so that a nearly perfect model still trains to its end.
+cost_scale <- function(ladder) {
+  losses <- if (is.null(ladder$at)) 0.7 * share_losses(ladder) else ladder$tried[[ladder$at]]$losses
+  cuts <- if (ladder$ordinal) length(ladder$shares) - 1 else 1
+  cuts * max(0.02, stats::weighted.mean(losses, ladder$held$weights))
+}
+
+# The temperature of the current rung once its prototypes are averages.
+averaged_temperature <- function(ladder) {
+  results <- ladder$tried[[ladder$at]]$results
+  calibrated(ladder, in_folds(ladder, function(train, test, fold) {
+    found <- results[[fold]]$value
+    learnt <- simplify(found$learnt, found$spec)
+    list(probabilities = held_shares(learnt, found$design, test))
+  }))$temperature
+}
+
+in_folds <- function(ladder, judge) {
+  work <- function(fold) hold_out(ladder$folds[[fold]], judge, fold)
+  map_jobs(as.list(seq_along(ladder$folds)), work, NULL, progress = FALSE, remote = FALSE)
+}
+
+held_shares <- function(learnt, design, test) {
+  x <- remembered(test$memo, list(design$columns, learnt$scaler), {
+    standardise(add_flags(measured_table(test, design), design), learnt$scaler)
+  })
+  core_shares(learnt$model, bend(x, learnt$model$curves), nlevels(test$y), TRUE, 1L)
+}
+
+# The held-out `losses` at the best `temperature`. A fold that failed gives the class shares, and so
+# does one whose training rows lack a row's class.
+calibrated <- function(ladder, results) {
+  probabilities <- do.call(rbind, Map(function(result, fold) {
+    result$value$probabilities %||% matrix(0, length(fold$test$y), length(ladder$shares))
+  }, results, ladder$folds))
+  unknown <- !(rowSums(ladder$target * probabilities) > 0) %in% TRUE
   probabilities[unknown, ] <- rep(ladder$shares, each = sum(unknown))
-  losses_at <- function(temperature, target = ladder$target) {
-    row_losses(tempered(probabilities, temperature, ladder$shares), target, ladder$ordinal)
-  }
-  temperature <- best_temperature(losses_at, ladder)
-  losses <- losses_at(temperature)
-  list(rung = rung, arguments = arguments, temperature = temperature, losses = losses)
+  at <- tempering(probabilities, ladder$shares)
+  temperature <- best_temperature(at, ladder)
+  list(temperature = temperature, losses = row_losses(at(temperature), ladder$target, ladder$ordinal))
 }
 
 # The rows' log losses: over the classes, or on average over the cuts between ordered ones.
 row_losses <- function(probabilities, target, ordinal) {
-  loss <- function(p, target) -rowSums(target * log(pmax(p, 1e-15)))
+  -rowSums(scored_events(target, ordinal) * log(scored_events(probabilities, ordinal) + 1e-15)) /
+    if (ordinal) ncol(target) - 1 else 1
+}
+
+# The probabilities of each class, or of each side of each cut.
+scored_events <- function(probabilities, ordinal) {
   if (!ordinal) {
-    return(loss(probabilities, target))
+    return(probabilities)
   }
-  cuts <- function(values) cumulative(values)[, -ncol(values), drop = FALSE]
-  below <- cuts(probabilities)
-  (loss(below, cuts(target)) + loss(1 - below, 1 - cuts(target))) / ncol(below)
+  below <- cumulative(probabilities)[, -ncol(probabilities), drop = FALSE]
+  cbind(below, abs(1 - below))
 }
 
 # Half a row is spread over the classes, so that rows without an error give a finite temperature.
-best_temperature <- function(losses_at, ladder) {
+best_temperature <- function(probabilities_at, ladder) {
   weights <- ladder$held$weights
   doubt <- 0.5 / (sum(weights) + 1)
   target <- (1 - doubt) * ladder$target + rep(doubt * ladder$shares, each = length(weights))
-  loss <- function(temperature) sum(weights * losses_at(temperature, target))
-  stats::optimize(loss, c(0, 8), tol = 0.01)$minimum
+  counts <- weights * scored_events(target, ladder$ordinal)
+  loss <- function(temperature) {
+    -sum(counts * log(scored_events(probabilities_at(temperature), ladder$ordinal) + 1e-15))
+  }
+  stats::optimize(loss, c(0, 8), tol = 0.02)$minimum
+}
+
+# The losses of giving every row the class shares.
+share_losses <- function(ladder) {
+  row_losses(outer(rep(1, nrow(ladder$target)), ladder$shares), ladder$target, ladder$ordinal)
 }
 
 # The rungs that were tried, and last the class shares.
 ladder_comparison <- function(ladder) {
-  shares <- outer(rep(1, nrow(ladder$target)), ladder$shares)
-  losses <- lapply(ladder$tried, `[[`, "losses")
-  losses <- c(losses, list(row_losses(shares, ladder$target, ladder$ordinal)))
+  losses <- c(lapply(ladder$tried, `[[`, "losses"), list(share_losses(ladder)))
   compare_by_row(do.call(cbind, losses), ladder$held)
 }

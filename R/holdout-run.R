@@ -18,37 +18,40 @@ run_splits <- function(data, splits, judge, label, progress, candidates = NULL, 
 
 split_work <- function(data, splits, judge, candidates) {
   pack_for_workers(data, splits, judge, candidates)
-  memos <- list()
+  last <- list()
   function(job) {
     if (is.null(candidates)) {
-      return(hold_out(data, splits[[job[2]]], judge))
+      return(hold_out(split_sides(data, splits[[job[2]]]), judge))
     }
-    # The candidates of one split come together, and share what they prepare.
-    if (!identical(memos$split, job[2])) {
-      memos <<- list(split = job[2], train = new_memo(), test = new_memo())
+    # The candidates of one split come together.
+    if (!identical(last$split, job[2])) {
+      last <<- list(split = job[2], sides = split_sides(data, splits[[job[2]]], memo = TRUE))
     }
-    hold_out(data, splits[[job[2]]], function(train, test) {
-      train$memo <- memos$train
-      test$memo <- memos$test
-      judge(train, test, candidates[[job[1]]])
-    })
+    hold_out(last$sides, judge, candidates[[job[1]]])
   }
 }
 
-# A list with the `value` of `judge`, or the message of its `failure`: an error ends this split
-# alone. Remarks are silenced, since they would repeat those about the whole table, but it notes
-# whether a model had `no_column`.
-hold_out <- function(data, split, judge) {
+# The `train` and `test` rows of a split. With a memo, the models of a side share its preparation.
+split_sides <- function(data, split, memo = FALSE) {
   train <- data_rows(data, split$train)
   test <- data_rows(data, split$test)
   teaching <- may_teach(data$unlabelled, split, test)
   train["unlabelled"] <- list(optional_rows(data$unlabelled, teaching))
   test["unlabelled"] <- list(NULL)
+  sides <- list(train = train, test = test)
+  if (memo) lapply(sides, function(side) replace(side, "memo", list(new_memo()))) else sides
+}
+
+# A list with the `value` of `judge`, or the message of its `failure`: an error ends this split
+# alone. Remarks are silenced, since they would repeat those about the whole table, but it notes
+# whether a model had `no_column`.
+hold_out <- function(sides, judge, ...) {
   no_column <- FALSE
   note <- function(warning) no_column <<- TRUE
+  judged <- function() judge(sides$train, sides$test, ...)
   tryCatch(
     list(
-      value = quietly(withCallingHandlers(judge(train, test), lvq_warning_sparsity = note)),
+      value = quietly(withCallingHandlers(judged(), lvq_warning_sparsity = note)),
       no_column = no_column
     ),
     error = function(error) list(failure = conditionMessage(error))

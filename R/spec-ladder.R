@@ -41,8 +41,9 @@ first_rung <- function(arguments, table) {
 #' @param rung A list from `new_rung()`.
 #' @param arguments A named list.
 #' @param table A list from `ladder_size()`.
+#' @param tolerance `NULL`, or a number: the fall in cost at which training stops.
 #' @noRd
-rung_arguments <- function(rung, arguments, table) {
+rung_arguments <- function(rung, arguments, table, tolerance = NULL) {
   own <- list(
     prototypes = if (is.null(arguments$start)) rung$prototypes,
     # Curves need rows to learn from, and would take most of the time.
@@ -57,31 +58,24 @@ rung_arguments <- function(rung, arguments, table) {
   }
   given <- function(settings) Filter(Negate(is.null), settings)
   held <- function(own, settings) given(replace(own, names(given(settings)), given(settings)))
-  control <- list(nu = rung$nu, diagonal = rung$diagonal, local = if (rung$local) "class")
+  control <- list(
+    nu = rung$nu, diagonal = rung$diagonal, local = if (rung$local) "class", tolerance = tolerance
+  )
   arguments$control <- held(control, unclass(read_control(arguments$control)))
   held(own, arguments)
 }
 
-#' The rungs that can be tried next, named by their moves
-#' @inheritParams rung_arguments
-#' @param first A flag: is this the first step? Only that tries other forms, and a long jump.
-#' @noRd
-next_rungs <- function(rung, table, first) {
-  affordable <- function(size) first && table$rows * size^2 <= limits$ladder_matrix_work
-  looser <- list(shrinkage = rung$shrinkage - 1)
-  tighter <- list(shrinkage = rung$shrinkage + 1)
-  counts <- c(twice = 2, fourfold = 4, many = 16) * rung$prototypes
-  moves <- c(list(
-    looser = looser, tighter = tighter, sharper = list(nu = 16), matrix = list(diagonal = FALSE),
-    plain = list(plain = TRUE, diagonal = FALSE), local = list(local = TRUE),
-    local_tighter = c(tighter, local = TRUE)
-  ), lapply(counts, function(count) list(prototypes = count)))
-  open <- c(
-    rung$shrinkage %in% -1:0, rung$shrinkage %in% 0:1, TRUE, affordable(table$columns),
-    affordable(min(table$rows, table$columns)), TRUE, !rung$local && rung$shrinkage %in% 0:1,
-    counts <= most_prototypes(rung, table) & c(TRUE, TRUE, first && table$rows > 1500)
-  )
-  lapply(moves[open], function(move) utils::modifyList(rung, move))
+# The first rung in the other forms of metric that the table can afford. A full matrix with curves
+# also needs many rows to beat the diagonal form.
+other_forms <- function(first, table) {
+  forms <- list(list(plain = TRUE, diagonal = FALSE), list(diagonal = FALSE))
+  is_affordable <- table$rows * min(table$rows, table$columns)^2 <= limits$ladder_matrix_work
+  has_rows <- c(TRUE, table$weight >= 20 * table$columns)
+  lapply(forms[is_affordable & has_rows], utils::modifyList, x = first)
+}
+
+is_open <- function(rung, table) {
+  abs(rung$shrinkage) <= 2 && rung$prototypes <= max(1, most_prototypes(rung, table))
 }
 
 # For each class. A prototype should have ten rows of its own.

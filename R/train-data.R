@@ -11,9 +11,12 @@ prepare_training <- function(encoded, spec) {
     needs_whole_spectrum(narrowed, spec), spec$metric$wide
   )
   training <- remembered(encoded$memo, key, new_training_data(encoded, spec, most))
+  curves <- if (spec$curves && is.null(spec$continued)) {
+    remembered(encoded$memo, c(key, "curves"), first_curves(training, encoded$x))
+  }
   training$start <- remembered(
     encoded$memo, c(key, spec[c("prototypes", "curves", "points")]),
-    first_start(training, spec, encoded$x)
+    first_start(training, spec, curves)
   )
   training
 }

@@ -87,6 +87,7 @@ core_problem <- function(training, spec, start = training$start) {
     start$offsets %||% default_of("offsets", context), setting_of("nu", context)
   )
   inner <- to_axes(model, axes$vectors, own)
+  if (!is.null(start$anchor)) start$anchor$offsets <- start$anchor$offsets %||% model$offsets
   options <- c(core_options(c(context, list(model = model)), training, start), list(
     basis = axes$vectors,
     anchor = optional(anchor_in_axes, start$anchor, axes$vectors) %||% anchor_at(inner)

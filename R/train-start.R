@@ -17,12 +17,10 @@ new_start <- function(prototypes, class, omega = NULL, form = NULL, anchor = NUL
   as.list(environment())
 }
 
-# `original` is the table in its original units.
-first_start <- function(training, spec, original) {
+first_start <- function(training, spec, curves) {
   if (!is.null(spec$continued)) {
     return(continued_start(spec$continued, spec, sum(training$totals)))
   }
-  curves <- if (spec$curves) first_curves(training, original)
   centres <- if (is.null(spec$points)) class_centres(training, spec$prototypes)
   given <- if (is.null(centres)) bend(standardise(spec$points$x, training$scaler), curves)
   new_start(
@@ -31,7 +29,35 @@ first_start <- function(training, spec, original) {
   )
 }
 
-# Imputed values would make an indicator look continuous, so values are counted in the original.
+#' A start at what a like model has learnt, with that model's anchor; `NULL` if it is not alike
+#' @param earlier A list from `new_learnt()`.
+#' @param cold A start: the usual one, which gives the prototypes if their numbers differ.
+#' @param training Training data.
+#' @param spec A model spec.
+#' @noRd
+warm_start <- function(earlier, cold, training, spec) {
+  model <- earlier$model
+  height <- spec$metric$height(spec, n_columns(training$x))
+  is_alike <- is.null(cold$omega) && is.null(spec$points) && uses_columns(model) &&
+    identical(earlier$scaler$active, training$scaler$active) &&
+    identical(model$curves$columns, cold$curves$columns) &&
+    model$form == spec$metric$name && nrow(model$omega[[1]]) == height
+  if (!is_alike) {
+    return(NULL)
+  }
+  anchor <- earlier$resume$anchor
+  if (!identical(model$class, cold$class)) {
+    model[c("prototypes", "offsets")] <- list(cold$prototypes, NULL)
+    anchor[c("prototypes", "offsets")] <- list(cold$prototypes, NULL)
+  }
+  curves <- optional(replace, cold$curves, "log_slopes", list(model$curves$log_slopes))
+  new_start(
+    model$prototypes, cold$class, model$omega, model$form, anchor,
+    curves = curves, offsets = model$offsets
+  )
+}
+
+# Imputed values would make an indicator look continuous, so values are counted in the `original`.
 first_curves <- function(training, original) {
   weights <- training$case_weights
   dense <- which(!are_in_cells(training$x))

@@ -22,13 +22,19 @@ new_teachers <- function(encoded, spec) {
 #' @param teachers An environment from `new_teachers()`.
 #' @param spec A model spec.
 #' @param transfer A list of class `lvq_transfer`, which has a lesson.
+#' @param earlier `NULL`, or a list from `new_learnt()`: a like model, from which to start.
 #' @return A list from `new_learnt()`.
 #' @noRd
-learn <- function(teachers, spec, transfer) {
+learn <- function(teachers, spec, transfer, earlier = NULL) {
   teacher <- transfer_of(transfer)$teacher
   if (!is.null(teacher) && is.null(teachers[[teacher]])) transfer <- no_transfer()
   lesson <- transfer_of(transfer)$lesson(transfer, teachers, spec)
-  learnt <- lesson$learnt %||% lesson$finish(train_model(lesson$training, spec, lesson$start))
+  warm <- optional(warm_start, earlier, lesson$start, lesson$training, spec)
+  learnt <- if (is.null(warm) && !is.null(lesson$learnt)) {
+    lesson$learnt()
+  } else {
+    lesson$finish(train_model(lesson$training, spec, warm %||% lesson$start))
+  }
   replace(learnt, "privileged", list(lesson$record))
 }
 

@@ -4,7 +4,7 @@
 #' @param start A start.
 #' @param finish A function from what training gives to the same on the ordinary columns.
 #' @param record A list of what a fit remembers: the `use`, and any `weight` and `unlabelled` rows.
-#' @param learnt `NULL`, or what training would give, if that is at hand.
+#' @param learnt `NULL`, or a function that returns what training would give, if that is at hand.
 #' @noRd
 new_lesson <- function(training, start = training$start, finish = identity, record = NULL,
                        learnt = NULL) {
@@ -13,7 +13,7 @@ new_lesson <- function(training, start = training$start, finish = identity, reco
 
 plain_lesson <- function(transfer, teachers, spec) {
   is_plain <- !is_local(spec) && (spec$metric$full || spec$metric$wide)
-  new_lesson(teachers$training, learnt = if (is_plain) teachers$plain)
+  new_lesson(teachers$training, learnt = if (is_plain) function() teachers$plain)
 }
 
 register_transfer("none", no_transfer, lesson = plain_lesson)

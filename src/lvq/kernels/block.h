@@ -48,11 +48,17 @@ class Block {
     count_ = count;
   }
 
+  // Some of the lines, in the same storage.
+  Block slice(Index first, Index lines) const { return {data_ + first * stride_, lines, count_, stride_}; }
+
   void clear() {
     for (Index j = 0; j < lines_; ++j) std::fill_n(line(j), lanes(), 0.0);
   }
 
  private:
+  Block(double* data, Index lines, Index count, Index stride)
+      : lines_(lines), count_(count), stride_(stride), data_(data) {}
+
   static constexpr std::size_t kAlignment = 64;
   Index lines_;
   Index count_;

@@ -21,9 +21,18 @@ struct Elementary {
     const Vector rounded = x * (1 / (kLog2High + kLog2Low)) + kRounder;
     const Vector halvings = rounded - kRounder;
     const Vector rest = x - halvings * kLog2High - halvings * kLog2Low;
-    Vector series = Vector{} + 1.0;
-    _Pragma("GCC unroll 13") for (int n = 13; n > 0; --n) series =
-        1.0 + series * (rest * (1.0 / n));
+    // The even and the odd terms apart, so that neither waits for the other.
+    const Vector square = rest * rest;
+    Vector even{};
+    Vector odd{};
+    double factorial = 6227020800;  // of 13
+    LVQ_UNROLL for (int n = 13; n > 0; n -= 2) {
+      odd = 1 / factorial + odd * square;
+      factorial /= n;
+      even = 1 / factorial + even * square;
+      factorial /= std::max(n - 1, 1);
+    }
+    const Vector series = even + odd * rest;
     x = series * reinterpret_cast<Vector>((reinterpret_cast<Bits>(rounded) + 1023U) << 52U);
   }
 

@@ -26,7 +26,10 @@
   }                                                                                             \
   attribute void weigh(const double* weights, const Block& x, Block& out) {                     \
     out.reshape(x.lines(), x.count());                                                          \
-    Tiles::weigh(weights, x, out);                                                              \
+    Tiles::weigh<false>(weights, x, 0, out); \
+  } \
+  attribute void weigh_and_add(const double* weights, const Block& x, double factor, Block& out) { \
+    Tiles::weigh<true>(weights, x, factor, out);                                                            \
   }                                                                                             \
   attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) {      \
     Tiles::add_products(a, b, shape, sums);                                                     \
@@ -65,7 +68,7 @@
     tiles::CellProducts<width>::add_scattered(x, lines, weights, sums);                         \
   }                                                                                             \
   constexpr Kernels kKernels{                                                                   \
-      #path,    multiply,     distances,        weigh, add_products, nearest,                   \
+      #path,    multiply,     distances,        weigh, weigh_and_add, add_products, nearest,                   \
       least,    add_and_dot,  logistic_contest, bend,  add_ramps,    shares,                    \
       log_loss, add_gathered, add_scattered};                                                   \
   }

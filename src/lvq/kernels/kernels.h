@@ -19,8 +19,8 @@ struct Coefficients {
 };
 
 // `upper` promises that a factor is upper triangular, or asks for that triangle of a result
-// alone. Some entries below the diagonal are still touched.
-enum class Shape { full, upper };
+// alone. `lower` is for a factor only. Some entries beyond the diagonal are still touched.
+enum class Shape { full, upper, lower };
 
 constexpr int kSegments = 6;
 
@@ -39,6 +39,7 @@ struct Mixture {
   int classes;
   double nu;
   bool ordinal;
+  bool soft;  // may a row's target be shared among classes?
 };
 
 struct MixtureBlocks {
@@ -62,6 +63,7 @@ constexpr Index kWidestRegister = 8;
 struct CellLines {
   Index height;
   Index linear;
+  bool is_far;  // is the matrix too large for the cache?
 };
 
 // One instruction set's kernels. A lane's result never depends on the other lanes.
@@ -76,6 +78,9 @@ struct Kernels {
 
   // out[j] = weights * x[j]
   void (*weigh)(const double* weights, const Block& x, Block& out);
+
+  // out[j] = weights * x[j] + factor * out[j]
+  void (*weigh_and_add)(const double* weights, const Block& x, double factor, Block& out);
 
   // sums(i, j) += the sum over lanes of a[i] b[j], with `sums` in column-major order.
   void (*add_products)(const Block& a, const Block& b, Shape shape, double* sums);

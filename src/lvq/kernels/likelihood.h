@@ -20,9 +20,11 @@ struct Likelihood {
   }
 
   LVQ_INLINE void shares(const Block& distances, const Mixture& mixture, MixtureBlocks& out) {
+    int squarings = 0;
+    while (squarings < 6 && (1 << squarings) < mixture.nu) ++squarings;
     for (Index lane = 0; lane < distances.count(); lane += W) {
-      if (mixture.nu == 2) {
-        by_squares(distances, mixture, lane, out);
+      if (mixture.nu == 1 << squarings) {
+        by_squaring(distances, mixture, squarings, lane, out);
       } else {
         by_logarithms(distances, mixture, lane, out);
       }
@@ -30,13 +32,19 @@ struct Likelihood {
     }
   }
 
-  // At nu = 2, a share needs no exponential.
-  LVQ_INLINE void by_squares(const Block& d, const Mixture& mixture, Index lane,
-                             MixtureBlocks& out) {
+  // Where nu is a power of two, a share needs no exponential. It is taken relative to that at the
+  // least distance, so that they cannot all underflow.
+  LVQ_INLINE void by_squaring(const Block& d, const Mixture& mixture, int squarings, Index lane,
+                              MixtureBlocks& out) {
+    Vector least = at(d, 0, lane);
+    for (Index k = 1; k < d.lines(); ++k) least = at(d, k, lane) < least ? at(d, k, lane) : least;
+    const Vector unit = 1.0 + least * (1 / mixture.nu);
     for (Index k = 0; k < d.lines(); ++k) {
-      const Vector damping = 2.0 / (2.0 + at(d, k, lane));
+      const Vector damping = mixture.nu / (mixture.nu + at(d, k, lane));
+      Vector power = damping * unit;
+      for (int i = 0; i < squarings; ++i) power *= power;
       at(out.damping, k, lane) = damping;
-      at(out.shares, k, lane) = mixture.priors[k] * damping * damping;
+      at(out.shares, k, lane) = mixture.priors[k] * power;
     }
   }
 
@@ -82,6 +90,8 @@ struct Likelihood {
       Vector mass{};
       if (mixture.ordinal) {
         over_cuts(mixture, lane, targets, blocks, cost, mass);
+      } else if (!mixture.soft) {
+        own_class(mixture, lane, targets, blocks, cost, mass);
       } else {
         for (int c = 0; c < mixture.classes; ++c) {
           add_term(at(blocks.classes, c, lane), at(targets, c, lane), cost, mass);
@@ -107,6 +117,21 @@ struct Likelihood {
     Math::to_log(logarithm);
     cost -= target * logarithm;
     target = ratio;
+  }
+
+  // A row with one class has one term.
+  LVQ_INLINE void own_class(const Mixture& mixture, Index lane, Block& targets,
+                            const MixtureBlocks& blocks, Vector& cost, Vector& mass) {
+    Vector chance = Vector{} + 1.0;
+    Vector target{};
+    for (int c = 0; c < mixture.classes; ++c) {
+      chance = at(targets, c, lane) > 0.0 ? at(blocks.classes, c, lane) : chance;
+      target += at(targets, c, lane);
+    }
+    add_term(chance, target, cost, mass);
+    for (int c = 0; c < mixture.classes; ++c) {
+      at(targets, c, lane) = at(targets, c, lane) > 0.0 ? target : Vector{};
+    }
   }
 
   // Each side of a cut is summed from its own end, since 1 - F would cancel.

@@ -30,12 +30,12 @@ struct Register<8> {
   using Bits = std::uint64_t __attribute__((vector_size(64)));
 };
 
-// W doubles a register. A tile is kRows by kVectors registers: half of those that the CPU has.
+// W doubles a register. A tile is kRows by kVectors registers, which leaves a few for the operands.
 template <int W>
 struct Tiles {
   using Vector = typename Register<W>::Type;
-  static constexpr int kRows = 4;
-  static constexpr int kVectors = W == 8 ? 4 : 2;
+  static constexpr int kRows = W == 4 ? 3 : 4;
+  static constexpr int kVectors = W == 2 ? 2 : 4;
   static constexpr int kLanes = W * kVectors;
 
   LVQ_INLINE const Vector* vectors(const double* at) { return reinterpret_cast<const Vector*>(at); }
@@ -71,11 +71,12 @@ struct Tiles {
   // R lines of output, V registers long, from row i of `a`: products with x, or squared differences
   // from it.
   template <int R, int V, bool Differences>
-  LVQ_INLINE void combine_tile(const Coefficients& a, Index i, const Block& x, Index from,
+  LVQ_INLINE void combine_tile(const Coefficients& a, Index i, const Block& x, Shape shape,
                                Index lane, double* out, Index out_stride) {
     Vector sums[R][V];
     clear(sums);
-    for (Index j = from; j < x.lines(); ++j) {
+    const Index end = shape == Shape::lower ? i + R : x.lines();
+    for (Index j = shape == Shape::upper ? i : 0; j < end; ++j) {
       const Vector* values = vectors(x.line(j) + lane);
       LVQ_UNROLL for (int r = 0; r < R; ++r) {
         const double coefficient = a.data[(i + r) * a.down + j * a.across];
@@ -95,36 +96,46 @@ struct Tiles {
     }
   }
 
-  template <bool Differences>
-  LVQ_INLINE void combine(const Coefficients& a, const Block& x, Shape shape, double* out,
-                          Index out_stride) {
-    const Index skip = shape == Shape::upper ? 1 : 0;
-    const Index tiled = a.rows - a.rows % kRows;
-    for (Index lane = 0; lane < x.count(); lane += kLanes) {
-      for (Index i = 0; i < tiled; i += kRows) {
-        if constexpr (!Differences) prefetch(x, i, lane + kLanes);
-        combine_tile<kRows, kVectors, Differences>(a, i, x, skip * i, lane, out, out_stride);
-      }
+  // The last R rows. Fewer rows need a longer tile, to have enough sums in flight.
+  template <int R, bool Differences>
+  LVQ_INLINE void combine_rest(const Coefficients& a, const Block& x, Shape shape, double* out,
+                               Index out_stride) {
+    constexpr int kLong = R == 1 ? 8 : 4;
+    const Index i = a.rows - R;
+    Index lane = 0;
+    for (; lane + Index{kLong} * W <= x.lanes(); lane += Index{kLong} * W) {
+      combine_tile<R, kLong, Differences>(a, i, x, shape, lane, out, out_stride);
     }
-    // A single row needs a longer tile, to have enough sums in flight.
-    constexpr Index kLongLanes = Index{8} * W;
-    for (Index i = tiled; i < a.rows; ++i) {
-      Index lane = 0;
-      for (; lane + kLongLanes <= x.lanes(); lane += kLongLanes) {
-        combine_tile<1, 8, Differences>(a, i, x, skip * i, lane, out, out_stride);
-      }
-      for (; lane < x.count(); lane += kLanes) {
-        combine_tile<1, kVectors, Differences>(a, i, x, skip * i, lane, out, out_stride);
-      }
+    for (; lane < x.count(); lane += kLanes) {
+      combine_tile<R, kVectors, Differences>(a, i, x, shape, lane, out, out_stride);
     }
   }
 
-  LVQ_INLINE void weigh(const double* weights, const Block& x, Block& out) {
+  template <bool Differences>
+  LVQ_INLINE void combine(const Coefficients& a, const Block& x, Shape shape, double* out,
+                          Index out_stride) {
+    const Index rest = a.rows % kRows;
+    for (Index lane = 0; lane < x.count(); lane += kLanes) {
+      for (Index i = 0; i < a.rows - rest; i += kRows) {
+        if constexpr (!Differences) prefetch(x, i, lane + kLanes);
+        combine_tile<kRows, kVectors, Differences>(a, i, x, shape, lane, out, out_stride);
+      }
+    }
+    if (rest == 1) combine_rest<1, Differences>(a, x, shape, out, out_stride);
+    if (rest == 2) combine_rest<2, Differences>(a, x, shape, out, out_stride);
+    if (kRows > 3 && rest == 3) combine_rest<3, Differences>(a, x, shape, out, out_stride);
+  }
+
+  template <bool Adds>
+  LVQ_INLINE void weigh(const double* weights, const Block& x, double factor, Block& out) {
     const Index length = divide_up(x.count(), W);
     for (Index j = 0; j < x.lines(); ++j) {
       const Vector* values = vectors(x.line(j));
       Vector* target = vectors(out.line(j));
-      for (Index v = 0; v < length; ++v) target[v] = values[v] * vectors(weights)[v];
+      LVQ_UNROLL for (Index v = 0; v < length; ++v) {
+        const Vector product = values[v] * vectors(weights)[v];
+        target[v] = Adds ? product + factor * target[v] : product;
+      }
     }
   }
 
@@ -156,9 +167,8 @@ struct Tiles {
     if constexpr (C > 1) product_columns<(C + 1) / 2>(a, b, j, shape, out);
   }
 
-  // AVX2 has just the registers for three columns, which take a quarter less time than two.
   LVQ_INLINE void add_products(const Block& a, const Block& b, Shape shape, double* out) {
-    product_columns<W == 4 ? 3 : kVectors>(a, b, 0, shape, out);
+    product_columns<kVectors>(a, b, 0, shape, out);
   }
 
   LVQ_INLINE double add_and_dot(double factor, const double* x, double* y, const double* other,

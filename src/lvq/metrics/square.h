@@ -26,7 +26,7 @@ class SquareMetric : public DenseMetric {
   }
 
   void embed_back(const Block& z, Block& x) const override {
-    kernels().multiply(columns_of(triangle_), z, Shape::full, x);
+    kernels().multiply(columns_of(triangle_), z, Shape::lower, x);
   }
 
   void embed_points(const MatrixIn& points, MatrixOut out) const override {

@@ -55,7 +55,10 @@ class Curves {
     if (size() == 0) return x;
     if (&out != &x) {
       out.reshape(x.lines(), x.count());
-      for (Index j = 0; j < x.lines(); ++j) std::copy_n(x.line(j), x.count(), out.line(j));
+      for (int j = 0; j < x.lines(); ++j) {
+        if (std::binary_search(basis_.variables.begin(), basis_.variables.end(), j)) continue;
+        std::copy_n(x.line(j), x.count(), out.line(j));
+      }
     }
     for (Index j = 0; j < size(); ++j) {
       const double mean =

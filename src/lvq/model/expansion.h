@@ -36,7 +36,7 @@ class Expansion {
   Index directions_at(Index g) const { return model_.size() + g * rank_; }
   Index squares_at(Index g) const { return directions_at(model_.metrics()) + g; }
   Index lines() const { return squares_at(model_.metrics()); }
-  CellLines cell_lines() const { return {coefficients_.rows(), squares_at(0)}; }
+  CellLines cell_lines() const { return {coefficients_.rows(), squares_at(0), coefficients_.size() > kCached}; }
 
   // The prototypes, shifted as the table's rows are.
   const Matrix& points() const { return points_; }
@@ -75,7 +75,11 @@ class Expansion {
     for (Index g = 0; g < model_.metrics(); ++g) {
       auto length = view(out.weighed).col(g);
       length = products.col(squares_at(g));
-      for (Index i = 0; i < rank_; ++i) length += products.col(directions_at(g) + i).cwiseAbs2();
+      Block sum_of_squares = out.weighed.slice(g, 1);
+      for (Index i = 0; i < rank_; ++i) {
+        const Block direction = out.products.slice(directions_at(g) + i, 1);
+        kernels().weigh_and_add(direction.line(0), direction, 1, sum_of_squares);
+      }
       const Group& group = model_.groups[g];
       for (Index k = group.first; k < group.first + group.count; ++k) {
         // Rounding may leave a row at its prototype just below zero. A NaN must stay one.
@@ -90,6 +94,8 @@ class Expansion {
   }
 
  private:
+  static constexpr Index kCached = 50000;
+
   void expand(Index g) {
     const Group& group = model_.groups[g];
     images_.resize(model_.outputs(), group.count);
@@ -104,7 +110,10 @@ class Expansion {
 
   void multiply(const Block& x, const Cells& cells, ExpandedBlocks& out) const {
     out.squares.reshape(x.lines(), x.count());
-    view(out.squares) = view(x).cwiseAbs2();
+    for (Index j = 0; j < x.lines(); ++j) {
+      Block square = out.squares.slice(j, 1);
+      kernels().weigh(x.line(j), x.slice(j, 1), square);
+    }
     kernels().multiply(rows_of(dense_linear_), x, Shape::full, out.products);
     kernels().multiply(rows_of(dense_squared_), out.squares, Shape::full, out.weighed);
     out.products.reshape(lines(), x.count());

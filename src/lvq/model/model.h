@@ -92,14 +92,15 @@ class Model {
     }
   }
 
-  // From bent rows, one line of `out` a prototype. `z` is left holding the last group's embedding
-  // of x.
-  void distances(const Block& x, Block& z, Block& out) const {
+  // From bent rows, one line of `out` a prototype. `z` is left holding the group's embedding of x.
+  void distances(Index g, const Block& x, Block& z, Block& out) const {
     out.reshape(size(), x.count());
-    for (const Group& group : groups) {
-      group.metric->embed(x, z);
-      kernels().distances(columns_of(group.embedded), z, group.first, out);
-    }
+    groups[g].metric->embed(x, z);
+    kernels().distances(columns_of(groups[g].embedded), z, groups[g].first, out);
+  }
+
+  void distances(const Block& x, Block& z, Block& out) const {
+    for (Index g = 0; g < metrics(); ++g) distances(g, x, z, out);
   }
 
   Matrix prototypes;

@@ -52,7 +52,7 @@ class BlockPass {
       : model_(model),
         rule_(std::move(rule)),
         curved_(model.curves.size() > 0),
-        z_(model.outputs(), rows),
+        ones_(1, rows),
         distances_(model.size(), rows),
         strengths_(model.size(), rows),
         row_totals_(1, rows),
@@ -60,13 +60,17 @@ class BlockPass {
         gathered_(model.metrics() > 1 ? model.inputs() : 0, rows),
         bent_(curved_ ? model.inputs() : 0, rows),
         slopes_(curved_ ? std::max(model.inputs(), model.outputs()) : 0, rows),
-        by_group_(model.groups.size()) {}
+        by_group_(model.groups.size()) {
+    std::fill_n(ones_.line(0), ones_.lanes(), 1.0);
+    const Index kept = rule_->is_dense() && needs_embedding(0) ? model.metrics() : 1;
+    for (Index g = 0; g < kept; ++g) embedded_.emplace_back(model.outputs(), rows);
+  }
 
   Rule& rule() { return *rule_; }
 
   void add(const Block& unbent, const Targets& targets, Index first, Sums& sums) {
     const Block& x = model_.curves.bend(unbent, bent_);
-    model_.distances(x, z_, distances_);
+    for (Index g = 0; g < model_.metrics(); ++g) model_.distances(g, x, embedded(g), distances_);
     const BlockRows rows{distances_, targets, first};
     if (rule_->is_dense()) return add_dense(unbent, x, rule_->pull_dense(rows), sums);
     pulls_.clear();
@@ -82,6 +86,13 @@ class BlockPass {
   }
 
  private:
+  bool needs_embedding(Index g) const {
+    return curved_ || (model_.learnt_metrics() > 0 && model_.groups[g].metric->needs_embedding());
+  }
+
+  // A dense rule pulls every metric by every row, so each group's embedding is kept.
+  Block& embedded(Index g) { return embedded_[embedded_.size() > 1 ? g : 0]; }
+
   // A local metric is pulled by few rows of a block, so those are copied side by side.
   const Block& gather(Index g, const Block& x) {
     int count = 0;
@@ -109,43 +120,37 @@ class BlockPass {
       row_totals_.line(0)[pull.lane] += pull.strength;
       sums.groups[g].totals[pull.prototype - group.first] += pull.strength;
     }
+    if (model_.metrics() > 1 && needs_embedding(g)) group.metric->embed(x, embedded(g));
     accumulate(g, unbent, x, strengths_, sums);
   }
 
   void add_dense(const Block& unbent, const Block& x, const DensePulls& found, Sums& sums) {
     sums.cost += found.cost;
-    if (model_.learns.offsets) sums.offsets += view(found.by_offset).colwise().sum();
+    if (model_.learns.offsets) {
+      kernels().add_products(found.by_offset, ones_, Shape::full, sums.offsets.data());
+    }
     const double one = 1;
     for (Index g = 0; g < model_.metrics(); ++g) {
-      const Group& group = model_.groups[g];
-      if (model_.metrics() > 1) {
-        strengths_.reshape(group.count, x.count());
-        strengths_.clear();
-        view(strengths_) = view(found.pulls).middleCols(group.first, group.count);
-      }
-      const Block& pulls = model_.metrics() > 1 ? strengths_ : found.pulls;
+      const Block pulls = found.pulls.slice(model_.groups[g].first, model_.groups[g].count);
       kernels().multiply({&one, 1, 0, 0}, pulls, Shape::full, row_totals_);
-      sums.groups[g].totals += view(pulls).colwise().sum();
+      kernels().add_products(pulls, ones_, Shape::full, sums.groups[g].totals.data());
       accumulate(g, unbent, x, pulls, sums);
     }
   }
 
   // `pulls` has one line for each of the group's prototypes, and row_totals_ their sum.
   void accumulate(Index g, const Block& unbent, const Block& x, const Block& pulls, Sums& sums) {
-    const Metric& metric = *model_.groups[g].metric;
-    const bool learnt = model_.learnt_metrics() > 0;
-    if (model_.metrics() > 1 && (curved_ || (learnt && metric.needs_embedding())))
-      metric.embed(x, z_);
     kernels().add_products(x, pulls, Shape::full, sums.groups[g].pulled.data());
-    if (learnt) metric.accumulate(x, z_, row_totals_.line(0), scratch_, sums.groups[g].moment);
+    if (model_.learnt_metrics() > 0) {
+      model_.groups[g].metric->accumulate(x, embedded(g), row_totals_.line(0), scratch_, sums.groups[g].moment);
+    }
     if (curved_) model_.curves.accumulate(unbent, by_row(g, pulls), sums.ramps);
   }
 
   // Half the cost's derivative by each row: Omega' sum_k c_k Omega (x - w_k).
   const Block& by_row(Index g, const Block& pulls) {
-    kernels().weigh(row_totals_.line(0), z_, scratch_);
-    kernels().multiply(rows_of(model_.groups[g].embedded), pulls, Shape::full, slopes_);
-    view(scratch_) -= view(slopes_);
+    kernels().multiply(rows_of(model_.groups[g].embedded), pulls, Shape::full, scratch_);
+    kernels().weigh_and_add(row_totals_.line(0), embedded(g), -1, scratch_);
     model_.groups[g].metric->embed_back(scratch_, slopes_);
     return slopes_;
   }
@@ -153,7 +158,8 @@ class BlockPass {
   const Model& model_;
   std::unique_ptr<Rule> rule_;
   bool curved_;
-  Block z_, distances_, strengths_, row_totals_, scratch_, gathered_, bent_, slopes_;
+  std::vector<Block> embedded_;
+  Block ones_, distances_, strengths_, row_totals_, scratch_, gathered_, bent_, slopes_;
   Pulls pulls_;
   std::vector<Pulls> by_group_;  // each in the order of the lanes
 };

@@ -78,7 +78,7 @@ class ExpandedPass {
   // Leaves the pulls in the first lines of the weights.
   void pull(const BlockRows& rows, LineSums& sums) {
     weights_.reshape(expansion_.lines(), rows.distances.count());
-    weights_.clear();
+    weights_.slice(0, model_.size()).clear();
     auto strengths = view(weights_).leftCols(model_.size());
     if (rule_->is_dense()) {
       const DensePulls found = rule_->pull_dense(rows);
@@ -103,8 +103,8 @@ class ExpandedPass {
       auto total = view(row_totals_).col(g);
       for (Index k = group.first; k < group.first + group.count; ++k) total += weights.col(k);
       const Index at = expansion_.directions_at(g);
-      weights.middleCols(at, expansion_.rank()) =
-          total.asDiagonal() * view(blocks_.products).middleCols(at, expansion_.rank());
+      Block weighed = weights_.slice(at, expansion_.rank());
+      kernels().weigh(row_totals_.line(g), blocks_.products.slice(at, expansion_.rank()), weighed);
       weights.col(expansion_.squares_at(g)) = total;
     }
   }
@@ -115,7 +115,10 @@ class ExpandedPass {
     kernels().multiply(columns_of(expansion_.dense_linear()), weights_, Shape::full, slopes_);
     kernels().multiply(columns_of(expansion_.dense_squared()), row_totals_, Shape::full,
                        blocks_.squares);
-    view(slopes_) += view(blocks_.squares).cwiseProduct(view(x));
+    for (Index j = 0; j < x.lines(); ++j) {
+      Block slope = slopes_.slice(j, 1);
+      kernels().weigh_and_add(x.line(j), blocks_.squares.slice(j, 1), 1, slope);
+    }
     return slopes_;
   }
 

@@ -40,7 +40,7 @@ class LikelihoodRule : public Rule {
         targets_.line(c)[lane] = share * rows.targets.weights[rows.first + lane];
       });
     }
-    const double cost = kernels().log_loss(mixture(), targets_, blocks_);
+    const double cost = kernels().log_loss(mixture(rows.targets.is_soft()), targets_, blocks_);
     return {cost, blocks_.damping, blocks_.shares};
   }
 
@@ -54,8 +54,8 @@ class LikelihoodRule : public Rule {
   }
 
  private:
-  Mixture mixture() const {
-    return {offsets().data(), priors_.data(), classes_.starts(), classes_.count(), nu_, ordinal_};
+  Mixture mixture(bool soft = false) const {
+    return {offsets().data(), priors_.data(), classes_.starts(), classes_.count(), nu_, ordinal_, soft};
   }
 
   double nu_;
