@@ -96,7 +96,8 @@ moved_row <- function(row, task) {
   } else {
     # One step towards each prototype gives the search for the class somewhere else to start.
     steps <- lapply(settled_moves(towards_prototypes, starts, bounds, Inf), `[[`, "move")
-    settled_moves(function(moves, search) margins(rows_at(moves), task), c(starts[1], steps), bounds)
+    towards_class <- function(moves, search) margins(rows_at(moves), task)
+    settled_moves(towards_class, c(starts[1], steps), bounds)
   }
   best <- list(cost = Inf)
   for (linear in found[order(vapply(found, function(one) move_cost(one$move), 1))]) {

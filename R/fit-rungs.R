@@ -125,7 +125,8 @@ calibrated <- function(ladder, results) {
   probabilities[unknown, ] <- rep(ladder$shares, each = sum(unknown))
   at <- tempering(probabilities, ladder$shares)
   temperature <- best_temperature(at, ladder)
-  list(temperature = temperature, losses = row_losses(at(temperature), ladder$target, ladder$ordinal))
+  losses <- row_losses(at(temperature), ladder$target, ladder$ordinal)
+  list(temperature = temperature, losses = losses)
 }
 
 # The rows' log losses: over the classes, or on average over the cuts between ordered ones.

@@ -58,13 +58,14 @@ with_y <- function(data, response) {
   stats::na.omit(data)
 }
 
-# Unlike with_y(), it keeps the rows that have gaps.
-table_of <- function(name, package, response, without = NULL) {
-  data <- package_data(name, package)
+# Unlike with_y(), it keeps the rows that have missing predictors.
+with_response <- function(data, response, without = NULL) {
   y <- data[[response]]
   data <- cbind(data[setdiff(names(data), c(response, without))], y = as.factor(y))
   droplevels(data[!is.na(y), ])
 }
+
+table_of <- function(name, package, ...) with_response(package_data(name, package), ...)
 
 # The peers get a gap as the training median, or as a level.
 filled <- function(data, train) {

@@ -11,8 +11,8 @@ source("bench/common.R")
 options(width = 120)
 
 parts <- c(
-  "speed", "jobs", "growth", "memory", "scale", "wide", "tables", "nominal", "kohonen", "ordinal",
-  "svm-plus", "gain", "curve", "evidence", "importance", "effects"
+  "tables", "nominal", "kohonen", "ordinal", "svm-plus", "speed", "explain", "jobs", "growth",
+  "wide", "scale", "memory", "evidence", "effects", "importance", "gain", "curve"
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (!all(chosen %in% parts)) stop("the parts are ", toString(parts), call. = FALSE)

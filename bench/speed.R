@@ -76,15 +76,16 @@ show_table("A pass on 100,000 x 64", t(sapply(internal$core_kernel_names(), func
   c(ms = 1000 * pass, peak = best / 1e9, share = flops / pass / best)
 })))
 
-larger <- simulated(2e5, 64)
-threaded <- function(threads) {
-  lvq(larger$x, larger$y, prototypes = 3, control = list(threads = threads))
+by_threads <- function(rows, columns, classes, ...) {
+  data <- simulated(rows, columns, classes)
+  fits <- list()
+  times <- side_by_side(runs = 3, lapply(c(one = 1, two = 2), function(threads) {
+    function() fits[[threads]] <<- lvq(data$x, data$y, ..., control = list(threads = threads))$model
+  }))
+  c(times, speed_up = times[[1]] / times[[2]], identical = identical(fits[[1]], fits[[2]]))
 }
-times <- c(one = seconds(one <- threaded(1)), two = seconds(two <- threaded(2)))
-show_table(
-  paste(
-    "Seconds for 200,000 x 64 and 30 prototypes, by threads; identical:",
-    identical(one$model, two$model)
-  ),
-  c(times, speed_up = times[[1]] / times[[2]])
-)
+show_table("Seconds by threads", rbind(
+  `gmlvq, 200,000 x 64, 30 prototypes` = by_threads(2e5, 64, 10, prototypes = 3),
+  `auto, 20,000 x 20` = by_threads(2e4, 20, 5, method = "auto"),
+  `auto, 200,000 x 30` = by_threads(2e5, 30, 5, method = "auto")
+))

@@ -1,77 +1,63 @@
-# "auto" and "soft" beside a forest, the elastic net and a cumulative link model.
+# "auto" and "soft" beside gradient boosting, a forest and a linear model. None of these tables
+# played a part in the choice of the defaults.
+
+install_missing(c(xgboost = "3.0"))
+source("bench/peers.R", local = TRUE)
 
 nominal <- list(
-  alzheimer = table_of("ad_data", "modeldata", "Class"),
-  attrition = table_of("attrition", "modeldata", "Attrition"),
-  churn = table_of("mlc_churn", "modeldata", "churn"),
-  credit = table_of("credit_data", "modeldata", "Status"),
-  glass = table_of("Glass", "mlbench", "Type"),
-  pima = table_of("PimaIndiansDiabetes2", "mlbench", "diabetes"),
-  # These played no part in the choice of the defaults.
   biopsy = table_of("biopsy", "MASS", "class", "ID"),
   birth_weight = table_of("birthwt", "MASS", "low", "bwt"),
   cells = table_of("cells", "modeldata", "class", "case"),
+  dna = table_of("DNA", "mlbench", "Class"),
+  jobs = table_of("hpc_data", "modeldata", "class"),
+  light_chain = with_response(survival::flchain, "death", c("futime", "chapter")),
+  loans = table_of("lending_club", "modeldata", "Class"),
+  rotterdam = with_response(survival::rotterdam, "recur", c("pid", "rtime", "dtime", "death")),
   scat = table_of("scat", "modeldata", "Species"),
   stackoverflow = table_of("stackoverflow", "modeldata", "Remote"),
-  telecom = table_of("wa_churn", "modeldata", "churn")
+  telecom = table_of("wa_churn", "modeldata", "churn"),
+  wilms = with_response(survival::nwtco, "rel", c("seqno", "edrel", "in.subcohort"))
 )
 ordinal <- list(
-  boston = in_bins(MASS::Boston, "medv", 10),
   concrete = in_bins(package_data("concrete", "modeldata"), "compressive_strength", 8),
-  cpus = in_bins(MASS::cpus[2:8], "perf", 5),
+  diamonds = with_y(as.data.frame(ggplot2::diamonds), "cut"),
   homes = in_bins(package_data("Sacramento", "modeldata")[-(1:2)], "price", 6),
   quakes = in_bins(quakes, "mag", 5)
 )
 
-indicators <- function(x) stats::model.matrix(~., x)[, -1]
-
-# Each learner gives the test rows' probabilities.
-learners <- list(
-  auto = function(train, x, test, new) predict(lvq(y ~ ., train, method = "auto"), test, "prob"),
-  soft = function(train, x, test, new) {
-    fit <- lvq(y ~ ., train, method = "soft")
-    predict(fit, test, "prob")
-  },
-  ranger = function(train, x, test, new) {
-    y <- factor(train$y, ordered = FALSE)
-    fit <- ranger::ranger(x = x, y = y, probability = TRUE, num.threads = 1)
-    predict(fit, new)$predictions
-  },
-  glmnet = function(train, x, test, new) {
-    fit <- glmnet::cv.glmnet(
-      indicators(x), train$y, family = "multinomial", alpha = 0.5, nfolds = 5
-    )
-    predict(fit, indicators(new), s = "lambda.min", type = "response")[, , 1]
-  },
-  clm = function(train, x, test, new) {
-    fit <- ordinal::clm(y ~ ., data = cbind(droplevels(x), y = train$y))
-    predict(fit, new)$fit
+by_lvq <- function(method) {
+  function(train, test) {
+    fit <- lvq(y ~ ., train, method = method)
+    structure(predict(fit, test, "prob"), prototypes = nrow(prototypes(fit)) / nlevels(train$y))
   }
-)
+}
+learners <- c(lapply(c(auto = "auto", soft = "soft"), by_lvq), peers)
 
-scores <- function(train, test, chosen) {
-  x <- filled(train, train)
-  new <- filled(test, train)
-  unlist(lapply(learners[chosen], function(learner) {
-    prob <- suppressWarnings(learner(train, x, test, new))
-    truth <- as.integer(test$y)
-    error <- if (is.ordered(test$y)) {
-      abs(1 + colSums(apply(prob, 1, cumsum) < 0.5) - truth)
-    } else {
-      max.col(prob, "first") != truth
-    }
-    loss <- -log(pmax(prob[cbind(seq_along(truth), truth)], 1e-4))
-    c(error = mean(error), loss = mean(loss))
-  }))
+scores <- function(learner, train, test) {
+  time <- seconds(prob <- suppressWarnings(learner(train, test)), runs = 1)
+  truth <- as.integer(test$y)
+  error <- if (is.ordered(test$y)) {
+    abs(1 + colSums(apply(prob, 1, cumsum) < 0.5) - truth)
+  } else {
+    max.col(prob, "first") != truth
+  }
+  loss <- -log(pmax(prob[cbind(seq_along(truth), truth)], 1e-4))
+  c(loss = mean(loss), error = mean(error), seconds = time, prototypes = attr(prob, "prototypes"))
 }
 
-report <- function(title, tasks, chosen) {
+report <- function(tasks, chosen) {
   table <- t(sapply(tasks, function(data) {
-    over_splits(data, function(...) scores(..., chosen), min(0.7 * nrow(data), 1500), splits = 5)
+    data <- data[sample(nrow(data), min(nrow(data), 10000)), ]
+    score <- function(train, test) unlist(lapply(learners[chosen], scores, train, test))
+    c(rows = nrow(data), columns = ncol(data) - 1, over_splits(data, score, splits = 5))
   }))
-  table <- table[, order(sub(".*[.]", "", colnames(table)))]
-  show_table(title, round(rbind(table, mean = colMeans(table)), 3))
+  show_table("Tables", table[, c("rows", "columns", "auto.prototypes")])
+  for (measure in c("loss", "error", "seconds")) {
+    part <- table[, paste0(chosen, ".", measure)]
+    ratios <- exp(colMeans(log(part / part[, chosen == "xgboost"])))
+    show_table(measure, round(rbind(part, mean = colMeans(part), `over xgboost` = ratios), 3))
+  }
 }
 
-report("Test error and log loss", nominal, c("auto", "soft", "ranger", "glmnet"))
-report("Mean absolute rank error and log loss", ordinal, c("auto", "soft", "ranger", "clm"))
+report(nominal, c("auto", "soft", "xgboost", "ranger", "glmnet"))
+report(ordinal, c("auto", "soft", "xgboost", "ranger", "clm"))

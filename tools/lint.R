@@ -7,7 +7,7 @@ suppressPackageStartupMessages(library(testthat))
 known[["%||%"]] <- rlang::`%||%`
 for (name in c("tidy", "glance", "augment")) known[[name]] <- getExportedValue("generics", name)
 shared <- sort(Sys.glob(c("R/*.R", "tests/testthat/helper-*.R")), method = "radix")
-shared <- c(shared, "tools/setup.R", "bench/common.R", "bench/svm.R")
+shared <- c(shared, "tools/setup.R", "bench/common.R", "bench/peers.R", "bench/svm.R")
 for (file in shared) sys.source(file, known)
 for (name in utils::globalVariables(package = known)) assign(name, NULL, known)
 

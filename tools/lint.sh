@@ -13,7 +13,7 @@ includes() {
 
 check_r() { Rscript tools/lint.R; }
 
-check_format() { { headers; sources; echo bench/peak.cpp; } | xargs clang-format --dry-run --Werror; }
+check_format() { { headers; sources; ls {bench,tools}/*.cpp; } | xargs clang-format --dry-run --Werror; }
 
 check_tidy() {
   # shellcheck disable=SC2046

@@ -3,6 +3,7 @@
 set -euo pipefail
 
 tools/check.sh
+tools/windows.sh
 tools/sanitize.sh address-all
 for check in tests gcc clang minimal; do tools/current-r.sh "$check"; done
 Rscript tools/coverage.R

@@ -49,7 +49,8 @@ with_kernels <- function(name, code) {
 }
 
 raw_for <- function(formula, data, weights = NULL) {
-  read_raw_data(new_inputs(formula, data, weights = !!weights))
+  inputs <- new_inputs(formula, data, weights = !!weights)
+  read_raw_data(replace(inputs, "weights_are", "counts"))
 }
 
 # The internal objects of a fit, before training.

@@ -81,8 +81,15 @@ test_that("shuffled labels give the class shares, and a patient does not predict
   })
   expect_gte(sum(found), 4)
   id <- rep(1:20, 6)
-  visits <- data.frame(named_matrix(20, 12)[id, ] + named_matrix(120, 12) / 9, y = factor(id %% 2))
-  expect_equal(auto(y ~ ., visits)$size$outcome, "chosen")
+  cohorts <- replicate(10, simplify = FALSE, {
+    data.frame(named_matrix(20, 12)[id, ] + named_matrix(120, 12) / 9, y = factor(id %% 2))
+  })
+  outcome <- function(visits, ...) quiet_auto(y ~ ., visits, ...)$size$outcome
+  expect_equal(outcome(cohorts[[1]]), "chosen")
+  # About one table of noise in sixteen passes for a signal.
+  is_idle <- vapply(cohorts, outcome, "", groups = id) == "no signal"
+  expect_gte(sum(is_idle), 8)
+  visits <- cohorts[is_idle][[1]]
   expect_warning(grouped <- auto(y ~ ., visits, groups = id), "no column")
   expect_output(print(grouped), "None of .* clearly beat.*Nothing")
   splits <- splits_kfold(2, 1, id)

@@ -42,7 +42,7 @@ test_that("the settings of such a fit stream", {
   streams(band = 1)
   streams(start = lvq(formula, data[c(TRUE, FALSE), ], control = list(epochs = 2)))
   expect_streams(y ~ x1 + x3, data, control = list(solver = "waypoint", epochs = 15))
-  expect_streams(y ~ ., data, weights = w / 100)
+  expect_streams(y ~ ., data, weights = w / 100, control = list(weights = "counts"))
 })
 
 test_that("its privileged columns stream, and so do its rows without a response", {

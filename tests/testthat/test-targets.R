@@ -9,7 +9,7 @@ test_that("soft targets are the row repeated in each class, by its share", {
   set.seed(1)
   data <- rated()
   classes <- ordered(colnames(data$y)[col(data$y)], colnames(data$y))
-  tight <- list(tolerance = 1e-11, epochs = 1000)
+  tight <- list(tolerance = 1e-11, epochs = 1000, weights = "counts")
   cases <- list(
     list(ordinal = FALSE), list(ordinal = TRUE), list(method = "mrslvq", ordinal = TRUE),
     list(method = "soft", ordinal = FALSE, prototypes = 2),

@@ -49,7 +49,9 @@ class Block {
   }
 
   // Some of the lines, in the same storage.
-  Block slice(Index first, Index lines) const { return {data_ + first * stride_, lines, count_, stride_}; }
+  Block slice(Index first, Index lines) const {
+    return {data_ + first * stride_, lines, count_, stride_};
+  }
 
   void clear() {
     for (Index j = 0; j < lines_; ++j) std::fill_n(line(j), lanes(), 0.0);

@@ -59,13 +59,12 @@ struct CellProducts {
                           const Block& weights, double* by_column) {
     Vector squared[R];
     squared_lines(lines, first, squared);
-    Vector own[R];
-    LVQ_UNROLL for (Index r = 0; r < R; ++r) {
-      own[r] = Vector{};
-      LVQ_UNROLL for (int v = 0; v < W; ++v) {
-        own[r][v] = weights.line(std::min(first + r * W + v, weights.lines() - 1))[row];
-      }
+    double row_weights[R * W];
+    for (Index i = 0; i < Index{R} * W; ++i) {
+      row_weights[i] = weights.line(std::min(first + i, weights.lines() - 1))[row];
     }
+    Vector own[R];
+    __builtin_memcpy(own, row_weights, sizeof own);
     const int end = x.starts[row + 1];
     for (int cell = x.starts[row]; cell < end; ++cell) {
       const double value = x.values[cell];

@@ -7,70 +7,85 @@
 #include "likelihood.h"
 #include "ramps.h"
 
-// Windows keeps the 128-bit path, because MinGW misaligns the spills of wider registers.
-#if defined(__x86_64__) && !defined(_WIN32)
-#define LVQ_WIDE_PATHS
+#ifdef __x86_64__
+#define LVQ_AVX2
+// Windows goes without AVX-512, which tools/windows.sh does not test.
+#ifndef _WIN32
+#define LVQ_AVX512
+#endif
+#endif
+
+// Unless it is patched, MinGW's GCC spills wide registers with moves that need more alignment than
+// its stack has. So in this file the assembler writes every aligned move as an unaligned one, which
+// is as fast. Link-time optimisation could part the code from these macros, so DESCRIPTION turns it
+// off. tools/windows.sh checks the result.
+#if defined(LVQ_AVX2) && defined(_WIN32) && !defined(__clang__)
+#define LVQ_ASSEMBLE_AS(aligned, unaligned) \
+  __asm__(".macro " aligned " operands:vararg\n" unaligned " \\operands\n.endm");
+LVQ_ASSEMBLE_AS("vmovapd", "vmovupd")
+LVQ_ASSEMBLE_AS("vmovaps", "vmovups")
+LVQ_ASSEMBLE_AS("vmovdqa", "vmovdqu")
 #endif
 
 // Defines path::kKernels, compiled with the given function attribute.
 // NOLINTBEGIN(bugprone-macro-parentheses): an attribute cannot stand in parentheses
-#define LVQ_PATH(path, width, attribute)                                                        \
-  namespace path {                                                                              \
-  using Tiles = tiles::Tiles<width>;                                                            \
-  attribute void multiply(Coefficients a, const Block& x, Shape shape, Block& out) {            \
-    out.reshape(a.rows, x.count());                                                             \
-    Tiles::combine<false>(a, x, shape, out.line(0), out.stride());                              \
-  }                                                                                             \
-  attribute void distances(Coefficients a, const Block& x, Index first, Block& out) {           \
-    Tiles::combine<true>(a, x, Shape::full, out.line(first), out.stride());                     \
-  }                                                                                             \
-  attribute void weigh(const double* weights, const Block& x, Block& out) {                     \
-    out.reshape(x.lines(), x.count());                                                          \
-    Tiles::weigh<false>(weights, x, 0, out); \
-  } \
+#define LVQ_PATH(path, width, attribute)                                                           \
+  namespace path {                                                                                 \
+  using Tiles = tiles::Tiles<width>;                                                               \
+  attribute void multiply(Coefficients a, const Block& x, Shape shape, Block& out) {               \
+    out.reshape(a.rows, x.count());                                                                \
+    Tiles::combine<false>(a, x, shape, out.line(0), out.stride());                                 \
+  }                                                                                                \
+  attribute void distances(Coefficients a, const Block& x, Index first, Block& out) {              \
+    Tiles::combine<true>(a, x, Shape::full, out.line(first), out.stride());                        \
+  }                                                                                                \
+  attribute void weigh(const double* weights, const Block& x, Block& out) {                        \
+    out.reshape(x.lines(), x.count());                                                             \
+    Tiles::weigh<false>(weights, x, 0, out);                                                       \
+  }                                                                                                \
   attribute void weigh_and_add(const double* weights, const Block& x, double factor, Block& out) { \
-    Tiles::weigh<true>(weights, x, factor, out);                                                            \
-  }                                                                                             \
-  attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) {      \
-    Tiles::add_products(a, b, shape, sums);                                                     \
-  }                                                                                             \
-  attribute void nearest(const Block& d, const int* lines, const double* lanes, Block& out) {   \
-    Tiles::nearest(d, lines, lanes, out);                                                       \
-  }                                                                                             \
-  attribute int least(const double* values, int count) { return Tiles::least(values, count); }  \
-  attribute double add_and_dot(double factor, const double* x, double* y, const double* other,  \
-                               Index count) {                                                   \
-    return Tiles::add_and_dot(factor, x, y, other, count);                                      \
-  }                                                                                             \
-  attribute void logistic_contest(const Block& nearest, double slope, double negligible,        \
-                                  Block& out) {                                                 \
-    tiles::Contests<width>::logistic(nearest, slope, negligible, out);                          \
-  }                                                                                             \
-  attribute void bend(const Curve& curve, const double* x, Index count, double* out) {          \
-    tiles::Ramps<width>::bend(curve, x, count, out);                                            \
-  }                                                                                             \
-  attribute void add_ramps(const double* knots, const double* x, const double* weights,         \
-                           Index count, double* sums) {                                         \
-    tiles::Ramps<width>::add_ramps(knots, x, weights, count, sums);                             \
-  }                                                                                             \
-  attribute void shares(const Block& d, const Mixture& mixture, MixtureBlocks& out) {           \
-    tiles::Likelihood<width>::shares(d, mixture, out);                                          \
-  }                                                                                             \
-  attribute double log_loss(const Mixture& mixture, Block& targets, MixtureBlocks& blocks) {    \
-    return tiles::Likelihood<width>::log_loss(mixture, targets, blocks);                        \
-  }                                                                                             \
-  attribute void add_gathered(const CellRows& x, const CellLines& lines, const double* a,       \
-                              Block& out) {                                                     \
-    tiles::CellProducts<width>::add_gathered(x, lines, a, out);                                 \
-  }                                                                                             \
-  attribute void add_scattered(const CellRows& x, const CellLines& lines, const Block& weights, \
-                               double* sums) {                                                  \
-    tiles::CellProducts<width>::add_scattered(x, lines, weights, sums);                         \
-  }                                                                                             \
-  constexpr Kernels kKernels{                                                                   \
-      #path,    multiply,     distances,        weigh, weigh_and_add, add_products, nearest,                   \
-      least,    add_and_dot,  logistic_contest, bend,  add_ramps,    shares,                    \
-      log_loss, add_gathered, add_scattered};                                                   \
+    Tiles::weigh<true>(weights, x, factor, out);                                                   \
+  }                                                                                                \
+  attribute void add_products(const Block& a, const Block& b, Shape shape, double* sums) {         \
+    Tiles::add_products(a, b, shape, sums);                                                        \
+  }                                                                                                \
+  attribute void nearest(const Block& d, const int* lines, const double* lanes, Block& out) {      \
+    Tiles::nearest(d, lines, lanes, out);                                                          \
+  }                                                                                                \
+  attribute int least(const double* values, int count) { return Tiles::least(values, count); }     \
+  attribute double add_and_dot(double factor, const double* x, double* y, const double* other,     \
+                               Index count) {                                                      \
+    return Tiles::add_and_dot(factor, x, y, other, count);                                         \
+  }                                                                                                \
+  attribute void logistic_contest(const Block& nearest, double slope, double negligible,           \
+                                  Block& out) {                                                    \
+    tiles::Contests<width>::logistic(nearest, slope, negligible, out);                             \
+  }                                                                                                \
+  attribute void bend(const Curve& curve, const double* x, Index count, double* out) {             \
+    tiles::Ramps<width>::bend(curve, x, count, out);                                               \
+  }                                                                                                \
+  attribute void add_ramps(const double* knots, const double* x, const double* weights,            \
+                           Index count, double* sums) {                                            \
+    tiles::Ramps<width>::add_ramps(knots, x, weights, count, sums);                                \
+  }                                                                                                \
+  attribute void shares(const Block& d, const Mixture& mixture, MixtureBlocks& out) {              \
+    tiles::Likelihood<width>::shares(d, mixture, out);                                             \
+  }                                                                                                \
+  attribute double log_loss(const Mixture& mixture, Block& targets, MixtureBlocks& blocks) {       \
+    return tiles::Likelihood<width>::log_loss(mixture, targets, blocks);                           \
+  }                                                                                                \
+  attribute void add_gathered(const CellRows& x, const CellLines& lines, const double* a,          \
+                              Block& out) {                                                        \
+    tiles::CellProducts<width>::add_gathered(x, lines, a, out);                                    \
+  }                                                                                                \
+  attribute void add_scattered(const CellRows& x, const CellLines& lines, const Block& weights,    \
+                               double* sums) {                                                     \
+    tiles::CellProducts<width>::add_scattered(x, lines, weights, sums);                            \
+  }                                                                                                \
+  constexpr Kernels kKernels{#path,         multiply,         distances,    weigh,                 \
+                             weigh_and_add, add_products,     nearest,      least,                 \
+                             add_and_dot,   logistic_contest, bend,         add_ramps,             \
+                             shares,        log_loss,         add_gathered, add_scattered};        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -78,20 +93,24 @@ namespace lvq {
 namespace {
 
 LVQ_PATH(vector128, 2, )
-#ifdef LVQ_WIDE_PATHS
+#ifdef LVQ_AVX2
 LVQ_PATH(avx2, 4, __attribute__((target("avx2,fma"))))
+#endif
+#ifdef LVQ_AVX512
 // Without avx512vl, clang 20 crashes where evex512 is off.
 LVQ_PATH(avx512, 8, __attribute__((target("avx512f,avx512vl,fma"))))
 #endif
 
 std::vector<const Kernels*> supported() {
   std::vector<const Kernels*> paths;
-#ifdef LVQ_WIDE_PATHS
-  if (__builtin_cpu_supports("fma")) {
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl")) {
-      paths.push_back(&avx512::kKernels);
-    }
-    if (__builtin_cpu_supports("avx2")) paths.push_back(&avx2::kKernels);
+#ifdef LVQ_AVX512
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl")) {
+    paths.push_back(&avx512::kKernels);
+  }
+#endif
+#ifdef LVQ_AVX2
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    paths.push_back(&avx2::kKernels);
   }
 #endif
   paths.push_back(&vector128::kKernels);

@@ -36,7 +36,9 @@ class Expansion {
   Index directions_at(Index g) const { return model_.size() + g * rank_; }
   Index squares_at(Index g) const { return directions_at(model_.metrics()) + g; }
   Index lines() const { return squares_at(model_.metrics()); }
-  CellLines cell_lines() const { return {coefficients_.rows(), squares_at(0), coefficients_.size() > kCached}; }
+  CellLines cell_lines() const {
+    return {coefficients_.rows(), squares_at(0), coefficients_.size() > kCached};
+  }
 
   // The prototypes, shifted as the table's rows are.
   const Matrix& points() const { return points_; }

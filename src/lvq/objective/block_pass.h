@@ -142,7 +142,8 @@ class BlockPass {
   void accumulate(Index g, const Block& unbent, const Block& x, const Block& pulls, Sums& sums) {
     kernels().add_products(x, pulls, Shape::full, sums.groups[g].pulled.data());
     if (model_.learnt_metrics() > 0) {
-      model_.groups[g].metric->accumulate(x, embedded(g), row_totals_.line(0), scratch_, sums.groups[g].moment);
+      model_.groups[g].metric->accumulate(x, embedded(g), row_totals_.line(0), scratch_,
+                                          sums.groups[g].moment);
     }
     if (curved_) model_.curves.accumulate(unbent, by_row(g, pulls), sums.ramps);
   }

@@ -55,7 +55,8 @@ class LikelihoodRule : public Rule {
 
  private:
   Mixture mixture(bool soft = false) const {
-    return {offsets().data(), priors_.data(), classes_.starts(), classes_.count(), nu_, ordinal_, soft};
+    return {
+        offsets().data(), priors_.data(), classes_.starts(), classes_.count(), nu_, ordinal_, soft};
   }
 
   double nu_;
