@@ -23,7 +23,7 @@ designs <- list(
   grouped = function(rows = 400) patients(rows, 5, 2, copies = 4),
   ordinal = function(rows = 200) patients(rows, 5, 2, cuts = c(-2, 0, 2))
 )
-tables <- 400
+tables <- 200
 
 performance <- function(fit, population) {
   predicted <- predict(fit, population)

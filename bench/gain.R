@@ -14,7 +14,4 @@ kinds <- list(
   `noisy label` = function(score, y) cbind(y + stats::rnorm(length(y), sd = 0.3)),
   `true score` = function(score, y) cbind(score)
 )
-show_table("Share of tables with a claimed gain", cbind(
-  `regression, 100 tables` = sapply(kinds, claims, "regression", 100),
-  `auto, 20 tables` = sapply(kinds, claims, "auto", 20)
-))
+show_table("Share of 60 tables with a claimed gain", sapply(kinds, claims, "regression", 60))

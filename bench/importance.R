@@ -38,10 +38,10 @@ methods <- c("gmlvq", "soft")
 show_table("Tables with a discovery under shuffled labels", sapply(methods, function(method) {
   mapply(function(draw, tables) {
     mean(replicate(tables, length(discoveries(shuffled(draw()), method)) > 0))
-  }, nulls, c(200, 200, 200, 200, 200, 40, 200))
+  }, nulls, c(100, 100, 100, 100, 100, 20, 100))
 }))
 show_table("Two planted terms and nine idle ones, in 300 rows", sapply(methods, function(method) {
-  rowMeans(replicate(100, {
+  rowMeans(replicate(50, {
     found <- discoveries(planted(300, 10), method)
     c(`share found` = mean(c("X1", "X2") %in% found), `any idle` = !all(found %in% c("X1", "X2")))
   }))

@@ -4,7 +4,7 @@
 source("tools/setup.R")
 install_missing(c(
   mlbench = "2.1", modeldata = "1.1", ordinal = "2022.11", quadprog = "1.5", callr = "3.7",
-  ranger = "0.14", glmnet = "4.1", AppliedPredictiveModeling = "1.1"
+  ranger = "0.14", glmnet = "4.1"
 ))
 library(lvq)
 source("bench/common.R")

@@ -1,5 +1,6 @@
 # Privileged columns: lvq's transfers against SVM+.
 
+install_missing(c(AppliedPredictiveModeling = "1.1"))
 source("bench/svm.R", local = TRUE)
 
 lvq_error <- function(train, test, ...) {
