@@ -3,13 +3,15 @@ template:
 
 reference:
   - title: Fit
-    contents: [lvq, auto, lvq_control, lvq_chunks, wide_tables, ordinal_pairs, kohonen, lvq-package]
+    contents: [lvq-package, lvq, auto, column_handling, lvq_control, lvq_chunks, wide_tables]
+  - title: Methods of the literature
+    contents: [named_methods, ordinal_pairs, kohonen]
   - title: Use and read a fit
-    contents: [predict.lvq, prototypes, relevances, summary.lvq, plot.lvq, lvq-methods]
+    contents: [predict.lvq, subgroups, prototypes, relevances, lvq_effects, summary.lvq, plot.lvq, lvq-methods]
   - title: Explain and hand over
     contents: [lvq_importance, lvq_select, counterfactuals, exemplars, lvq_export, lvq_sql]
   - title: Privileged information
-    contents: [transfer_auto, privileged_metric, lvq_gain]
+    contents: [transfer_auto, privileged_metric, lvq_gain, lvq_learning_curve]
   - title: Judge and tune
     contents: [lvq_resample, lvq_evaluate, lvq_tune, splits_kfold, lvq_measures, plot.lvq_tune]
   - title: Report the evidence

@@ -13,8 +13,8 @@ generics::augment
 #' An LVQ model as tidy data frames
 #'
 #' @param x A fit from [lvq()]. For `augment()`, also a result that holds one.
-#' @param data,newdata A data frame to predict, or a table in parts as in [lvq_chunks()], whose
-#'   columns are then all read into memory. A fit keeps no rows, so give one of the two.
+#' @param data,newdata A data frame to predict, or a table in [chunks][lvq_chunks], whose columns
+#'   are then all read into memory. A fit keeps no rows, so give one of the two.
 #' @param ... `augment()` takes a `decision` here, as [predict.lvq()] does. Anything else is unused.
 #' @return A data frame.
 #'   * `tidy()`: one row for each prototype and column, with the `prototype`, its `class`, the

@@ -11,7 +11,7 @@
 #' formula as a logical or, so that is refused.
 #'
 #' caret applies `preProcess` before the model sees the rows, and asks for every column that it
-#' processed. The model scales and fills its own columns, so it seldom needs any. Otherwise name
+#' processed. The model scales and imputes its own columns, so it seldom needs any. Otherwise name
 #' only ordinary ones, as in `preProcess = list(BoxCox = c("a", "b"))`.
 #'
 #' @param method A string: the `method` of [lvq()], whose name `train()` uses for itself.

@@ -4,7 +4,8 @@
 #' [lvq_select()].
 #'
 #' * `vip::vi()` gives each term's relevance, or for a Euclidean method its share of how much the
-#'   prototypes differ. That is no test: see [lvq_importance()].
+#'   prototypes differ. That is no test: see [lvq_importance()]. CRAN has archived vip, so install
+#'   it from the CRAN archive.
 #' * `DALEX::explain()` gets probabilities: with two classes, that of the second.
 #' * `vetiver::vetiver_model()` asks for the columns that the model uses, and its API returns
 #'   `.pred_class`, or with `type = "prob"` one `.pred_` column a level. Labels reach the model as

@@ -1,26 +1,47 @@
 #' lvq: Learning Vector Quantization with learnt metrics
 #'
-#' Start with [lvq()], or with `vignette("lvq")`.
+#' Classifiers that can be read: a few prototypes in the units of the data, and a learnt distance
+#' that shows which predictors matter. Start with `vignette("lvq")`.
+#'
+#' | To | Use |
+#' |---|---|
+#' | fit a model, and predict | [lvq()] with [`method = "auto"`][auto]; [predict.lvq()] |
+#' | describe it | [subgroups()], [relevances()], [plot.lvq()] |
+#' | report effects, with intervals | [lvq_effects()] |
+#' | measure its accuracy, or compare two models | [lvq_resample()], [lvq_compare()] |
+#' | choose a threshold | [lvq_decision()] |
+#' | test or select predictors | [lvq_importance()], [lvq_select()] |
+#' | test privileged columns, or plan a study | [lvq_gain()], [lvq_learning_curve()] |
+#' | predict outside R | [lvq_sql()], [lvq_export()] |
+#'
+#' @section Words:
+#' * A *prototype* is a point that stands for some rows of one class, its *subgroup*.
+#' * The *metric* is the learnt distance, and a column's *relevance* is its weight in it.
+#' * A *term* is one predictor of the formula. A factor is one term, and has a *column* for each
+#'   level.
+#' * A *privileged* column is known in training and absent at prediction. A *transfer* is a way of
+#'   learning from it.
+#' * An *epoch* is one pass of training over the rows, and the *cost* is what training minimises.
 #'
 #' @section Options:
 #' * `lvq.threads`: threads for batch training and for prediction; 1 by default.
 #' * `lvq.progress`: whether long calls show progress; by default in interactive sessions.
 #' * `lvq.memory_limit`: the most memory, in bytes, that one step may plan to allocate; 8 GiB by
-#'   default. A streamed table takes up to half of it, and goes to disk beyond that.
+#'   default. A table in chunks is kept in up to half of it, and on disk beyond that.
 #'
 #' @section Limits:
 #' | What | Limit |
 #' |---|---|
 #' | rows | 2^31 - 1 |
 #' | cells in memory | as many as `lvq.memory_limit` holds at 8 bytes each: about 10^9 by default |
-#' | cells in parts, as in [lvq_chunks()] | as many as the disks hold at 16 bytes each |
+#' | cells in chunks, as in [lvq_chunks()] | as many as the disks hold at 16 bytes each |
 #' | classes | 1,000 |
 #' | prototypes | 100,000 in all |
 #'
-#' Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion
-#' to the cube of the smaller of rows and columns. When both pass about 500, set `rank`: full rank
-#' takes half a minute at 1,000 and minutes at 2,000. Its eigendecomposition is the one step that
-#' cannot be interrupted. [wide_tables] describes a metric that has no such limit.
+#' Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion to
+#' the cube of the smaller of rows and columns. When both pass about 500, set `rank`, or the fit may
+#' take minutes. Its eigendecomposition is the one step that cannot be interrupted. [wide_tables]
+#' describes a metric that has no such limit.
 #'
 #' @section Conditions:
 #' Errors, warnings and messages inherit from `lvq_error`, `lvq_warning` and `lvq_message`. A

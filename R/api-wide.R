@@ -2,9 +2,9 @@
 #'
 #' A full matrix metric takes time in proportion to the square of the columns. With
 #' `control = lvq_control(diagonal = TRUE)`, a matrix method learns a weight for each column and
-#' `rank` directions instead. Time and memory then follow the values that are not zero, so it suits
-#' a factor with thousands of levels, counts of words, or thousands of measurements. No column is
-#' screened out.
+#' `rank` directions instead. Time and memory then grow only with the number of values that are not
+#' zero, so it suits a factor with thousands of levels, counts of words, or thousands of
+#' measurements. No column is screened out.
 #'
 #' `method = "auto"` uses this metric where it helps. For one quick fit, take `method = "lsoft"` and
 #' `prototypes = 1`. By default `rank` is eight more than the number of classes, at most 16, and
@@ -26,10 +26,10 @@
 #' stored, so a sparse matrix and its dense copy give the same model. So do a factor and its
 #' indicators, except that `sparsity` keeps or drops a factor's levels together.
 #'
-#' By default `scale = "robust"`. It draws in a sparse column's large values much as a logarithm
+#' By default `scale = "robust"`. It shrinks a sparse column's large values much as a logarithm
 #' would, so give counts as they are. It does not magnify a rare column as standardising would: a
-#' rare word or level moves a row about as far as 2.5 standard deviations of a dense column.
-#' Use `scale = FALSE` for values that you have weighted yourself, such as TF-IDF.
+#' rare word or level moves a row about as far as 2.5 standard deviations of a dense column. Use
+#' `scale = FALSE` for values that you have weighted yourself, such as TF-IDF.
 #'
 #' A sparse column gets no curve, and **a missing value in it counts as zero**. The other columns
 #' are treated as in any model. A level that training did not see is an error, as always.
@@ -42,7 +42,7 @@
 #'
 #' Every column starts with the same weight, and a rare one keeps most of it. So a factor's summed
 #' relevance mostly counts its levels. Use [lvq_importance()] to see what matters. With few rows,
-#' the probabilities of `"soft"` and `"lsoft"` can be too bold: those of [`"auto"`][auto] are
+#' the probabilities of `"soft"` and `"lsoft"` can be too extreme. Those of [`"auto"`][auto] are
 #' calibrated.
 #'
 #' @examplesIf requireNamespace("Matrix", quietly = TRUE)

@@ -1,7 +1,7 @@
 #' How many labels are needed, and what privileged columns are worth
 #'
-#' In each split, fits the model to ever more of the training rows, and judges it on the test rows.
-#' The curve shows whether more labels would still help.
+#' In each split, fits the model to increasing numbers of training rows, and measures it on the test
+#' rows. The curve shows whether more labels would still help.
 #'
 #' With privileged columns it draws three curves. `"without"` has only the labelled rows and the
 #' ordinary predictors. `"with"` also has the privileged columns, and the rows whose labels were
@@ -18,9 +18,9 @@
 #' depends on how many unlabelled rows there are, which here is all the other training rows.
 #'
 #' The labels of a size are a random sample that keeps the classes' shares and any `groups`
-#' together, and each size holds the smaller ones. The intervals are those of [lvq_gain()], so they
-#' allow for the choice of the labels as well as of the test rows. With `tune`, the settings are
-#' tuned at each size, without the privileged columns.
+#' together, and each sample contains the smaller ones. The intervals are those of [lvq_gain()], so
+#' they allow for the choice of the labels as well as of the test rows. With `tune`, the settings
+#' are tuned at each size, without the privileged columns.
 #'
 #' @inheritParams lvq_importance
 #' @param sizes `NULL`, or whole numbers: how many labels to learn from. By default five sizes, up

@@ -1,18 +1,18 @@
-#' Judge a fit on new labelled rows
+#' Measure a model on a test set
 #'
-#' For a held-back cohort, or another hospital's. The result has the measures, intervals and plots
-#' of a resampling. It is fair only if these rows played no part in the fit, its tuning or its
-#' `decision`.
+#' Measures a fit on new rows whose classes are known, such as a held-back cohort or another
+#' hospital's patients. The result has the measures, intervals and plots of a resampling. It is fair
+#' only if these rows played no part in the fit, its tuning or its `decision`.
 #'
 #' A computed response keeps its training meaning: `I(score > median(score))` uses the training
 #' median. One that reads rows from outside `newdata`, such as `train$y`, needs `truth`.
 #'
-#' Rows without a response are left out, with a message. A row without any value is judged as the
-#' mean row, where [predict.lvq()] would give `NA`.
+#' Rows without a response are left out, with a message. A row whose predictors are all missing is
+#' predicted from the training means, although [predict.lvq()] would give it `NA`.
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()].
-#' @param newdata A data frame or matrix with the predictors and the response, or a table in parts,
-#'   as in [lvq_chunks()].
+#' @param newdata A data frame or matrix with the predictors and the response, or a table in
+#'   [chunks][lvq_chunks].
 #' @param ... Must be empty.
 #' @param truth `NULL`, a column or a vector: the true classes, where the fit has no formula that
 #'   finds them in `newdata`.

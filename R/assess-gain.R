@@ -7,15 +7,16 @@
 #'
 #' Two more models put the result in context. The *ceiling* may use the privileged columns as
 #' predictors, also on the test rows. If it does no better than the model without them, they have
-#' little to give, whatever the transfer. And where rows without a response teach, a *self-taught*
-#' model has those rows labelled by a teacher on the ordinary columns alone. More rows can help
-#' without any privileged column, so the model must then beat this control too.
+#' little to give, whatever the transfer. The *self-taught* model is fitted if the data have rows
+#' without a response. It learns from those rows too, but their labels are estimated from the
+#' ordinary predictors alone. More rows can help without any privileged column, so the model must
+#' then beat this control too.
 #'
 #' With `tune`, the settings are tuned once in each split, without the privileged columns, and all
 #' the models share them. So tuning cannot favour the transfer.
 #'
 #' Training sets overlap, so the splits' results are not independent. The intervals allow for that
-#' with Nadeau and Bengio's corrected variance, which errs on the wide side.
+#' with Nadeau and Bengio's corrected variance, which is conservative.
 #'
 #' @inheritParams lvq_resample
 #' @param measure As in [lvq_tune()].

@@ -4,18 +4,18 @@
 #' the model that did not learn from it. With groups, a term that is constant within every group is
 #' permuted between the groups. The rise in the loss is the term's importance.
 #'
-#' Unlike a relevance, this has a null: a term that says nothing costs nothing, however many
-#' levels it has.
+#' Unlike a relevance, this can be tested. A term that is unrelated to the class has an importance
+#' near 0, however many levels it has.
 #'
-#' A p-value tests two things, and takes the weaker. The loss must rise. And it must rise by more
-#' than it does against shuffled labels, because permuting one of several correlated columns makes
-#' odd rows, which cost something whatever the labels. Holm's method then allows for the number of
-#' terms: if none is related to the class, the chance that any has `p_value < 0.05` is at most about
-#' 5%. The intervals are for each term alone, as in [confint()][confint.lvq_resample] with twice the
-#' variance.
+#' Each p-value is the larger of those from two tests. The first asks whether the loss rises. The
+#' second asks whether it rises by more than it does with shuffled labels. That is needed because
+#' permuting one of several correlated columns makes unrealistic rows, which can raise the loss
+#' whatever the labels. Holm's method then allows for the number of terms: if none is related to the
+#' class, the chance that any has `p_value < 0.05` is at most about 5%. The intervals are for each
+#' term alone, as in [confint()][confint.lvq_resample] with twice the variance.
 #'
-#' This is importance to *this model*. Terms that can stand in for each other may each look idle,
-#' and a large p-value does not show that a term is unrelated to the class.
+#' This is importance to *this model*. Terms that can stand in for each other may each look
+#' unimportant, and a large p-value does not show that a term is unrelated to the class.
 #'
 #' @inheritParams lvq_resample
 #' @param measure `NULL` for `"log_loss"`, or `"rps"` if the response is ordered; the name of a

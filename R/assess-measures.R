@@ -24,10 +24,10 @@
 #'     them.
 #'
 #'   With a positive class, also:
-#'   * `sensitivity` and `specificity`: the shares of the positive and of the other rows that are
-#'     called so.
-#'   * `ppv` and `npv`: the shares of the positive and of the negative calls that are right. They
-#'     hold only at these rows' prevalence.
+#'   * `sensitivity` and `specificity`: the shares of the positive and of the negative rows that are
+#'     classified correctly.
+#'   * `ppv` and `npv`: the positive and negative predictive values. They hold only at these rows'
+#'     prevalence.
 #'   * `calibration_intercept`: the shift in the risks' logits that would make their mean the
 #'     prevalence. Above 0, the risks are too low.
 #'   * `calibration_slope`: from a logistic regression on those logits. Below 1, the risks are too

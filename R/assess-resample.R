@@ -1,23 +1,24 @@
 #' Estimate how well a model predicts, and how stable it is
 #'
 #' Fits the model on each split's training rows and predicts its test rows. Everything that is
-#' learnt from data is learnt inside the split: scaling, the filling of gaps, tuning, the transfer
-#' and the probabilities.
+#' learnt from data is learnt inside the split: scaling, imputation, tuning, the transfer and the
+#' probabilities.
 #'
-#' A row is held out whole, whatever its weight, so expand a table of counts to one row a case
-#' first; a warning says when the rows look like one. A test row without any value is judged as the
-#' mean row, where [predict.lvq()] would give `NA`.
+#' A row is held out whole, whatever its weight, so first expand a table of counts to one row for
+#' each case. A warning says when the data look like such a table. A test row whose predictors are
+#' all missing is predicted from the training means, although [predict.lvq()] would give it `NA`.
 #'
 #' @inheritParams lvq
-#' @param ... Other named arguments of [lvq()], such as `method`.
+#' @param ... Other named arguments of [lvq()], such as `method = "auto"`. As there, the default
+#'   method is `"gmlvq"`.
 #' @param splits A scheme such as [splits_kfold()]; a whole number of folds; a vector with each
 #'   row's fold; a list whose elements are training row numbers or `list(train = , test = )`; or a
 #'   split or set of splits from the package rsample, made from the same rows.
 #' @param tune `TRUE` to run [lvq_tune()] inside each split, or a list of its `grid`, `measure` and
 #'   `splits`.
-#' @param measure `NULL`, or a function of `truth`, `predicted` and `prob` that returns a mean
-#'   loss. It is reported as `"loss"` after the measures of [lvq_measures()], which are always
-#'   given, so that naming one of those adds nothing. The function does not see the rows' weights.
+#' @param measure `NULL`, or a function of `truth`, `predicted` and `prob` that returns a mean loss.
+#'   It is reported as `"loss"` after the measures of [lvq_measures()], which are always given. The
+#'   function does not see the rows' weights.
 #' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
 #'   it is by default the second level, as in [glm()]. With more, it may be several labels.
 #' @param decision `NULL`, a string or a rule: how a row gets its class, as in [predict.lvq()].

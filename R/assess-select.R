@@ -1,4 +1,4 @@
-#' Choose a small panel of terms
+#' Select a small set of predictors
 #'
 #' Fits the model, drops the terms that contribute least to its decisions on the training rows, and
 #' fits it again, down to each of the `sizes`. No step drops more than half. All of this happens
@@ -8,9 +8,9 @@
 #'
 #' The chosen size is the smallest that is within one standard error of the best. That is the
 #' standard error of their difference over the same splits, which is much smaller than the intervals
-#' of the single sizes suggest. The chosen size's estimate is
-#' slightly optimistic, since it was chosen among the sizes. The chosen `terms` then come from all
-#' the rows. Other rows would often choose others: read `frequency` before you name a panel.
+#' of the single sizes suggest. The chosen size's estimate is slightly optimistic, since it was
+#' chosen among the sizes. The chosen `terms` then come from all the rows. Another sample would
+#' often give other terms, so look at `frequency` before you report them.
 #'
 #' @inheritParams lvq_importance
 #' @param sizes `NULL`, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50

@@ -1,7 +1,8 @@
 #' Choose a model's settings by cross-validation
 #'
-#' Races candidates over the splits: after each round the poorer ones are dropped, so most of the
-#' time goes to the good ones. The winner is then fitted to all the rows.
+#' Compares settings of the [named methods][named_methods] by cross-validation, and fits the best to
+#' all the rows. Poor candidates are dropped after a few splits, so most of the time goes to the
+#' good ones. [`method = "auto"`][auto] tunes itself, and does not need this.
 #'
 #' The winner is the simplest candidate that the data cannot tell from the best: its measure is
 #' within a standard error of the best one, from their paired differences over the splits. Simpler
@@ -14,8 +15,8 @@
 #' and the global and local matrix models that win on signals and images, with their prototypes,
 #' rank and penalty. It keeps within what the number of rows can support, fits its candidates
 #' roughly, and drops those that are clearly behind after as few as 150 held-out rows. The default
-#' fit of [lvq()] is always among them, so tuning is not clearly worse than none. An argument
-#' that you give is not searched. Under `transfer = "auto"`, the race runs without the privileged
+#' fit of [lvq()] is always among them, so tuning is not clearly worse than none. An argument that
+#' you give is not searched. Under `transfer = "auto"`, the search runs without the privileged
 #' columns, and the final fit chooses the transfer.
 #'
 #' The winner's measure is optimistic, because it was chosen for it. For a fair estimate use

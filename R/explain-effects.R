@@ -10,17 +10,17 @@
 #' predictor changes in all the terms that use it, such as `log(age)` and `age:sex`. The average is
 #' over at most 5,000 evenly spaced rows, and over fewer if there are hundreds of predictors.
 #'
-#' **An effect is no cause.** It compares rows that are alike in the other predictors of this model,
-#' and does not say what an intervention would do.
+#' **An effect is not a causal effect.** It compares rows that are alike in the other predictors of
+#' this model, and does not say what an intervention would do.
 #'
 #' @section Which model:
 #' A model that predicts well is regularised. That shrinks its effects, some of them to exactly 0,
-#' and resampling would only repeat the error. So the estimates come from a looser likelihood model,
-#' with every predictor kept, little regularisation, and no class weights or privileged columns. It
-#' has one prototype a class, unless [`method = "auto"`][auto] finds a larger size to be better by
-#' three standard errors. If you ask for `"auto"`, it keeps your `scale`, `curves` and
-#' `flag_missing`. The effects in the model that you asked for are given beside these, and the print
-#' says where they differ much.
+#' and resampling would only repeat the error. So the estimates come from a second, looser model. It
+#' uses the likelihood rule, keeps every predictor, and has little regularisation, no class weights
+#' and no privileged columns. It has one prototype a class, unless [`method = "auto"`][auto] finds a
+#' larger size to be better by three standard errors. If you ask for `"auto"`, it keeps your
+#' `scale`, `curves` and `flag_missing`. The effects in the model that you asked for are given
+#' beside these, and the print says where they differ much.
 #'
 #' @section The intervals:
 #' The rows, or whole `groups`, are drawn with replacement 100 times. The looser model is refitted

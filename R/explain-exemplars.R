@@ -1,7 +1,7 @@
 #' The real rows nearest each prototype
 #'
-#' A prototype is placed to separate the classes, and may have values that no row could. These rows
-#' are real, and the model sees them as the most like it.
+#' A prototype is not a real row, and may have values that no row could have. This function finds
+#' the real rows that are nearest to it under the model's metric.
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()].
 #' @param data A data frame or matrix, such as the training rows.
@@ -9,7 +9,7 @@
 #' @return A data frame with `n` rows for each prototype, the nearest first: the `.prototype`, its
 #'   `.class`, the `.row` number in `data`, the squared `.distance`, and then the columns of `data`.
 #'   A row's own class may be another. Rows with a missing value that the model would use come last,
-#'   since their distance rests on a filled one.
+#'   since their distance rests on an imputed one.
 #' @examples
 #' exemplars(lvq(Species ~ ., iris), iris, n = 2)
 #' @export

@@ -24,7 +24,7 @@
 #' | `classes`, `ordered` | an array of the labels, and whether they are ranks |
 #' | `variables` | objects with `name`, `value` and `levels` |
 #' | `columns` | objects with a `name` and the fields of steps 2 to 5 |
-#' | `noise` | a number, for filling gaps |
+#' | `noise` | a number, for imputation |
 #' | `metrics` | objects with `weights`, a `map` or, in version 2, both |
 #' | `prototypes` | objects with `class`, `metric`, `position` and `offset` |
 #' | `probabilities` | an object with a `kind` and its parameters |
@@ -45,7 +45,7 @@
 #'    product, and 0 for any other. In version 2, a missing value is then 0 if `sparse` is true.
 #' 3. **Scaling.** If `robust` is not null, x becomes `2 asinh((x - robust.center) / (2
 #'    robust.scale))`. Then `z = (x - center) / scale`.
-#' 4. **Gaps.** Let L have the `loadings` of the columns that are not missing as its rows. Solve
+#' 4. **Imputation.** Let the rows of L be the `loadings` of the columns that are not missing. Solve
 #'    `(L'L + noise I) s = L'z`. A missing z is the dot product of its own `loadings` with s.
 #' 5. **Curves.** If `curve` is not null, z is interpolated linearly from its array `x` to its array
 #'    `y`, with a slope of 1 beyond their ends.

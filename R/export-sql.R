@@ -4,9 +4,9 @@
 #' in R. Names and labels are quoted by DBI, so they stay text.
 #'
 #' A row gives `NULL` if a column that the model uses is missing, is not a number, has a level that
-#' training did not see, or gives a term no finite value. Gaps are not filled. Dates, times,
-#' durations, the terms that [lvq_export()] refuses, and models of more than 300 columns or
-#' prototypes, or 20,000 coefficients, are refused.
+#' training did not see, or gives a term no finite value. Unlike [predict.lvq()], the SQL does not
+#' impute missing values. Dates, times, durations, the terms that [lvq_export()] refuses, and models
+#' of more than 300 columns or prototypes, or 20,000 coefficients, are refused.
 #'
 #' The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call `RSQLite::initExtension()`
 #' first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database

@@ -1,40 +1,42 @@
-#' A table that comes in parts
+#' A table that comes in chunks
 #'
-#' For a table that is too large to hold. [lvq()] takes it as `data`, and [predict.lvq()] and
-#' [lvq_evaluate()] as `newdata`. They take an Arrow dataset and a lazy dbplyr table in the same
-#' way.
+#' Describes a table that is too large for memory, by a function that reads one chunk of it. [lvq()]
+#' takes the result as `data`, and [predict.lvq()] and [lvq_evaluate()] take it as `newdata`. They
+#' take an Arrow dataset and a lazy dbplyr table in the same way. Messages refer to a chunk as a
+#' *part*.
 #'
-#' @param read A function of a part's number that returns it, as a data frame or a matrix. Under a
+#' @param read A function of a chunk's number that returns it, as a data frame or a matrix. Under a
 #'   `cluster` it runs on the workers, with copies of the objects that it uses, so it must open any
 #'   connection itself.
-#' @param n A whole number: the parts.
+#' @param n A whole number: how many chunks there are.
 #'
 #' @section What is exact:
-#' Each part is read once. The levels, the scaling's means and deviations, the filling of gaps, the
-#' flags, the principal axes, the class means and every step of training come from all the rows,
-#' whatever their order. So the default fit is the one that memory would give, to the solver's
-#' tolerance. Beyond 500 columns the filling of gaps is learnt from the sample, and so are the axes
-#' unless the metric has full rank and the rows outnumber the columns.
+#' Each chunk is read once. The levels, the scaling's means and deviations, imputation, the flags,
+#' the principal axes, the class means and every step of training come from all the rows, whatever
+#' their order. So the default fit is the one that memory would give, to the solver's tolerance.
+#' Beyond 500 columns imputation is learnt from the sample, and so are the axes unless the metric
+#' has full rank and the rows outnumber the columns.
 #'
 #' The rest comes from a weighted sample of up to about 20,000 rows, with 100 or more of each class:
 #' starts of several prototypes a class, robust scaling's quantiles, the curves' knots, the
-#' constants of terms such as `poly()`, the link to probabilities, the ranges of
+#' constants of terms such as `poly()`, the calibration of probabilities, the ranges of
 #' [counterfactuals()], the teachers and the choice of a transfer. So `"soft"` may find another
 #' model than in memory, as it would from another start. A smaller table is its own sample.
 #'
-#' Sums over parts are rounded differently from sums in memory. Where the cost has many local minima
-#' that are about equally good, as with local metrics of rank 1, that can lead the search to another
-#' one. So can a change in the last digit of the data.
+#' Sums over chunks are rounded differently from sums in memory. Where the cost has many local
+#' minima that are about equally good, as with local metrics of rank 1, that can lead the search to
+#' another one. So can a change in the last digit of the data.
 #'
-#' @section What cannot stream:
-#' The online and Adam solvers, and so the methods and ordinal rules that need them; `x` and `y` in
-#' place of a formula; privileged columns as a table of their own; `weights` or `subset` that are
-#' not computed from the columns; anything that depends on other rows, as `x - mean(x)` does, since
-#' the sample's mean is not the table's; and resampling, tuning and their kin. Each is refused by
-#' name, though a dependence on other rows only if a trial on a few of them shows it.
+#' @section What cannot be done in chunks:
+#' Each of these gives an error:
+#' * the online and Adam solvers, and so the methods and ordinal rules that need them;
+#' * `x` and `y` in place of a formula, or privileged columns as a table of their own;
+#' * `weights` or `subset` that are not computed from the columns;
+#' * a term that depends on other rows, such as `x - mean(x)`, if a trial on a few rows shows that;
+#' * resampling, tuning and the other functions that hold rows out. Run them on a sample.
 #'
 #' @section Memory and disk:
-#' Each process needs a few times the size of one part. It keeps parts in memory up to half of
+#' Each process needs a few times the size of one chunk. It keeps chunks in memory up to half of
 #' `getOption("lvq.memory_limit")`, and the rest in [tempdir()]: about 16 bytes for each value that
 #' the model uses. The files are removed when the call ends, however it ends. Predictions are
 #' returned in memory.
@@ -51,11 +53,11 @@
 #' so `select()` a key and the predictors first.
 #'
 #' @section Workers:
-#' With `lvq_control(cluster = )`, the parts are dealt to the workers, which need lvq and keep their
-#' own. They read the parts of `lvq_chunks()` and of local Parquet files themselves. Any other
-#' source is read by this process, which sends each part once. After that only parameters and sums
-#' travel. The result is the same to the bit with any number of workers, or none. After an interrupt
-#' or a lost worker, make a new cluster.
+#' With `lvq_control(cluster = )`, the chunks are dealt to the workers, which need lvq and keep
+#' their own. They read the chunks of `lvq_chunks()` and of local Parquet files themselves. Any
+#' other source is read by this process, which sends each chunk once. After that only parameters and
+#' sums travel. The result is the same to the bit with any number of workers, or none. After an
+#' interrupt or a lost worker, make a new cluster.
 #'
 #' @return A list of class `lvq_chunks`.
 #' @seealso `vignette("large-tables")`

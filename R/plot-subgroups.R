@@ -57,7 +57,7 @@ plot_subgroups <- function(record, n, points = NULL) {
     caption(width = 100, paste(
       "Each line is a subgroup, with its number of rows. Dots are medians or shares, and bars",
       "span the middle half. Grey shows the same for all the rows.",
-      if (!all(is.na(cells$point))) "Diamonds are the prototypes, which other rows also pull on.",
+      if (!all(is.na(cells$point))) "Diamonds are the prototypes.",
       paste0("Variables come in order of their ", ranking_name, "."),
       if (length(sets) < length(record$rows)) {
         paste("The", length(sets), "largest of", length(record$rows), "subgroups are shown.")

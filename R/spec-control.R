@@ -1,7 +1,7 @@
-#' Rarer settings of a fit
+#' Less common settings of a fit
 #'
-#' Each setting left at `NULL` gets a default that suits the method. One that the method cannot
-#' honour is an error.
+#' Each setting left at `NULL` gets a default that suits the method. A setting that the method
+#' cannot use gives an error.
 #'
 #' @param solver A string. `"lbfgs"` is the default wherever the rule has a fixed cost: it is
 #'   deterministic and has no learning rate. `"online"` is the classical steepest descent, one row
@@ -26,10 +26,11 @@
 #'   matrix method? This is the metric for many columns, factors of many levels and sparse
 #'   matrices. See [wide_tables].
 #' @param weights A string: what the `weights` of [lvq()] mean. By default they are `"counts"`: a
-#'   weight of 2 is a row that was seen twice. `"sampling"` is for survey weights, which say how
-#'   many people a row stands for. Their scale then does not matter, and the rows count as Kish's
-#'   effective sample size, `sum(w)^2 / sum(w^2)`. Give a survey's clusters as `groups`. Strata are
-#'   ignored, which makes intervals somewhat too wide.
+#'   weight of 2 is a row that was seen twice. Counts that average below 1 are scaled up to average
+#'   1. `"sampling"` is for survey weights, which say how many people a row stands for. Their scale
+#'   then does not matter, and the rows count as Kish's effective sample size,
+#'   `sum(w)^2 / sum(w^2)`. Give a survey's clusters as `groups`. Strata are ignored, which makes
+#'   intervals somewhat too wide.
 #' @param log_det A number: the weight of a term that keeps a matrix metric from collapsing to few
 #'   directions. Try 0.01.
 #' @param batch_size A whole number: the rows in one of Adam's batches.
@@ -39,11 +40,11 @@
 #' @param progress A flag: show a progress bar once a fit takes long? By default
 #'   `getOption("lvq.progress", interactive())`.
 #' @param cluster A cluster from the package parallel, whose workers share a table that comes in
-#'   parts. See [lvq_chunks()]. A fit does not keep it.
+#'   chunks. See [lvq_chunks()]. A fit does not keep it.
 #' @param ... Named settings that belong to one rule: `window` and `epsilon` of [kohonen]; and the
 #'   likelihood's `nu`, a positive number. A prototype's share falls with the distance `d` as
-#'   `(1 + d / nu)^-nu`. It is 2 for `"soft"`, and `Inf` for the literature's methods, whose
-#'   shares are Gaussian.
+#'   `(1 + d / nu)^-nu`. It is 4 or 16 for `"auto"`, 2 for `"soft"`, and `Inf` for the literature's
+#'   methods, whose shares are Gaussian.
 #'
 #' @details `vignette("methods")` gives the equations and the table of defaults.
 #'

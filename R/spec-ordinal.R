@@ -1,10 +1,14 @@
-#' Settings of the ordinal rules that work on sets of prototypes
+#' Rules for ordered classes
 #'
-#' Classes within `tolerance` ranks of a row's own count as right, and the others as wrong. The
-#' nearest prototype of each right class is attracted, and the nearer half of the wrong prototypes
-#' is repelled, each with a weight that depends on its rank. `ordinal_pairs()` pairs the two sets
-#' off (OGMLVQ; Fouad and Tino, 2012). `ordinal_sums()` compares their sums (Tang and Tino, 2017).
-#' Both train online.
+#' An ordered response selects an ordinal rule by itself, so you need this page only to reproduce
+#' the literature. For the margin methods, the `ordinal` argument of [lvq()] may be `"thresholds"`,
+#' `"pairs"`, `"sums"`, or the result of one of these functions.
+#'
+#' Under pairs and sums, classes within `tolerance` ranks of a row's own count as right, and the
+#' others as wrong. The nearest prototype of each right class is attracted, and the nearer half of
+#' the wrong prototypes is repelled, each with a weight that depends on its rank. `ordinal_pairs()`
+#' pairs the two sets off (OGMLVQ; Fouad and Tino, 2012). `ordinal_sums()` compares their sums (Tang
+#' and Tino, 2017). Both train online.
 #'
 #' The Hebbian methods (`"lvq1"`, `"rlvq"`, `"mlvq"`) use the same sets for an ordered response,
 #' without pairing them (OMLVQ), and take their settings from `ordinal_pairs()`.

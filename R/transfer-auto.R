@@ -1,31 +1,51 @@
-#' How privileged columns reach the model
+#' How privileged columns are used
 #'
-#' `transfer_distil()` fits a teacher that sees both sides, and trains the model on the teacher's
-#' probabilities. **The teacher also labels the rows that have privileged values and no response**,
-#' which is where the large gains are. It needs a method with a cost. In resampling, no test row
-#' teaches, nor a row of a test group, nor, in time order, a row from the `gap` on. A warning says
-#' when a column's values in those rows are unlike its values in the labelled ones.
+#' A privileged column is known in training and absent at prediction. A *transfer* passes what such
+#' columns know to the model of the ordinary predictors. Give one as the `transfer` of [lvq()], by
+#' its name (`"auto"`, `"distil"`, `"regression"`, `"fusion"`, `"itml"` or `"none"`), or by one of
+#' these functions to change its settings.
 #'
-#' The other transfers fit one model on each side, and then learn a new metric on the ordinary
-#' columns, guided by the distances of the privileged model. They use labelled rows only.
+#' @section Distillation:
+#' `transfer_distil()` first fits a *teacher*, a model that sees the predictors and the privileged
+#' columns. The LVQ model is then trained on the teacher's probabilities. **The teacher also labels
+#' the rows that have privileged values and no response**, which is where the large gains are. So
+#' leave such rows in the data, with `NA` as their response. A warning says if their values are
+#' unlike those of the labelled rows. Distillation needs the margin or the likelihood rule.
 #'
-#' * `transfer_fusion()` matches the distances between all pairs of rows.
-#' * `transfer_itml()` holds together pairs that are near in the privileged space and share a
-#'   class, and pushes apart those that are far and do not. With an ordinal rule, classes within
-#'   `tolerance` ranks count as shared.
+#' In resampling, test rows never teach. Neither do other rows of a test group, nor, under
+#' [splits_rolling()], rows that come after the training rows.
+#'
+#' @section Transferred metrics:
+#' The other transfers use labelled rows only. They fit one model to the predictors and another to
+#' the privileged columns. They then learn a metric of the predictors that imitates the distances of
+#' the privileged model.
+#'
 #' * `transfer_regression()` predicts the privileged model's coordinates by ridge regression.
+#' * `transfer_fusion()` matches the distances between all pairs of rows.
+#' * `transfer_itml()` keeps together the pairs that are near in the privileged model and share a
+#'   class, and pushes apart those that are far and do not. With ordered classes, those within
+#'   `tolerance` ranks count as the same.
 #'
-#' `transfer_auto()` takes no transfer unless the teacher finds that the privileged columns say
-#' something about the class that the others do not. It then cross-validates, on at most 2,000 rows.
-#' It tries regression, and distillation if there are many rows without a response or the method has
-#' a likelihood, and then favours that. Fusion and ITML are used only when asked for. Its folds come
-#' from the data and not from the seed. On a small table it costs about ten plain fits.
+#' @section The automatic choice:
+#' `transfer_auto()`, the default, first asks the teacher whether the privileged columns say
+#' anything about the class that the predictors do not. If they do not, it uses no transfer.
+#' Otherwise it cross-validates some transfers against none, on at most 2,000 rows:
 #'
-#' A gain over no transfer is not yet a gain from privileged information, since a transfer also
-#' regularises differently. [lvq_gain()] runs the control. `vignette("methods")` has the equations.
+#' | Situation | Tried | Used |
+#' |---|---|---|
+#' | the likelihood rule, as in `method = "auto"` | distillation | if it does better than none |
+#' | another rule | regression, at two weights | if it does better than none |
+#' | a fifth or more of the rows have no response | distillation as well | unless it clearly harms |
 #'
-#' @param weight A number from 0 to 1: the privileged side's share. 0 keeps the ordinary metric.
-#'   For distillation, the teacher's share in the target of a row that has a label.
+#' Fusion and ITML are used only if you ask for them. The folds come from the data, and not from the
+#' seed. `summary(fit)$transfers` shows the comparison.
+#'
+#' A transfer also changes how the model is regularised, so a gain over no transfer does not yet
+#' show that the privileged columns helped. [lvq_gain()] tests that, and [lvq_learning_curve()] says
+#' how many labels they are worth. `vignette("methods")` has the equations.
+#'
+#' @param weight A number from 0 to 1: how much the privileged columns count. At 0 the metric is the
+#'   ordinary one. For distillation, the teacher's share in the target of a row that has a label.
 #' @param use `NULL` or a string. `"extended"` fixes the new metric and retrains the prototypes;
 #'   local matrix metrics start from it instead. `"basis"` maps the rows through the new metric and
 #'   trains there from scratch. The default is `"extended"` for matrix methods, and `"basis"` for
@@ -40,10 +60,10 @@
 #' @param widths `NULL` or two positive numbers: Gaussian widths over rank, by which nearer ranks
 #'   are held closer and further ranks pushed further. By default infinite.
 #' @param groups `NULL`, a column or a vector: rows of one group stay in one fold.
-#' @param folds `NULL` for five stratified folds, a whole number of random folds (drawn thrice), or
-#'   anything that `splits` of [lvq_resample()] takes, such as [splits_rolling()] for a time series.
-#'   Inside [lvq_resample()], the default follows the outer splits' time order, and groups named in
-#'   either place hold for the folds of both.
+#' @param folds `NULL` for five stratified folds, a whole number of random folds (drawn three
+#'   times), or anything that `splits` of [lvq_resample()] takes, such as [splits_rolling()] for a
+#'   time series. Inside [lvq_resample()], the default follows the outer splits' time order, and
+#'   groups named in either place hold for the folds of both.
 #' @return A list of class `lvq_transfer`, for the `transfer` argument of [lvq()].
 #' @examples
 #' formula <- Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width

@@ -1,0 +1,59 @@
+#' How columns are handled
+#'
+#' [lvq()] codes, scales and imputes the columns itself, and treats new rows in the same way.
+#'
+#' @section The formula:
+#' Transformations, interactions and matrix columns work on both sides of the bar. A dot stands for
+#' every column that is not used elsewhere in the formula, as `groups`, or by its bare name as
+#' `weights`. Privileged columns may have missing values, even in whole rows.
+#'
+#' A computed term or response means on new rows what it meant in training. The fit keeps the
+#' constants of `scale()`, `poly()` and splines, summaries such as `median(x)`, the breaks of
+#' `cut()` and the levels of `factor()`. A term that still depends on the other rows, as `rank(x)`
+#' does, gets a warning.
+#'
+#' @section Types:
+#' Numbers, logicals, dates, times and durations are used as numbers. A factor or a text column gets
+#' one indicator for each level, and an ordered factor is replaced by its rank. `options(contrasts)`
+#' plays no part. Text that looks like numbers, dates or identifiers is refused if it has more than
+#' ten distinct values. A constant column gets a relevance of 0.
+#'
+#' @section Scaling and curves:
+#' | `scale` | What it does |
+#' |---|---|
+#' | `TRUE` | standardises each column. This is the default of most named methods |
+#' | `"robust"` | shrinks extreme values first. The default of `"auto"`, `"soft"` and `"lsoft"` |
+#' | `"common"` | divides all the columns by one number, as spectra need |
+#' | `FALSE` | keeps the original units |
+#'
+#' Privileged columns are always standardised. With `curves = TRUE`, the model also learns an
+#' increasing transformation of each column that has more than two values, which
+#' `plot(fit, "curves")` shows. That needs the solver `"lbfgs"` or `"waypoint"`.
+#'
+#' @section Missing values:
+#' A missing predictor, or empty text, is imputed by its mean given the rest of its row, from a
+#' covariance matrix that the fit stores. With `flag_missing = TRUE`, a column whose missingness is
+#' related to the class also gets an indicator, such as `is.na(age)`. Give `na.action = na.omit` to
+#' drop such rows instead. It looks at the response and the predictors, and not at privileged
+#' columns.
+#'
+#' A row with a missing response is dropped, unless it has privileged values and can teach through
+#' [transfer_distil()].
+#'
+#' A predictor that the model does not use, because it was constant or `sparsity` removed it, may be
+#' absent from new data. It stays out if the fit is continued.
+#'
+#' @section The response:
+#' The response is a factor, text, a logical or whole numbers. An ordered factor gives an ordinal
+#' model, unless `ordinal = FALSE`. `ordinal = TRUE` also takes whole numbers as ordered.
+#'
+#' It may also be a matrix of probabilities with one named column for each class, as in
+#' `cbind(benign, malignant) ~ .`, which might hold the shares of several raters. A row then counts
+#' in each class by its share. This needs the margin or the likelihood rule. `ordinal = TRUE` takes
+#' the order of the columns. Measures of performance take a row's most probable class as its truth.
+#'
+#' @examples
+#' fit <- lvq(I(Temp > 80) ~ log(Ozone) + Wind + factor(Month), airquality, method = "auto")
+#' predict(fit, data.frame(Ozone = NA, Wind = 7, Month = 7), type = "prob")
+#' @name column_handling
+NULL
