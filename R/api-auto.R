@@ -9,8 +9,8 @@
 #' * The number of prototypes, from 1 to 32 for each class.
 #' * Whether all the classes share one metric, or each has its own.
 #' * The form of the metric. It starts as a full `"matrix"` on up to 30 columns, and on more as a
-#'   `"diagonal"` plus a few directions (see [wide_tables]). It also tries a `"plain"` matrix, with no
-#'   curves and almost no regularisation, which suits spectra and other collinear columns.
+#'   `"diagonal"` plus a few directions (see [wide_tables]). It also tries a `"plain"` matrix, with
+#'   no curves and almost no regularisation, which suits spectra and other collinear columns.
 #' * The `shrinkage`, which is up to two steps more or less `penalty` and `sparsity` than usual.
 #' * How quickly a prototype's influence falls with distance: `nu` of [lvq_control()] is 4 or 16.
 #'

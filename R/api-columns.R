@@ -28,7 +28,7 @@
 #'
 #' Privileged columns are always standardised. With `curves = TRUE`, the model also learns an
 #' increasing transformation of each column that has more than two values, which
-#' `plot(fit, "curves")` shows. That needs the solver `"lbfgs"` or `"waypoint"`.
+#' `plot(fit, "curves")` shows. The online solver cannot learn them.
 #'
 #' @section Missing values:
 #' A missing predictor, or empty text, is imputed by its mean given the rest of its row, from a

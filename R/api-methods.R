@@ -12,7 +12,7 @@
 #' * `history`: the mean cost at the start and after each epoch, or the training error under a
 #'   Hebbian rule. The online solver measures it on a fixed sample of at most 4,000 rows.
 #' * `converged`: whether the cost had settled.
-#' * `privileged$transfer`: the name of the transfer that was used, if there were privileged columns.
+#' * `privileged$transfer`: the name of the transfer, if there were privileged columns.
 #' * `call`, and `format`, the version of this layout.
 #' @return `coef()`: the prototypes as a numeric matrix in the original units. `nobs()`: the number
 #'   of training rows that have a response. `formula()`: the formula. `update()`: a new fit or

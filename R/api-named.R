@@ -39,8 +39,8 @@
 #' the lasso does, and keeps or drops a factor's levels together. Both are on the scale of one row's
 #' cost, so they matter less as the rows increase.
 #'
-#' `sparsity` needs the solver `"lbfgs"`, and a matrix or diagonal metric. For `"soft"` it is about 6
-#' by default, and more on large tables. For the margin methods it is off, and useful values are
+#' `sparsity` needs the solver `"lbfgs"`, and a matrix or diagonal metric. For `"soft"` it is about
+#' 6 by default, and more on large tables. For the margin methods it is off, and useful values are
 #' from 5 to 50. A model that is left with no predictor gives a warning.
 #'
 #' @section Limiting a matrix metric:

@@ -57,7 +57,7 @@ data_sentence <- function(fit) {
     if (fit$training$dropped) {
       paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
     },
-    if (fit$training$filled) paste0("; ", counted(fit$training$filled, "missing cell"), " filled"),
+    if (fit$training$filled) paste(";", counted(fit$training$filled, "missing value"), "imputed"),
     if (length(fit$design$flags)) paste(", and", counted(length(fit$design$flags), "flag"), "added")
   )
 }

@@ -57,7 +57,7 @@ log_row_sums <- function(logs) {
 checked_distances <- function(model, x, threads) {
   check_memory(
     as.double(n_rows(x)) * length(model$class), "The matrix of distances",
-    "Predict the rows in parts"
+    "Predict the rows in chunks"
   )
   distances <- core_distances(model, x, threads)
   if (!is.finite(max(distances, 0))) refuse_overflow(which(!is.finite(rowSums(distances))))

@@ -27,7 +27,7 @@ encode_measured <- function(design, data) {
   if (any(flaws == 2)) {
     abort(
       "column", ticked(design$columns[flaws == 2]), " has an infinite value (`Inf` or `-Inf`). ",
-      "Replace it with a number, or with `NA` to have it filled in."
+      "Replace it with a number, or with `NA` to have it imputed."
     )
   }
   c(x, has_missing = any(flaws == 1))

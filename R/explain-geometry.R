@@ -38,7 +38,7 @@ project <- function(model, x) {
   metric <- mean_metric(model)
   # These axes are the columns themselves, which may be too many for a square matrix.
   weighted <- if (!is.null(metric$weights)) {
-    check_memory(2 * n_rows(x) * n_columns(x), "The projection", "Predict the rows in parts")
+    check_memory(2 * n_rows(x) * n_columns(x), "The projection", "Predict the rows in chunks")
     columns <- order(-metric$weights)
     scale_columns(core_matrix(table_columns(x, columns)), sqrt(metric$weights[columns]))
   }

@@ -7,7 +7,7 @@
 #' @noRd
 predict_contributions <- function(fit, x, axis = NULL) {
   labels <- term_labels(fit$design)
-  check_memory(2 * n_rows(x) * length(labels), "The contributions", "Predict the rows in parts")
+  check_memory(2 * n_rows(x) * length(labels), "The contributions", "Predict the rows in chunks")
   by_prototype <- is.numeric(axis)
   owner <- if (by_prototype) seq_along(fit$model$class) else fit$model$class
   names <- (if (by_prototype) prototype_names(fit) else fit$response$levels)[unique(owner)]

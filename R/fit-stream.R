@@ -4,7 +4,7 @@
 #' @param arguments A named list of model arguments.
 #' @noRd
 fit_source <- function(inputs, arguments) {
-  if (is.null(inputs$formula)) abort("argument", "A table in parts needs a formula, not `x`.")
+  if (is.null(inputs$formula)) abort("argument", "A table in chunks needs a formula, not `x`.")
   control <- read_control(arguments$control)
   if (!is.null(control$cluster)) arguments$control$cluster <- NULL
   check_streamable(arguments, control)

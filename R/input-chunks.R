@@ -30,7 +30,7 @@ fetched_chunks <- function(fetch, close, file = function() NULL) {
 }
 
 chunk_label <- function(number, file = NULL) {
-  paste0("Part ", number, if (!is.null(file)) paste0(" (", quoted(file), ")"))
+  paste0("Chunk ", number, if (!is.null(file)) paste0(" (", quoted(file), ")"))
 }
 
 # Any error of `code` names the chunk.

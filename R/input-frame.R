@@ -9,7 +9,7 @@ is_matrix_frame <- function(data) is.matrix(data) || is_sparse_matrix(data)
 as_frame <- function(data, name) {
   if (is_source(data)) {
     abort(
-      "argument", "The table comes in parts, which only `lvq()` with a formula, `predict()` and ",
+      "argument", "The table comes in chunks, which only `lvq()` with a formula, `predict()` and ",
       "`lvq_evaluate()` take. Give this function rows in memory, such as a sample."
     )
   }

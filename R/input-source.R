@@ -2,8 +2,7 @@
 #'
 #' Describes a table that is too large for memory, by a function that reads one chunk of it. [lvq()]
 #' takes the result as `data`, and [predict.lvq()] and [lvq_evaluate()] take it as `newdata`. They
-#' take an Arrow dataset and a lazy dbplyr table in the same way. Messages refer to a chunk as a
-#' *part*.
+#' take an Arrow dataset and a lazy dbplyr table in the same way.
 #'
 #' @param read A function of a chunk's number that returns it, as a data frame or a matrix. Under a
 #'   `cluster` it runs on the workers, with copies of the objects that it uses, so it must open any
@@ -62,19 +61,19 @@
 #' @return A list of class `lvq_chunks`.
 #' @seealso `vignette("large-tables")`
 #' @examples
-#' parts <- lvq_chunks(function(i) iris[(i - 1) * 50 + 1:50, ], 3)
-#' fit <- lvq(Species ~ ., parts)
+#' chunks <- lvq_chunks(function(i) iris[(i - 1) * 50 + 1:50, ], 3)
+#' fit <- lvq(Species ~ ., chunks)
 #' all.equal(prototypes(fit), prototypes(lvq(Species ~ ., iris)))
-#' table(predict(fit, parts))
+#' table(predict(fit, chunks))
 #' @export
 lvq_chunks <- function(read, n) {
-  if (!is.function(read)) refuse_argument("read", "a function of a part's number", read)
+  if (!is.function(read)) refuse_argument("read", "a function of a chunk's number", read)
   structure(list(read = read, n = check_count(n, "n")), class = "lvq_chunks")
 }
 
 #' @export
 print.lvq_chunks <- function(x, ...) {
-  cat("A table in ", counted(x$n, "part"), "\n", sep = "")
+  cat("A table in ", counted(x$n, "chunk"), "\n", sep = "")
   invisible(x)
 }
 
@@ -124,7 +123,7 @@ map_chunks <- function(data, choose, use, label) {
     kind <- class(condition)[1]
     first[[kind]] <<- first[[kind]] %||% number
     if (first[[kind]] == number && inherits(condition, "warning")) {
-      condition$message <- paste0(name, ": ", condition$message, " Later parts are not reported.")
+      condition$message <- paste0(name, ": ", condition$message, " Later chunks are not reported.")
       warning(condition)
     }
     if (first[[kind]] < number || inherits(condition, "warning")) rlang::cnd_muffle(condition)

@@ -96,7 +96,7 @@ clashes_of <- function(spec) {
     exclude = if (any(is_on(spec$curves), is_on(spec$sparsity), spec$continued$spec$curves > 0)) {
       "`curves` and `sparsity` work on the columns, and it on directions."
     },
-    cluster = "it is for `lvq()` on a table in parts, such as `lvq_chunks()`. Use `threads` here.",
+    cluster = "it is for `lvq()` on a table in chunks. Use `threads` here.",
     local = if (!is_local(spec)) "it needs a local method.",
     slope = if (identical(control$activation %||% spec$rule$defaults$activation, "identity")) {
       "it needs an `activation` that has one."

@@ -39,7 +39,7 @@ common_shape <- function(shapes, name) {
   if (!is.na(odd)) {
     abort(
       "part", names(shapes)[odd], " has ", types[odd], " in ", ticked(name), ", where ",
-      names(shapes)[1], " has ", types[1], ". Read every part with the same types."
+      names(shapes)[1], " has ", types[1], ". Read every chunk with the same types."
     )
   }
   empties <- lapply(shapes, `[[`, "empty")
@@ -61,7 +61,7 @@ common_factor <- function(factors, name) {
   if (length(odd) && ordered) {
     abort(
       "part", odd[1], " and ", names(sets)[fullest], " give ", ticked(name), " different levels, ",
-      "so their order is unknown. Give every part all the levels, with `ordered(x, levels = )`."
+      "so their order is unknown. Give every chunk all the levels, with `ordered(x, levels = )`."
     )
   }
   levels <- if (length(odd)) label_set(unlist(sets, use.names = FALSE), name) else sets[[fullest]]

@@ -52,7 +52,7 @@ package_data <- function(name, package) {
   as.data.frame(get(utils::data(list = name, package = package, envir = environment())))
 }
 
-# The data with the response renamed `y`, on the rows without gaps.
+# The data with the response renamed `y`, on the complete rows.
 with_y <- function(data, response) {
   names(data)[names(data) == response] <- "y"
   stats::na.omit(data)
@@ -67,7 +67,7 @@ with_response <- function(data, response, without = NULL) {
 
 table_of <- function(name, package, ...) with_response(package_data(name, package), ...)
 
-# The peers get a gap as the training median, or as a level.
+# The peers get a missing value as the training median, or as a level.
 filled <- function(data, train) {
   data[] <- Map(function(values, known) {
     if (is.factor(values)) {

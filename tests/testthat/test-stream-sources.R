@@ -37,7 +37,7 @@ test_that("a database streams, and gives only the formula's columns", {
   )
   trap <- dplyr::tbl(connection, "trap")
   expect_s3_class(lvq(y ~ x2 + x3, trap), "lvq")
-  expect_refusal(lvq(y ~ x2 + bad, trap), "Part 1", "overflow")
+  expect_refusal(lvq(y ~ x2 + bad, trap), "Chunk 1", "overflow")
   expect_refusal(lvq(y ~ x2, dplyr::filter(trap, !!quote(w > 9))), "No row")
 })
 

@@ -45,7 +45,7 @@ test_that("workers read their own parts, with the caller's objects and packages"
   fit <- fit_on(cluster, lvq_chunks(read, 3), formula)
   expect_same_fit(fit, iris, fit_on(NULL, iris, formula), iris)
   broken <- lvq_chunks(function(i) if (i == 2) stop("no such plate") else iris, 3)
-  expect_refusal(fit_on(cluster, broken, Species ~ .), "Part 2", "no such plate")
+  expect_refusal(fit_on(cluster, broken, Species ~ .), "Chunk 2", "no such plate")
   expect_s3_class(fit_on(cluster, in_chunks(iris), Species ~ .), "lvq")
 })
 
@@ -56,7 +56,7 @@ test_that("a worker killed in mid-fit is an error that names its parts, and leav
   withr::local_options(lvq.memory_limit = 4e5)
   set.seed(2)
   deadly <- deadly_chunks(survey(4000))
-  expect_refusal(fit_on(cluster, deadly), "worker was lost", "Part 2", "Part 4")
+  expect_refusal(fit_on(cluster, deadly), "worker was lost", "Chunk 2", "Chunk 4")
   expect_length(spilled_files(folders), 0)
   expect_refusal(fit_on(cluster, in_chunks(survey())), "worker was lost")
 })
@@ -78,7 +78,7 @@ test_that("mirai's daemons serve, and a lost one is an error", {
   for (size in 2:1) {
     cluster <- mirai::make_cluster(size)
     expect_identical(fitted_fields(fit_on(cluster, chunks)), fitted_fields(fit_on(NULL, chunks)))
-    expect_refusal(fit_on(cluster, deadly_chunks(survey(4000))), "worker was lost", "Part 2")
+    expect_refusal(fit_on(cluster, deadly_chunks(survey(4000))), "worker was lost", "Chunk 2")
     parallel::stopCluster(cluster)
   }
 })

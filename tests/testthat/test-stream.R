@@ -116,7 +116,7 @@ test_that("a teacher of the sample labels every row, and its metric reaches them
   streamed <- fit_to(in_chunks(data), transfer = "distil")
   expect_equal(c(streamed$resume$weight, streamed$privileged$unlabelled), c(2990, 2950))
   broken <- replace(data, "p", list(replace(data$p, 2998, Inf)))
-  expect_warning(fit_to(in_chunks(broken), transfer = "distil"), "Part 4: .* do not teach")
+  expect_warning(fit_to(in_chunks(broken), transfer = "distil"), "Chunk 4: .* do not teach")
   wild <- replace(data, "x2", list(replace(data$x2, 2999, -99999)))
   expect_warning(fit_to(in_chunks(wild), transfer = "distil"), "-99999")
   expect_same_fit(streamed, data, fit_to(data, transfer = "distil"), data, tolerance = 0.05)
@@ -191,7 +191,7 @@ test_that("each part is read once, and files give the bits of memory and are rem
   expect_length(spilled_files(), 0)
   failing <- 8
   signal <- function() stop("no such plate")
-  expect_refusal(lvq(y ~ ., chunks), "Part 8", "no such plate")
+  expect_refusal(lvq(y ~ ., chunks), "Chunk 8", "no such plate")
   expect_length(spilled_files(), 0)
   signal <- function() signalCondition(structure(list(), class = c("interrupt", "condition")))
   expect_equal(tryCatch(lvq(y ~ ., chunks), interrupt = function(condition) "stopped"), "stopped")
@@ -212,9 +212,9 @@ test_that("a full disk and a lost file name the part", {
   }
   for (name in c("rows8", "blocks8")) {
     fill <- function(file) file.symlink("/dev/full", file.path(dirname(file), name))
-    expect_refusal(lvq(y ~ ., meddling(fill)), "Part 8", "disk may be full")
+    expect_refusal(lvq(y ~ ., meddling(fill)), "Chunk 8", "disk may be full")
   }
-  expect_refusal(lvq(y ~ ., meddling(unlink)), "Part ", "file is gone")
+  expect_refusal(lvq(y ~ ., meddling(unlink)), "Chunk ", "file is gone")
   expect_length(spilled_files(), 0)
 })
 
@@ -222,14 +222,14 @@ test_that("a part that differs is named, with the cause", {
   odd <- function(change, formula = Species ~ ., data = iris) {
     lvq(formula, lvq_chunks(function(i) if (i == 3) change(data) else data, 3))
   }
-  expect_refusal(odd(function(chunk) chunk[-1]), "Part 3", "Sepal.Length")
-  expect_refusal(odd(function(chunk) chunk[-1], Species ~ Sepal.Length), "Part 3", "Sepal.Length")
-  expect_refusal(odd(function(chunk) cbind(chunk, extra = 1)), "Part 3", "extra")
-  expect_refusal(odd(function(chunk) replace(chunk, 2, "wide")), "Part 3", "Sepal.Width")
-  expect_refusal(odd(function(chunk) NULL), "Part 3", "not a table")
+  expect_refusal(odd(function(chunk) chunk[-1]), "Chunk 3", "Sepal.Length")
+  expect_refusal(odd(function(chunk) chunk[-1], Species ~ Sepal.Length), "Chunk 3", "Sepal.Length")
+  expect_refusal(odd(function(chunk) cbind(chunk, extra = 1)), "Chunk 3", "extra")
+  expect_refusal(odd(function(chunk) replace(chunk, 2, "wide")), "Chunk 3", "Sepal.Width")
+  expect_refusal(odd(function(chunk) NULL), "Chunk 3", "not a table")
   ranked <- transform(iris, Species = ordered(Species))
   reverse <- function(chunk) transform(chunk, Species = ordered(Species, rev(levels(Species))))
-  expect_refusal(odd(reverse, data = ranked), "Part 3", "order is unknown")
+  expect_refusal(odd(reverse, data = ranked), "Chunk 3", "order is unknown")
 })
 
 test_that("a term that depends on the other rows of its part is refused", {
@@ -265,7 +265,7 @@ test_that("warnings about the data hold for all the parts, and only when they ar
   data$x2[2] <- -99999
   expect_warning(lvq(y ~ ., in_chunks(data)), "`x2` has -99999")
   blank <- transform(iris, Species = replace(as.character(Species), 140, ""))
-  expect_warning(lvq(Species ~ ., in_chunks(blank)), "Part 4 .* empty")
+  expect_warning(lvq(Species ~ ., in_chunks(blank)), "Chunk 4 .* empty")
   odd <- iris[c(TRUE, FALSE), ]
   expect_warning(lvq_evaluate(lvq(Species ~ ., odd), in_chunks(odd)), "training rows")
   expect_no_warning(lvq_evaluate(lvq(Species ~ ., odd), in_chunks(iris[c(FALSE, TRUE), ])))
@@ -278,8 +278,8 @@ test_that("what cannot stream is refused by name, before any part is read", {
   expect_refusal(lvq(y ~ ., chunks, control = list(solver = "adam")), "adam", "cannot stream")
   expect_refusal(lvq(y ~ ., chunks, privileged = iris), "`privileged`", "cannot stream")
   expect_refusal(lvq(chunks, iris$Species), "formula")
-  expect_refusal(lvq_resample(y ~ ., chunks), "comes in parts")
-  expect_refusal(lvq_tune(y ~ ., chunks), "comes in parts")
+  expect_refusal(lvq_resample(y ~ ., chunks), "comes in chunks")
+  expect_refusal(lvq_tune(y ~ ., chunks), "comes in chunks")
   expect_refusal(lvq(Species ~ ., in_chunks(iris), subset = 1:10), "`subset`")
   expect_refusal(lvq(Species ~ ., in_chunks(iris, 3), weights = 1:50), "weights, `1:50`")
   expect_refusal(lvq_chunks(iris, 2), "`read`")
@@ -298,11 +298,11 @@ test_that("prediction and evaluation go part by part", {
   data$id <- rep(1:40, 10)
   judge <- function(rows) suppressMessages(lvq_evaluate(fit, rows, weights = w, groups = id))
   expect_equal(judge(in_chunks(data, 3)), judge(data))
-  expect_refusal(predict(fit, in_chunks(data[-1])), "Part 1", "x1")
+  expect_refusal(predict(fit, in_chunks(data[-1])), "Chunk 1", "x1")
   data$x1[c(1, 400)] <- 1e4
   warnings <- capture_warnings(predict(fit, in_chunks(data), "prob"))
   expect_length(warnings, 1)
-  expect_match(warnings, "^Part 1: ")
+  expect_match(warnings, "^Chunk 1: ")
 })
 
 test_that("long passes show progress", {
