@@ -5,10 +5,10 @@
 #   minimise  (alpha y)' K (alpha y) / 2 + delta' K* delta / (2 gamma) - sum(alpha)
 #   such that sum(alpha y) = 0, sum(delta) = 0, alpha >= 0 and beta >= 0.
 # `privileged_kernel = NULL` gives the plain SVM. The result is a function of new rows' kernel.
-svm_plus <- function(kernel, y, privileged_kernel, cost, gamma) {
+svm_plus <- function(kernel, y, privileged_kernel, cost, gamma, ridge = 1e-6) {
   n <- length(y)
   # The solver needs positive definite matrices.
-  definite <- function(matrix) matrix + diag(1e-6 * mean(diag(matrix)), n)
+  definite <- function(matrix) matrix + diag(ridge * mean(diag(matrix)), n)
   own <- definite(kernel) * tcrossprod(y)
   solve_dual <- function(...) quadprog::solve.QP(...)$solution
   if (is.null(privileged_kernel)) {
@@ -28,20 +28,24 @@ svm_plus <- function(kernel, y, privileged_kernel, cost, gamma) {
     )
     alpha <- dual[seq_len(n)]
     intercept <- plus_intercept(own, y, correcting, alpha, dual[-seq_len(n)], cost)
+    if (is.na(intercept)) {
+      # About one problem in a thousand is too ill-conditioned for the solver.
+      stopifnot(ridge < 1e-3)
+      return(svm_plus(kernel, y, privileged_kernel, cost, gamma, 10 * ridge))
+    }
   }
   function(new_kernel) ifelse(new_kernel %*% (alpha * y) + intercept > 0, 1, -1)
 }
 
 # A support vector's margin is 1 less its slack, which gives both intercepts. The gap between the
-# primal and the dual objective then proves the whole solution.
+# primal and the dual objective then checks the whole solution. NA if that fails.
 plus_intercept <- function(own, y, correcting, alpha, delta, cost) {
   margins <- drop(own %*% alpha)
   slacks <- drop(correcting %*% delta)
   both <- stats::lm.wfit(cbind(y, 1), 1 - margins - slacks, pmax(alpha, 0))$coefficients
   lifted <- pmax(slacks + both[[2]], 1 - margins - y * both[[1]], 0)
   gap <- sum(alpha * margins) + sum(delta * slacks) + cost * sum(lifted) - sum(alpha)
-  stopifnot(abs(gap) < 0.01 * sum(alpha) + 1e-3)
-  both[[1]]
+  if (abs(gap) < 0.01 * sum(alpha) + 1e-3) both[[1]] else NA
 }
 
 kernels <- list(

@@ -2,52 +2,57 @@
 % Please edit documentation in R/api-auto.R
 \name{auto}
 \alias{auto}
-\title{A model that sizes itself}
+\title{A model that chooses its own size}
 \description{
 \code{lvq(y ~ ., data, method = "auto")} is the call to start with on any table. It begins with one
-prototype a class, and grows only where held-out rows show that it pays. Every prototype is an
-average of training rows of its class, and the probabilities are calibrated on the held-out rows.
-It takes as long as 20 to 100 single fits, and its result does not depend on the seed.
+prototype for each class, and grows only where cross-validation shows a gain. Every prototype is
+an average of training rows of its class, and the probabilities are calibrated on the held-out
+rows. The result does not depend on the seed or on the order of the rows.
 }
 \section{What it chooses}{
 
 \itemize{
-\item The number of prototypes: 1, 2, 4 and so on, up to 32 a class.
-\item One metric for all the classes, or one for each.
+\item The number of prototypes, from 1 to 32 for each class.
+\item Whether all the classes share one metric, or each has its own.
 \item The form of the metric. It starts as a full \code{"matrix"} on up to 30 columns, and on more as a
-\code{"diagonal"} plus directions (see \link{wide_tables}). A \code{"plain"} one has no curves or sparsity and
-little penalty, which suits spectra and other columns that are nearly alike.
-\item The \code{shrinkage}: up to two steps more, or less, \code{penalty} and \code{sparsity} than usual.
-\item The tails, \code{nu}: 4 or 16.
+\code{"diagonal"} plus a few directions (see \link{wide_tables}). It also tries a \code{"plain"} matrix, with
+no curves and almost no regularisation, which suits spectra and other collinear columns.
+\item The \code{shrinkage}, which is up to two steps more or less \code{penalty} and \code{sparsity} than usual.
+\item How quickly a prototype's influence falls with distance: \code{nu} of \code{\link[=lvq_control]{lvq_control()}} is 4 or 16.
 }
 
-\strong{A setting that you give is held.} So \code{prototypes = 1} or \code{2} buys a smaller model, and
-\code{summary()} and \code{plot(fit, "size")} show what that would cost. Their losses come from the rows
-that made the choice, so they flatter it a little: \code{\link[=lvq_resample]{lvq_resample()}} repeats the choice in every
-split.
+\strong{A setting that you give is kept}, and the others are chosen. So you can ask for
+\code{prototypes = 1} to get the smallest model, or for 2 to split each class into subgroups.
+\code{summary()} and \code{plot(fit, "size")} show the held-out loss of the sizes that were tried. Those
+losses are slightly optimistic, because the choice was made on them. For a fair estimate use
+\code{\link[=lvq_resample]{lvq_resample()}}, which repeats the choice in every split.
+}
 
-The held-out rows are five folds of a table under 1,000 rows, three folds under 4,000, and a
-quarter of a larger one. Rows of one of the \code{groups} are held out together, and in a table of
-counts, single cases are. The order of the rows does not matter, except in a table in parts,
-whose size is chosen on its sample.
+\section{The cross-validation}{
 
-If no model clearly beats the class shares, every row gets those shares, with a warning. A table
-of fewer than 12 rows gets the smallest model, without calibration. \code{print()} says so in both
-cases.
+It uses five folds of a table under 400 rows, and three folds of one under 4,000. Of a larger
+table it holds out one quarter, or each quarter in turn if there are few groups or few rows
+outside the largest class. The rows of one of the \code{groups} are held out together. If \code{weights}
+are the counts of a contingency table, single cases are held out. For a table in chunks, the size
+is chosen on a sample.
+
+If no model clearly predicts better than the classes' overall shares, every row gets those
+shares, with a warning. That is no significance test, and a table of pure noise passes it now
+and then. A table of fewer than 12 rows gets the smallest model, without calibration.
 }
 
 \section{The prototypes}{
 
 Each row is shared among the prototypes of its class, and a prototype is the weighted average of
 its rows' observed values. So it lies inside the data, and its shares of a factor's levels are
-real shares. The average is taken on the scale that the model sees, and shown in your units. On a
-skewed or curved column it therefore differs from the plain mean: \code{\link[=subgroups]{subgroups()}} has the medians.
-With \code{scale = TRUE} and \code{curves = FALSE}, it is the plain mean.
+real shares. The average is taken after robust scaling and curves, and is shown in your units. On
+a skewed column it therefore differs from the plain mean, unless \code{scale = TRUE} and
+\code{curves = FALSE}. \code{\link[=subgroups]{subgroups()}} gives the medians.
 
 Prototypes that coincide are merged and those without rows are dropped, so \code{prototypes} is an
-upper limit. A column that a subgroup never has shows its imputed value. A row without a response
-counts in the class that its teacher gives it. A fit that is continued from \code{start} keeps its
-prototypes, curves and calibration, and trains only its metric and offsets.
+upper limit. Where all of a subgroup's values are missing, its prototype shows the imputed value.
+A row without a response counts in the class that \code{\link[=transfer_distil]{transfer_distil()}} gives it. A fit that is
+continued from \code{start} keeps its prototypes, curves and calibration, and trains the rest.
 }
 
 \examples{

@@ -33,22 +33,24 @@ little better. Neither says how a model will do in another population.
 
 \section{Method}{
 
-The unit of evidence is the row, or its group. A row counts once however often it was held out,
-so repeats steady an estimate but hardly narrow its interval. A weight is no further evidence
-either: it is treated as a sampling weight, with the linearised variance of a survey. So give a
-table of counts as one row a case. Rows in time order are taken as independent.
-With groups, the degrees of freedom come from those that carry the measure: a sensitivity rests
-on the patients who are cases, however many others there are.
+The rows, or their \code{groups}, are taken as independent observations. A row counts once however
+often it was held out, so repeated cross-validation steadies an estimate but hardly narrows its
+interval. Weights do not add to the sample size either. They are treated as sampling weights,
+with the linearised variance of a survey. So expand a table of counts to one row for each case.
+Rows in time order are taken as independent. With groups, the degrees of freedom come from those
+that carry the measure: a sensitivity rests on the patients who are cases, however many others
+there are.
 
-Each variance is the sum of the units' squared influences. Shares get Wilson's interval. The AUC
-gets DeLong's, on the logit scale where that would pass 0 or 1. Losses get theirs on the log
-scale, and kappa on Fisher's. No random numbers are used.
+Each variance comes from the influence function of its measure. Proportions get Wilson's
+interval. The AUC gets DeLong's, on the logit scale where that would pass 0 or 1. Losses get
+theirs on the log scale, and kappa on Fisher's. No random numbers are used.
 
 In a resampling, each row also trains the models that judge the others, which makes the errors
-move together. So the variance is widened by up to a factor of two: by the result's
-\code{instability}, the share of the spread in the probabilities that comes from the training sample.
-Sensitivity and specificity also move with each model's boundary. Their variance is at least the
-plain one plus the result's \code{drift}: their jackknife variance between the splits' models.
+move together. So the variance is multiplied by one plus the result's \code{instability}, which is the
+share of the variation in the probabilities that comes from the training sample. Sensitivity and
+specificity also change with the place of each model's boundary. Their variance is therefore at
+least the plain one plus the result's \code{drift}, which is their jackknife variance between the
+splits' models. These intervals tend to be conservative.
 }
 
 \examples{

@@ -17,11 +17,11 @@ exemplars(fit, data, n = 3)
 A data frame with \code{n} rows for each prototype, the nearest first: the \code{.prototype}, its
 \code{.class}, the \code{.row} number in \code{data}, the squared \code{.distance}, and then the columns of \code{data}.
 A row's own class may be another. Rows with a missing value that the model would use come last,
-since their distance rests on a filled one.
+since their distance rests on an imputed one.
 }
 \description{
-A prototype is placed to separate the classes, and may have values that no row could. These rows
-are real, and the model sees them as the most like it.
+A prototype is not a real row, and may have values that no row could have. This function finds
+the real rows that are nearest to it under the model's metric.
 }
 \examples{
 exemplars(lvq(Species ~ ., iris), iris, n = 2)

@@ -47,6 +47,18 @@ an error that says what to use.
 \description{
 The usual methods of a model
 }
+\section{The elements of a fit}{
+
+These elements are public, and the others may change between versions:
+\itemize{
+\item \code{history}: the mean cost at the start and after each epoch, or the training error under a
+Hebbian rule. The online solver measures it on a fixed sample of at most 4,000 rows.
+\item \code{converged}: whether the cost had settled.
+\item \code{privileged$transfer}: the name of the transfer, if there were privileged columns.
+\item \code{call}, and \code{format}, the version of this layout.
+}
+}
+
 \examples{
 fit <- lvq(Species ~ Sepal.Length + Sepal.Width | Petal.Length, iris, transfer = "fusion")
 coef(fit)

@@ -5,15 +5,42 @@
 \alias{lvq-package}
 \title{lvq: Learning Vector Quantization with learnt metrics}
 \description{
-Start with \code{\link[=lvq]{lvq()}}, or with \code{vignette("lvq")}.
+Classifiers that can be read: a few prototypes in the units of the data, and a learnt distance
+that shows which predictors matter. Start with \code{vignette("lvq")}.
 }
+\details{
+\tabular{ll}{
+   To \tab Use \cr
+   fit a model, and predict \tab \code{\link[=lvq]{lvq()}} with \code{\link[=auto]{method = "auto"}}; \code{\link[=predict.lvq]{predict.lvq()}} \cr
+   describe it \tab \code{\link[=subgroups]{subgroups()}}, \code{\link[=relevances]{relevances()}}, \code{\link[=plot.lvq]{plot.lvq()}} \cr
+   report effects, with intervals \tab \code{\link[=lvq_effects]{lvq_effects()}} \cr
+   measure its accuracy, or compare two models \tab \code{\link[=lvq_resample]{lvq_resample()}}, \code{\link[=lvq_compare]{lvq_compare()}} \cr
+   choose a threshold \tab \code{\link[=lvq_decision]{lvq_decision()}} \cr
+   test or select predictors \tab \code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}} \cr
+   test privileged columns, or plan a study \tab \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_learning_curve]{lvq_learning_curve()}} \cr
+   predict outside R \tab \code{\link[=lvq_sql]{lvq_sql()}}, \code{\link[=lvq_export]{lvq_export()}} \cr
+}
+}
+\section{Words}{
+
+\itemize{
+\item A \emph{prototype} is a point that stands for some rows of one class, its \emph{subgroup}.
+\item The \emph{metric} is the learnt distance, and a column's \emph{relevance} is its weight in it.
+\item A \emph{term} is one predictor of the formula. A factor is one term, and has a \emph{column} for each
+level.
+\item A \emph{privileged} column is known in training and absent at prediction. A \emph{transfer} is a way of
+learning from it.
+\item An \emph{epoch} is one pass of training over the rows, and the \emph{cost} is what training minimises.
+}
+}
+
 \section{Options}{
 
 \itemize{
 \item \code{lvq.threads}: threads for batch training and for prediction; 1 by default.
 \item \code{lvq.progress}: whether long calls show progress; by default in interactive sessions.
 \item \code{lvq.memory_limit}: the most memory, in bytes, that one step may plan to allocate; 8 GiB by
-default. A streamed table takes up to half of it, and goes to disk beyond that.
+default. A table in chunks is kept in up to half of it, and on disk beyond that.
 }
 }
 
@@ -22,24 +49,24 @@ default. A streamed table takes up to half of it, and goes to disk beyond that.
    What \tab Limit \cr
    rows \tab 2^31 - 1 \cr
    cells in memory \tab as many as \code{lvq.memory_limit} holds at 8 bytes each: about 10^9 by default \cr
-   cells in parts, as in \code{\link[=lvq_chunks]{lvq_chunks()}} \tab as many as the disks hold at 16 bytes each \cr
+   cells in chunks, as in \code{\link[=lvq_chunks]{lvq_chunks()}} \tab as many as the disks hold at 16 bytes each \cr
    classes \tab 1,000 \cr
    prototypes \tab 100,000 in all \cr
 }
 
 
-Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion
-to the cube of the smaller of rows and columns. When both pass about 500, set \code{rank}: full rank
-takes half a minute at 1,000 and minutes at 2,000. Its eigendecomposition is the one step that
-cannot be interrupted. \link{wide_tables} describes a metric that has no such limit.
+Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion to
+the cube of the smaller of rows and columns. When both pass about 500, set \code{rank}, or the fit may
+take minutes. Its eigendecomposition is the one step that cannot be interrupted. \link{wide_tables}
+describes a metric that has no such limit.
 }
 
 \section{Conditions}{
 
 Errors, warnings and messages inherit from \code{lvq_error}, \code{lvq_warning} and \code{lvq_message}. A
 second class gives the kind, as in \code{lvq_error_argument}: \code{argument}, \code{formula}, \code{data},
-\code{column}, \code{response}, \code{labels}, \code{prototypes}, \code{privileged}, \code{sparsity}, \code{memory}, \code{time}, \code{part},
-\code{database}, \code{diverged}, \code{damaged} or \code{resample}.
+\code{column}, \code{response}, \code{labels}, \code{prototypes}, \code{privileged}, \code{sparsity}, \code{memory}, \code{time},
+\code{database}, \code{diverged}, \code{damaged}, \code{resample}, or \code{part} for a fault in one chunk of a table.
 }
 
 \author{

@@ -33,185 +33,73 @@ lvq(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
-probabilities. Or, in these first two places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Must be empty: a misspelt argument is an error.}
+\item{...}{Must be empty.}
 
-\item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
-Transformations, interactions and matrix columns work on both sides.}
+\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
+help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
-too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
 
-\item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
-matrix with as many rows as the predictors. Rows may lack some or all of its values.}
+\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1. For survey weights, also give
-\code{control = lvq_control(weights = "sampling")}.}
+\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
 
-\item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
-\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
-visits. Whenever rows are held out, those of one group are held out together.}
+\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
+are held out together in cross-validation.}
 
-\item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped, unless
-they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
+\item{na.action}{A function. By default, rows with missing predictors are kept.}
 
-\item{method}{A string: see the table below.}
+\item{method}{A string: \code{"auto"}, or one of the \link[=named_methods]{named methods}.}
 
-\item{prototypes}{\code{NULL}, a whole number for every class, or whole numbers named by class. By
-default 1, but \code{"auto"}, \code{"soft"}, \code{"lsoft"} and \link{kohonen}'s rules choose their own.}
+\item{prototypes}{\code{NULL}, or the whole number for each class, which may be named by class.}
 
-\item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use. For
-many columns, many levels or a sparse matrix, see \link{wide_tables}.}
+\item{rank, band}{\code{NULL} or whole numbers that \link[=named_methods]{limit the metric}.}
 
-\item{band}{\code{NULL} or a whole number: a matrix metric's map mixes only columns at most this far
-apart. For ordered columns, such as spectra.}
+\item{penalty, sparsity}{\code{NULL} or numbers: \link[=named_methods]{regularisation}, like ridge and lasso.}
 
-\item{penalty}{\code{NULL} or a number: how firmly the model is held near its start, in units of one
-row's cost. Raise it when there are few rows for each column.}
+\item{ordinal}{\code{NULL} to follow the response's type, a flag, or an \link[=ordinal_pairs]{ordinal rule}.}
 
-\item{ordinal}{\code{NULL} to use the order of an ordered factor; \code{FALSE} to ignore it; \code{TRUE} to
-insist on it, also for whole numbers. Or the rule: \code{"thresholds"} (the default), \code{"pairs"},
-\code{"sums"}, or an object from \code{\link[=ordinal_pairs]{ordinal_pairs()}} or \code{\link[=ordinal_sums]{ordinal_sums()}}.}
+\item{transfer}{A string or an object: \link[=transfer_auto]{how privileged columns are used}.}
 
-\item{transfer}{A string that says how privileged columns reach the model: \code{"auto"},
-\code{"distil"}, \code{"fusion"}, \code{"itml"}, \code{"regression"} or \code{"none"}. Or an object from
-\code{\link[=transfer_auto]{transfer_auto()}} and its kin.}
+\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class.}
 
-\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class. They move the
-boundaries between the classes. Under a likelihood rule they shift the probabilities too,
-which then overstate the classes that were weighted up.}
+\item{scale}{\code{NULL}, a flag, \code{"robust"} or \code{"common"}: \link[=column_handling]{how columns are scaled}.}
 
-\item{scale}{\code{NULL} for the method's default. \code{TRUE} to standardise each column; \code{"robust"} to
-draw in its tails first, so that skew and wild values do no harm; \code{"common"} for one scale over
-all columns, as spectra need; or \code{FALSE}. Privileged columns are always standardised.}
+\item{curves}{\code{NULL} or a flag: learn a monotone transformation of each numeric column?}
 
-\item{curves}{\code{NULL} or a flag: learn a rising curve for each column with more than two values?
-It needs a batch solver.}
+\item{flag_missing}{\code{NULL} or a flag: add indicators of informative missing values?}
 
-\item{sparsity}{\code{NULL} or a number: the price of using a column, in units of one row's cost. The
-relevance of a column that does not earn it is exactly 0, and a factor's levels go together. It
-needs L-BFGS, and a matrix or diagonal metric. For \code{"soft"} it is about 6 by default, and more
-on large tables. The other methods need more, from about 5 to 50. A model that is left with
-no column gives a warning.}
+\item{exclude}{\code{NULL}, or a numeric matrix of \link[=named_methods]{directions to ignore}.}
 
-\item{flag_missing}{\code{NULL} or a flag: add an indicator, such as \code{is.na(age)}, for each column
-whose gaps tell the class?}
-
-\item{exclude}{\code{NULL}, or a numeric vector or matrix: directions, one a column, that a matrix
-metric must ignore. Like \code{\link[=relevance_matrix]{relevance_matrix()}}, they are on the standardised columns: divide a
-shift in the original units by the columns' standard deviations. Rows are matched by name if
-they have names.}
-
-\item{start}{\code{NULL}; starting prototypes, as a data frame like that of \code{\link[=prototypes]{prototypes()}}; or a fit
-to continue on the same or new rows. That lends its standardisation, every setting that is not
-given again, and the point that its penalty holds it near, so a converged fit stays as it is.}
+\item{start}{\code{NULL}, a data frame of first prototypes, or a \link[=named_methods]{fit to continue}.}
 
 \item{control}{A list from \code{\link[=lvq_control]{lvq_control()}}.}
 }
 \value{
-A list of class \code{lvq}. It is plain data without the training rows, so \code{\link[=saveRDS]{saveRDS()}} keeps
-it whole. Read it with \code{\link[=prototypes]{prototypes()}}, \code{\link[=relevances]{relevances()}} and \link[=summary.lvq]{summary()}. These
-elements are public:
-\itemize{
-\item \code{history}: the mean cost at the start and after each epoch; for a rule without a cost, the
-training error. The online solver measures it on a fixed sample of at most 4,000 rows.
-\item \code{converged}: whether the cost had settled.
-\item \code{privileged$transfer}: the name of the transfer that was used, if there were privileged
-columns.
-\item \code{call}, and \code{format}, the version of this layout.
-}
+A list of class \code{lvq}, which holds no training rows and can be saved with \code{\link[=saveRDS]{saveRDS()}}.
+Read it with \code{\link[=subgroups]{subgroups()}}, \code{\link[=relevances]{relevances()}} and \link[=plot.lvq]{plot()}. \link{lvq-methods} lists its
+public elements.
 }
 \description{
-Learns a few prototypes for each class, and a metric that says which columns matter. A row gets
-its class from the prototypes near it. An ordered response selects an ordinal rule by itself.
-Privileged columns shape the metric in training, and are never needed at prediction.
+Fits a classifier made of a few \emph{prototypes} for each class, and a learnt distance, the \emph{metric}.
+A row is classified by the prototypes that it is near. Start with \code{\link[=auto]{method = "auto"}}.
+Factors and missing values need no preparation, and an ordered response gives an ordinal model.
 }
-\section{Methods}{
-\tabular{lll}{
-   \code{method} \tab Metric \tab Rule \cr
-   \code{\link[=auto]{"auto"}} \tab chosen on held-out rows \tab likelihood, calibrated \cr
-   \code{"gmlvq"} \tab matrix \tab margin \cr
-   \code{"soft"} \tab matrix \tab likelihood, with heavy tails \cr
-   \code{"lsoft"} \tab a matrix for each class \tab the same \cr
-   \code{"lgmlvq"} \tab a matrix for each prototype \tab margin \cr
-   \code{"grlvq"} \tab diagonal \tab margin \cr
-   \code{"lgrlvq"} \tab a diagonal for each prototype \tab margin \cr
-   \code{"glvq"} \tab Euclidean \tab margin \cr
-   \code{"mrslvq"}, \code{"lmrslvq"}, \code{"rslvq"} \tab matrix, local matrices, Euclidean \tab likelihood \cr
-   \code{"mlvq"} \tab matrix \tab Hebbian \cr
-   \code{"rlvq"} \tab diagonal \tab Hebbian \cr
-   \code{"lvq1"} \tab Euclidean \tab Hebbian \cr
-   \code{"olvq1"}, \code{"lvq2"}, \code{"lvq3"} \tab Euclidean \tab \link[=kohonen]{Kohonen's others} \cr
-}
-
-
-Start with \code{"auto"}, whose prototypes are averages of real rows. \code{"soft"} is one quick fit for an
-ordinary table, of mixed and skewed columns with gaps. It and \code{"lsoft"} have
-\code{scale = "robust"}, \code{curves}, \code{flag_missing} and \code{sparsity} on by default, wherever the other
-settings allow; the other methods have them off. Their class is the most probable one, or the
-median if the classes are ordered. Prototypes that coincide are merged, and those without rows
-dropped. Of more than 100 columns (up to 200, with more rows), only those whose class means
-differ most are tried, unless \code{sparsity = 0}.
-
-Use \code{"gmlvq"} for the fewest prototypes, and a local method on signals and images. With the
-nearest prototype's class, one metric gives piecewise linear boundaries, and local metrics
-piecewise quadratic ones. No method is sure to find a global optimum. \code{vignette("methods")} has
-the equations.
-}
-
-\section{Soft targets}{
-
-The response may be a matrix of probabilities with one named column a class, as in
-\code{cbind(benign, malignant) ~ .}: the shares of several raters, say. A row then counts in each
-class by its share. This needs a method that has a cost, so not a Hebbian one or Kohonen's.
-\code{ordinal = TRUE} takes the columns' order. Errors and measures take each row's most probable
-class as its truth.
-}
-
-\section{Columns}{
-
-Numbers, logicals, dates, times and durations are used as numbers. A factor or text gets one
-indicator for each level, and an ordered factor gets its rank; \code{options(contrasts)} plays no
-part. Text that looks like numbers, dates or identifiers is refused once it has more than ten
-distinct values. Constant columns get a relevance of 0.
-
-A computed term, or response, means on new rows what it meant in training. The fit keeps the
-constants of \code{scale()}, \code{poly()} and splines, summaries such as \code{median(x)}, the breaks of
-\code{cut()} and the levels of \code{factor()}. A term that still depends on the other rows, as \code{rank(x)}
-does, gets a warning.
-
-A missing value, or empty text, is filled with its mean given the rest of its row, under a
-low-rank covariance that is stored in the fit. A term without relevance, for want of variation or
-through \code{sparsity}, may be absent from new data, and stays out if the fit is continued.
-}
-
-\section{Random numbers}{
-
-The default fit uses none. The online and Adam solvers and the \code{"itml"} transfer do, and
-\code{\link[=set.seed]{set.seed()}} fixes their result whatever the number of threads.
-}
-
 \examples{
-fit <- lvq(Species ~ ., iris)
-fit
+fit <- lvq(Species ~ ., iris, method = "auto")
+subgroups(fit)
 predict(fit, iris[c(1, 51, 101), ], type = "prob")
 
-# Skewed columns with gaps
-lvq(I(Temp > 80) ~ ., airquality, method = "soft")
-
-\dontshow{if (requireNamespace("survival", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-# An ordered response, with laboratory values that prediction never asks for
-pbc <- transform(survival::pbc, stage = ordered(stage))
-fit <- lvq(stage ~ age + ascites + hepato + spiders + edema | log(bili) + albumin + copper, pbc)
-predict(fit, data.frame(age = 55, ascites = 0, hepato = 1, spiders = 1, edema = 0))
-\dontshow{\}) # examplesIf}
+# An ordered response, with two privileged columns
+cars <- transform(mtcars, gear = ordered(gear))
+fit <- lvq(gear ~ wt + hp | drat + qsec, cars)
+predict(fit, data.frame(wt = 3, hp = 120))
 }
 \seealso{
-\code{\link[=predict.lvq]{predict.lvq()}}, \code{\link[=plot.lvq]{plot.lvq()}}, \code{\link[=lvq_resample]{lvq_resample()}}, \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}}
+\code{\link[=predict.lvq]{predict.lvq()}}, \code{\link[=lvq_resample]{lvq_resample()}} for held-out accuracy, \code{\link[=lvq_effects]{lvq_effects()}} for a table of
+effects, and \code{vignette("lvq")} for an introduction.
 }

@@ -25,7 +25,7 @@ Give \code{privileged} as column names, so that resampling keeps the rows aligne
 formula as a logical or, so that is refused.
 
 caret applies \code{preProcess} before the model sees the rows, and asks for every column that it
-processed. The model scales and fills its own columns, so it seldom needs any. Otherwise name
+processed. The model scales and imputes its own columns, so it seldom needs any. Otherwise name
 only ordinary ones, as in \code{preProcess = list(BoxCox = c("a", "b"))}.
 }
 

@@ -2,56 +2,59 @@
 % Please edit documentation in R/input-source.R
 \name{lvq_chunks}
 \alias{lvq_chunks}
-\title{A table that comes in parts}
+\title{A table that comes in chunks}
 \usage{
 lvq_chunks(read, n)
 }
 \arguments{
-\item{read}{A function of a part's number that returns it, as a data frame or a matrix. Under a
+\item{read}{A function of a chunk's number that returns it, as a data frame or a matrix. Under a
 \code{cluster} it runs on the workers, with copies of the objects that it uses, so it must open any
 connection itself.}
 
-\item{n}{A whole number: the parts.}
+\item{n}{A whole number: how many chunks there are.}
 }
 \value{
 A list of class \code{lvq_chunks}.
 }
 \description{
-For a table that is too large to hold. \code{\link[=lvq]{lvq()}} takes it as \code{data}, and \code{\link[=predict.lvq]{predict.lvq()}} and
-\code{\link[=lvq_evaluate]{lvq_evaluate()}} as \code{newdata}. They take an Arrow dataset and a lazy dbplyr table in the same
-way.
+Describes a table that is too large for memory, by a function that reads one chunk of it. \code{\link[=lvq]{lvq()}}
+takes the result as \code{data}, and \code{\link[=predict.lvq]{predict.lvq()}} and \code{\link[=lvq_evaluate]{lvq_evaluate()}} take it as \code{newdata}. They
+take an Arrow dataset and a lazy dbplyr table in the same way.
 }
 \section{What is exact}{
 
-Each part is read once. The levels, the scaling's means and deviations, the filling of gaps, the
-flags, the principal axes, the class means and every step of training come from all the rows,
-whatever their order. So the default fit is the one that memory would give, to the solver's
-tolerance. Beyond 500 columns the filling of gaps is learnt from the sample, and so are the axes
-unless the metric has full rank and the rows outnumber the columns.
+Each chunk is read once. The levels, the scaling's means and deviations, imputation, the flags,
+the principal axes, the class means and every step of training come from all the rows, whatever
+their order. So the default fit is the one that memory would give, to the solver's tolerance.
+Beyond 500 columns imputation is learnt from the sample, and so are the axes unless the metric
+has full rank and the rows outnumber the columns.
 
 The rest comes from a weighted sample of up to about 20,000 rows, with 100 or more of each class:
 starts of several prototypes a class, robust scaling's quantiles, the curves' knots, the
-constants of terms such as \code{poly()}, the link to probabilities, the ranges of
+constants of terms such as \code{poly()}, the calibration of probabilities, the ranges of
 \code{\link[=counterfactuals]{counterfactuals()}}, the teachers and the choice of a transfer. So \code{"soft"} may find another
 model than in memory, as it would from another start. A smaller table is its own sample.
 
-Sums over parts are rounded differently from sums in memory. Where the cost has many local minima
-that are about equally good, as with local metrics of rank 1, that can lead the search to another
-one. So can a change in the last digit of the data.
+Sums over chunks are rounded differently from sums in memory. Where the cost has many local
+minima that are about equally good, as with local metrics of rank 1, that can lead the search to
+another one. So can a change in the last digit of the data.
 }
 
-\section{What cannot stream}{
+\section{What cannot be done in chunks}{
 
-The online and Adam solvers, and so the methods and ordinal rules that need them; \code{x} and \code{y} in
-place of a formula; privileged columns as a table of their own; \code{weights} or \code{subset} that are
-not computed from the columns; anything that depends on other rows, as \code{x - mean(x)} does, since
-the sample's mean is not the table's; and resampling, tuning and their kin. Each is refused by
-name, though a dependence on other rows only if a trial on a few of them shows it.
+Each of these gives an error:
+\itemize{
+\item the online and Adam solvers, and so the methods and ordinal rules that need them;
+\item \code{x} and \code{y} in place of a formula, or privileged columns as a table of their own;
+\item \code{weights} or \code{subset} that are not computed from the columns;
+\item a term that depends on other rows, such as \code{x - mean(x)}, if a trial on a few rows shows that;
+\item resampling, tuning and the other functions that hold rows out. Run them on a sample.
+}
 }
 
 \section{Memory and disk}{
 
-Each process needs a few times the size of one part. It keeps parts in memory up to half of
+Each process needs a few times the size of one chunk. It keeps chunks in memory up to half of
 \code{getOption("lvq.memory_limit")}, and the rest in \code{\link[=tempdir]{tempdir()}}: about 16 bytes for each value that
 the model uses. The files are removed when the call ends, however it ends. Predictions are
 returned in memory.
@@ -72,18 +75,18 @@ so \code{select()} a key and the predictors first.
 
 \section{Workers}{
 
-With \code{lvq_control(cluster = )}, the parts are dealt to the workers, which need lvq and keep their
-own. They read the parts of \code{lvq_chunks()} and of local Parquet files themselves. Any other
-source is read by this process, which sends each part once. After that only parameters and sums
-travel. The result is the same to the bit with any number of workers, or none. After an interrupt
-or a lost worker, make a new cluster.
+With \code{lvq_control(cluster = )}, the chunks are dealt to the workers, which need lvq and keep
+their own. They read the chunks of \code{lvq_chunks()} and of local Parquet files themselves. Any
+other source is read by this process, which sends each chunk once. After that only parameters and
+sums travel. The result is the same to the bit with any number of workers, or none. After an
+interrupt or a lost worker, make a new cluster.
 }
 
 \examples{
-parts <- lvq_chunks(function(i) iris[(i - 1) * 50 + 1:50, ], 3)
-fit <- lvq(Species ~ ., parts)
+chunks <- lvq_chunks(function(i) iris[(i - 1) * 50 + 1:50, ], 3)
+fit <- lvq(Species ~ ., chunks)
 all.equal(prototypes(fit), prototypes(lvq(Species ~ ., iris)))
-table(predict(fit, parts))
+table(predict(fit, chunks))
 }
 \seealso{
 \code{vignette("large-tables")}

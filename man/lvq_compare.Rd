@@ -26,17 +26,18 @@ A list of class \code{lvq_comparison}, with
 }
 }
 \description{
-Compares two results row by row, which is far sharper than setting their intervals side by side.
-They must have held out the same rows of the same table. The same splits make it sharper still:
-give both one vector of folds, or call \code{\link[=set.seed]{set.seed()}} before each.
+Makes a paired comparison of two models' held-out predictions, which has far more power than
+looking at their separate intervals. They must have held out the same rows of the same table. It
+is best to use the same splits too: give both one vector of folds, or call \code{\link[=set.seed]{set.seed()}} before
+each.
 }
 \details{
-The verdict rests on one \code{measure}, which should be chosen beforehand. Among all the others, one
-may differ by chance. The intervals are made as in \link[=confint.lvq_resample]{confint()}, and err on
-the wide side: they have a correction for continuity, and for resamplings twice the variance,
-since much of a difference between two models comes from their training sample. Where the
-models differ on few rows or groups, an interval includes 0 unless the exact sign test, which for
-accuracy is McNemar's, rejects it too.
+The verdict rests on one \code{measure}, which should be chosen beforehand. The other measures are
+shown too, but among so many, one may differ by chance. The intervals are made as in
+\link[=confint.lvq_resample]{confint()}, and are conservative. They have a continuity correction, and
+for resamplings their variance is doubled, since much of a difference between two models comes
+from their training sample. Where the models differ on few rows or groups, an interval includes 0
+unless the exact sign test, which for accuracy is McNemar's, rejects it too.
 }
 \examples{
 folds <- rep_len(1:5, 150)

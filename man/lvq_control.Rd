@@ -2,7 +2,7 @@
 % Please edit documentation in R/spec-control.R
 \name{lvq_control}
 \alias{lvq_control}
-\title{Rarer settings of a fit}
+\title{Less common settings of a fit}
 \usage{
 lvq_control(
   ...,
@@ -27,8 +27,8 @@ lvq_control(
 \arguments{
 \item{...}{Named settings that belong to one rule: \code{window} and \code{epsilon} of \link{kohonen}; and the
 likelihood's \code{nu}, a positive number. A prototype's share falls with the distance \code{d} as
-\code{(1 + d / nu)^-nu}. It is 2 for \code{"soft"}, and \code{Inf} for the literature's methods, whose
-shares are Gaussian.}
+\code{(1 + d / nu)^-nu}. It is 4 or 16 for \code{"auto"}, 2 for \code{"soft"}, and \code{Inf} for the literature's
+methods, whose shares are Gaussian.}
 
 \item{solver}{A string. \code{"lbfgs"} is the default wherever the rule has a fixed cost: it is
 deterministic and has no learning rate. \code{"online"} is the classical steepest descent, one row
@@ -71,24 +71,27 @@ depend on it. By default \code{getOption("lvq.threads", 1)}.}
 \code{getOption("lvq.progress", interactive())}.}
 
 \item{cluster}{A cluster from the package parallel, whose workers share a table that comes in
-parts. See \code{\link[=lvq_chunks]{lvq_chunks()}}. A fit does not keep it.}
+chunks. See \code{\link[=lvq_chunks]{lvq_chunks()}}. A fit does not keep it.}
 
 \item{diagonal}{A flag: give each column a weight of its own, beside the \code{rank} directions of a
 matrix method? This is the metric for many columns, factors of many levels and sparse
 matrices. See \link{wide_tables}.}
 
 \item{weights}{A string: what the \code{weights} of \code{\link[=lvq]{lvq()}} mean. By default they are \code{"counts"}: a
-weight of 2 is a row that was seen twice. \code{"sampling"} is for survey weights, which say how
-many people a row stands for. Their scale then does not matter, and the rows count as Kish's
-effective sample size, \code{sum(w)^2 / sum(w^2)}. Give a survey's clusters as \code{groups}. Strata are
-ignored, which makes intervals somewhat too wide.}
+weight of 2 is a row that was seen twice. Counts that average below 1 are scaled up to average
+\enumerate{
+\item \code{"sampling"} is for survey weights, which say how many people a row stands for. Their scale
+then does not matter, and the rows count as Kish's effective sample size,
+\code{sum(w)^2 / sum(w^2)}. Give a survey's clusters as \code{groups}. Strata are ignored, which makes
+intervals somewhat too wide.
+}}
 }
 \value{
 A list of class \code{lvq_control}, for the \code{control} argument of \code{\link[=lvq]{lvq()}}.
 }
 \description{
-Each setting left at \code{NULL} gets a default that suits the method. One that the method cannot
-honour is an error.
+Each setting left at \code{NULL} gets a default that suits the method. A setting that the method
+cannot use gives an error.
 }
 \details{
 \code{vignette("methods")} gives the equations and the table of defaults.

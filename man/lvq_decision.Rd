@@ -39,15 +39,16 @@ Learns a rule from held-out predictions, for the \code{decision} of \code{\link[
 }
 \details{
 \itemize{
-\item \code{sensitivity} or \code{specificity}: a threshold on the risk of the positive class, which reaches
-that value on the held-out rows with the most of the other one. It lies midway between two
-rows' risks. On new rows it falls short about half of the time, so check it on some.
+\item \code{sensitivity} or \code{specificity}: a threshold on the probability of the positive class. Of those
+that reach the target on the held-out rows, it is the one that does best on the other measure.
+It lies midway between two rows' probabilities. On new rows it will miss the target about half
+of the time, so check it with \code{\link[=lvq_evaluate]{lvq_evaluate()}}.
 \item \code{costs}: each row gets the class whose expected cost is least. This relies on calibrated
 probabilities.
 \item \code{coverage}: each row gets a conformal set of classes. Over rows like the held-out ones, that
 share of the sets holds the true class. This is a promise about all rows together, and not
 about each class. A set always has the most probable class, so a very accurate model covers
-more than was asked. A set of ordered classes has no holes.
+more than was asked. A set of ordered classes is always a range of adjacent levels.
 }
 }
 \examples{

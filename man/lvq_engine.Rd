@@ -7,22 +7,16 @@
 lvq_engine(formula, data, weights = NULL, ..., privileged = NULL, rank = NULL)
 }
 \arguments{
-\item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
-Transformations, interactions and matrix columns work on both sides.}
+\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
+help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
-too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
 
 \item{weights}{\code{NULL}, or a numeric vector.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}.}
 
-\item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
-matrix with as many rows as the predictors. Rows may lack some or all of its values.}
-
-\item{rank}{\code{NULL} or a whole number: the most directions that a matrix metric may use. For
-many columns, many levels or a sparse matrix, see \link{wide_tables}.}
+\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 }
 \value{
 A fit, as from \code{\link[=lvq]{lvq()}}.

@@ -2,7 +2,7 @@
 % Please edit documentation in R/assess-evaluate.R
 \name{lvq_evaluate}
 \alias{lvq_evaluate}
-\title{Judge a fit on new labelled rows}
+\title{Measure a model on a test set}
 \usage{
 lvq_evaluate(
   fit,
@@ -18,8 +18,8 @@ lvq_evaluate(
 \arguments{
 \item{fit}{A fit from \code{\link[=lvq]{lvq()}} or \code{\link[=lvq_tune]{lvq_tune()}}.}
 
-\item{newdata}{A data frame or matrix with the predictors and the response, or a table in parts,
-as in \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{newdata}{A data frame or matrix with the predictors and the response, or a table in
+\link[=lvq_chunks]{chunks}.}
 
 \item{...}{Must be empty.}
 
@@ -41,16 +41,16 @@ A list of class \code{lvq_evaluation}, with the \code{measures}, \code{predictio
 \code{positive} and \code{decision} of \code{\link[=lvq_resample]{lvq_resample()}}, but without what belongs to splits.
 }
 \description{
-For a held-back cohort, or another hospital's. The result has the measures, intervals and plots
-of a resampling. It is fair only if these rows played no part in the fit, its tuning or its
-\code{decision}.
+Measures a fit on new rows whose classes are known, such as a held-back cohort or another
+hospital's patients. The result has the measures, intervals and plots of a resampling. It is fair
+only if these rows played no part in the fit, its tuning or its \code{decision}.
 }
 \details{
 A computed response keeps its training meaning: \code{I(score > median(score))} uses the training
 median. One that reads rows from outside \code{newdata}, such as \code{train$y}, needs \code{truth}.
 
-Rows without a response are left out, with a message. A row without any value is judged as the
-mean row, where \code{\link[=predict.lvq]{predict.lvq()}} would give \code{NA}.
+Rows without a response are left out, with a message. A row whose predictors are all missing is
+predicted from the training means, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

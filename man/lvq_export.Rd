@@ -38,7 +38,7 @@ Places in arrays count from 1. \code{version} rises if a reader would have to ch
    \code{classes}, \code{ordered} \tab an array of the labels, and whether they are ranks \cr
    \code{variables} \tab objects with \code{name}, \code{value} and \code{levels} \cr
    \code{columns} \tab objects with a \code{name} and the fields of steps 2 to 5 \cr
-   \code{noise} \tab a number, for filling gaps \cr
+   \code{noise} \tab a number, for imputation \cr
    \code{metrics} \tab objects with \code{weights}, a \code{map} or, in version 2, both \cr
    \code{prototypes} \tab objects with \code{class}, \code{metric}, \code{position} and \code{offset} \cr
    \code{probabilities} \tab an object with a \code{kind} and its parameters \cr
@@ -62,7 +62,7 @@ or if \code{level} is not null, 1 where the variable equals it and 0 elsewhere. 
 missing, there is no prediction. If \code{flag} is true, the column is instead 1 for a missing
 product, and 0 for any other. In version 2, a missing value is then 0 if \code{sparse} is true.
 \item \strong{Scaling.} If \code{robust} is not null, x becomes \verb{2 asinh((x - robust.center) / (2 robust.scale))}. Then \code{z = (x - center) / scale}.
-\item \strong{Gaps.} Let L have the \code{loadings} of the columns that are not missing as its rows. Solve
+\item \strong{Imputation.} Let the rows of L be the \code{loadings} of the columns that are not missing. Solve
 \verb{(L'L + noise I) s = L'z}. A missing z is the dot product of its own \code{loadings} with s.
 \item \strong{Curves.} If \code{curve} is not null, z is interpolated linearly from its array \code{x} to its array
 \code{y}, with a slope of 1 beyond their ends.

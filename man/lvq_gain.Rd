@@ -24,33 +24,26 @@ lvq_gain(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
-probabilities. Or, in these first two places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method = "auto"}. As there, the default
+method is \code{"gmlvq"}.}
 
-\item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
-Transformations, interactions and matrix columns work on both sides.}
+\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
+help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
-too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
 
-\item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
-matrix with as many rows as the predictors. Rows may lack some or all of its values.}
+\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1. For survey weights, also give
-\code{control = lvq_control(weights = "sampling")}.}
+\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
 
-\item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
-\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
-visits. Whenever rows are held out, those of one group are held out together.}
+\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
+are held out together in cross-validation.}
 
-\item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped, unless
-they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
+\item{na.action}{A function. By default, rows with missing predictors are kept.}
 
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
 row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
@@ -95,15 +88,16 @@ others has gained from privileged information.
 \details{
 Two more models put the result in context. The \emph{ceiling} may use the privileged columns as
 predictors, also on the test rows. If it does no better than the model without them, they have
-little to give, whatever the transfer. And where rows without a response teach, a \emph{self-taught}
-model has those rows labelled by a teacher on the ordinary columns alone. More rows can help
-without any privileged column, so the model must then beat this control too.
+little to give, whatever the transfer. The \emph{self-taught} model is fitted if the data have rows
+without a response. It learns from those rows too, but their labels are estimated from the
+ordinary predictors alone. More rows can help without any privileged column, so the model must
+then beat this control too.
 
 With \code{tune}, the settings are tuned once in each split, without the privileged columns, and all
 the models share them. So tuning cannot favour the transfer.
 
 Training sets overlap, so the splits' results are not independent. The intervals allow for that
-with Nadeau and Bengio's corrected variance, which errs on the wide side.
+with Nadeau and Bengio's corrected variance, which is conservative.
 }
 \section{Parallel work}{
 

@@ -24,33 +24,26 @@ lvq_importance(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
-probabilities. Or, in these first two places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method = "auto"}. As there, the default
+method is \code{"gmlvq"}.}
 
-\item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
-Transformations, interactions and matrix columns work on both sides.}
+\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
+help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
-too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
 
-\item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
-matrix with as many rows as the predictors. Rows may lack some or all of its values.}
+\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1. For survey weights, also give
-\code{control = lvq_control(weights = "sampling")}.}
+\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
 
-\item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
-\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
-visits. Whenever rows are held out, those of one group are held out together.}
+\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
+are held out together in cross-validation.}
 
-\item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped, unless
-they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
+\item{na.action}{A function. By default, rows with missing predictors are kept.}
 
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
 row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
@@ -85,18 +78,18 @@ the model that did not learn from it. With groups, a term that is constant withi
 permuted between the groups. The rise in the loss is the term's importance.
 }
 \details{
-Unlike a relevance, this has a null: a term that says nothing costs nothing, however many
-levels it has.
+Unlike a relevance, this can be tested. A term that is unrelated to the class has an importance
+near 0, however many levels it has.
 
-A p-value tests two things, and takes the weaker. The loss must rise. And it must rise by more
-than it does against shuffled labels, because permuting one of several correlated columns makes
-odd rows, which cost something whatever the labels. Holm's method then allows for the number of
-terms: if none is related to the class, the chance that any has \code{p_value < 0.05} is at most about
-5\%. The intervals are for each term alone, as in \link[=confint.lvq_resample]{confint()} with twice the
-variance.
+Each p-value is the larger of those from two tests. The first asks whether the loss rises. The
+second asks whether it rises by more than it does with shuffled labels. That is needed because
+permuting one of several correlated columns makes unrealistic rows, which can raise the loss
+whatever the labels. Holm's method then allows for the number of terms: if none is related to the
+class, the chance that any has \code{p_value < 0.05} is at most about 5\%. The intervals are for each
+term alone, as in \link[=confint.lvq_resample]{confint()} with twice the variance.
 
-This is importance to \emph{this model}. Terms that can stand in for each other may each look idle,
-and a large p-value does not show that a term is unrelated to the class.
+This is importance to \emph{this model}. Terms that can stand in for each other may each look
+unimportant, and a large p-value does not show that a term is unrelated to the class.
 }
 \section{Parallel work}{
 

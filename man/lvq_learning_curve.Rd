@@ -25,33 +25,26 @@ lvq_learning_curve(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
-probabilities. Or, in these first two places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method = "auto"}. As there, the default
+method is \code{"gmlvq"}.}
 
-\item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
-Transformations, interactions and matrix columns work on both sides.}
+\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
+help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
-too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
 
-\item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
-matrix with as many rows as the predictors. Rows may lack some or all of its values.}
+\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1. For survey weights, also give
-\code{control = lvq_control(weights = "sampling")}.}
+\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
 
-\item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
-\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
-visits. Whenever rows are held out, those of one group are held out together.}
+\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
+are held out together in cross-validation.}
 
-\item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped, unless
-they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
+\item{na.action}{A function. By default, rows with missing predictors are kept.}
 
 \item{sizes}{\code{NULL}, or whole numbers: how many labels to learn from. By default five sizes, up
 to the rows of the smallest training set.}
@@ -89,8 +82,8 @@ of their worth at each number of \code{labels}. A value beyond the curve is \cod
 }
 }
 \description{
-In each split, fits the model to ever more of the training rows, and judges it on the test rows.
-The curve shows whether more labels would still help.
+In each split, fits the model to increasing numbers of training rows, and measures it on the test
+rows. The curve shows whether more labels would still help.
 }
 \details{
 With privileged columns it draws three curves. \code{"without"} has only the labelled rows and the
@@ -109,9 +102,9 @@ A worth is claimed only where the model clearly beats both the one without and t
 depends on how many unlabelled rows there are, which here is all the other training rows.
 
 The labels of a size are a random sample that keeps the classes' shares and any \code{groups}
-together, and each size holds the smaller ones. The intervals are those of \code{\link[=lvq_gain]{lvq_gain()}}, so they
-allow for the choice of the labels as well as of the test rows. With \code{tune}, the settings are
-tuned at each size, without the privileged columns.
+together, and each sample contains the smaller ones. The intervals are those of \code{\link[=lvq_gain]{lvq_gain()}}, so
+they allow for the choice of the labels as well as of the test rows. With \code{tune}, the settings
+are tuned at each size, without the privileged columns.
 }
 
 \section{Parallel work}{

@@ -24,33 +24,26 @@ lvq_resample(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
-probabilities. Or, in these first two places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method = "auto"}. As there, the default
+method is \code{"gmlvq"}.}
 
-\item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
-Transformations, interactions and matrix columns work on both sides.}
+\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
+help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
-too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
 
-\item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
-matrix with as many rows as the predictors. Rows may lack some or all of its values.}
+\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1. For survey weights, also give
-\code{control = lvq_control(weights = "sampling")}.}
+\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
 
-\item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
-\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
-visits. Whenever rows are held out, those of one group are held out together.}
+\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
+are held out together in cross-validation.}
 
-\item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped, unless
-they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
+\item{na.action}{A function. By default, rows with missing predictors are kept.}
 
 \item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
 row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
@@ -59,9 +52,9 @@ split or set of splits from the package rsample, made from the same rows.}
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
 
-\item{measure}{\code{NULL}, or a function of \code{truth}, \code{predicted} and \code{prob} that returns a mean
-loss. It is reported as \code{"loss"} after the measures of \code{\link[=lvq_measures]{lvq_measures()}}, which are always
-given, so that naming one of those adds nothing. The function does not see the rows' weights.}
+\item{measure}{\code{NULL}, or a function of \code{truth}, \code{predicted} and \code{prob} that returns a mean loss.
+It is reported as \code{"loss"} after the measures of \code{\link[=lvq_measures]{lvq_measures()}}, which are always given. The
+function does not see the rows' weights.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
 it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
@@ -98,13 +91,13 @@ the nearest of its class in each other fit.
 }
 \description{
 Fits the model on each split's training rows and predicts its test rows. Everything that is
-learnt from data is learnt inside the split: scaling, the filling of gaps, tuning, the transfer
-and the probabilities.
+learnt from data is learnt inside the split: scaling, imputation, tuning, the transfer and the
+probabilities.
 }
 \details{
-A row is held out whole, whatever its weight, so expand a table of counts to one row a case
-first; a warning says when the rows look like one. A test row without any value is judged as the
-mean row, where \code{\link[=predict.lvq]{predict.lvq()}} would give \code{NA}.
+A row is held out whole, whatever its weight, so first expand a table of counts to one row for
+each case. A warning says when the data look like such a table. A test row whose predictors are
+all missing is predicted from the training means, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
 }
 \section{Another package's model}{
 

@@ -27,9 +27,9 @@ in R. Names and labels are quoted by DBI, so they stay text.
 }
 \details{
 A row gives \code{NULL} if a column that the model uses is missing, is not a number, has a level that
-training did not see, or gives a term no finite value. Gaps are not filled. Dates, times,
-durations, the terms that \code{\link[=lvq_export]{lvq_export()}} refuses, and models of more than 300 columns or
-prototypes, or 20,000 coefficients, are refused.
+training did not see, or gives a term no finite value. Unlike \code{\link[=predict.lvq]{predict.lvq()}}, the SQL does not
+impute missing values. Dates, times, durations, the terms that \code{\link[=lvq_export]{lvq_export()}} refuses, and models
+of more than 300 columns or prototypes, or 20,000 coefficients, are refused.
 
 The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call \code{RSQLite::initExtension()}
 first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database

@@ -3,7 +3,7 @@
 \name{ordinal_pairs}
 \alias{ordinal_pairs}
 \alias{ordinal_sums}
-\title{Settings of the ordinal rules that work on sets of prototypes}
+\title{Rules for ordered classes}
 \usage{
 ordinal_pairs(tolerance = NULL, widths = c(1, 5, 3))
 
@@ -19,13 +19,17 @@ right prototypes, over rank for the wrong ones, and over distance for the wrong 
 A list of class \code{lvq_ordinal}, for the \code{ordinal} argument of \code{\link[=lvq]{lvq()}}.
 }
 \description{
-Classes within \code{tolerance} ranks of a row's own count as right, and the others as wrong. The
-nearest prototype of each right class is attracted, and the nearer half of the wrong prototypes
-is repelled, each with a weight that depends on its rank. \code{ordinal_pairs()} pairs the two sets
-off (OGMLVQ; Fouad and Tino, 2012). \code{ordinal_sums()} compares their sums (Tang and Tino, 2017).
-Both train online.
+An ordered response selects an ordinal rule by itself, so you need this page only to reproduce
+the literature. For the margin methods, the \code{ordinal} argument of \code{\link[=lvq]{lvq()}} may be \code{"thresholds"},
+\code{"pairs"}, \code{"sums"}, or the result of one of these functions.
 }
 \details{
+Under pairs and sums, classes within \code{tolerance} ranks of a row's own count as right, and the
+others as wrong. The nearest prototype of each right class is attracted, and the nearer half of
+the wrong prototypes is repelled, each with a weight that depends on its rank. \code{ordinal_pairs()}
+pairs the two sets off (OGMLVQ; Fouad and Tino, 2012). \code{ordinal_sums()} compares their sums (Tang
+and Tino, 2017). Both train online.
+
 The Hebbian methods (\code{"lvq1"}, \code{"rlvq"}, \code{"mlvq"}) use the same sets for an ordered response,
 without pairing them (OMLVQ), and take their settings from \code{ordinal_pairs()}.
 

@@ -19,25 +19,27 @@
 \item{object}{A fit from \code{\link[=lvq]{lvq()}}, \code{\link[=lvq_tune]{lvq_tune()}} or \code{\link[=lvq_select]{lvq_select()}}.}
 
 \item{newdata}{A data frame or matrix. Columns are matched by name, and others are ignored. A
-matrix without names is matched by position. Privileged columns, and terms without relevance,
-are never needed. A table in parts, as in \code{\link[=lvq_chunks]{lvq_chunks()}}, is predicted part by part.}
+matrix without names is matched by position. Privileged columns, and predictors that the model
+does not use, are never needed. A table in \link[=lvq_chunks]{chunks} is predicted one chunk at a
+time.}
 
 \item{type}{A string: what to return. See Value.}
 
 \item{...}{Must be empty.}
 
-\item{decision}{\code{NULL}, a string, or a rule from \code{\link[=lvq_decision]{lvq_decision()}}. The class is that of the
-\code{"nearest"} prototype, or the \code{"median"} or the \code{"mode"} of the probabilities. The median suits
-the mean absolute error. By default \code{"soft"} and \code{"lsoft"} take the mode, or the median of
-ordered classes, and the other methods the nearest prototype.}
+\item{decision}{\code{NULL}, a string, or a rule from \code{\link[=lvq_decision]{lvq_decision()}}. The string says which class is
+predicted: that of the \code{"nearest"} prototype, the most probable one (\code{"mode"}), or the
+\code{"median"} of ordered classes, which suits the mean absolute error. By default \code{"auto"},
+\code{"soft"} and \code{"lsoft"} take the mode, or the median if the classes are ordered. The other
+methods take the nearest prototype.}
 
 \item{min_margin, max_distance}{\code{NULL} or a number. A row is rejected, as \code{NA}, if its margin is
 smaller or if its squared distance to the nearest prototype is larger.}
 
 \item{axis}{For \code{type = "score"}, two classes as a character vector, or two row numbers of
-\code{\link[=prototypes]{prototypes()}}. A class with several prototypes stands for their mean. By default the first
-and the last class. For \code{"contributions"}, two of them ask for the lead of the second over the
-first, and one for the winner's lead over it.}
+\code{\link[=prototypes]{prototypes()}}. A class with several prototypes stands for their mean. By default the first and
+the last class. For \code{"contributions"}, give two to explain why the second is preferred to the
+first, or one to explain why the best class is preferred to it.}
 }
 \value{
 One element or row for each row of \code{newdata}, in order. A row without any value gets
@@ -48,8 +50,8 @@ for \code{coverage}, a logical matrix with one column a level: each row's set of
 \item \code{"prob"}: a matrix of calibrated probabilities, one column a level.
 \item \code{"cumulative"}: for ordered classes, the probability of each level or a lower one.
 \item \code{"distance"}: a matrix of squared distances, one column a prototype.
-\item \code{"margin"}: how clearly the winner beats the nearest other class, from 0 to 1. For \code{"soft"}
-and \code{"lsoft"}, the difference of the two largest probabilities.
+\item \code{"margin"}: how clearly the winner beats the nearest other class, from 0 to 1. For \code{"auto"},
+\code{"soft"} and \code{"lsoft"}, it is the difference of the two largest probabilities.
 \item \code{"projection"}: a matrix of coordinates along the metric's eigenvectors, most relevant first,
 scaled so that Euclidean distances between rows are the metric's. With \code{diagonal = TRUE},
 the directions come first, and then each weighted column.
@@ -68,26 +70,29 @@ metrics.
 }
 \section{Probabilities}{
 
-They allow for how common each class was in training, and the nearest prototype does not. So near
-a boundary the predicted class need not be the most probable one: \code{decision = "mode"} gives that.
+The probabilities allow for how common each class was in training. The choice of the nearest
+prototype does not, so near a boundary its class need not be the most probable one. Use
+\code{decision = "mode"} to get the most probable class.
 
-A risk does not rise for ever along a column. It peaks beyond its class's prototype, and far from
-all prototypes falls back towards a constant, since the row is then about as far from each. A
-warning names any value that lies beyond the training range by more than that range's width. Fits
-saved by version 0.1.0 do not know their range, and give no such warning.
+Unlike in logistic regression, a probability does not keep rising along a predictor. It peaks
+beyond its class's prototype, and far from all prototypes falls back towards a constant, since
+the row is then about as far from each. A warning names any value that lies beyond the training
+range by more than that range's width. Fits saved by version 0.1.0 do not know their range, and
+give no such warning.
 }
 
 \section{Contributions}{
 
-A term's contribution is its signed part in the winner's lead over the runner-up, by how it
-differs from the training mean. With the attribute \code{"baseline"}, the lead at the mean row, a
-row's parts add up to the attribute \code{"lead"}. The attributes \code{"winner"} and \code{"rival"} name the
-two.
+Contributions explain why a row's best class, the attribute \code{"winner"}, is ahead of the next, the
+\code{"rival"}. The attribute \code{"lead"} says how far ahead it is, and \code{"baseline"} how far it would be
+for a row of training means. The difference between those two is divided among the terms, so a
+positive contribution speaks for the winner.
 
-The lead is the difference between the two nearest prototypes' squared distances, and the parts
-are its exact Shapley values. Under a likelihood it is the log ratio of the two most probable
-classes, and the parts are integrated along the line from the mean row. The median of ordered
-classes may be another class: name it in \code{axis}. A missing value contributes as it was filled.
+The lead is the difference between the two nearest prototypes' squared distances, and the
+contributions are its exact Shapley values. Under the likelihood rule, which \code{"auto"} uses, the
+lead is the log odds of the two most probable classes, and the contributions are integrated along
+the line from the mean row. With ordered classes, the predicted median need not be one of those
+two, so name it in \code{axis} to explain it. A missing value contributes as it was imputed.
 }
 
 \examples{

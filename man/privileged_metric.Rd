@@ -22,33 +22,25 @@ privileged_metric(
 \method{predict}{lvq_metric}(object, newdata, ...)
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors, and a vector of classes or a matrix of their
-probabilities. Or, in these first two places, a formula and its data in either order.}
+\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{rank}. For \code{predict()}, must be empty.}
 
-\item{formula}{A formula: \code{y ~ ordinary}, or \code{y ~ ordinary | privileged}. A dot stands for every
-column that is not used elsewhere in it, as \code{groups}, or by its bare name as \code{weights}.
-Transformations, interactions and matrix columns work on both sides.}
+\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
+help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix with the formula's columns. \code{lvq()} also takes a table that is
-too large to hold: an Arrow dataset, a lazy dbplyr table, or \code{\link[=lvq_chunks]{lvq_chunks()}}.}
+\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
 
-\item{privileged}{A one-sided formula, a character vector of column names, or a data frame or
-matrix with as many rows as the predictors. Rows may lack some or all of its values.}
+\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column: how many times each row counts. Weights that
-average below 1 are scaled up to average 1. For survey weights, also give
-\code{control = lvq_control(weights = "sampling")}.}
+\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
 
-\item{subset}{A logical or integer vector, which may use the columns: the rows to learn from.}
+\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
-\item{groups}{\code{NULL}, a column or a vector: rows that belong together, such as one patient's
-visits. Whenever rows are held out, those of one group are held out together.}
+\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
+are held out together in cross-validation.}
 
-\item{na.action}{A function, applied to the response and the ordinary predictors. By default
-rows with missing predictors are used, and rows with a missing response are dropped, unless
-they have privileged values and teach through \code{\link[=transfer_distil]{transfer_distil()}}.}
+\item{na.action}{A function. By default, rows with missing predictors are kept.}
 
 \item{transfer}{A string or an object, as in \code{\link[=lvq]{lvq()}}. If \code{"auto"} keeps no transfer, the metric
 is that of the ordinary model.}

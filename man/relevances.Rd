@@ -51,9 +51,9 @@ The squared distance from a row \eqn{x} to a prototype \eqn{w} is
 \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns and after any curves.
 \code{relevance_matrix()} gives \eqn{\Lambda}, and \code{relevances()} its diagonal, which sums to 1.
 
-This diagonal is a poor ranking. Every column starts with a share, and keeps much of it unless
-the data object. The start is uneven for factors and on tables with more columns than rows, and a
-message says when the result mostly repeats it.
+This diagonal is a poor ranking. Every column starts with a share, and regularisation holds it
+near that share unless the data clearly call for another. The start is uneven for factors and on
+tables with more columns than rows, and a message says when the result mostly repeats it.
 
 A likelihood model also learns the size of \eqn{\Lambda}. The matrix is still given at trace 1,
 with the size as its attribute \code{"size"}. After a transfer, the matrices of \code{"lgrlvq"} have trace

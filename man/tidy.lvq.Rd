@@ -18,8 +18,8 @@
 
 \item{...}{\code{augment()} takes a \code{decision} here, as \code{\link[=predict.lvq]{predict.lvq()}} does. Anything else is unused.}
 
-\item{data, newdata}{A data frame to predict, or a table in parts as in \code{\link[=lvq_chunks]{lvq_chunks()}}, whose
-columns are then all read into memory. A fit keeps no rows, so give one of the two.}
+\item{data, newdata}{A data frame to predict, or a table in \link[=lvq_chunks]{chunks}, whose columns
+are then all read into memory. A fit keeps no rows, so give one of the two.}
 }
 \value{
 A data frame.

@@ -7,7 +7,7 @@
 \alias{transfer_fusion}
 \alias{transfer_itml}
 \alias{transfer_regression}
-\title{How privileged columns reach the model}
+\title{How privileged columns are used}
 \usage{
 transfer_auto(groups = NULL, folds = NULL)
 
@@ -30,13 +30,13 @@ transfer_regression(weight = 0.9, use = NULL)
 \arguments{
 \item{groups}{\code{NULL}, a column or a vector: rows of one group stay in one fold.}
 
-\item{folds}{\code{NULL} for five stratified folds, a whole number of random folds (drawn thrice), or
-anything that \code{splits} of \code{\link[=lvq_resample]{lvq_resample()}} takes, such as \code{\link[=splits_rolling]{splits_rolling()}} for a time series.
-Inside \code{\link[=lvq_resample]{lvq_resample()}}, the default follows the outer splits' time order, and groups named in
-either place hold for the folds of both.}
+\item{folds}{\code{NULL} for five stratified folds, a whole number of random folds (drawn three
+times), or anything that \code{splits} of \code{\link[=lvq_resample]{lvq_resample()}} takes, such as \code{\link[=splits_rolling]{splits_rolling()}} for a
+time series. Inside \code{\link[=lvq_resample]{lvq_resample()}}, the default follows the outer splits' time order, and
+groups named in either place hold for the folds of both.}
 
-\item{weight}{A number from 0 to 1: the privileged side's share. 0 keeps the ordinary metric.
-For distillation, the teacher's share in the target of a row that has a label.}
+\item{weight}{A number from 0 to 1: how much the privileged columns count. At 0 the metric is the
+ordinary one. For distillation, the teacher's share in the target of a row that has a label.}
 
 \item{use}{\code{NULL} or a string. \code{"extended"} fixes the new metric and retrains the prototypes;
 local matrix metrics start from it instead. \code{"basis"} maps the rows through the new metric and
@@ -62,32 +62,57 @@ are held closer and further ranks pushed further. By default infinite.}
 A list of class \code{lvq_transfer}, for the \code{transfer} argument of \code{\link[=lvq]{lvq()}}.
 }
 \description{
-\code{transfer_distil()} fits a teacher that sees both sides, and trains the model on the teacher's
-probabilities. \strong{The teacher also labels the rows that have privileged values and no response},
-which is where the large gains are. It needs a method with a cost. In resampling, no test row
-teaches, nor a row of a test group, nor, in time order, a row from the \code{gap} on. A warning says
-when a column's values in those rows are unlike its values in the labelled ones.
+A privileged column is known in training and absent at prediction. A \emph{transfer} passes what such
+columns know to the model of the ordinary predictors. Give one as the \code{transfer} of \code{\link[=lvq]{lvq()}}, by
+its name (\code{"auto"}, \code{"distil"}, \code{"regression"}, \code{"fusion"}, \code{"itml"} or \code{"none"}), or by one of
+these functions to change its settings.
 }
-\details{
-The other transfers fit one model on each side, and then learn a new metric on the ordinary
-columns, guided by the distances of the privileged model. They use labelled rows only.
+\section{Distillation}{
+
+\code{transfer_distil()} first fits a \emph{teacher}, a model that sees the predictors and the privileged
+columns. The LVQ model is then trained on the teacher's probabilities. \strong{The teacher also labels
+the rows that have privileged values and no response}, which is where the large gains are. So
+leave such rows in the data, with \code{NA} as their response. A warning says if their values are
+unlike those of the labelled rows. Distillation needs the margin or the likelihood rule.
+
+In resampling, test rows never teach. Neither do other rows of a test group, nor, under
+\code{\link[=splits_rolling]{splits_rolling()}}, rows that come after the training rows.
+}
+
+\section{Transferred metrics}{
+
+The other transfers use labelled rows only. They fit one model to the predictors and another to
+the privileged columns. They then learn a metric of the predictors that imitates the distances of
+the privileged model.
 \itemize{
-\item \code{transfer_fusion()} matches the distances between all pairs of rows.
-\item \code{transfer_itml()} holds together pairs that are near in the privileged space and share a
-class, and pushes apart those that are far and do not. With an ordinal rule, classes within
-\code{tolerance} ranks count as shared.
 \item \code{transfer_regression()} predicts the privileged model's coordinates by ridge regression.
+\item \code{transfer_fusion()} matches the distances between all pairs of rows.
+\item \code{transfer_itml()} keeps together the pairs that are near in the privileged model and share a
+class, and pushes apart those that are far and do not. With ordered classes, those within
+\code{tolerance} ranks count as the same.
+}
 }
 
-\code{transfer_auto()} takes no transfer unless the teacher finds that the privileged columns say
-something about the class that the others do not. It then cross-validates, on at most 2,000 rows.
-It tries regression, and distillation if there are many rows without a response or the method has
-a likelihood, and then favours that. Fusion and ITML are used only when asked for. Its folds come
-from the data and not from the seed. On a small table it costs about ten plain fits.
+\section{The automatic choice}{
 
-A gain over no transfer is not yet a gain from privileged information, since a transfer also
-regularises differently. \code{\link[=lvq_gain]{lvq_gain()}} runs the control. \code{vignette("methods")} has the equations.
+\code{transfer_auto()}, the default, first asks the teacher whether the privileged columns say
+anything about the class that the predictors do not. If they do not, it uses no transfer.
+Otherwise it cross-validates some transfers against none, on at most 2,000 rows:\tabular{lll}{
+   Situation \tab Tried \tab Used \cr
+   the likelihood rule, as in \code{method = "auto"} \tab distillation \tab if it does better than none \cr
+   another rule \tab regression, at two weights \tab if it does better than none \cr
+   a fifth or more of the rows have no response \tab distillation as well \tab unless it clearly harms \cr
 }
+
+
+Fusion and ITML are used only if you ask for them. The folds come from the data, and not from the
+seed. \code{summary(fit)$transfers} shows the comparison.
+
+A transfer also changes how the model is regularised, so a gain over no transfer does not yet
+show that the privileged columns helped. \code{\link[=lvq_gain]{lvq_gain()}} tests that, and \code{\link[=lvq_learning_curve]{lvq_learning_curve()}} says
+how many labels they are worth. \code{vignette("methods")} has the equations.
+}
+
 \examples{
 formula <- Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width
 lvq(formula, iris, transfer = transfer_fusion(weight = 0.5))

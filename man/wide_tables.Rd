@@ -6,9 +6,9 @@
 \description{
 A full matrix metric takes time in proportion to the square of the columns. With
 \code{control = lvq_control(diagonal = TRUE)}, a matrix method learns a weight for each column and
-\code{rank} directions instead. Time and memory then follow the values that are not zero, so it suits
-a factor with thousands of levels, counts of words, or thousands of measurements. No column is
-screened out.
+\code{rank} directions instead. Time and memory then grow only with the number of values that are not
+zero, so it suits a factor with thousands of levels, counts of words, or thousands of
+measurements. No column is screened out.
 }
 \details{
 \code{method = "auto"} uses this metric where it helps. For one quick fit, take \code{method = "lsoft"} and
@@ -34,10 +34,10 @@ A column counts as sparse if at most a third of its values are not zero. That is
 stored, so a sparse matrix and its dense copy give the same model. So do a factor and its
 indicators, except that \code{sparsity} keeps or drops a factor's levels together.
 
-By default \code{scale = "robust"}. It draws in a sparse column's large values much as a logarithm
+By default \code{scale = "robust"}. It shrinks a sparse column's large values much as a logarithm
 would, so give counts as they are. It does not magnify a rare column as standardising would: a
-rare word or level moves a row about as far as 2.5 standard deviations of a dense column.
-Use \code{scale = FALSE} for values that you have weighted yourself, such as TF-IDF.
+rare word or level moves a row about as far as 2.5 standard deviations of a dense column. Use
+\code{scale = FALSE} for values that you have weighted yourself, such as TF-IDF.
 
 A sparse column gets no curve, and \strong{a missing value in it counts as zero}. The other columns
 are treated as in any model. A level that training did not see is an error, as always.
@@ -52,7 +52,7 @@ all. \code{\link[=lvq_sql]{lvq_sql()}} keeps its limit of 300 columns.
 
 Every column starts with the same weight, and a rare one keeps most of it. So a factor's summed
 relevance mostly counts its levels. Use \code{\link[=lvq_importance]{lvq_importance()}} to see what matters. With few rows,
-the probabilities of \code{"soft"} and \code{"lsoft"} can be too bold: those of \code{\link[=auto]{"auto"}} are
+the probabilities of \code{"soft"} and \code{"lsoft"} can be too extreme. Those of \code{\link[=auto]{"auto"}} are
 calibrated.
 }
 
