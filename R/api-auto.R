@@ -14,11 +14,13 @@
 #' * The `shrinkage`, which is up to two steps more or less `penalty` and `sparsity` than usual.
 #' * How quickly a prototype's influence falls with distance: `nu` of [lvq_control()] is 4 or 16.
 #'
-#' **A setting that you give is kept**, and the others are chosen. So you can ask for
-#' `prototypes = 1` to get the smallest model, or for 2 to split each class into subgroups.
-#' `summary()` and `plot(fit, "size")` show the held-out loss of the sizes that were tried. Those
-#' losses are slightly optimistic, because the choice was made on them. For a fair estimate use
-#' [lvq_resample()], which repeats the choice in every split.
+#' **A setting that you give is kept**, and the others are chosen. So you can ask for `prototypes =
+#' 1` to get the smallest model, or for 2 to split each class into subgroups. `summary()` and
+#' `plot(fit, "size")` show the held-out loss of the sizes that were tried. With ordered classes it
+#' is the log loss of telling the lower levels from the higher, averaged over the cuts between
+#' levels, and so is smaller than the `log_loss` of [lvq_measures()]. Those losses are slightly
+#' optimistic, because the choice was made on them. For a fair estimate use [lvq_resample()], which
+#' repeats the choice in every split.
 #'
 #' @section The cross-validation:
 #' It uses five folds of a table under 400 rows, and three folds of one under 4,000. Of a larger

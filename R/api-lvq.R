@@ -7,7 +7,7 @@
 #' @param x,y A data frame or matrix of predictors and a vector of classes; or a formula and data.
 #' @param formula A formula, `y ~ predictors` or `y ~ predictors | privileged`. Privileged columns
 #'   help in training, and are not needed to predict.
-#' @param data A data frame or matrix. `lvq()` also takes a table in [chunks][lvq_chunks].
+#' @param data A data frame or matrix. Only `lvq()` itself takes a table in [chunks][lvq_chunks].
 #' @param privileged In place of the bar: a one-sided formula, column names, or a data frame.
 #' @param weights A numeric vector or a column of counts. For survey weights, see [lvq_control()].
 #' @param subset A logical or integer vector, which may use the columns: the rows to use.

@@ -89,7 +89,7 @@ refuse_rows <- function(advice) abort("argument", "A fit does not keep its train
 # The default methods would answer NULL.
 #' @export
 coef.lvq_result <- function(object, ...) {
-  abort("argument", "This result holds no model. Use `tidy()` for its figures.")
+  abort("argument", "This result is not a model. Use `tidy()` for its figures and intervals.")
 }
 
 #' @export

@@ -15,12 +15,15 @@
 #' | predict outside R | [lvq_sql()], [lvq_export()] |
 #'
 #' @section Words:
-#' * A *prototype* is a point that stands for some rows of one class, its *subgroup*.
+#' * A *prototype* is a point that stands for some rows of one class, its *subgroup*. With one
+#'   prototype a class, the subgroups are the classes.
 #' * The *metric* is the learnt distance, and a column's *relevance* is its weight in it.
 #' * A *term* is one predictor of the formula. A factor is one term, and has a *column* for each
 #'   level.
 #' * A *privileged* column is known in training and absent at prediction. A *transfer* is a way of
 #'   learning from it.
+#' * A predictor's *curve* is an increasing transformation of it that the model learns.
+#' * A model's *rule* is how it is trained. A *decision* turns its probabilities into a class.
 #' * An *epoch* is one pass of training over the rows, and the *cost* is what training minimises.
 #'
 #' @section Options:

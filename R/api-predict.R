@@ -23,9 +23,10 @@
 #'   metrics.
 #'
 #' @section Probabilities:
-#' The probabilities allow for how common each class was in training. The choice of the nearest
-#' prototype does not, so near a boundary its class need not be the most probable one. Use
-#' `decision = "mode"` to get the most probable class.
+#' The predicted class need not be the most probable one. The median of ordered classes may be
+#' another. So may the class of the nearest prototype, because that choice ignores how common each
+#' class was in training, and the probabilities allow for it. Use `decision = "mode"` to get the
+#' most probable class.
 #'
 #' Unlike in logistic regression, a probability does not keep rising along a predictor. It peaks
 #' beyond its class's prototype, and far from all prototypes falls back towards a constant, since

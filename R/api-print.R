@@ -35,7 +35,9 @@ size_sentence <- function(fit) {
   )
 }
 
-size_measure <- function(fit) if (rule_of(fit)$ordinal) "cumulative log loss" else "log loss"
+size_measure <- function(fit) {
+  if (rule_of(fit)$ordinal) "log loss per cut between levels" else "log loss"
+}
 
 # The chosen model, and the best that was tried of every other size.
 best_by_size <- function(table) {
@@ -145,7 +147,7 @@ choice_sentence <- function(record) {
     return(if (isTRUE(record$evidence <= least_evidence)) {
       "Not used: they say too little about the class that the predictors do not."
     } else {
-      "Cross-validation kept \"none\": no transfer lowered the held-out cost clearly."
+      "They were not used, since no transfer clearly helped in cross-validation."
     })
   }
   row <- record$choice[record$choice$transfer == record$chosen, ]

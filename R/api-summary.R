@@ -59,7 +59,7 @@ print.summary.lvq <- function(x, ...) {
   if (length(x$never_predicted)) cat("\nNever predicted:", quoted(x$never_predicted), "\n")
   if (!is.na(x$in_order)) {
     verb <- if (x$in_order) "lie" else "do not lie"
-    cat("\nThe prototypes", verb, "in the order of their classes along the score axis.\n")
+    say("", paste("From the first class to the last, the prototypes", verb, "in order."))
   }
   if (!is.null(x$transfers)) {
     cat("\nCross-validated cost of each transfer, and its gain over none:\n")
@@ -71,9 +71,9 @@ print.summary.lvq <- function(x, ...) {
 
 print_sizes <- function(summary) {
   say("", paste0(
-    "The best held-out ", size_measure(summary$fit), " at each size, with the standard error of ",
-    "its difference from the chosen model's. Prototypes are counted before idle ones are dropped, ",
-    "and 0 is the model without predictors:"
+    "The held-out ", size_measure(summary$fit), " of the best model at each size, with the ",
+    "standard error of its difference from the chosen one. Prototypes are counted over all the ",
+    "classes, before those without rows are dropped. The size 0 is the model without predictors:"
   ))
   shown <- best_by_size(summary$sizes)[c("prototypes", "metrics", "loss", "se", "chosen")]
   shown$metrics[is.na(shown$metrics)] <- ""

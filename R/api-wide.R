@@ -32,7 +32,7 @@
 #' `scale = FALSE` for values that you have weighted yourself, such as TF-IDF.
 #'
 #' A sparse column gets no curve, and **a missing value in it counts as zero**. The other columns
-#' are treated as in any model. A level that training did not see is an error, as always.
+#' are treated as in any model.
 #'
 #' @section What it cannot do:
 #' It needs the margin or the likelihood rule, nominal or ordinal, and the solver `"lbfgs"` or

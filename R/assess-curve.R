@@ -1,7 +1,8 @@
 #' How many labels are needed, and what privileged columns are worth
 #'
-#' In each split, fits the model to increasing numbers of training rows, and measures it on the test
-#' rows. The curve shows whether more labels would still help.
+#' A *label* is a row whose response is known. In each split, this fits the model to increasing
+#' numbers of labels, and measures it on the test rows. The curve shows whether more labels would
+#' still help.
 #'
 #' With privileged columns it draws three curves. `"without"` has only the labelled rows and the
 #' ordinary predictors. `"with"` also has the privileged columns, and the rows whose labels were
@@ -31,10 +32,13 @@
 #'     with its `lower` and `upper` limits. With privileged columns it also has the `arm`. `tidy()`
 #'     returns this table.
 #'   * `worth`: with privileged columns, a data frame with the `estimate`, `lower` and `upper` limit
-#'     of their worth at each number of `labels`. A value beyond the curve is `NA`. Its `outcome` is
-#'     `"gain"`, `"not credited"` if the control does about as well, `"unclear"`, `"harm"` or `"no
-#'     transfer"`.
-#'   * `verdict`: the result in words.
+#'     of their worth at each number of `labels`. A value is `NA` if it lies off the curve: above
+#'     all the training rows if the model is ahead, and below the smallest size if it is behind.
+#'     Report a worth only where the `outcome` is `"gain"`. It is `"not credited"` if the control
+#'     does about as well, and otherwise `"unclear"`, `"harm"` or `"no transfer"`.
+#'   * `differences`: with privileged columns, a data frame with the paired `gain` `over` each of
+#'     the other two models, and its `lower` and `upper` limits. The outcomes rest on these.
+#'   * `verdict`: the result in words, for the fewest labels at which there is something to say.
 #'   * `further`: the curve without them at the sizes that were added to find their worth.
 #'   * `measure`, `positive`, `level`, the number of `splits`, and `failures`.
 #' @seealso [plot.lvq_learning_curve()], [lvq_gain()]
@@ -192,6 +196,7 @@ curve_result <- function(outcome, measure, level, all, sizes) {
     list(
       curve = do.call(rbind, lapply(arms, function(arm) cbind(arm, curve_of(arm, sizes)))),
       worth = worth, verdict = worth_verdict(worth, reasons, max(all)),
+      differences = paired_gains(losses, sizes, interval),
       further = if (length(all) > length(sizes)) curve_of("without", setdiff(all, sizes))
     )
   }
@@ -199,6 +204,17 @@ curve_result <- function(outcome, measure, level, all, sizes) {
     measure = measure$name, positive = measure$positive, level = level,
     splits = length(outcome$splits), failures = outcome$failures
   )), "lvq_learning_curve")
+}
+
+# The gain of the model with the privileged columns over each of the others, split by split.
+paired_gains <- function(losses, sizes, interval) {
+  do.call(rbind, lapply(c("without", "self-taught"), function(over) {
+    found <- apply(losses(over, sizes) - losses("with", sizes), 2, interval)
+    data.frame(
+      labels = sizes, over, gain = found[1, ], lower = found[2, ], upper = found[3, ],
+      row.names = NULL
+    )
+  }))
 }
 
 # `losses` has one column a size.
@@ -224,11 +240,19 @@ print.lvq_learning_curve <- function(x, ...) {
     "Held-out ", measure_label(x), " by the number of labels, with ", percent(x$level),
     " intervals from ", counted(x$splits, "split"), ":"
   ), "")
-  sizes <- unique(x$curve$labels)
-  arms <- unique(x$curve[["arm"]]) %||% x$measure
-  cells <- matrix(interval_text(x$curve, 3), length(sizes), dimnames = list(NULL, arms))
-  print(data.frame(labels = sizes, cells, check.names = FALSE), row.names = FALSE)
+  print_by_labels(x$curve, x$curve[["arm"]] %||% x$measure)
+  gains <- x[["differences"]]
+  if (!is.null(gains)) {
+    say("", "The gain of the model with the privileged columns, on the same splits:", "")
+    print_by_labels(cbind(gains, estimate = gains$gain), paste("over", gains$over))
+  }
   say("", x$verdict)
   print_failures(x$failures)
   invisible(x)
+}
+
+print_by_labels <- function(table, headings) {
+  sizes <- unique(table$labels)
+  cells <- matrix(interval_text(table, 3), length(sizes), dimnames = list(NULL, unique(headings)))
+  print(data.frame(labels = sizes, cells, check.names = FALSE), row.names = FALSE)
 }

@@ -19,7 +19,8 @@
 #' with Nadeau and Bengio's corrected variance, which is conservative.
 #'
 #' @inheritParams lvq_resample
-#' @param measure As in [lvq_tune()].
+#' @param measure `NULL` for accuracy, or MAE if the response is ordered; or as in [lvq_tune()].
+#'   `"log_loss"` usually detects smaller gains.
 #' @param level A number between 0 and 1: the intervals' confidence level.
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_gain`, with
@@ -154,7 +155,7 @@ ceiling_verdict <- function(ceiling, difference) {
   }
   closed <- c(difference$gain, difference$upper) / ceiling[["gain"]]
   if (closed[2] < 0.5) {
-    return("As predictors they would clearly help, and the transfer did not carry most of that.")
+    return("As predictors they would clearly help, but the transfer did not carry that over.")
   }
   paste0(
     "As predictors they would clearly help",

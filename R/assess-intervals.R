@@ -98,6 +98,11 @@ statistic_limits <- function(statistic, scale, rows, level) {
   }
   error <- standard_error(statistic$influence, rows)
   error <- max(error, sqrt(error^2 / (rows$widening %||% 1) + statistic$drift))
+  if (scale == "log" && isTRUE(error < 1e-12)) {
+    # Rows that all have one loss leave room for a small share that would differ by 1.
+    count <- effective_count(statistic$support, units_of(rows), rows)
+    return(pmax(estimate + c(-1, 1) * wilson_limits(0, count, critical)[2], 0))
+  }
   reach <- c(-1, 1) * critical * error
   switch(scale,
     share = wilson_limits(estimate, critical = critical, min(

@@ -58,9 +58,9 @@ worth_verdict <- function(worth, reasons, most) {
       "needs to do as well."
     ),
     `not credited` = paste0(
-      "With ", counted(own$labels, "label"), ", the model gained, but not clearly more than the ",
-      "self-taught control. So the data cannot tell whether the privileged columns are worth ",
-      "anything."
+      "With ", counted(own$labels, "label"), ", the model with the privileged columns beat the ",
+      "one without, but it did not clearly beat the self-taught control. So the data cannot tell ",
+      "whether the gain comes from those columns, or only from the further rows."
     ),
     harm = paste0(lead, "did harm: the model without them was clearly better."),
     unclear = paste(

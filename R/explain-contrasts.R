@@ -96,13 +96,14 @@ mean_changes <- function(fit, x, contrasts, weights) {
   probabilities <- predict_probabilities(fit, bend(x, fit$model$curves))
   means <- matrix(shares %*% matrix(probabilities, length(shares)), ncol = ncol(probabilities))
   changes <- means[contrasts$table$to, , drop = FALSE] - means[contrasts$table$from, , drop = FALSE]
-  cuts <- seq_len(if (has_cuts(fit)) ncol(changes) - 1 else 0)
+  cuts <- seq_len(if (has_cuts(fit$response)) ncol(changes) - 1 else 0)
   cbind(changes, -cumulative(changes)[, cuts, drop = FALSE])
 }
 
-has_cuts <- function(fit) fit$response$ordered && length(fit$response$levels) > 2
+has_cuts <- function(response) response$ordered && length(response$levels) > 2
 
-effect_classes <- function(fit) {
-  levels <- fit$response$levels
-  c(levels, if (has_cuts(fit)) paste(levels[-1], "or higher"))
+cut_classes <- function(levels) paste(levels[-1], "or higher")
+
+effect_classes <- function(response) {
+  c(response$levels, if (has_cuts(response)) cut_classes(response$levels))
 }

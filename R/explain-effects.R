@@ -6,9 +6,12 @@
 #' values, and the predicted probabilities are averaged.
 #'
 #' A factor goes from its first level to each of the others. A number goes from its lower quartile
-#' to its upper, or if those are equal, between that value and the median of the other values. A
-#' predictor changes in all the terms that use it, such as `log(age)` and `age:sex`. The average is
-#' over at most 5,000 evenly spaced rows, and over fewer if there are hundreds of predictors.
+#' to its upper, or if those are equal, between that value and the median of the other values. That
+#' one step misses what happens outside it, so look at the whole curve with `plot(result$model,
+#' "effects", data = data)`. To compare ranges of your own, put the number in the data as a factor
+#' made by [cut()]. A predictor changes in all the terms that use it, such as `log(age)` and
+#' `age:sex`. The average is over at most 5,000 evenly spaced rows, and over fewer if there are
+#' hundreds of predictors.
 #'
 #' **An effect is not a causal effect.** It compares rows that are alike in the other predictors of
 #' this model, and does not say what an intervention would do.
@@ -24,9 +27,10 @@
 #'
 #' @section The intervals:
 #' The rows, or whole `groups`, are drawn with replacement 100 times. The looser model is refitted
-#' to each draw, starting from its fit to all the rows, and the interval is the usual one from that
-#' bootstrap standard error. Counts in `weights` are drawn case by case, and sampling weights go
-#' with their rows.
+#' to each draw, starting from its fit to all the rows, and the interval is the estimate plus or
+#' minus a quantile of the t distribution times the bootstrap standard error. Its width varies by
+#' about 7% with the seed, so do not rest a claim on a limit that is near 0. Counts in `weights` are
+#' drawn case by case, and sampling weights go with their rows.
 #'
 #' A level that fewer than ten rows or groups have gets no interval.
 #'
@@ -36,9 +40,9 @@
 #' @inheritParams lvq_importance
 #' @param tune `TRUE` to choose the settings by [lvq_tune()] first, or a list of its `grid`,
 #'   `measure` and `splits`. The refits keep those settings.
-#' @param positive `NULL`, or a vector of the classes whose effects are printed and plotted. By
-#'   default that is the second of two classes, every cut between ordered classes, and otherwise
-#'   every class.
+#' @param positive `NULL`, or a vector of the classes whose effects are printed and plotted. With
+#'   ordered classes it may name a cut, such as `"Good or higher"`. By default that is the second of
+#'   two classes, every cut between ordered classes, and otherwise every class.
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_effects`, with
 #'   * `effects`: a data frame with one row for each `term`, `contrast` and `class`, which has the
@@ -73,7 +77,7 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
   } else {
     study_rows(inputs, arguments, NULL, search)
   }
-  positive <- optional(read_positive, positive, levels(raw$y), observed_classes(raw$y))
+  positive <- optional(read_shown_classes, positive, raw$y)
   if (!is.null(raw$groups) && length(unique(raw$groups)) < 2) {
     abort("argument", "The rows are all in one of the `groups`, so none can be resampled.")
   }
@@ -89,8 +93,17 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
   effects_result(fit, contrasts$table, own, spread, level, positive)
 }
 
+read_shown_classes <- function(positive, y) {
+  known <- effect_classes(list(levels = levels(y), ordered = is.ordered(y)))
+  labels <- if (is.atomic(positive)) unique(as_labels(positive))
+  if (!length(labels) || !all(labels %in% known)) {
+    refuse_argument("positive", paste("one or some of", quoted(known)), positive)
+  }
+  labels
+}
+
 effects_result <- function(fit, contrasts, own, spread, level, positive) {
-  classes <- effect_classes(fit)
+  classes <- effect_classes(fit$response)
   long <- function(values) c(t(values))
   reach <- stats::qt((1 + level) / 2, spread$freedom) * spread$error
   reach[contrasts$support < limits$least_level_rows, ] <- NA
@@ -102,19 +115,19 @@ effects_result <- function(fit, contrasts, own, spread, level, positive) {
     upper = long(pmin(spread$estimate + reach, 1))
   )
   levels <- fit$response$levels
-  shown <- if (has_cuts(fit)) classes[-seq_along(levels)] else if (length(levels) == 2) levels[2]
+  shown <- if (length(levels) == 2) levels[2] else if (fit$response$ordered) cut_classes(levels)
   new_result(list(
     effects = effects, in_model = long(own), model = fit,
     shown = positive %||% shown %||% levels[fit$training$counts > 0], refits = spread$refits,
     contrasts = contrasts[c("term", "start", "end")], flagged = spread$flagged, unit = spread$unit,
-    level = level, failures = spread$failures
+    has_quartiles = any(contrasts$support == Inf), level = level, failures = spread$failures
   ), "lvq_effects")
 }
 
 # The effects on the classes that are shown, for the first contrasts.
 shown_effects <- function(result, most) {
   effects <- cbind(result$effects, in_model = result$in_model)
-  effects$place <- (seq_len(nrow(effects)) - 1) %/% length(effect_classes(result$model)) + 1
+  effects$place <- rep(seq_len(nrow(result$contrasts)), each = length(unique(effects$class)))
   effects$clear <- (effects$lower > 0 | effects$upper < 0) %in% TRUE
   effects[effects$class %in% result$shown & effects$place <= most, ]
 }
@@ -137,11 +150,13 @@ print.lvq_effects <- function(x, ...) {
   all <- shown_effects(x, Inf)
   shown <- shown_effects(x, limits$shown_contrasts)
   named <- contrast_labels(x, limits$shown_contrasts, max(30, getOption("width") - 26))
+  response <- x$model$response$name
   # No limit that excludes 0 should look like 0.
   digits <- if (any(shown$clear & pmin(abs(shown$lower), abs(shown$upper)) < 0.005)) 3 else 2
   say(paste0(
-    "The average change in the probability that ", ticked(x$model$response$name), " is ",
-    if (length(x$shown) == 1) quoted(x$shown) else "as in each heading,",
+    "The average change in the probability of ",
+    if (length(x$shown) == 1) paste(ticked(response), "=", quoted(x$shown)),
+    if (length(x$shown) > 1) paste("each outcome of", ticked(response)),
     " when one predictor changes, with ", percent(x$level), " intervals from ",
     counted(x$refits, "refit"), " on resampled ", x$unit, "s:"
   ), "")
@@ -183,6 +198,9 @@ effect_notes <- function(effects, result) {
   fit <- result$model
   moved <- which(abs(effects$estimate - effects$in_model) > (effects$upper - effects$lower) / 3)
   notes <- c(
+    if (result$has_quartiles) {
+      "A number goes from its lower quartile to its upper, and may have other effects beyond them."
+    },
     if (anyNA(effects$lower)) {
       paste0(
         "A level with under ", limits$least_level_rows, " ", result$unit, "s gets no interval."
@@ -196,9 +214,8 @@ effect_notes <- function(effects, result) {
     if (length(moved)) {
       paste0(
         "These estimates have little regularisation, and are the ones to report. ",
-        "The \"", fit$spec$method, "\" model that ",
-        "predicts has more, which changes its own effects of ",
-        listed(unique(effects$term[moved]), 5),
+        "The \"", fit$spec$method, "\" model that you would predict with is regularised more, ",
+        "and so has other effects of ", listed(unique(effects$term[moved]), 5),
         ". The plot shows both."
       )
     },

@@ -186,12 +186,13 @@ print_first_table <- function(record, traits, sets) {
   }
   variables <- length(unique(record$variable[!is_matrix_measure(record)])) +
     sum(is_matrix_measure(record))
+  is_cut <- any(vapply(traits, function(own) sum(vapply(own, `[[`, "", "kind") == "share"), 1) > 8)
   say("", paste0(
     "Medians [quartiles] and shares, for ",
     if (length(traits) < variables) paste(length(traits), "of "), counted(variables, "variable"),
-    " in order of their ", ranking_name, ", and up to four levels of each:"
+    " in order of their ", ranking_name, if (is_cut) ", with the 8 levels that differ most", ":"
   ), "")
-  traits <- unlist(lapply(traits, telling_traits, sets, 4), recursive = FALSE)
+  traits <- unlist(lapply(traits, telling_traits, sets, 8), recursive = FALSE)
   cells <- t(
     vapply(traits, trait_cells, character(length(sets) + 1), c(sets, length(record$weight)))
   )

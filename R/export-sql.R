@@ -17,7 +17,7 @@
 #' @param con A connection from `DBI::dbConnect()`. The SQL is written for its database, and
 #'   nothing is sent to it.
 #' @return A named vector of class `SQL`: `.pred_class`, and for each level its probability as
-#'   `.pred_<level>`.
+#'   `.pred_<level>`. The class is that of [predict.lvq()], which need not be the most probable one.
 #' @examplesIf rlang::is_installed("RSQLite")
 #' con <- DBI::dbConnect(RSQLite::SQLite())
 #' RSQLite::initExtension(con)

@@ -105,12 +105,15 @@ plot_forest <- function(result, n) {
     ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
     ggplot2::geom_linerange(data = shown[!is.na(shown$lower), ]) +
     ggplot2::geom_point(size = 1.6) +
-    ggplot2::geom_point(mapping(x = "in_model"), shape = 4, size = 1.2, colour = "grey20") +
+    ggplot2::geom_point(
+      mapping(x = "in_model"), shape = 4, size = 1.1, colour = "grey30",
+      position = ggplot2::position_nudge(y = -0.25)
+    ) +
     ggplot2::scale_colour_identity() +
     ggplot2::scale_y_discrete(
       NULL, limits = rev, labels = function(at) named$labels[as.integer(at)]
     ) +
-    ggplot2::scale_x_continuous(n.breaks = if (is_one) 6 else 3, guide = sparing_axis()) +
+    ggplot2::scale_x_continuous(breaks = if (is_one) pretty else breaks_beside_zero) +
     (if (!is_one) class_panels("class", min(5, nlevels(shown$class)), 40)) +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(0.9, "lines")) +
     ggplot2::labs(x = paste0(
@@ -122,6 +125,13 @@ plot_forest <- function(result, n) {
       "These are associations, and not causes.", named$note,
       ranking_note(length(named$labels), all, "contrast")
     ))
+}
+
+# A narrow panel has room for 0, and for a round number on a side that is long enough.
+breaks_beside_zero <- function(ends) {
+  round <- pretty(ends, 6)
+  outermost <- range(round[round >= ends[1] & round <= ends[2]], 0)
+  c(0, outermost[abs(outermost) > 0.3 * diff(ends)])
 }
 
 plot_learning_curve <- function(result) {

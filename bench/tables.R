@@ -20,7 +20,7 @@ nominal <- list(
 )
 ordinal <- list(
   concrete = in_bins(package_data("concrete", "modeldata"), "compressive_strength", 8),
-  diamonds = with_y(as.data.frame(ggplot2::diamonds), "cut"),
+  diamonds = with_y(transform(ggplot2::diamonds, width = y, y = NULL), "cut"),
   homes = in_bins(package_data("Sacramento", "modeldata")[-(1:2)], "price", 6),
   quakes = in_bins(quakes, "mag", 5)
 )

@@ -21,11 +21,12 @@ no curves and almost no regularisation, which suits spectra and other collinear 
 \item How quickly a prototype's influence falls with distance: \code{nu} of \code{\link[=lvq_control]{lvq_control()}} is 4 or 16.
 }
 
-\strong{A setting that you give is kept}, and the others are chosen. So you can ask for
-\code{prototypes = 1} to get the smallest model, or for 2 to split each class into subgroups.
-\code{summary()} and \code{plot(fit, "size")} show the held-out loss of the sizes that were tried. Those
-losses are slightly optimistic, because the choice was made on them. For a fair estimate use
-\code{\link[=lvq_resample]{lvq_resample()}}, which repeats the choice in every split.
+\strong{A setting that you give is kept}, and the others are chosen. So you can ask for \code{prototypes = 1} to get the smallest model, or for 2 to split each class into subgroups. \code{summary()} and
+\code{plot(fit, "size")} show the held-out loss of the sizes that were tried. With ordered classes it
+is the log loss of telling the lower levels from the higher, averaged over the cuts between
+levels, and so is smaller than the \code{log_loss} of \code{\link[=lvq_measures]{lvq_measures()}}. Those losses are slightly
+optimistic, because the choice was made on them. For a fair estimate use \code{\link[=lvq_resample]{lvq_resample()}}, which
+repeats the choice in every split.
 }
 
 \section{The cross-validation}{

@@ -22,8 +22,9 @@ does, gets a warning.
 
 Numbers, logicals, dates, times and durations are used as numbers. A factor or a text column gets
 one indicator for each level, and an ordered factor is replaced by its rank. \code{options(contrasts)}
-plays no part. Text that looks like numbers, dates or identifiers is refused if it has more than
-ten distinct values. A constant column gets a relevance of 0.
+plays no part. At prediction, a level that training did not see is an error. Text that looks like
+numbers, dates or identifiers is refused if it has more than ten distinct values. A constant
+column gets a relevance of 0.
 }
 
 \section{Scaling and curves}{

@@ -24,12 +24,15 @@ that shows which predictors matter. Start with \code{vignette("lvq")}.
 \section{Words}{
 
 \itemize{
-\item A \emph{prototype} is a point that stands for some rows of one class, its \emph{subgroup}.
+\item A \emph{prototype} is a point that stands for some rows of one class, its \emph{subgroup}. With one
+prototype a class, the subgroups are the classes.
 \item The \emph{metric} is the learnt distance, and a column's \emph{relevance} is its weight in it.
 \item A \emph{term} is one predictor of the formula. A factor is one term, and has a \emph{column} for each
 level.
 \item A \emph{privileged} column is known in training and absent at prediction. A \emph{transfer} is a way of
 learning from it.
+\item A predictor's \emph{curve} is an increasing transformation of it that the model learns.
+\item A model's \emph{rule} is how it is trained. A \emph{decision} turns its probabilities into a class.
 \item An \emph{epoch} is one pass of training over the rows, and the \emph{cost} is what training minimises.
 }
 }

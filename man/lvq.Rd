@@ -40,7 +40,7 @@ lvq(
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
+\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 

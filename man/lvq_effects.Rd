@@ -29,7 +29,7 @@ method is \code{"gmlvq"}.}
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
+\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
@@ -47,9 +47,9 @@ are held out together in cross-validation.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
-\item{positive}{\code{NULL}, or a vector of the classes whose effects are printed and plotted. By
-default that is the second of two classes, every cut between ordered classes, and otherwise
-every class.}
+\item{positive}{\code{NULL}, or a vector of the classes whose effects are printed and plotted. With
+ordered classes it may name a cut, such as \code{"Good or higher"}. By default that is the second of
+two classes, every cut between ordered classes, and otherwise every class.}
 }
 \value{
 A list of class \code{lvq_effects}, with
@@ -71,9 +71,11 @@ values, and the predicted probabilities are averaged.
 }
 \details{
 A factor goes from its first level to each of the others. A number goes from its lower quartile
-to its upper, or if those are equal, between that value and the median of the other values. A
-predictor changes in all the terms that use it, such as \code{log(age)} and \code{age:sex}. The average is
-over at most 5,000 evenly spaced rows, and over fewer if there are hundreds of predictors.
+to its upper, or if those are equal, between that value and the median of the other values. That
+one step misses what happens outside it, so look at the whole curve with \code{plot(result$model, "effects", data = data)}. To compare ranges of your own, put the number in the data as a factor
+made by \code{\link[=cut]{cut()}}. A predictor changes in all the terms that use it, such as \code{log(age)} and
+\code{age:sex}. The average is over at most 5,000 evenly spaced rows, and over fewer if there are
+hundreds of predictors.
 
 \strong{An effect is not a causal effect.} It compares rows that are alike in the other predictors of
 this model, and does not say what an intervention would do.
@@ -92,9 +94,10 @@ beside these, and the print says where they differ much.
 \section{The intervals}{
 
 The rows, or whole \code{groups}, are drawn with replacement 100 times. The looser model is refitted
-to each draw, starting from its fit to all the rows, and the interval is the usual one from that
-bootstrap standard error. Counts in \code{weights} are drawn case by case, and sampling weights go
-with their rows.
+to each draw, starting from its fit to all the rows, and the interval is the estimate plus or
+minus a quantile of the t distribution times the bootstrap standard error. Its width varies by
+about 7\% with the seed, so do not rest a claim on a limit that is near 0. Counts in \code{weights} are
+drawn case by case, and sampling weights go with their rows.
 
 A level that fewer than ten rows or groups have gets no interval.
 

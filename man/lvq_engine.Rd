@@ -10,7 +10,7 @@ lvq_engine(formula, data, weights = NULL, ..., privileged = NULL, rank = NULL)
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
+\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
 
 \item{weights}{\code{NULL}, or a numeric vector.}
 

@@ -32,7 +32,7 @@ method is \code{"gmlvq"}.}
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
+\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
@@ -52,7 +52,8 @@ split or set of splits from the package rsample, made from the same rows.}
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
 
-\item{measure}{As in \code{\link[=lvq_tune]{lvq_tune()}}.}
+\item{measure}{\code{NULL} for accuracy, or MAE if the response is ordered; or as in \code{\link[=lvq_tune]{lvq_tune()}}.
+\code{"log_loss"} usually detects smaller gains.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 

@@ -33,7 +33,7 @@ method is \code{"gmlvq"}.}
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
 
-\item{data}{A data frame or matrix. \code{lvq()} also takes a table in \link[=lvq_chunks]{chunks}.}
+\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
@@ -74,16 +74,21 @@ A list of class \code{lvq_learning_curve}, with
 with its \code{lower} and \code{upper} limits. With privileged columns it also has the \code{arm}. \code{tidy()}
 returns this table.
 \item \code{worth}: with privileged columns, a data frame with the \code{estimate}, \code{lower} and \code{upper} limit
-of their worth at each number of \code{labels}. A value beyond the curve is \code{NA}. Its \code{outcome} is
-\code{"gain"}, \code{"not credited"} if the control does about as well, \code{"unclear"}, \code{"harm"} or \code{"no transfer"}.
-\item \code{verdict}: the result in words.
+of their worth at each number of \code{labels}. A value is \code{NA} if it lies off the curve: above
+all the training rows if the model is ahead, and below the smallest size if it is behind.
+Report a worth only where the \code{outcome} is \code{"gain"}. It is \code{"not credited"} if the control
+does about as well, and otherwise \code{"unclear"}, \code{"harm"} or \code{"no transfer"}.
+\item \code{differences}: with privileged columns, a data frame with the paired \code{gain} \code{over} each of
+the other two models, and its \code{lower} and \code{upper} limits. The outcomes rest on these.
+\item \code{verdict}: the result in words, for the fewest labels at which there is something to say.
 \item \code{further}: the curve without them at the sizes that were added to find their worth.
 \item \code{measure}, \code{positive}, \code{level}, the number of \code{splits}, and \code{failures}.
 }
 }
 \description{
-In each split, fits the model to increasing numbers of training rows, and measures it on the test
-rows. The curve shows whether more labels would still help.
+A \emph{label} is a row whose response is known. In each split, this fits the model to increasing
+numbers of labels, and measures it on the test rows. The curve shows whether more labels would
+still help.
 }
 \details{
 With privileged columns it draws three curves. \code{"without"} has only the labelled rows and the

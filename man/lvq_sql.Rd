@@ -19,7 +19,7 @@ refused: apply its threshold or costs to the probabilities.}
 }
 \value{
 A named vector of class \code{SQL}: \code{.pred_class}, and for each level its probability as
-\verb{.pred_<level>}.
+\verb{.pred_<level>}. The class is that of \code{\link[=predict.lvq]{predict.lvq()}}, which need not be the most probable one.
 }
 \description{
 Writes a model as SQL expressions over the columns of a table, which have the names that they had

@@ -40,7 +40,7 @@ rare word or level moves a row about as far as 2.5 standard deviations of a dens
 \code{scale = FALSE} for values that you have weighted yourself, such as TF-IDF.
 
 A sparse column gets no curve, and \strong{a missing value in it counts as zero}. The other columns
-are treated as in any model. A level that training did not see is an error, as always.
+are treated as in any model.
 }
 
 \section{What it cannot do}{

@@ -131,7 +131,7 @@ test_that("the choice is shown, and only a fit without a method is pointed to it
   set.seed(9)
   data <- blobs(90, gap = 1.5, ordered = TRUE)
   fit <- auto(y ~ ., data)
-  expect_output(print(summary(fit)), "Chosen from .* cumulative log loss.*at each size")
+  expect_output(print(summary(fit)), "Chosen from .* per\\s+cut.*at\\s+each\\s+size")
   expect_equal(sum(summary(fit)$sizes$chosen), 1)
   expect_silent(ggplot2::ggplot_build(ggplot2::autoplot(fit, "size")))
   expect_output(print(lvq(y ~ ., data)), "method = \"auto\"", fixed = TRUE)

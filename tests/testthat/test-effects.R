@@ -61,6 +61,9 @@ test_that("ordered classes have the effects on each level or a higher one, as po
   expect_true(
     all(in_order(found, "lower", cuts) < higher & higher < in_order(found, "upper", cuts))
   )
+  one_cut <- lvq_effects(y ~ x1, data[1:200, ], positive = "2 or higher")
+  expect_output(print(one_cut), "`y` = \"2 or higher\"")
+  expect_refusal(lvq_effects(y ~ x1, data, positive = "0 or higher"), "positive", "3 or higher")
 })
 
 test_that("counts are cases, a group is one unit, and a dropped term keeps its doubt", {

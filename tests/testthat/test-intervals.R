@@ -135,3 +135,12 @@ test_that("a comparison is never bolder than the exact test, and agreement leave
   signs <- as.matrix(expand.grid(rep(list(c(-1, 1)), 5)))
   expect_equal(sign_flip_chance(sizes), mean(abs(signs %*% sizes) >= sum(sizes)))
 })
+
+test_that("rows that all miss by one level give an interval of some width", {
+  fit <- lvq(y ~ x, data.frame(x = rep(1:3, 5), y = ordered(rep(1:3, 5))))
+  missed <- data.frame(x = 2, y = ordered(rep(c(1, 3), 20), 1:3))
+  limits <- confint(lvq_evaluate(fit, missed), c("mae", "worst_mae"))
+  none_of_40 <- prop.test(0, 40, correct = FALSE)$conf.int[2]
+  expect_equal(limits["mae", ], 1 + c(-1, 1) * none_of_40, tolerance = 0.01, ignore_attr = TRUE)
+  expect_gt(diff(limits["worst_mae", ]), diff(limits["mae", ]))
+})

@@ -82,5 +82,5 @@ test_that("summary says whether the prototypes are in order", {
   data <- blobs(ordered = TRUE)
   expect_true(summary(lvq(y ~ ., data))$in_order)
   data$y <- ordered(data$y, c("c1", "c3", "c2"))
-  expect_output(print(summary(lvq(y ~ ., data))), "do not lie in the order")
+  expect_output(print(summary(lvq(y ~ ., data))), "do not lie in order")
 })

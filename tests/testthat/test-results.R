@@ -72,7 +72,7 @@ test_that("every class of result, new or saved, answers every generic of its kin
     expect_refusal(fitted(result))
     expect_refusal(residuals(result))
     if (is.null(result[["fit"]])) {
-      expect_refusal(coef(result), "no model")
+      expect_refusal(coef(result), "not a model")
       next
     }
     for (i in which(loaded)) {
