@@ -26,8 +26,8 @@
 #'   With a positive class, also:
 #'   * `sensitivity` and `specificity`: the shares of the positive and of the negative rows that are
 #'     classified correctly.
-#'   * `ppv` and `npv`: the positive and negative predictive values. They hold only at these rows'
-#'     prevalence.
+#'   * `ppv` and `npv`: the positive and negative predictive values. They hold only at the
+#'     prevalence of these rows.
 #'   * `calibration_intercept`: the shift in the risks' logits that would make their mean the
 #'     prevalence. Above 0, the risks are too low.
 #'   * `calibration_slope`: from a logistic regression on those logits. Below 1, the risks are too

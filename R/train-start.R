@@ -37,12 +37,13 @@ first_start <- function(training, spec, curves) {
 #' @noRd
 warm_start <- function(earlier, cold, training, spec) {
   model <- earlier$model
-  height <- spec$metric$height(spec, n_columns(training$x))
-  is_alike <- is.null(cold$omega) && is.null(spec$points) && uses_columns(model) &&
-    identical(earlier$scaler$active, training$scaler$active) &&
-    identical(model$curves$columns, cold$curves$columns) &&
-    model$form == spec$metric$name && nrow(model$omega[[1]]) == height
-  if (!is_alike) {
+  is_alike <- c(
+    is.null(cold$omega), is.null(spec$points), uses_columns(model),
+    identical(earlier$scaler$active, training$scaler$active),
+    identical(model$curves$columns, cold$curves$columns), model$form == spec$metric$name,
+    NROW(model$omega[[1]]) == spec$metric$height(spec, n_columns(training$x))
+  )
+  if (!all(is_alike)) {
     return(NULL)
   }
   anchor <- earlier$resume$anchor
