@@ -62,7 +62,7 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   study <- read_study(inputs, arguments, splits, tune, asked)
   check_has_privileged(study$raw)
   if ("transfer" %in% names(study$search$grid)) {
-    abort("argument", "A gain is that of one `transfer`, so the `grid` of `tune` cannot hold it.")
+    abort("argument", "This tests one `transfer`, so the `grid` of `tune` cannot vary it.")
   }
   check_splits_for_interval(study)
   measure <- read_measure(asked, study$raw$y)

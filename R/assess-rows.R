@@ -34,7 +34,7 @@ warn_of_counts <- function(raw, x) {
   if (is_table_of_counts(raw, x)) {
     warn(
       "resample", "These rows look like a table of counts. A row is held out with all its cases, ",
-      "so the result will be far too poor. Give one row a case in place of `weights`, as in ",
+      "so the result will be far too poor. Give each case a row in place of `weights`, as in ",
       "`data[rep(seq_len(nrow(data)), data$count), ]`."
     )
   }

@@ -32,7 +32,7 @@ ordinary_design <- function(raw, flags, wide) {
   })
 }
 
-# For each column, a value that rules its scale, or NA. Of chunks, the first that has one.
+# For each column, a value that dominates its scale, or NA. Of chunks, the first that has one.
 wild_values <- function(encoded) {
   first <- function(a, b) ifelse(is.na(a), b, a)
   all <- transform_rows(encoded, with_unlabelled)

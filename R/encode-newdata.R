@@ -36,7 +36,7 @@ named_by_position <- function(data, design) {
   names <- if (ncol(data) == length(design$positions)) design$positions else design$needs
   if (ncol(data) != length(names)) {
     abort(
-      "column", "`newdata` is matched by position, for want of column names, and has ",
+      "column", "`newdata` has no column names, so it is matched by position. It has ",
       counted(ncol(data), "column"), " where the model needs ", length(design$needs), "."
     )
   }

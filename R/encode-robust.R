@@ -74,7 +74,7 @@ warn_wild_values <- function(values, design) {
   if (length(wild)) {
     found <- paste0("`", design$columns[wild], "` has ", signif(values[wild], 6))
     warn(
-      "column", "One value is so far from the others that it rules its column's scale: ",
+      "column", "One value is so far from the others that it dominates its column's scale: ",
       listed(found), ". If it is a code for a missing value, make it `NA`. If it is real, use ",
       "`scale = \"robust\"`."
     )

@@ -75,7 +75,7 @@ subgroups_in <- function(data, fit) {
   )
   y <- as_fit_classes(y, fit)
   if (length(attr(y, "unknown"))) {
-    abort("labels", "`data` has the class ", quoted(attr(y, "unknown")), ", which the fit has not.")
+    abort("labels", "`data` has the class ", quoted(attr(y, "unknown")), ", which the fit lacks.")
   }
   labelled <- which(!is.na(y))
   if (!length(labelled)) abort("data", "No row of `data` has a response.")

@@ -161,7 +161,7 @@ report_remarks <- function(learnt, spec, levels) {
   }
   warn_no_column(learnt$model)
   if (learnt$kept == 0 && length(learnt$history) > 1) {
-    inform("diverged", "No epoch lowered the training error, so the model is its start.")
+    inform("diverged", "No epoch lowered the training error, so the model keeps its start.")
   }
 }
 

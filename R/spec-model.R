@@ -53,7 +53,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
 check_soft_targets <- function(spec, raw) {
   if (!is.null(soft_of(raw$y)) && !takes_soft_targets(spec)) {
     abort(
-      "response", "A matrix of probabilities needs a method with a cost, and \"", spec$method,
+      "response", "A matrix of probabilities needs a cost function, and \"", spec$method,
       "\" has none. Use \"soft\" or \"gmlvq\"."
     )
   }

@@ -63,7 +63,7 @@ usable_chunk <- function(frame, sides, inputs) {
   given <- function(name) evaluate_in(inputs[[name]], frame, name)
   raw$weights <- read_weights(given("weights"), nrow(frame))
   subset <- given("subset")
-  if (is.numeric(subset)) abort("argument", "`subset` as row numbers cannot stream. Use a test.")
+  if (is.numeric(subset)) abort("argument", "A numeric `subset` cannot stream. Use a logical one.")
   refusing_dependence({
     check_rowwise(inputs$formula[[2]], "response", frame, response)
     for (name in c("weights", "subset")) check_rowwise(inputs[[name]], name, frame)

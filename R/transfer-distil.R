@@ -152,7 +152,7 @@ register_transfer(
   "distil", transfer_distil, list(weight = check_fraction),
   obstacle = function(transfer, spec) {
     if (!takes_soft_targets(spec)) {
-      paste0("it needs a method with a cost, and \"", spec$method, "\" has none")
+      paste0("it needs a cost function, and \"", spec$method, "\" has none")
     }
   },
   teacher = "distillation", lesson = distil_lesson, unlabelled = TRUE,

@@ -61,7 +61,8 @@ effect_hits <- function(design, population) {
 # Every method gets the same intervals.
 coverage <- function(design, tables = 100) {
   population <- effect_rows(design, 20000)
-  rowMeans(replicate(tables, effect_hits(design, population)))
+  # A table with few cases of `sick` gives that term no interval.
+  rowMeans(replicate(tables, effect_hits(design, population)), na.rm = TRUE)
 }
 
 show_table(
