@@ -89,8 +89,8 @@ register_head <- function(name, probabilities, scores, score_unit, decision, por
 
 #' @param name,metric,rule Strings.
 #' @param local A string: what has its own metric by default: `"none"`, `"class"` or `"prototype"`.
-#' @param prototypes A function of the classes' weights and of whether the rule is ordinal: how many
-#'   prototypes each class gets by default.
+#' @param prototypes A function of the classes' weights, the number of columns and whether the rule
+#'   is ordinal: how many prototypes each class gets by default.
 #' @param defaults A named list. Besides the arguments of `lvq()` and `lvq_control()`, it may set
 #'   the first `offsets`, whether to `learn_offsets`, and each column's `emphasis` in the first
 #'   metric.

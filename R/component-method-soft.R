@@ -1,7 +1,7 @@
 # The method "soft": the likelihood rule with heavy tails, on robust columns, and with defaults that
 # follow the table. They were measured on many tables; vignette("methods") lists them.
 
-soft_prototypes <- function(totals, ordinal) {
+soft_prototypes <- function(totals, columns, ordinal) {
   size <- sum(totals) / 300
   growth <- if (size < 1) size^0.7 else min(2, size^0.3)
   most <- min(max(2, round(growth * if (ordinal) 4 else 8)), 256 %/% sum(totals > 0))

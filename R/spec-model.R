@@ -28,7 +28,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     head = components$head[[method$head %||% rule$head]],
     sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
     solver = components$solver[[solver]],
-    prototypes = read_prototypes(arguments$prototypes, raw, method, most, rule$ordinal),
+    prototypes = read_prototypes(arguments$prototypes, raw, method, columns, rule$ordinal, most),
     rank = optional(check_width, arguments$rank, "rank", 1, columns),
     band = optional(check_width, arguments$band, "band", 0, columns),
     penalty = optional(check_number, arguments$penalty, "penalty"),
@@ -116,11 +116,11 @@ check_width <- function(value, name, least, columns) {
 }
 
 # A class gets at `most` so many by default, unless that is NULL.
-read_prototypes <- function(prototypes, raw, method, most, ordinal) {
+read_prototypes <- function(prototypes, raw, method, columns, ordinal, most) {
   y <- raw$y
   if (is.null(prototypes)) {
     totals <- class_totals(y, raw$weights)
-    counts <- pmin(rep_len(method$prototypes(totals, ordinal), nlevels(y)), most %||% Inf)
+    counts <- pmin(rep_len(method$prototypes(totals, columns, ordinal), nlevels(y)), most %||% Inf)
   } else if (!is_whole(prototypes) || !length(prototypes) || any(prototypes < 0)) {
     refuse_argument("prototypes", "a whole number, or whole numbers named by class", prototypes)
   } else {

@@ -49,3 +49,16 @@ test_that("they say that they ignore an order, and their settings are theirs alo
   expect_refusal(lvq_control(window = 2), "`window`")
   expect_refusal(lvq_control(windo = 0.2), "Did you mean `window`")
 })
+
+test_that("the default codebook has the size that the package class gives", {
+  skip_if_not_installed("class")
+  set.seed(1)
+  y <- gl(2, 100)
+  for (columns in c(18, 58)) {
+    x <- matrix(rnorm(200 * columns), 200) + 3 * as.integer(y)
+    theirs <- nrow(class::lvqinit(x, y)$x)
+    for (method in c("olvq1", "lvq2", "lvq3")) {
+      expect_equal(nrow(coef(suppressMessages(lvq(x, y, method = method)))), theirs)
+    }
+  }
+})
