@@ -68,7 +68,7 @@ test_that("gaps that tell the class get a flag, and others do not", {
     expect_equal(grep("is.na", colnames(coef(fit)), value = TRUE), c("is.na(x2)", "is.na(f)"))
     expect_named(relevances(fit, by = "term"), c("x1", "x2", "x3", "f"))
     expect_lt(error_rate(fit, data), 0.2)
-    expect_output(print(fit), paste0(sum(is.na(data)), "\\s+missing\\s+cells"))
+    expect_output(print(fit), paste0(sum(is.na(data)), "\\s+missing\\s+values"))
     expect_identical(predict(fit, data[7, ], "prob"), predict(fit, data, "prob")[7, , drop = FALSE])
     expect_true(is.na(predict(fit, data[NA_integer_, ])))
   }
