@@ -17,7 +17,7 @@ fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled =
   transfer <- choice$transfer %||% spec$transfer
   # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
   both_sides <- (record || !method_of(spec)$sizes_itself) && has_both_sides(teachers, spec)
-  learnt <- simplify(learn(teachers, spec, transfer), spec, settled$temperature %||% 1)
+  learnt <- finish_model(learn(teachers, spec, transfer), spec, settled$temperature %||% 1)
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- new_fit(raw, setup, learnt)
   if (link != "none" && !is.null(spec$head$calibrate)) {

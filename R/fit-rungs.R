@@ -98,7 +98,7 @@ averaged_temperature <- function(ladder) {
   results <- ladder$tried[[ladder$at]]$results
   calibrated(ladder, in_folds(ladder, function(train, test, fold) {
     found <- results[[fold]]$value
-    learnt <- simplify(found$learnt, found$spec)
+    learnt <- finish_model(found$learnt, found$spec)
     list(probabilities = held_shares(learnt, found$design, test))
   }))$temperature
 }

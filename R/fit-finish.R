@@ -1,6 +1,7 @@
-# Takes out of a trained model what does no work, so that there is less to read and to measure.
+# What follows training. It takes out what does no work, so that there is less to read and to
+# measure, and gives a self-sizing model its averages and its calibration.
 
-simplify <- function(learnt, spec, temperature = 1) {
+finish_model <- function(learnt, spec, temperature = 1) {
   # Continued on a few rows, most prototypes would carry none.
   if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
     learnt <- without_idle_prototypes(learnt, spec)
