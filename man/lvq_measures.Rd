@@ -46,8 +46,8 @@ With a positive class, also:
 \itemize{
 \item \code{sensitivity} and \code{specificity}: the shares of the positive and of the negative rows that are
 classified correctly.
-\item \code{ppv} and \code{npv}: the positive and negative predictive values. They hold only at these rows'
-prevalence.
+\item \code{ppv} and \code{npv}: the positive and negative predictive values. They hold only at the
+prevalence of these rows.
 \item \code{calibration_intercept}: the shift in the risks' logits that would make their mean the
 prevalence. Above 0, the risks are too low.
 \item \code{calibration_slope}: from a logistic regression on those logits. Below 1, the risks are too
