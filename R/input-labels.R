@@ -119,9 +119,10 @@ check_text_numbers <- function(labels, name) {
     odd <- labels[is.na(suppressWarnings(as.numeric(labels)))]
     abort(
       "column", ticked(name), " holds numbers read as text, with values such as ",
-      quoted(utils::head(if (length(odd)) odd else labels, 3)), ". Read the file with the right ",
-      "`dec` or `na.strings`, or convert it with `as.numeric()`. Use `factor()` for categories, ",
-      "or ", removal(name), " for an identifier."
+      quoted(utils::head(if (length(odd)) odd else labels, 3)), ". ",
+      if (!length(odd)) "A row of units or notes in the file would cause this. ",
+      "Read the file with the right `dec` or `na.strings`, or convert it with `as.numeric()`. Use ",
+      "`factor()` for categories, or ", removal(name), " for an identifier."
     )
   }
 }

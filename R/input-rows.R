@@ -89,6 +89,9 @@ keep_usable_rows <- function(raw, na_action) {
   usable <- passing & !is.na(raw$y)
   unlabelled <- if (!is.null(raw$privileged)) optional_rows(raw, which(passing & !usable))
   raw$dropped <- sum(weighted & !usable)
+  if (length(raw$y) && all(is.na(raw$y))) {
+    abort("data", "The response ", ticked(raw$response), " is missing in every row.")
+  }
   if (!any(usable)) abort("data", "No rows are left with a response and a weight above 0.")
   raw <- data_rows(raw, which(usable))
   if (raw$invented_levels) raw$y <- drop_unused_levels(raw$y)

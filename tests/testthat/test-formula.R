@@ -161,6 +161,7 @@ test_that("requests that make no model are refused with their cause", {
   expect_refusal(lvq(cbind(Species, Species) ~ ., iris), "one column")
   expect_refusal(lvq(Species ~ ., iris, data = iris), "mixture")
   expect_refusal(lvq(Species ~ ., iris, weights = numeric(150)), "No rows")
+  expect_refusal(lvq(Species ~ ., transform(iris, Species = NA)), "`Species` is missing in every")
 })
 
 random_side <- function(depth) {

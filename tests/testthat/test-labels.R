@@ -15,6 +15,10 @@ test_that("numbers read as text are refused with a sample value", {
     )
   }
   expect_refusal(lvq(y ~ . | dose, cbind(data, dose = texts[["%"]])), "`dose`")
+  # The row of units has no response, and so is gone before the column is read.
+  with_units <- rbind(NA, cbind(data, dose = numbers))
+  with_units$dose[1] <- "mg"
+  expect_refusal(lvq(y ~ ., with_units), "`dose`", "row of units")
 })
 
 test_that("a factor, or text with few values, is taken as categories", {
