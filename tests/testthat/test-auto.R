@@ -72,6 +72,7 @@ test_that("the choice follows neither the seed nor the order of the rows", {
 })
 
 test_that("shuffled labels give the class shares, and a patient does not predict itself", {
+  skip_on_cran()
   set.seed(6)
   found <- replicate(5, {
     data <- data.frame(named_matrix(90, 8), y = sample(gl(3, 1, 6)[c(1, 1:3, 1, 2)], 90, TRUE))

@@ -54,6 +54,7 @@ test_that("the worth is where the curves meet, and never lies beyond the rows", 
 })
 
 test_that("a real teacher is worth labels, and noise is not", {
+  skip_on_cran()
   set.seed(5)
   data <- taught(500)
   curve <- function(data, ...) {

@@ -38,6 +38,7 @@ test_that("the teacher's marginal likelihood equals brute force", {
 })
 
 test_that("its predictions without a row, or without a group, equal refits", {
+  skip_on_cran()
   set.seed(2)
   for (rows in c(20, 90)) {
     weights <- sample(2, rows, TRUE)
@@ -99,6 +100,7 @@ test_that("the teacher is calibrated, and knows nothing of shuffled labels", {
 })
 
 test_that("unlabelled rows are nearly as good as their labels, for every kind of method", {
+  skip_on_cran()
   set.seed(5)
   cases <- list(
     list(), list(method = "soft"), list(method = "lgmlvq"), list(method = "grlvq"), list(band = 1),

@@ -62,6 +62,7 @@ test_that("the ceiling is the model with the privileged columns as predictors", 
 })
 
 test_that("where unlabelled rows teach, a gain must also beat a self-taught model", {
+  skip_on_cran()
   set.seed(11)
   data <- withheld(900, 150, 60)
   gain <- lvq_gain(y ~ . | p, data, transfer = "distil")

@@ -35,6 +35,7 @@ on_cycles <- function(calls) {
 }
 
 test_that("no file calls a later layer, and none lies on a cycle", {
+  skip_on_cran()
   calls <- file_calls(list.files(source_path("R"), "[.]R$", full.names = TRUE))
   layer <- layers[sub("-.*", "", rownames(calls))]
   expect_false(anyNA(layer))

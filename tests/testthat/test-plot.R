@@ -13,6 +13,7 @@ expect_drawn <- function(object, ...) {
 }
 
 test_that("every plot draws for every kind of model", {
+  skip_on_cran()
   set.seed(1)
   many <- blobs(260, 40, classes = 26)
   fits <- list(
@@ -67,6 +68,7 @@ test_that("the area under the drawn ROC curve is the AUC", {
 })
 
 test_that("the results of resampling, tuning and the test of a gain draw", {
+  skip_on_cran()
   set.seed(5)
   result <- lvq_resample(Species ~ ., iris)
   for (type in c("confusion", "roc", "calibration", "decision", "relevances", "map")) {

@@ -40,6 +40,7 @@ fit_case <- function(case, data = case$data) {
 }
 
 test_that("random models are finite, normalised and repeatable", {
+  skip_on_cran()
   set.seed(1)
   for (i in 1:80) {
     case <- random_case()
@@ -59,6 +60,7 @@ test_that("random models are finite, normalised and repeatable", {
 })
 
 test_that("random models have the same bits on two threads", {
+  skip_on_cran()
   set.seed(3)
   for (i in 1:20) {
     # A pass is shared out only from 16 blocks of 224 rows.

@@ -52,6 +52,7 @@ fresh_results <- function() {
 }
 
 test_that("every class of result, new or saved, answers every generic of its kind", {
+  skip_on_cran()
   skip_unless_installed()
   withr::local_pdf(NULL)
   set.seed(1)

@@ -8,6 +8,7 @@ studies <- list(
 brier <- function(truth, predicted, prob) mean((prob[, 2] - (as.integer(truth) == 2))^2)
 
 test_that("`groups` means in every study what it means in its splits", {
+  skip_on_cran()
   set.seed(1)
   data <- cbind(taught(90, 4), id = rep(1:15, 6))
   for (study in studies) {
@@ -24,6 +25,7 @@ test_that("`groups` means in every study what it means in its splits", {
 })
 
 test_that("a function as `measure` gives in every study what the same named measure does", {
+  skip_on_cran()
   set.seed(3)
   data <- taught(120, 4)
   for (name in setdiff(names(studies), "resample")) {
@@ -60,6 +62,7 @@ test_that("the jackknife of a measure that is no mean gives DeLong's influences"
 })
 
 test_that("`tune` is searched inside the splits of every study", {
+  skip_on_cran()
   set.seed(6)
   data <- transform(xor_blobs(160), x3 = rnorm(160), x4 = rnorm(160), p = rnorm(160))
   tune <- list(grid = list(prototypes = 1:2), splits = 2)

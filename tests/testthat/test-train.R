@@ -111,6 +111,7 @@ test_that("directions in which the rows do not vary get no relevance", {
 })
 
 test_that("wide tables fit without a square matrix", {
+  skip_on_cran()
   set.seed(8)
   withr::local_options(lvq.memory_limit = 1e8)
   wide <- blobs(12, 20000, classes = 2)

@@ -99,6 +99,7 @@ test_that("each transfer lowers the test error where the information is real", {
 })
 
 test_that("every method takes every transfer in each of its uses", {
+  skip_on_cran()
   set.seed(8)
   cases <- rbind(
     data.frame(method = names(components$method), use = "default"),
