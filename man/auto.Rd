@@ -37,9 +37,9 @@ outside the largest class. The rows of one of the \code{groups} are held out tog
 are the counts of a contingency table, single cases are held out. For a table in chunks, the size
 is chosen on a sample.
 
-The folds follow from the rows' values. To reorder the columns, or to correct one value, gives
-other folds. Where several sizes predict about equally well, another of them may then be chosen,
-so look at \code{plot(fit, "size")} before you read meaning into the number of subgroups.
+The folds follow from the rows' values, so they can change if you reorder the columns or correct
+a value. Where several sizes predict about equally well, another of them may then be chosen. Look
+at \code{plot(fit, "size")} before you read meaning into the number of subgroups.
 
 If no model clearly predicts better than the classes' overall shares, every row gets those
 shares, with a warning. That is no significance test, and a table of pure noise passes it now
