@@ -39,7 +39,7 @@ tidy.lvq <- function(x, ...) {
   data.frame(
     prototype = colnames(values)[col(values)], class = class[col(values)],
     term = rownames(values)[row(values)], estimate = as.vector(values),
-    relevance = as.vector(relevance %||% NA_real_), effect = effects_of(fit)
+    relevance = as.vector(relevance %||% NA_real_), effect = fit$training$effects
   )
 }
 

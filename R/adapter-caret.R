@@ -1,9 +1,10 @@
 #' LVQ as a caret model
 #'
 #' Use it as `caret::train(x, y, method = lvq_caret())`; caret's own `"lvq"` is that of the package
-#' class. It tunes `prototypes` and `penalty`, or the `sparsity` of `"soft"`.
-#' Other arguments of `train()` go to [lvq()]. `varImp()` gives the relevances, or for a Euclidean
-#' method each column's share of how much the prototypes differ.
+#' class. The default method tunes itself, so caret tries one candidate unless you give a `tuneGrid`
+#' of `prototypes` and `penalty`. For a named method it tunes those two, or the `sparsity` of
+#' `"soft"`. Other arguments of `train()` go to [lvq()]. `varImp()` gives the ranking of
+#' [relevances()].
 #'
 #' @section Privileged columns:
 #' Give `privileged` as column names, so that resampling keeps the rows aligned, and use the `x` and
@@ -19,13 +20,14 @@
 #' @examplesIf requireNamespace("caret", quietly = TRUE)
 #' \donttest{
 #' control <- caret::trainControl("cv", number = 3)
-#' caret::train(iris[1:4], iris$Species, method = lvq_caret(), trControl = control, tuneLength = 2)
+#' caret::train(iris[1:4], iris$Species, method = lvq_caret(), trControl = control)
 #' }
 #' @export
-lvq_caret <- function(method = "gmlvq") {
+lvq_caret <- function(method = "auto") {
   rule <- components$rule[[read_method(method)$rule]]
   tuned <- c("prototypes", intersect("penalty", rule$honours))
-  if (!is.null(read_method(method)$defaults$sparsity)) tuned <- "sparsity"
+  tunes_itself <- read_method(method)$sizes_itself
+  if (!tunes_itself && !is.null(read_method(method)$defaults$sparsity)) tuned <- "sparsity"
   # caret calls these by its own argument names, and fills the rest of the dots with the user's.
   # nolint start: object_name_linter.
   list(
@@ -36,6 +38,9 @@ lvq_caret <- function(method = "gmlvq") {
     parameters = data.frame(parameter = tuned, class = "numeric", label = tuned),
     grid = function(x, y, len = 3, search = "grid") {
       check_no_bar(x, caret_bar_advice)
+      if (tunes_itself) {
+        return(data.frame(prototypes = "auto", penalty = "auto"))
+      }
       grid <- caret_grid(len, search)
       # The grid's penalties lie about the margin rule's 30.
       factors <- grid$penalty / 30
@@ -47,18 +52,22 @@ lvq_caret <- function(method = "gmlvq") {
       check_no_bar(x, caret_bar_advice)
       privileged <- all_privileged(privileged, x)
       if (isTRUE(last)) note_processed(privileged, parent.frame()$ppObj)
+      given <- Filter(is.numeric, as.list(param))
       rlang::inject(
-        lvq(x, y, ..., privileged = privileged, weights = !!wts, method = method, !!!as.list(param))
+        lvq(x, y, ..., privileged = privileged, weights = !!wts, method = method, !!!given)
       )
     },
     predict = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata),
     prob = function(modelFit, newdata, submodels = NULL) {
       as.data.frame(predict(modelFit, newdata, type = "prob"))
     },
-    varImp = function(object, ...) data.frame(Overall = column_weights(validate_fit(object))),
+    varImp = function(object, ...) data.frame(Overall = ranked_effects(validate_fit(object))),
     predictors = function(x, ...) x$design$needs,
     levels = function(x) x$response$levels,
     sort = function(x) {
+      if (nrow(x) == 1) {
+        return(x)
+      }
       x[order(x$prototypes %||% -x$sparsity, -(x$penalty %||% x[[tuned[1]]])), , drop = FALSE]
     }
   )

@@ -3,7 +3,8 @@
 #' Once both packages are loaded, in either order, `mlr3::lrn("classif.lvq")` gives the learner. Its
 #' parameters are the model arguments of [lvq()], from `method` to `control`; `threads`, which
 #' `mlr3::set_threads()` sets; and `privileged`. The learner takes case weights, dates and missing
-#' values, and has `$importance()`. `band` and `exclude` follow the order of the task's data.
+#' values. A column with the role `"group"` becomes the `groups` of [lvq()]. `$importance()` gives
+#' the ranking of [relevances()]. `band` and `exclude` follow the order of the task's data.
 #'
 #' @section Privileged columns:
 #' `privileged` names columns of the task's data. If they are features, the learner's own
@@ -43,7 +44,7 @@ register_mlr3 <- function() {
       },
       importance = function() {
         if (is.null(self$model)) abort("argument", "The learner has no model yet. Train it first.")
-        term_weights(validate_fit(self$model))
+        ranked_effects(validate_fit(self$model))
       },
       predict_newdata = function(newdata, task = NULL) {
         super$predict_newdata(with_blank_columns(newdata, self$param_set$values$privileged), task)
@@ -61,8 +62,8 @@ register_mlr3 <- function() {
 
 mlr3_parameters <- function() {
   paradox::ps(
-    method = paradox::p_fct(names(components$method), default = "gmlvq", tags = "train"),
-    prototypes = paradox::p_int(1, default = 1, tags = "train"),
+    method = paradox::p_fct(names(components$method), default = "auto", tags = "train"),
+    prototypes = paradox::p_int(1, tags = "train"),
     rank = paradox::p_int(1, tags = "train"),
     band = paradox::p_int(0, tags = "train"),
     penalty = paradox::p_dbl(0, tags = "train"),
@@ -70,7 +71,7 @@ mlr3_parameters <- function() {
     privileged = paradox::p_uty(tags = "train"),
     transfer = paradox::p_uty(default = "auto", tags = "train"),
     class_weights = paradox::p_uty(tags = "train"),
-    scale = paradox::p_uty(default = TRUE, tags = "train"),
+    scale = paradox::p_uty(tags = "train"),
     curves = paradox::p_lgl(tags = "train"),
     sparsity = paradox::p_dbl(0, tags = "train"),
     flag_missing = paradox::p_lgl(tags = "train"),
@@ -89,7 +90,8 @@ mlr3_train <- function(task, values, weights) {
   if (is_on(values$ordinal)) y <- as.ordered(y)
   if (!is.null(values$threads)) values$control$threads <- values$threads
   values$threads <- NULL
-  do.call(lvq, c(list(x = with_task_levels(x, task), y = y, weights = weights), values))
+  rows <- list(x = with_task_levels(x, task), y = y, weights = weights, groups = task$groups$group)
+  do.call(lvq, c(rows, values))
 }
 
 # Text becomes factors with the labels of the whole task, since a training set may lack a rare one.

@@ -47,7 +47,7 @@
 lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,
                 weights = NULL, subset = NULL, groups = NULL,
                 na.action = stats::na.pass, # nolint: object_name_linter. As in lm().
-                method = "gmlvq", prototypes = NULL, rank = NULL, band = NULL, penalty = NULL,
+                method = "auto", prototypes = NULL, rank = NULL, band = NULL, penalty = NULL,
                 ordinal = NULL, transfer = "auto", class_weights = NULL, scale = NULL,
                 curves = NULL, sparsity = NULL, flag_missing = NULL, exclude = NULL,
                 start = NULL, control = lvq_control()) {

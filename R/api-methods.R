@@ -50,7 +50,7 @@ formula.lvq <- function(x, ...) {
 #' @importFrom stats update
 #' @export
 update.lvq <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
-  as_fit(object)
+  if (inherits(object, "lvq")) object <- validate_fit(object) else as_fit(object)
   maker <- switch(
     class(object)[1],
     lvq_tune = lvq_tune, lvq_selection = lvq_select, lvq_metric = privileged_metric, lvq

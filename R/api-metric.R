@@ -7,7 +7,8 @@
 #' @inheritParams lvq
 #' @param transfer A string or an object, as in [lvq()]. If `"auto"` keeps no transfer, the metric
 #'   is that of the ordinary model.
-#' @param ... Other named arguments of [lvq()], such as `rank`. For `predict()`, must be empty.
+#' @param ... Other named arguments of [lvq()], such as `rank`. The metric is one matrix, so the
+#'   `method` is `"gmlvq"` unless you name another. For `predict()`, must be empty.
 #' @param object A metric from `privileged_metric()`.
 #' @param newdata A data frame or matrix with the ordinary columns.
 #' @return `privileged_metric()`: a list of class `lvq_metric`, which [relevances()] and the
@@ -30,6 +31,7 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
                               transfer = "auto") {
   arguments <- given_arguments(..., .others = names(formals()))
   arguments$transfer <- transfer
+  arguments$method <- arguments$method %||% "gmlvq"
   inputs <- new_inputs(
     x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
   )

@@ -13,7 +13,7 @@
 #' | Euclidean | `"glvq"` | `"rslvq"` | `"lvq1"`, and [Kohonen's others][kohonen] |
 #' | diagonal | `"grlvq"` | | `"rlvq"` |
 #' | local diagonal | `"lgrlvq"` | | |
-#' | matrix | `"gmlvq"`, the default | `"soft"`, `"mrslvq"` | `"mlvq"` |
+#' | matrix | `"gmlvq"` | `"soft"`, `"mrslvq"` | `"mlvq"` |
 #' | local matrix | `"lgmlvq"` | `"lsoft"`, `"lmrslvq"` | |
 #'
 #' The margin rule minimises a smooth form of the error rate. The likelihood rule maximises the

@@ -10,13 +10,10 @@ print.lvq <- function(x, ...) {
     Training = training_sentence(fit),
     Privileged = privileged_sentence(fit$privileged),
     Relevant = relevance_sentence(fit),
-    Caution = collapse_sentence(fit) %||% caution_sentence(fit),
-    Tip = if (is.null(fit$spec$arguments$method)) auto_tip
+    Caution = caution_sentence(fit)
   ))
   invisible(x)
 }
-
-auto_tip <- "method = \"auto\" is usually more accurate, and its prototypes are real subgroups."
 
 size_sentence <- function(fit) {
   size <- fit[["size"]]

@@ -1,7 +1,7 @@
 # The candidates of a search. Each is a named list of model arguments.
 
 tuning_candidates <- function(raw, arguments, grid) {
-  design <- quietly(read_setup(raw, arguments))$design
+  design <- quietly(ordinary_design(raw, FALSE, metric_for(arguments)$wide))
   describe <- function(candidate) model_spec(c(candidate, arguments), raw, design)
   usual <- usual_sparsity(sum(raw$weights), length(design$columns))
   if (is.null(grid)) {
@@ -76,7 +76,7 @@ wide_grid <- function() {
 # A given method takes the rows of its own rule, or else of the margin rule. What the given
 # arguments rule out is left out.
 default_candidates <- function(raw, arguments, design, describe, usual) {
-  if (sizes_itself(arguments)) {
+  if (identical(arguments$method, "auto")) {
     return(structure(list(list()), default = 1))
   }
   spec <- describe(list())
@@ -96,23 +96,9 @@ default_candidates <- function(raw, arguments, design, describe, usual) {
   fixed <- c(names(arguments), names(which(unhonoured)), if (!is.null(spec$points)) "prototypes")
   grid <- unique(grid[setdiff(names(grid), fixed)])
   candidates <- if (length(grid)) grid_candidates(grid) else list(list())
-  candidates <- c(candidates, ladder_candidates(arguments, ladder_size(raw, design)))
   specs <- lapply(candidates, function(one) tryCatch(describe(one), lvq_error = function(e) NULL))
   usable <- lengths(specs) > 0
   with_default_fit(candidates[usable], specs[usable], spec, arguments, usual)
-}
-
-# The rungs that `method = "auto"` chooses most often and that the grid lacks, with free prototypes.
-ladder_candidates <- function(arguments, table) {
-  if (table$rows < limits$least_rung_search_rows) {
-    return(list())
-  }
-  moves <- list(list(shrinkage = 1), list(), list(shrinkage = -1, nu = 16))
-  candidates <- lapply(moves, function(move) {
-    rung <- utils::modifyList(first_rung(arguments, table), move)
-    c(method = "lsoft", rung_arguments(rung, list(), table))
-  })
-  Filter(function(one) !any(names(one) %in% names(arguments)), candidates)
 }
 
 # The fit that lvq() would give always races. Its place is the attribute "default".
@@ -125,6 +111,8 @@ with_default_fit <- function(candidates, specs, spec, arguments, usual) {
     is_default <- c(is_default, TRUE)
   }
   order <- simplest_first(specs, usual)
+  # A model that has tuned itself gives way only to one that is clearly better.
+  if (sizes_itself(arguments)) order <- union(which(is_default), order)
   structure(candidates[order], default = match(TRUE, is_default[order]))
 }
 

@@ -9,8 +9,7 @@
 #' all missing is predicted from the training means, although [predict.lvq()] would give it `NA`.
 #'
 #' @inheritParams lvq
-#' @param ... Other named arguments of [lvq()], such as `method = "auto"`. As there, the default
-#'   method is `"gmlvq"`.
+#' @param ... Other named arguments of [lvq()], such as `method`.
 #' @param splits A scheme such as [splits_kfold()]; a whole number of folds; a vector with each
 #'   row's fold; a list whose elements are training row numbers or `list(train = , test = )`; or a
 #'   split or set of splits from the package rsample, made from the same rows.
@@ -50,12 +49,9 @@
 #'     data, `truth`, `predicted`, `weights` and the matrix `prob`. Also each row's `group`, and
 #'     the matrix `set`, if there are groups or sets.
 #'   * `confusion`: a table of truth against prediction, in weighted rows, summed over repeats.
-#'   * `relevances`: a data frame with each column's `mean` and `sd` over the fits; `NULL` for
-#'     methods that learn none. Local metrics are averaged. `relevances_by_split` is the matrix of
-#'     each fit's, `first_relevances` the shares that they began with, and `terms` each column's
-#'     term.
-#'   * `effects_by_split`: a matrix of each fit's shares of the effect, as in [relevances()], and
-#'     `ranked_names` the name under which the plot shows each column.
+#'   * `relevances`: a data frame with the `mean` and `sd` over the fits of each column's share of
+#'     the effect, as in [relevances()]. `effects_by_split` is the matrix of each fit's shares.
+#'     `terms` gives each column's term, and `ranked_names` the name under which it is plotted.
 #'   * `map`: a matrix with the place of each of the `predictions` on two axes.
 #'   * `tuning`: with `tune`, a data frame of the arguments that each `split` chose.
 #'   * `prototypes`: data frames `mean` and `sd`. Each prototype of the first fit is matched with
@@ -162,8 +158,6 @@ fit_digest <- function(fit, train) {
   list(
     effects = by_column(column_effects(fit, fit$design, x, some$weights)),
     ranked_names = by_column(ranked_names(fit$design)),
-    relevances = if (learns_metric(fit)) mean_relevances(fit),
-    first = if (learns_metric(fit)) by_column(first_relevances(fit)),
     terms = by_column(term_labels(fit$design)[fit$design$term]),
     prototypes = prototype_matrix(fit), class = fit$model$class, scale = fit$scaler$scale
   )
@@ -192,13 +186,10 @@ resampled_evidence <- function(helds, study, failures) {
 resample_result <- function(outcome, study) {
   digests <- outcome$values
   each <- function(name) Filter(Negate(is.null), lapply(digests, `[[`, name))
-  relevances <- stacked_relevances(each("relevances"))
   effects <- stacked_relevances(each("effects"))
   by_column <- function(name) unlist(unname(each(name)))[colnames(effects)]
   new_result(c(resampled_evidence(each("held"), study, outcome$failures), list(
-    relevances = optional(relevance_spread, relevances),
-    prototypes = prototype_spread(digests, study$raw$y), relevances_by_split = relevances,
-    first_relevances = optional(colMeans, stacked_relevances(each("first"))),
+    relevances = relevance_spread(effects), prototypes = prototype_spread(digests, study$raw$y),
     terms = by_column("terms"), effects_by_split = effects,
     ranked_names = by_column("ranked_names"),
     map = if (length(each("map")) == length(digests)) aligned_maps(each("map")),

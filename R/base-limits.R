@@ -54,8 +54,6 @@ limits <- list(
   # A race first drops candidates after so many held-out rows, and repeats its folds until it has
   # the second number. A default search needs fewer, since only its choice must be good.
   race_rows = c(first = 600, all = 2000), quick_race_rows = c(first = 150, all = 1000),
-  # On fewer rows, further candidates with a metric for each class would add more noise than choice.
-  least_rung_search_rows = 300,
   # A default search leaves out local metrics whose fit would take more operations than this.
   local_search_work = 4e8,
   # Importance permutes each term again until it has judged this many rows.

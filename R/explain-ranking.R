@@ -2,16 +2,6 @@
 
 ranking_name <- "share of the effect on the decisions"
 
-# Fits of formats 1 and 2 did not record them, and their class means stand in for their rows.
-effects_of <- function(fit) {
-  fit$training$effects %||% {
-    seen <- fit$training$counts > 0
-    means <- fit$training$means[seen, , drop = FALSE]
-    x <- model_rows(c(as_table(means), has_missing = anyNA(means)), fit)
-    column_effects(fit, fit$design, x, as.double(fit$training$counts[seen]))
-  }
-}
-
 # For each column, the name under which it is ranked. That is its term's, which joins the levels of
 # a factor, the pieces of a spline and a flag. The columns of a matrix stand alone.
 ranked_names <- function(design) {
@@ -24,7 +14,7 @@ ranked_names <- function(design) {
 
 # The shares under those names, the largest first.
 ranked_effects <- function(fit) {
-  sums <- rowsum(effects_of(fit), ranked_names(fit$design), reorder = FALSE)
+  sums <- rowsum(fit$training$effects, ranked_names(fit$design), reorder = FALSE)
   stats::setNames(sums[, 1], rownames(sums))[order(-sums)]
 }
 
@@ -32,7 +22,7 @@ ranked_effects <- function(fit) {
 ranked_columns <- function(fit, most = Inf) {
   active <- fit$scaler$active
   ranks <- match(ranked_names(fit$design), names(ranked_effects(fit)))
-  utils::head(active[order(ranks[active], -effects_of(fit)[active])], most)
+  utils::head(active[order(ranks[active], -fit$training$effects[active])], most)
 }
 
 ranking_note <- function(shown, all, noun = "column") {

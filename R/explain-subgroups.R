@@ -92,7 +92,7 @@ subgroups_in <- function(data, fit) {
 ranked_measures <- function(record, fit) {
   design <- fit$design
   columns <- ranked_columns(fit)
-  columns <- columns[effects_of(fit)[columns] > 0]
+  columns <- columns[fit$training$effects[columns] > 0]
   columns <- columns[!duplicated(ranked_names(design)[columns])]
   of_input <- function(name, column) {
     at <- which(record$variable == name)

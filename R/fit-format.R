@@ -1,9 +1,9 @@
 # The saved form of a fit. CONTRIBUTING.md says how to change it.
 
-current_format <- 3L
+current_format <- 4L
 
 # Format 1 kept no anchor, so `recovered_anchor()` looks for it if the fit is continued. Nor did it
-# keep the columns' ranges, profile or first shares, and its nominal link had no intercepts.
+# keep the columns' ranges or profile, and its nominal link had no intercepts.
 from_format_1 <- function(fit) {
   old <- fit$settings
   fit$settings <- NULL
@@ -28,12 +28,24 @@ from_format_1 <- function(fit) {
   replace(fit, c("format", "resume"), list(2L, list(weight = as.double(fit$training$rows))))
 }
 
-# Format 3 added only fields that may be absent: those of wide and self-sizing models, a
-# response's frozen call, the columns' effects and the subgroups.
-from_format_2 <- function(fit) replace(fit, "format", 3L)
+# Format 2 did not record the columns' effects, and its class means stand in for its rows.
+from_format_2 <- function(fit) {
+  seen <- fit$training$counts > 0
+  means <- fit$training$means[seen, , drop = FALSE]
+  x <- model_rows(c(as_table(means), has_missing = anyNA(means)), fit)
+  fit$training$effects <- column_effects(fit, fit$design, x, as.double(fit$training$counts[seen]))
+  replace(fit, "format", 3L)
+}
+
+# Up to format 3 the default method was "gmlvq", which `update()` must now name.
+from_format_3 <- function(fit) {
+  fit$spec$arguments$method <- fit$spec$method
+  if (is.call(fit$call)) fit$call$method <- fit$spec$method
+  replace(fit, "format", 4L)
+}
 
 # The n-th function turns a fit of format n into one of format n + 1.
-migrations <- list(from_format_1, from_format_2)
+migrations <- list(from_format_1, from_format_2, from_format_3)
 
 # The checks cost more than predicting a row, so the fit that last passed is not checked again.
 last_sound <- new.env()

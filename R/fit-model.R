@@ -6,6 +6,8 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   if (!sizes_itself(arguments)) {
     return(fit_as_given(raw, arguments, link, record))
   }
+  # Reading the rows may have something to say, which `quietly()` below would silence.
+  force(raw)
   # The choices are made in memory, and so on the sample of a stream.
   rows <- in_canonical_order(data_rows(raw, seq_along(raw$y)))
   setup <- quietly(read_setup(rows, arguments))

@@ -24,13 +24,7 @@ fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled =
     fit$link <- learn_link(learnt, encoded, spec, transfer, full = link == "full")
   }
   fit["privileged"] <- list(privileged_record(raw, setup, learnt, choice, if (both_sides) teachers))
-  fit$training <- if (record) {
-    training_record(fit, learnt, setup, raw)
-  } else {
-    list(first = first_shares(learnt$training, spec))
-  }
-  collapse <- if (record) collapse_sentence(fit)
-  if (!is.null(collapse)) inform("collapse", collapse)
+  if (record) fit$training <- training_record(fit, learnt, setup, raw)
   fit
 }
 
@@ -116,13 +110,17 @@ read_setup <- function(raw, arguments) {
     arguments <- continued_arguments(arguments, continued)
   }
   raw$memo <- raw$memo %||% new_memo()
+  asked <- arguments
   if (sizes_itself(arguments)) {
     table <- ladder_size(raw, ordinary_design(raw, FALSE, FALSE))
     arguments <- rung_arguments(first_rung(arguments, table), arguments, table)
   }
   flags <- wants_flags(arguments)
   design <- continued$design %||% ordinary_design(raw, flags, metric_for(arguments)$wide)
-  spec <- model_spec(arguments, raw, design, continued)
+  spec <- withCallingHandlers(
+    model_spec(arguments, raw, design, continued),
+    lvq_error_argument = function(error) if (sizes_itself(asked)) suggest_method(error, asked, raw)
+  )
   if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
   privileged_design <- if (reads_privileged(spec$transfer)) {
@@ -140,6 +138,22 @@ read_setup <- function(raw, arguments) {
     remembered(raw$memo, "unlike", warn_unlike_rows(encoded, list(design, privileged_design)))
   }
   list(spec = spec, design = design, privileged_design = privileged_design, encoded = encoded)
+}
+
+# Adds to an error the first named method that would take these arguments, if there is one.
+suggest_method <- function(error, arguments, raw) {
+  takes_them <- function(method) {
+    named <- replace(arguments, "method", method)
+    design <- ordinary_design(raw, FALSE, metric_for(named)$wide)
+    tryCatch(is.list(model_spec(named, raw, design)), lvq_error = function(error) FALSE)
+  }
+  method <- Find(takes_them, setdiff(c("gmlvq", "lgmlvq", names(components$method)), "auto"))
+  if (!is.null(method)) {
+    abort(
+      "argument", conditionMessage(error), " Name a method that takes it, such as `method = \"",
+      method, "\"`."
+    )
+  }
 }
 
 hint_at_order <- function(raw) {

@@ -25,7 +25,6 @@ training_record <- function(fit, learnt, setup, raw) {
       means = means %||% (tally$sums / tally$observed),
       ranges = optional(wider_ranges, (before %||% tally)$ranges, tally$ranges),
       profile = before$profile %||% profile_inputs(raw$frame, setup$design, encoded$weights),
-      first = before$first %||% first_shares(learnt$training, setup$spec),
       fewer = any(short_classes(learnt$training$start, setup$spec))
     ),
     reading_record(fit, raw$frame, encoded, tally$members),
@@ -97,20 +96,6 @@ merged_tallies <- function(a, b) {
 
 wider_ranges <- function(a, b) rbind(pmin(a[1, ], b[1, ]), pmax(a[2, ], b[2, ]))
 
-# Each column's relevance before the labels had any say. A matrix metric starts even over the span
-# of the rows, so a factor has a share for each level but one. "soft" gives a factor one in all.
-first_shares <- function(training, spec) {
-  groups <- training$column_groups
-  shares <- if (!spec$metric$wide && !is.null(method_of(spec)$defaults$emphasis)) {
-    1 / tabulate(groups)[groups]
-  } else if (spec$metric$full && training$whole_spectrum) {
-    rowSums(training$spectrum$vectors^2)
-  } else {
-    rep(1, length(groups))
-  }
-  replace(numeric(length(training$scaler$center)), training$scaler$active, shares / sum(shares))
-}
-
 # A factor's missing value is one cell.
 missing_cells <- function(encoded) {
   x <- encoded$x
@@ -154,31 +139,4 @@ teacher_relevances <- function(learnt, design) {
   x <- bend(learnt$training$x, learnt$model$curves)
   effects <- column_effects(learnt, design, x, learnt$training$case_weights)
   c(column_relevances(learnt$model, learnt$scaler, design), list(effects = effects))
-}
-
-# A margin is also widened by splitting the rows on one factor and ignoring all else. The classes
-# may then be right as often as before, and the probabilities are far worse.
-collapse_sentence <- function(fit) {
-  training <- fit$training
-  if (rule_of(fit)$learns_size || is.null(training$first) || training$error < 0.05) {
-    return(NULL)
-  }
-  term <- fit$design$term
-  shares <- rowsum(rowMeans(metric_diagonals(fit$model)), term[fit$scaler$active])
-  top <- as.integer(rownames(shares))[which.max(shares)]
-  share <- max(shares) / sum(shares)
-  if (isTRUE(share > 0.9) && sum(training$first[term == top]) < 0.6 && is_discrete_term(top, fit)) {
-    paste0(
-      "The metric has collapsed onto ", ticked(term_labels(fit$design)[top]), ", which has ",
-      rough_percent(share), " of the relevance. The model nearly ignores the other predictors, so ",
-      "its probabilities may be poor. Use method = \"auto\", or a higher `penalty`."
-    )
-  }
-}
-
-is_discrete_term <- function(term, fit) {
-  profile <- fit$training$profile
-  binary <- colnames(profile$numbers)[has_two_values(profile$numbers)]
-  has_factor(fit$design)[term] ||
-    term_labels(fit$design)[term] %in% c(names(profile$choices), binary)
 }

@@ -147,8 +147,7 @@ is_sound_training <- function(training, fit) {
     training$kept < length(fit$history), are_counts(training$counts, classes),
     are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
     is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term))),
-    is.null(training$first) || are_finite(training$first, length(fit$design$term)),
-    is.null(training$effects) || are_finite(training$effects, length(fit$design$term)),
+    are_finite(training$effects, length(fit$design$term)),
     is.null(training$ranges) ||
       are_finite(training$ranges[, active, drop = FALSE], c(2, length(active)))
   )

@@ -1,7 +1,7 @@
 # What a method makes of the arguments that were left out.
 
 read_method <- function(name) {
-  components$method[[check_choice(name %||% "gmlvq", "method", names(components$method))]]
+  components$method[[check_choice(name %||% "auto", "method", names(components$method))]]
 }
 
 # A matrix metric takes another form on request.

@@ -14,10 +14,10 @@ read_points <- function(start, design, y) {
 # A fit to continue from lends the arguments that are not given, and fixes those that shape it.
 continued_arguments <- function(arguments, fit) {
   given <- Filter(Negate(is.null), arguments)
-  lent <- fit$spec$arguments
+  lent <- replace(fit$spec$arguments, "method", fit$spec$method)
   shape <- utils::modifyList(list(
-    method = fit$spec$method, scale = scale_of(fit$spec),
-    curves = !is.null(fit$model$curves), flag_missing = wants_flags(lent)
+    scale = scale_of(fit$spec), curves = !is.null(fit$model$curves),
+    flag_missing = wants_flags(lent)
   ), lent)
   if (has_counts(fit, given$prototypes)) given$prototypes <- NULL
   shaping <- c("method", "prototypes", "rank", "band", "scale", "curves", "flag_missing")

@@ -40,6 +40,7 @@ pinned_cases <- function() {
 
 fit_pinned <- function(case) {
   set.seed(1)
+  if (is.null(case$method)) case$method <- "gmlvq"
   suppressMessages(do.call(lvq, c(case, list(data = flowers))))
 }
 

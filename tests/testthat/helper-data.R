@@ -29,6 +29,24 @@ taught <- function(rows = 60, columns = 12, ordered = FALSE) {
   data.frame(x, p = score + rnorm(rows, sd = 0.1), y = y)
 }
 
+# lvq() and its studies by the classical method, whose one quick fit suits a test of something else.
+# The call is made where it stands, so that it is recorded and evaluated as a user's would be.
+by_gmlvq <- function(name) {
+  function(...) {
+    call <- as.call(c(as.name(name), as.list(sys.call())[-1]))
+    if (!"method" %in% ...names()) call$method <- "gmlvq"
+    eval(call, parent.frame())
+  }
+}
+
+gmlvq <- by_gmlvq("lvq")
+gmlvq_resample <- by_gmlvq("lvq_resample")
+gmlvq_gain <- by_gmlvq("lvq_gain")
+gmlvq_importance <- by_gmlvq("lvq_importance")
+gmlvq_select <- by_gmlvq("lvq_select")
+gmlvq_effects <- by_gmlvq("lvq_effects")
+gmlvq_learning_curve <- by_gmlvq("lvq_learning_curve")
+
 error_rate <- function(fit, data) mean(predict(fit, data) != data$y)
 
 distances_of <- function(fit, data) unname(predict(fit, data, type = "distance"))
@@ -53,9 +71,11 @@ raw_for <- function(formula, data, weights = NULL) {
   read_raw_data(replace(inputs, "weights_are", "counts"))
 }
 
+with_method <- function(..., method = "gmlvq") list(..., method = method)
+
 # The internal objects of a fit, before training.
 run_for <- function(data, ..., weights = NULL) {
-  setup <- read_setup(raw_for(y ~ ., data, weights), list(...))
+  setup <- read_setup(raw_for(y ~ ., data, weights), with_method(...))
   training <- prepare_training(setup$encoded, setup$spec)
   c(core_problem(training, setup$spec), list(training = training))
 }
@@ -66,7 +86,7 @@ objective_at <- function(run, position) {
 }
 
 teacher_for <- function(data, ...) {
-  setup <- read_setup(raw_for(y ~ . | p, data), list(...))
+  setup <- read_setup(raw_for(y ~ . | p, data), with_method(...))
   new_teachers(setup$encoded, setup$spec)$metric
 }
 
@@ -118,6 +138,6 @@ mixed_rows <- function(rows = 300, levels = 9, words = 6, classes = 3, ordered =
   cbind(data, counts)
 }
 
-wide_fit <- function(..., control = list()) lvq(..., control = c(control, diagonal = TRUE))
+wide_fit <- function(..., control = list()) gmlvq(..., control = c(control, diagonal = TRUE))
 
 as_sparse <- function(data) Matrix::Matrix(as.matrix(data), sparse = TRUE)

@@ -12,7 +12,7 @@ hostile <- function(rows = 120) {
 }
 
 exported_fits <- function(data) {
-  fit <- function(formula, ...) suppressMessages(lvq(formula, data, ...))
+  fit <- function(formula, ...) suppressMessages(gmlvq(formula, data, ...))
   plain <- y ~ . - rank
   ranked <- rank ~ . - y
   list(

@@ -65,7 +65,7 @@ test_predictions <- function(name, con) {
       }
     }
     huge <- data.frame(x1 = c(1e99, 1e300, 1e80, 1), x2 = c(1e99, 1, 1e-300, 0))
-    fit <- lvq(y ~ x1:x2 + I(x1^5) + I(x1 / x2) + I(x1 * x1 * x1 * x1), data)
+    fit <- gmlvq(y ~ x1:x2 + I(x1^5) + I(x1 / x2) + I(x1 * x1 * x1 * x1), data)
     expect_true(all(is.na(sql_predictions(con, fit, huge))))
   })
 }
@@ -76,7 +76,7 @@ test_awkward_columns <- function(name, con) {
     data <- blobs(60, gap = 1)
     data$high <- data$x1 + rnorm(60) > 2
     for (formula in c(y ~ x2 + high, y ~ x2 * factor(high), y ~ I(high * x1))) {
-      fit <- lvq(formula, data)
+      fit <- gmlvq(formula, data)
       found <- expect_sql(con, fit, data)
       expect_equal(sql_predictions(con, fit, replace(data, "high", list(data$high + 0L))), found)
     }
@@ -87,7 +87,7 @@ test_awkward_columns <- function(name, con) {
     names <- c("V1", "v2", "I2", "i1", "II1", "X1", "Z2", "y1", "D1", "g1", "P1", "low", "S", "v")
     data <- stats::setNames(blobs(60, length(names), gap = 2), c(names, "class"))
     for (method in c("gmlvq", "rslvq")) expect_sql(con, lvq(class ~ ., data, method = method), data)
-    expect_sql(con, lvq(class ~ v2 + V1, data, curves = TRUE), data)
+    expect_sql(con, gmlvq(class ~ v2 + V1, data, curves = TRUE), data)
   })
 
   test_that(paste(name, "takes values whose products underflow"), {

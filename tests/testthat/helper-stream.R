@@ -44,7 +44,7 @@ local_small_sample <- function(frame = parent.frame()) {
 
 # `table` is iris with the row numbers as `id`, in a database or in Arrow.
 expect_query_order <- function(table) {
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   expected <- predict(fit, iris, "prob")
   id <- quote(id)
   queries <- list(
@@ -63,6 +63,6 @@ expect_query_order <- function(table) {
     expect_equal(predict(fit, empty, type), predict(fit, iris[0, ], type))
   }
   expect_equal(dim(augment(fit, empty)), c(0, 11))
-  expect_refusal(lvq(Species ~ ., empty), "No row")
+  expect_refusal(gmlvq(Species ~ ., empty), "No row")
   expect_refusal(lvq_evaluate(fit, empty), "No row")
 }

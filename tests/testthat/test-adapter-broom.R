@@ -3,7 +3,7 @@ test_that("the tidy verbs repeat what the accessors say", {
   tidied <- tidy(fit)
   cells <- cbind(tidied$prototype, tidied$term)
   expect_equal(tidied$estimate, coef(fit)[cells])
-  expect_equal(tidied$relevance, relevances(fit)[cells])
+  expect_equal(tidied$relevance, relevances(fit, type = "metric")[cells])
   expect_equal(glance(fit)$training_error, mean(predict(fit, iris) != iris$Species))
   augmented <- augment(fit, iris)
   expect_equal(augmented[1:5], iris)
@@ -15,7 +15,7 @@ test_that("the tidy verbs repeat what the accessors say", {
 test_that("augment() follows a decision", {
   set.seed(7)
   data <- blobs(200, classes = 2, gap = 1)[-seq(1, 150, 2), ]
-  fit <- lvq(y ~ ., data)
+  fit <- gmlvq(y ~ ., data)
   modes <- predict(fit, data, decision = "mode")
   expect_false(identical(modes, predict(fit, data)))
   expect_identical(augment(fit, data, decision = "mode")$.pred_class, modes)

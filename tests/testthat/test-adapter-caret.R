@@ -1,9 +1,10 @@
 skip_on_cran()
 skip_if_not_installed("caret")
 
-train <- function(...) {
+train <- function(..., method = "gmlvq") {
   control <- caret::trainControl("cv", number = 3, classProbs = TRUE)
-  suppressPackageStartupMessages(caret::train(..., method = lvq_caret(), trControl = control))
+  model <- lvq_caret(method)
+  suppressPackageStartupMessages(caret::train(..., method = model, trControl = control))
 }
 
 test_that("caret tunes the model, and predicts classes and probabilities", {
@@ -12,7 +13,7 @@ test_that("caret tunes the model, and predicts classes and probabilities", {
   levels(data$y) <- c("unlike", "alike")
   trained <- train(y ~ ., data, tuneLength = 2)
   expect_equal(trained$bestTune$prototypes, 2)
-  direct <- lvq(y ~ ., data, prototypes = 2, penalty = trained$bestTune$penalty)
+  direct <- gmlvq(y ~ ., data, prototypes = 2, penalty = trained$bestTune$penalty)
   expect_equal(predict(trained, data), predict(direct, data))
   expect_equal(
     as.matrix(predict(trained, data, "prob")), predict(direct, data, "prob"), ignore_attr = TRUE
@@ -28,7 +29,7 @@ test_that("caret passes on order, weights and privileged columns", {
   trained <- train(
     data[1:5], data$y, weights = weights, privileged = "p", transfer = "fusion", tuneGrid = grid
   )
-  direct <- lvq(y ~ . | p, data, weights = weights, transfer = "fusion", penalty = 10)
+  direct <- gmlvq(y ~ . | p, data, weights = weights, transfer = "fusion", penalty = 10)
   expect_equal(coef(trained$finalModel), coef(direct))
   expect_equal(as.character(predict(trained, data[1:4])), as.character(predict(direct, data)))
 })
@@ -61,12 +62,17 @@ test_that("a bar is refused, and preProcess can leave privileged columns alone",
   expect_equal(predict(trained, transform(data, p = NA_real_)), predict(trained, data))
 })
 
-test_that("a Euclidean method's importance is the spread of its prototypes", {
-  trained <- caret::train(
-    iris[1:4], iris$Species, method = lvq_caret("glvq"), trControl = caret::trainControl("none")
-  )
-  spread <- apply(coef(trained$finalModel), 2, var) / sapply(iris[1:4], var)
-  expect_equal(
-    caret::varImp(trained, scale = FALSE)$importance$Overall, unname(proportions(spread))
-  )
+test_that("by default caret fits the plain call once, and gives its ranking", {
+  set.seed(2)
+  data <- cbind(blobs(150, 2, 2, gap = 2), site = factor(sample(8, 150, TRUE)))
+  x <- data[c("site", "x2", "x1")]
+  trained <- caret::train(x, data$y, method = lvq_caret(), trControl = caret::trainControl("cv", 2))
+  direct <- lvq(x, data$y)
+  expect_equal(nrow(trained$results), 1)
+  expect_equal(predict(trained, x), predict(direct, x))
+  importance <- caret::varImp(trained, scale = FALSE)$importance
+  expect_equal(importance[names(x), "Overall"], unname(relevances(direct, "term")))
+  expect_equal(rownames(importance)[1], "x1")
+  held <- train(x, data$y, method = "auto", tuneGrid = data.frame(prototypes = 1, penalty = 3:4))
+  expect_equal(held$finalModel$spec$arguments$penalty, held$bestTune$penalty)
 })

@@ -3,7 +3,7 @@ two <- droplevels(iris[51:150, ])
 
 test_that("vip ranks the terms by relevance", {
   skip_if_not_installed("vip")
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   found <- vip::vi(fit)
   expect_equal(setNames(found$Importance, found$Variable), sort(relevances(fit), TRUE))
 })
@@ -13,7 +13,7 @@ test_that("DALEX gets probabilities", {
   tuned <- lvq_tune(Species ~ ., two, grid = list(rank = 1:2), splits = 2)
   explained <- DALEX::explain(tuned, two[1:4], two$Species == "virginica", verbose = FALSE)
   expect_equal(explained$y_hat, predict(tuned, two, "prob")[, "virginica"])
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   explained <- DALEX::explain(fit, iris[1:4], iris$Species, verbose = FALSE)
   expect_equal(explained$y_hat, predict(fit, iris, "prob"))
   expect_equal(explained$model_info$type, "multiclass")
@@ -24,7 +24,7 @@ test_that("vetiver asks for the ordinary columns, and its handler predicts", {
   data <- transform(
     two, site = gl(2, 1, 100, c("u", "v")), day = as.Date("2020-01-01") + 1:100 %% 7
   )
-  fit <- lvq(Species ~ log(Petal.Length) + site + day | Petal.Width, data, transfer = "fusion")
+  fit <- gmlvq(Species ~ log(Petal.Length) + site + day | Petal.Width, data, transfer = "fusion")
   model <- vetiver::vetiver_model(fit, "irises")
   expect_named(model$prototype, c("Petal.Length", "site", "day"))
   request <- list(body = transform(data, site = as.character(site), day = format(day))[c(3, 6, 7)])
@@ -37,7 +37,7 @@ test_that("vetiver's handler keeps labels as they were sent, and a tuning's deci
   skip_if_not_installed("vetiver")
   set.seed(1)
   data <- data.frame(x = rnorm(90), region = c("NA", "EU", " AS"), y = c("a", "b", "b"))
-  fit <- lvq(y ~ ., data)
+  fit <- gmlvq(y ~ ., data)
   for (rows in list(data[1:2], transform(data[1:2], x = sprintf("%.17g", x)))) {
     handler <- vetiver::handler_predict(vetiver::vetiver_model(fit, "regions"), type = "prob")
     expect_equal(handler(list(body = rows))$.pred_a, predict(fit, data, "prob")[, "a"])

@@ -3,18 +3,18 @@ data <- blobs(60, 3)
 
 test_that("scaling and bases are frozen at any depth, and other use of the rows is reported", {
   frozen <- y ~ base::scale(x1) + as.numeric(scale(x2)) + I(scale(x3)^2) + poly(x1, x2, degree = 2)
-  expect_silent(fit <- lvq(frozen, data))
+  expect_silent(fit <- gmlvq(frozen, data))
   expect_equal(predict(fit, data[7, ], "prob"), predict(fit, data, "prob")[7, , drop = FALSE])
   capped <- function(x) pmin(x, quantile(x, 0.98))
   for (formula in c(y ~ rank(x1), y ~ cumsum(x1), y ~ capped(x1), y ~ ave(x1, x2 > 0))) {
-    expect_warning(lvq(formula, data), "depends on the other rows")
+    expect_warning(gmlvq(formula, data), "depends on the other rows")
   }
-  expect_refusal(lvq(data$y ~ data$x1), "without `$`")
+  expect_refusal(gmlvq(data$y ~ data$x1), "without `$`")
 })
 
 test_that("terms that cannot take gaps get them filled all the same", {
   holed <- transform(data, x1 = replace(x1, 5, NA))
-  fit <- lvq(y ~ poly(x1, 2) + cut(x2, c(-9, 0, 9)) + x3, holed)
+  fit <- gmlvq(y ~ poly(x1, 2) + cut(x2, c(-9, 0, 9)) + x3, holed)
   expected <- predict(fit, holed, "prob")
   expect_equal(predict(fit, holed[5, ], "prob"), expected[5, , drop = FALSE])
   expect_equal(predict(fit, holed[0, ], "prob"), expected[0, ])
@@ -24,7 +24,7 @@ test_that("terms that cannot take gaps get them filled all the same", {
 test_that("the columns inside a term keep their type, levels and units", {
   data$grade <- ordered(rep_len(1:3, 60), 1:3, c("low", "mid", "high"))
   data$wait <- as.difftime(data$x3, units = "days")
-  fit <- lvq(y ~ I(x1 > 6) + I(grade >= "mid") + as.integer(grade) + as.numeric(wait), data)
+  fit <- gmlvq(y ~ I(x1 > 6) + I(grade >= "mid") + as.integer(grade) + as.numeric(wait), data)
   changed <- transform(
     data, grade = as.character(grade), wait = as.difftime(24 * x3, units = "hours")
   )
@@ -35,7 +35,7 @@ test_that("the columns inside a term keep their type, levels and units", {
 test_that("a fit keeps the constants of its formula as they were, even global ones", {
   withr::defer(rm("lvq_test_power", envir = globalenv()))
   assign("lvq_test_power", 2, globalenv())
-  fit <- lvq(as.formula("y ~ I(x1^lvq_test_power)", globalenv()), data)
+  fit <- gmlvq(as.formula("y ~ I(x1^lvq_test_power)", globalenv()), data)
   expected <- predict(fit, data, "prob")
   assign("lvq_test_power", 3, globalenv())
   expect_identical(predict(fit, data, "prob"), expected)
@@ -47,8 +47,8 @@ test_that("a privileged formula is evaluated where it was written", {
     ~ double(x3)
   })
   expect_equal(
-    coef(lvq(data[1:3], data$y, privileged = hidden, transfer = "fusion")),
-    coef(lvq(y ~ . | x3, data, transfer = "fusion"))
+    coef(gmlvq(data[1:3], data$y, privileged = hidden, transfer = "fusion")),
+    coef(gmlvq(y ~ . | x3, data, transfer = "fusion"))
   )
 })
 
@@ -79,15 +79,15 @@ test_that("summaries, codes and breaks mean on new rows what they meant in train
     c(y ~ x2 + cut(x1, quantile(x1), include.lowest = TRUE), y ~ x2 + cut(x1, quartiles))
   )
   for (pair in written_out) {
-    expect_no_warning(fit <- lvq(pair[[1]], train))
-    expected <- distances_of(lvq(pair[[2]], train), new)
+    expect_no_warning(fit <- gmlvq(pair[[1]], train))
+    expected <- distances_of(gmlvq(pair[[2]], train), new)
     expect_equal(distances_of(fit, new), expected, label = deparse1(pair[[1]]))
     expect_equal(distances_of(fit, new[90, ]), expected[90, , drop = FALSE])
   }
   codes <- y ~ x1 + as.numeric(factor(g))
-  expect_refusal(predict(lvq(codes, train), transform(new, g = "x")), "\"x\"", "did not see")
+  expect_refusal(predict(gmlvq(codes, train), transform(new, g = "x")), "\"x\"", "did not see")
   rare <- transform(train, g = replace(g, 1, "a"))
-  expect_equal(nrow(lvq_resample(codes, rare)$failures), 0)
+  expect_equal(nrow(gmlvq_resample(codes, rare)$failures), 0)
 })
 
 test_that("a summary is learnt again inside each split", {
@@ -95,8 +95,8 @@ test_that("a summary is learnt again inside each split", {
   split <- list(train = 1:40, test = 41:60)
   data$x1[41:60] <- data$x1[41:60] + 3
   formula <- y ~ x2 + I(x1 > mean(x1))
-  held <- lvq_resample(formula, data, splits = split)$predictions
-  expect_equal(held$prob, predict(lvq(formula, data[1:40, ]), data[41:60, ], "prob"))
+  held <- gmlvq_resample(formula, data, splits = split)$predictions
+  expect_equal(held$prob, predict(gmlvq(formula, data[1:40, ]), data[41:60, ], "prob"))
 })
 
 test_that("a computed response keeps its training cut, levels and labels", {
@@ -104,7 +104,7 @@ test_that("a computed response keeps its training cut, levels and labels", {
   draw <- function(shift) transform(data.frame(a = rnorm(200, shift)), score = a + rnorm(200) / 3)
   train <- draw(0)
   new <- draw(1.5)
-  truth <- function(formula, rows = new) lvq_evaluate(lvq(formula, train), rows)$predictions$truth
+  truth <- function(formula, rows = new) lvq_evaluate(gmlvq(formula, train), rows)$predictions$truth
   high <- new$score > median(train$score)
   expect_equal(as.logical(truth(I(score > median(score)) ~ a)), high)
   expect_equal(as.logical(truth(scale(score) > 0 ~ a)), new$score > mean(train$score))
@@ -114,7 +114,7 @@ test_that("a computed response keeps its training cut, levels and labels", {
   expect_true(all(one_class == "yes"))
   expect_warning(truth(rank(score) > 100 ~ a), "depends on the other rows")
   formula <- I(score > median(score)) ~ a
-  continued <- lvq(formula, new, start = lvq(formula, train))
+  continued <- gmlvq(formula, new, start = gmlvq(formula, train))
   expect_equal(continued$training$counts, c(sum(!high), sum(high)))
 })
 
@@ -123,9 +123,9 @@ test_that("new rows are never judged by labels from outside them", {
   train <- blobs(60)
   limit <- train$x1 + 1
   for (formula in c(train$y ~ x1, train[["y"]] ~ x1, with(train, y) ~ x1, x2 > limit - x1 ~ x3)) {
-    expect_refusal(suppressWarnings(lvq_evaluate(lvq(formula, train), data)), "`truth`")
+    expect_refusal(suppressWarnings(lvq_evaluate(gmlvq(formula, train), data)), "`truth`")
   }
-  expect_length(ls(environment(lvq(train$y ~ x1, train)$formula), pattern = "^train$"), 0)
+  expect_length(ls(environment(gmlvq(train$y ~ x1, train)$formula), pattern = "^train$"), 0)
 })
 
 test_that("a function keeps what it reads before assigning it, and nothing that it only assigns", {
@@ -139,9 +139,9 @@ test_that("a function keeps what it reads before assigning it, and nothing that 
       rows <- x > cut + sum(shift)
       as.numeric(rows)
     }
-    lvq(Species ~ above(Petal.Length) + Sepal.Width, iris)
+    gmlvq(Species ~ above(Petal.Length) + Sepal.Width, iris)
   })
-  expected <- lvq(Species ~ as.numeric(Petal.Length > 5) + Sepal.Width, iris)
+  expected <- gmlvq(Species ~ as.numeric(Petal.Length > 5) + Sepal.Width, iris)
   expect_same_fit(fit, iris, expected, iris)
   expect_setequal(ls(environment(fit$design$env$above)), c("cut", "shift"))
 })
@@ -150,7 +150,7 @@ test_that("an outer break that the user wrote stands, in a response that is othe
   set.seed(31)
   data <- data.frame(a = rnorm(80), score = runif(80, 10, 90))
   later <- transform(data, score = score + 30)
-  truth_under <- function(formula) lvq_evaluate(lvq(formula, data), later)$predictions$truth
+  truth_under <- function(formula) lvq_evaluate(gmlvq(formula, data), later)$predictions$truth
   middle <- median(data$score)
   open_ended <- truth_under(cut(score, c(0, median(score), 95, Inf)) ~ a)
   expect_equal(as.integer(open_ended), findInterval(later$score, c(0, middle, 95)))
@@ -162,7 +162,7 @@ test_that("a term that depends on the other rows only among new ones is pointed 
   set.seed(32)
   data <- blobs()
   filled <- function(x) replace(x, is.na(x), median(x, na.rm = TRUE))
-  fit <- expect_silent(lvq(y ~ filled(x1) + x2, data))
+  fit <- expect_silent(gmlvq(y ~ filled(x1) + x2, data))
   expect_silent(predict(fit, data))
   expect_warning(predict(fit, transform(data, x1 = replace(x1, 3, NA))), "depends on the other")
 })
@@ -171,13 +171,13 @@ test_that("names that a term binds or quotes itself are not looked for among the
   set.seed(33)
   data <- blobs()
   known <- list(shift = 2)
-  plain <- lvq(y ~ pmin(x1, 1) + x2, data)
-  expect_same_fit(lvq(y ~ sapply(x1, function(v) min(v, 1)) + x2, data), data, plain, data)
-  expect_same_fit(lvq(y ~ pmin(x1, 1) + I(x2 - known$shift), data), data, plain, data)
-  expect_same_fit(lvq(y ~ pmin(x1, 1) + scale(x2, 3, 2), data), data, plain, data)
+  plain <- gmlvq(y ~ pmin(x1, 1) + x2, data)
+  expect_same_fit(gmlvq(y ~ sapply(x1, function(v) min(v, 1)) + x2, data), data, plain, data)
+  expect_same_fit(gmlvq(y ~ pmin(x1, 1) + I(x2 - known$shift), data), data, plain, data)
+  expect_same_fit(gmlvq(y ~ pmin(x1, 1) + scale(x2, 3, 2), data), data, plain, data)
   sides <- function(rule) eval(rule[[2]], environment(rule))
   for (formula in c(sides(~ x3 > 0) ~ x1, sapply(x3, function(v) v > 0) ~ x1)) {
-    truth <- lvq_evaluate(lvq(formula, data), data[1:20, ])$predictions$truth
+    truth <- lvq_evaluate(gmlvq(formula, data), data[1:20, ])$predictions$truth
     expect_equal(truth == "TRUE", data$x3[1:20] > 0)
   }
 })

@@ -16,15 +16,15 @@ test_that("robust scaling follows its formula, and prototypes come back through 
 test_that("a wild value is pointed out, and does no harm under robust scaling", {
   for (value in c(9999, -999)) {
     wild <- replace(iris, cbind(c(7, 101), 3), value)
-    expect_warning(lvq(Species ~ Petal.Length, wild), paste("`Petal.Length` has", value))
+    expect_warning(gmlvq(Species ~ Petal.Length, wild), paste("`Petal.Length` has", value))
     for (arguments in list(list(scale = "robust"), list(method = "soft"))) {
-      fit <- expect_silent(do.call(lvq, c(list(Species ~ Petal.Length, wild), arguments)))
+      fit <- expect_silent(do.call(gmlvq, c(list(Species ~ Petal.Length, wild), arguments)))
       expect_lt(mean(predict(fit, iris) != iris$Species), 0.1)
     }
   }
   set.seed(2)
   skewed <- cbind(rlnorm(500, sdlog = 1.5), rexp(500) * (runif(500) < 0.1), c(50, 1, numeric(498)))
-  expect_silent(lvq(skewed, gl(2, 250)))
+  expect_silent(gmlvq(skewed, gl(2, 250)))
 })
 
 test_that("curves follow their equation on every path, and are undone exactly", {
@@ -50,8 +50,8 @@ test_that("curves straighten a boundary, and a prototype in original units is at
   }
   train <- make(400)
   test <- make(1000)
-  curved <- lvq(y ~ ., train, curves = TRUE, penalty = 1)
-  expect_lt(error_rate(curved, test), 0.6 * error_rate(lvq(y ~ ., train, penalty = 1), test))
+  curved <- gmlvq(y ~ ., train, curves = TRUE, penalty = 1)
+  expect_lt(error_rate(curved, test), 0.6 * error_rate(gmlvq(y ~ ., train, penalty = 1), test))
   for (fit in list(curved, lvq(y ~ ., train, method = "soft"))) {
     expect_lt(max(diag(distances_of(fit, prototypes(fit)))), 1e-20)
   }
@@ -64,7 +64,7 @@ test_that("gaps that tell the class get a flag, and others do not", {
   data$x2[telling()] <- NA
   data$f[telling()] <- NA
   data$x3[1:40] <- NA
-  for (fit in list(lvq(y ~ ., data, flag_missing = TRUE), lvq(y ~ ., data, method = "soft"))) {
+  for (fit in list(gmlvq(y ~ ., data, flag_missing = TRUE), lvq(y ~ ., data, method = "soft"))) {
     expect_equal(grep("is.na", colnames(coef(fit)), value = TRUE), c("is.na(x2)", "is.na(f)"))
     expect_named(relevances(fit, by = "term"), c("x1", "x2", "x3", "f"))
     expect_lt(error_rate(fit, data), 0.2)
@@ -79,7 +79,7 @@ test_that("resampled relevances sum to 1 when only some folds add a flag", {
   data <- blobs(100, 2, 2, gap = 1)
   data$x2[seq(1, 15, 2)] <- NA
   splits <- list(17:100, 1:80)
-  found <- lvq_resample(y ~ ., data, flag_missing = TRUE, splits = splits)$relevances
+  found <- gmlvq_resample(y ~ ., data, flag_missing = TRUE, splits = splits)$relevances
   expect_equal(found$column, c("x1", "x2", "is.na(x2)"))
   expect_equal(sum(found$mean), 1)
 })

@@ -1,13 +1,13 @@
 # Files as people save them, read with read.csv() and nothing more.
 
 table <- iris[c(1:20, 51:70, 101:120), c(5, 1:4)]
-clean <- lvq(Species ~ ., table)
+clean <- gmlvq(Species ~ ., table)
 lines <- utils::capture.output(utils::write.csv(table, row.names = FALSE, quote = FALSE))
 
 fit_file <- function(lines, prefix = raw()) {
   path <- withr::local_tempfile()
   writeBin(c(prefix, charToRaw(paste0(lines, "\n", collapse = ""))), path)
-  lvq(Species ~ ., utils::read.csv(path))
+  gmlvq(Species ~ ., utils::read.csv(path))
 }
 
 test_that("semicolons and tabs are pointed out", {
@@ -50,13 +50,13 @@ test_that("a byte-order mark gives the clean model, or is pointed out", {
   )
   expect_true(identical(result, coef(clean)) || grepl("byte-order mark", result[1]))
   marked <- stats::setNames(table, c("X.U.FEFF.Species", names(table)[-1]))
-  expect_refusal(lvq(Species ~ ., marked), "byte-order mark")
+  expect_refusal(gmlvq(Species ~ ., marked), "byte-order mark")
 })
 
 test_that("Latin-1 labels are pointed out", {
   skip_if_not(l10n_info()[["UTF-8"]])
   broken <- replace(as.character(table$Species), 1:20, rawToChar(as.raw(c(0x73, 0xe9, 0x74))))
-  expect_refusal(lvq(table[-1], broken), "encoding", "latin1")
+  expect_refusal(gmlvq(table[-1], broken), "encoding", "latin1")
   Encoding(broken) <- "latin1"
-  expect_identical(unname(coef(lvq(table[-1], broken))), unname(coef(clean)))
+  expect_identical(unname(coef(gmlvq(table[-1], broken))), unname(coef(clean)))
 })

@@ -2,14 +2,14 @@ test_that("at all the rows the curve is a resampling, with the corrected interva
   set.seed(1)
   data <- blobs(200, 12, classes = 2, gap = 1.5)
   folds <- rep(1:5, each = 40)
-  found <- lvq_learning_curve(y ~ ., data, sizes = c(160, 8), splits = folds, measure = "auc")
-  by_split <- lvq_resample(y ~ ., data, splits = folds)$by_split[, "auc"]
+  found <- gmlvq_learning_curve(y ~ ., data, sizes = c(160, 8), splits = folds, measure = "auc")
+  by_split <- gmlvq_resample(y ~ ., data, splits = folds)$by_split[, "auc"]
   reach <- qt(0.975, 4) * sd(by_split) * sqrt(1 / 5 + 1 / 4)
   expect_equal(
     unlist(found$curve[2, ]), c(160, mean(by_split) + c(0, -reach, reach)), ignore_attr = TRUE
   )
   expect_lt(found$curve$estimate[1], found$curve$estimate[2] - 0.05)
-  expect_refusal(lvq_learning_curve(y ~ ., data, sizes = 161, splits = folds), "to 160")
+  expect_refusal(gmlvq_learning_curve(y ~ ., data, sizes = 161, splits = folds), "to 160")
 })
 
 test_that("labels are drawn with every class, in their shares, and group by group", {

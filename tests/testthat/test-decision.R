@@ -1,7 +1,7 @@
 test_that("a threshold is the best one that reaches its target", {
   set.seed(1)
   data <- blobs(150, classes = 2, gap = 1.5)
-  result <- lvq_resample(y ~ ., data, positive = "c1")
+  result <- gmlvq_resample(y ~ ., data, positive = "c1")
   risk <- result$predictions$prob[, "c1"]
   case <- result$predictions$truth == "c1"
   rates <- sapply(risk, function(at) c(mean(risk[case] >= at), mean(risk[!case] < at)))
@@ -14,19 +14,19 @@ test_that("a threshold is the best one that reaches its target", {
   )
   expect_equal(lvq_decision(result, sensitivity = 1)$achieved[[1]], 1)
   # The levels' order plays no part, and the rule brings its positive class along.
-  fit <- lvq(y ~ ., transform(data, y = factor(y, c("c2", "c1"))))
+  fit <- gmlvq(y ~ ., transform(data, y = factor(y, c("c2", "c1"))))
   expect_equal(
     predict(fit, data, decision = rule) == "c1",
     predict(fit, data, "prob")[, "c1"] >= rule$threshold
   )
-  expect_equal(lvq_evaluate(lvq(y ~ ., data), data[-1, ], decision = rule)$positive, "c1")
+  expect_equal(lvq_evaluate(gmlvq(y ~ ., data), data[-1, ], decision = rule)$positive, "c1")
 })
 
 test_that("costs give the class of least expected cost, matched by name", {
   set.seed(2)
   data <- blobs(150, gap = 1)
-  result <- lvq_resample(y ~ ., data)
-  fit <- lvq(y ~ ., data)
+  result <- gmlvq_resample(y ~ ., data)
+  fit <- gmlvq(y ~ ., data)
   costs <- rbind(c1 = c(c1 = 0, c2 = 1, c3 = 2), c2 = c(1, 0, 1), c3 = c(9, 4, 0))
   expected <- apply(predict(fit, data, "prob"), 1, function(p) which.min(colSums(p * costs)))
   for (given in list(costs, unname(costs), costs[3:1, c(2, 1, 3)])) {
@@ -61,15 +61,15 @@ test_that("sets cover as promised, are never empty, and have no holes", {
 
 test_that("a rule that cannot be made or used is refused", {
   set.seed(4)
-  result <- lvq_resample(Species ~ ., iris)
+  result <- gmlvq_resample(Species ~ ., iris)
   expect_refusal(lvq_decision(result), "one of")
   expect_refusal(lvq_decision(result, coverage = 0.9, specificity = 0.9), "one of")
   expect_refusal(lvq_decision(result, sensitivity = 0.9), "`positive`")
   expect_refusal(lvq_decision(result, sensitivity = 90), "at most 1")
   expect_refusal(lvq_decision(result, coverage = 0.999), "999", "150")
   expect_refusal(lvq_decision(result, coverage = 0.9, positive = "setosa"), "`positive`")
-  expect_refusal(lvq_decision(lvq(Species ~ ., iris), coverage = 0.9), "`result`")
+  expect_refusal(lvq_decision(gmlvq(Species ~ ., iris), coverage = 0.9), "`result`")
   rule <- lvq_decision(result, coverage = 0.9)
-  expect_refusal(predict(lvq(y ~ ., blobs()), blobs(), decision = rule), "setosa", "c1")
+  expect_refusal(predict(gmlvq(y ~ ., blobs()), blobs(), decision = rule), "setosa", "c1")
   expect_refusal(lvq_tune(Species ~ ., iris, decision = rule), "sets")
 })

@@ -68,7 +68,7 @@ test_that("the readers of a metric agree with its dense matrix", {
   fit <- wide_fit(y ~ ., data, rank = 2)
   lambda <- unname(relevance_matrix(fit))
   expect_equal(lambda, crossprod(reference_omega(unname(fit$model$omega[[1]]), "directions")))
-  expect_equal(unname(relevances(fit)), diag(lambda))
+  expect_equal(unname(relevances(fit, type = "metric")), diag(lambda))
   z <- core_matrix(prediction_rows(fit, data[1:6, ])$x)
   expect_equal(c(dist(predict(fit, data[1:6, ], "projection"))), c(dist(z %*% t(chol(lambda)))))
   expect_equal(metric_times(fit$model, t(z)), lambda %*% t(z))

@@ -112,7 +112,7 @@ test_that("unlabelled rows are nearly as good as their labels, for every kind of
     test <- taught(1000, 20, ordered)
     for (case in cases) {
       error <- function(data, transfer) {
-        error_rate(do.call(lvq, c(list(y ~ . | p, data, transfer = transfer), case)), test)
+        error_rate(do.call(gmlvq, c(list(y ~ . | p, data, transfer = transfer), case)), test)
       }
       expect_lt(error(data, "distil"), error(whole, "none") + 0.05, label = deparse1(case))
     }
@@ -126,7 +126,7 @@ test_that("a fit counts its labelled rows, and says how many others taught", {
   data <- withheld()
   data$p[391:400] <- NA
   for (transfer in c("distil", "auto")) {
-    fit <- lvq(y ~ . | p, data, transfer = transfer)
+    fit <- gmlvq(y ~ . | p, data, transfer = transfer)
     expect_equal(nobs(fit), 40)
     text <- gsub(" +", " ", paste(capture.output(fit), collapse = " "))
     expect_match(text, "10 rows dropped.*350 rows without a response taught")
@@ -134,9 +134,9 @@ test_that("a fit counts its labelled rows, and says how many others taught", {
     expect_equal(summary(fit)$class_means$x1, as.vector(tapply(data$x1, data$y, mean)))
     expect_equal(sum(relevances(fit, of = "before")), 1)
   }
-  labelled <- function(...) coef(lvq(y ~ . | p, data[1:40, ], ...))
-  expect_identical(coef(lvq(y ~ . | p, data, transfer = "fusion")), labelled(transfer = "fusion"))
-  omitted <- lvq(y ~ . | p, data, transfer = "distil", na.action = na.omit)
+  labelled <- function(...) coef(gmlvq(y ~ . | p, data[1:40, ], ...))
+  expect_identical(coef(gmlvq(y ~ . | p, data, transfer = "fusion")), labelled(transfer = "fusion"))
+  omitted <- gmlvq(y ~ . | p, data, transfer = "distil", na.action = na.omit)
   expect_identical(coef(omitted), labelled(transfer = "distil"))
 })
 
@@ -147,15 +147,15 @@ test_that("distillation takes weights, factors, gaps and new levels, and keeps a
   data$p[5] <- NA
   weights <- sample(2, 200, TRUE)
   tight <- list(tolerance = 1e-10, epochs = 500)
-  weighted <- lvq(y ~ . | p, data, weights = weights, transfer = "distil", control = tight)
-  repeated <- lvq(y ~ . | p, data[rep(1:200, weights), ], transfer = "distil", control = tight)
+  weighted <- gmlvq(y ~ . | p, data, weights = weights, transfer = "distil", control = tight)
+  repeated <- gmlvq(y ~ . | p, data[rep(1:200, weights), ], transfer = "distil", control = tight)
   expect_same_fit(weighted, data, repeated, data, 1e-3)
   data$site[100] <- "new"
   fit <- lvq(y ~ . | p, data, method = "soft", transfer = "distil")
   expect_equal(fit$privileged$unlabelled, 160)
   expect_true(any(relevances(fit) == 0) && any(fit$model$curves$log_slopes != 0))
   data$x1[100] <- Inf
-  expect_warning(lvq(y ~ . | p, data, transfer = "distil"), "do not teach.*`x1`")
+  expect_warning(gmlvq(y ~ . | p, data, transfer = "distil"), "do not teach.*`x1`")
 })
 
 test_that("nothing leaks from held-out rows through the unlabelled ones", {
@@ -166,7 +166,7 @@ test_that("nothing leaks from held-out rows through the unlabelled ones", {
   first <- function(splits, spoiled = NULL) {
     data$p[spoiled] <- -9 * data$p[spoiled]
     result <- withr::with_seed(
-      1, lvq_resample(y ~ . - patient | p, data, transfer = "distil", splits = splits)
+      1, gmlvq_resample(y ~ . - patient | p, data, transfer = "distil", splits = splits)
     )
     list(prob = result$predictions$prob[result$predictions$split == 1, ], rows = result$splits[[1]])
   }
@@ -202,14 +202,14 @@ test_that("a wild value in an unlabelled row is pointed out", {
   set.seed(10)
   data <- withheld(200, columns = 4)
   data$x1[200] <- 9999
-  expect_warning(lvq(y ~ . | p, data, transfer = "distil"), "`x1` has 9999")
+  expect_warning(gmlvq(y ~ . | p, data, transfer = "distil"), "`x1` has 9999")
 })
 
 test_that("a column that only the unlabelled rows have leaves a sound fit", {
   set.seed(20)
   data <- withheld(200, 40, 4)
   data$x4[1:40] <- NA
-  fit <- lvq(y ~ . | p, data, transfer = "distil")
+  fit <- gmlvq(y ~ . | p, data, transfer = "distil")
   expect_equal(summary(fit)$fit$privileged$unlabelled, 160)
   expect_true(all(is.finite(predict(fit, data, "prob"))))
 })
@@ -219,7 +219,7 @@ test_that("unlabelled rows that are unlike the labelled ones are pointed out, an
   data <- withheld(300, 40, 4)
   changed <- function(name, change) {
     data[-(1:40), name] <- change(data[-(1:40), name])
-    lvq(y ~ . | p, data, transfer = "distil")
+    gmlvq(y ~ . | p, data, transfer = "distil")
   }
   for (change in c(function(x) 1000 * x, function(x) x / 20, function(x) x + 3)) {
     expect_warning(changed("p", change), "unlike .* `p` is mostly")

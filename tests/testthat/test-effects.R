@@ -61,9 +61,9 @@ test_that("ordered classes have the effects on each level or a higher one, as po
   expect_true(
     all(in_order(found, "lower", cuts) < higher & higher < in_order(found, "upper", cuts))
   )
-  one_cut <- lvq_effects(y ~ x1, data[1:200, ], positive = "2 or higher")
+  one_cut <- gmlvq_effects(y ~ x1, data[1:200, ], positive = "2 or higher")
   expect_output(print(one_cut), "`y` = \"2 or higher\"")
-  expect_refusal(lvq_effects(y ~ x1, data, positive = "0 or higher"), "positive", "3 or higher")
+  expect_refusal(gmlvq_effects(y ~ x1, data, positive = "0 or higher"), "positive", "3 or higher")
 })
 
 test_that("counts are cases, a group is one unit, and a dropped term keeps its doubt", {
@@ -87,21 +87,21 @@ test_that("awkward predictors get contrasts that the model can answer", {
     blobs(120, 1, classes = 2, gap = 2), k = rep(c(2, 5, 9), 40), debt = c(numeric(100), 1:20),
     day = as.Date("2020-01-01") + 1:120, same = 1
   )
-  found <- lvq_effects(y ~ exp(x1 / 9) + factor(k) + debt + day + same, data, positive = "c1")
+  found <- gmlvq_effects(y ~ exp(x1 / 9) + factor(k) + debt + day + same, data, positive = "c1")
   contrasts <- lapply(split(found$effects$contrast, found$effects$term), unique)
   expect_equal(contrasts[c("k", "debt")], list(k = c("2 to 5", "2 to 9"), debt = "0 to 10.5"))
   expect_equal(contrasts$day, "2020-01-31 to 2020-03-31")
   expect_null(contrasts$same)
   expect_equal(as.character(unique(ggplot2::autoplot(found)$data$class)), "c1")
-  expect_refusal(lvq_effects(y ~ x1, data, groups = same), "one of the `groups`")
-  expect_refusal(lvq_effects(y ~ cbind(x1, k), data, start = found$model), "`start`")
+  expect_refusal(gmlvq_effects(y ~ x1, data, groups = same), "one of the `groups`")
+  expect_refusal(gmlvq_effects(y ~ cbind(x1, k), data, start = found$model), "`start`")
 })
 
 test_that("a rare level gets no interval, and telling missing values get a note", {
   set.seed(5)
   data <- transform(blobs(120, 2, classes = 2, gap = 1), g = c("rare", rep_len(c("a", "b"), 119)))
   data$x2[data$y == "c2" & runif(120) < 0.6] <- NA
-  found <- lvq_effects(y ~ ., data)
+  found <- gmlvq_effects(y ~ ., data)
   expect_equal(unique(found$effects$contrast[is.na(found$effects$lower)]), "a to rare")
   expect_output(print(found), "no\\s+interval.*x2\\s+is\\s+missing")
 })

@@ -1,6 +1,6 @@
 test_that("an evaluation measures what predict() gives", {
   set.seed(1)
-  fit <- lvq(y ~ ., blobs(ordered = TRUE, gap = 1))
+  fit <- gmlvq(y ~ ., blobs(ordered = TRUE, gap = 1))
   test <- blobs(60, gap = 1, ordered = TRUE)
   result <- lvq_evaluate(fit, test, decision = "median", positive = "c3")
   expected <- lvq_measures(
@@ -11,14 +11,14 @@ test_that("an evaluation measures what predict() gives", {
   expect_equal(
     predict(fit, test, "cumulative"), t(apply(predict(fit, test, "prob"), 1, cumsum))
   )
-  expect_refusal(predict(lvq(Species ~ ., iris), iris, "cumulative"), "ordered")
+  expect_refusal(predict(gmlvq(Species ~ ., iris), iris, "cumulative"), "ordered")
 })
 
 test_that("the truth is matched by label, wherever it comes from", {
   odd <- c(TRUE, FALSE)
   test <- iris[!odd, ]
-  expected <- lvq_evaluate(lvq(Species ~ ., iris[odd, ]), test)$measures
-  bare <- lvq(iris[odd, 1:4], iris$Species[odd])
+  expected <- lvq_evaluate(gmlvq(Species ~ ., iris[odd, ]), test)$measures
+  bare <- gmlvq(iris[odd, 1:4], iris$Species[odd])
   expect_equal(
     lvq_evaluate(bare, test, truth = factor(Species, rev(levels(Species))))$measures, expected
   )
@@ -35,12 +35,13 @@ test_that("resampling and tuning score the decision that they are given", {
   set.seed(2)
   data <- blobs(120, gap = 0.7, classes = 4, ordered = TRUE)
   folds <- rep_len(1:3, 120)
-  result <- lvq_resample(y ~ ., data, splits = folds, decision = "median")
+  result <- gmlvq_resample(y ~ ., data, splits = folds, decision = "median")
   held <- result$predictions
   expect_equal(
     as.integer(held$predicted), apply(held$prob, 1, function(p) which(cumsum(p) >= 0.5)[1])
   )
-  tuned <- lvq_tune(y ~ ., data, grid = list(penalty = 20), splits = folds, decision = "median")
+  grid <- list(method = "gmlvq", penalty = 20)
+  tuned <- lvq_tune(y ~ ., data, grid = grid, splits = folds, decision = "median")
   expect_equal(tuned$results$estimate, glance(result)$mae)
   expect_equal(tuned$se, sd(result$by_split[, "mae"]) / sqrt(3))
   by_median <- predict(tuned$fit, data, decision = "median")
@@ -50,7 +51,7 @@ test_that("resampling and tuning score the decision that they are given", {
   expect_equal(lvq_evaluate(tuned, data[1:50, ])$predictions$predicted, by_median[1:50])
   expect_refusal(lvq_tune(y ~ ., data, measure = "ppv"), "`positive`")
   expect_refusal(lvq_tune(y ~ ., data, measure = "calibration_slope", positive = "c1"), "`measure`")
-  expect_refusal(lvq_resample(Species ~ ., iris, decision = "median"), "ordered")
+  expect_refusal(gmlvq_resample(Species ~ ., iris, decision = "median"), "ordered")
 })
 
 test_that("a tuning can be updated, and a fit does not pretend to have rows", {
@@ -69,11 +70,11 @@ test_that("a tuning can be updated, and a fit does not pretend to have rows", {
 test_that("every result tidies, and glances as one row", {
   set.seed(4)
   data <- taught()
-  held <- lvq_resample(y ~ x1 + x2, data)
+  held <- gmlvq_resample(y ~ x1 + x2, data)
   results <- list(
-    held, lvq_evaluate(lvq(y ~ x1, data), taught()), lvq_compare(held, held),
+    held, lvq_evaluate(gmlvq(y ~ x1, data), taught()), lvq_compare(held, held),
     lvq_tune(y ~ x1, data, grid = list(prototypes = 1:2), splits = 2),
-    lvq_gain(y ~ . | p, data, transfer = "fusion", splits = 2, measure = "ppv", positive = "a"),
+    gmlvq_gain(y ~ . | p, data, transfer = "fusion", splits = 2, measure = "ppv", positive = "a"),
     lvq_decision(held, coverage = 0.8), lvq_decision(held, specificity = 0.8),
     lvq_decision(held, costs = 1 - diag(2))
   )
@@ -85,5 +86,5 @@ test_that("every result tidies, and glances as one row", {
     expect_silent(plot(result))
   }
   metric <- privileged_metric(y ~ . | p, data, transfer = "fusion")
-  expect_equal(tidy(metric)$relevance, unname(relevances(metric)))
+  expect_equal(tidy(metric)$relevance, unname(relevances(metric, type = "metric")))
 })

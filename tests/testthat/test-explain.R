@@ -25,7 +25,7 @@ test_that("contributions add up to the lead, for every kind of model", {
 })
 
 test_that("a contribution is what is lost when its term goes to the mean, if the lead is linear", {
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   axis <- c("versicolor", "virginica")
   lead <- function(rows) drop(predict(fit, rows, "distance")[, axis] %*% c(1, -1))
   expected <- sapply(names(iris)[1:4], function(name) {
@@ -59,7 +59,7 @@ test_that("with one metric, a counterfactual is the solution of the quadratic pr
   set.seed(2)
   data <- blobs(150, 4, gap = 1)
   data$x2 <- data$x2 + 2 * (data$y == "c2")
-  fit <- lvq(y ~ ., data)
+  fit <- gmlvq(y ~ ., data)
   for (i in which(predict(fit, data) != "c3")[1:8]) {
     found <- unlist(counterfactuals(fit, data[i, 1:4], "c3"))
     expect_lt(max(abs(found - least_by_quadprog(fit, data[i, 1:4], data[1:4], "c3"))), 0.01)
@@ -78,7 +78,7 @@ test_that("counterfactuals are in their class and in range, and keep what is fix
     expect_true(all(found$x1 >= min(data$x1) & found$x1 <= max(data$x1)))
     expect_equal(nrow(tidy(found)), sum(as.matrix(found[1:4, ] != data[1:4, ])))
   }
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   stuck <- counterfactuals(fit, iris[1, ], "virginica", fixed = names(iris)[2:4])
   expect_true(all(is.na(stuck)))
   expect_output(print(stuck), "no change")
@@ -90,14 +90,14 @@ test_that("a counterfactual changes a category where nothing else will do", {
   set.seed(4)
   data <- mixed(classes = 2)
   data$site <- factor(ifelse(data$y == "c1", "a", sample(c("b", "c"), 150, TRUE)))
-  fit <- lvq(y ~ x2 + site, data)
+  fit <- gmlvq(y ~ x2 + site, data)
   expect_equal(tidy(counterfactuals(fit, data[1, ], fixed = "x2"))[c("column", "from")], data.frame(
     column = "site", from = "a"
   ))
 })
 
 test_that("exemplars are the nearest real rows", {
-  fit <- lvq(Species ~ ., iris, prototypes = 2)
+  fit <- gmlvq(Species ~ ., iris, prototypes = 2)
   found <- exemplars(fit, iris, n = 2)
   expect_equal(found$.row, c(apply(predict(fit, iris, "distance"), 2, order)[1:2, ]))
   expect_equal(found[names(iris)], iris[found$.row, ], ignore_attr = TRUE)
@@ -106,8 +106,8 @@ test_that("exemplars are the nearest real rows", {
 test_that("print() lists only what leads, and cautions when the rows are few", {
   set.seed(5)
   data <- cbind(blobs(600, classes = 2, gap = 1.5), lot = factor(sample(10, 600, TRUE)))
-  printed <- capture.output(print(lvq(y ~ ., data)))
+  printed <- capture.output(print(gmlvq(y ~ ., data)))
   expect_match(grep("^Relevant", printed, value = TRUE), "^Relevant: +x1 ")
   expect_false(any(grepl("lot|Caution", printed)))
-  expect_output(print(lvq(y ~ ., blobs(40, 30))), "flatters")
+  expect_output(print(gmlvq(y ~ ., blobs(40, 30))), "flatters")
 })

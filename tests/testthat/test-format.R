@@ -1,6 +1,6 @@
 test_that("the fits saved by every release open, and predict as they did", {
   files <- list.files(test_path("fixtures"), "^format-.*rds$", full.names = TRUE)
-  expect_length(files, current_format)
+  expect_true(all(paste0("format-", 1:3, ".rds") %in% basename(files)))
   for (case in unlist(lapply(files, readRDS), recursive = FALSE)) {
     for (type in names(case$predictions)) {
       found <- suppressMessages(predict(case$fit, case$newdata, type))
@@ -16,7 +16,7 @@ test_that("a saved fit predicts the same in a new process", {
   skip_unless_installed()
   fit <- local({
     halve <- function(x) x / 2
-    lvq(Species ~ halve(Sepal.Length) + poly(Petal.Width, 2), iris)
+    gmlvq(Species ~ halve(Sepal.Length) + poly(Petal.Width, 2), iris)
   })
   path <- withr::local_tempfile()
   saveRDS(fit, path)
@@ -32,8 +32,8 @@ test_that("a fit holds neither its rows nor its caller's data", {
     data <- cbind(taught(rows, 4), id = seq_len(rows) %% 9)
     shift <- function(x) x + 1
     fits <- list(
-      lvq(y ~ shift(x1) + x2 | p, data, transfer = transfer_auto(id, 2), weights = rep(1, rows)),
-      do.call(lvq, list(y ~ . - p, data, privileged = data["p"], transfer = "fusion"))
+      gmlvq(y ~ shift(x1) + x2 | p, data, transfer = transfer_auto(id, 2), weights = rep(1, rows)),
+      do.call(gmlvq, list(y ~ . - p, data, privileged = data["p"], transfer = "fusion"))
     )
     length(serialize(fits, NULL))
   }
@@ -42,7 +42,7 @@ test_that("a fit holds neither its rows nor its caller's data", {
 })
 
 test_that("a damaged fit, or one of a later format, is refused", {
-  fit <- lvq(Species ~ ., iris, prototypes = 2)
+  fit <- gmlvq(Species ~ ., iris, prototypes = 2)
   expect_refusal(predict(replace(fit, "format", 99L), iris), "later version")
   expect_refusal(prototypes(list()), "`fit`")
   parts <- list(
@@ -93,7 +93,7 @@ test_that("no single damage gives R's own error or another prediction", {
   set.seed(1)
   formula <- Species ~ log(Petal.Length) + Sepal.Width + site + size + seen | assay
   fits <- list(
-    lvq(formula, flowers, transfer = transfer_auto(folds = 2), rank = 2),
+    gmlvq(formula, flowers, transfer = transfer_auto(folds = 2), rank = 2),
     fit_pinned(pinned_cases()$band), fit_pinned(pinned_cases()$thresholds),
     fit_pinned(pinned_cases()$soft),
     readRDS(test_path("fixtures", "format-1.rds"))$auto$fit
@@ -112,7 +112,7 @@ test_that("no single damage gives R's own error or another prediction", {
 })
 
 test_that("a factor that has lost its levels, or one of them, is refused", {
-  fit <- lvq(Species ~ Sepal.Length + site + size, flowers)
+  fit <- gmlvq(Species ~ Sepal.Length + site + size, flowers)
   for (name in c("site", "size")) {
     for (spoil in spoilers[1:2]) {
       damaged <- fit
@@ -120,4 +120,16 @@ test_that("a factor that has lost its levels, or one of them, is refused", {
       expect_refusal(print(damaged), "damaged", "`design`")
     }
   }
+})
+
+test_that("a fit of the earlier default method is updated and continued by that method", {
+  old <- readRDS(test_path("fixtures", "format-3-more.rds"))$default$fit
+  expect_equal(update(old, evaluate = FALSE)$method, "gmlvq")
+  expect_equal(glance(lvq(formula(old), flowers, start = old))$method, "gmlvq")
+})
+
+test_that("a saved summary and a saved row's contributions still print", {
+  saved <- readRDS(test_path("fixtures", "prints-3.rds"))
+  expect_output(print(saved$summary), "What sets\\s+each\\s+apart")
+  expect_output(print(saved$contributions), "Most like")
 })

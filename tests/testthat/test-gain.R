@@ -1,7 +1,7 @@
 test_that("real information is credited, with the corrected interval", {
   set.seed(1)
   data <- taught(200, 60)
-  gain <- lvq_gain(y ~ . | p, data, transfer = "regression")
+  gain <- gmlvq_gain(y ~ . | p, data, transfer = "regression")
   expect_true(gain$helped)
   expect_output(print(gain), "helped")
   gains <- gain$by_split[, "with"] - gain$by_split[, "without"]
@@ -14,7 +14,7 @@ test_that("real information is credited, with the corrected interval", {
 test_that("a noisy copy of the label is not credited", {
   set.seed(2)
   data <- transform(taught(100, 10), p = as.integer(y) + rnorm(100, sd = 0.3))
-  expect_false(lvq_gain(y ~ . | p, data, transfer = "regression")$helped)
+  expect_false(gmlvq_gain(y ~ . | p, data, transfer = "regression")$helped)
 })
 
 test_that("the control shuffles whole privileged rows within classes, and nothing else", {
@@ -36,12 +36,12 @@ test_that("each outcome has its verdict", {
   expect_match(verdict(c(1, -1), 2), "cannot be credited")
   expect_match(verdict(c(-2, -2), -1), "did harm")
   expect_match(verdict(c(-1, 1), 2), "no clear gain")
-  expect_refusal(lvq_gain(Species ~ ., iris), "no privileged")
+  expect_refusal(gmlvq_gain(Species ~ ., iris), "no privileged")
 })
 
 test_that("a gain is not tested without a transfer or without an interval", {
   set.seed(9)
-  gain <- function(...) lvq_gain(y ~ . | p, taught(), ...)
+  gain <- function(...) gmlvq_gain(y ~ . | p, taught(), ...)
   expect_refusal(gain(transfer = "none"), "no gain")
   expect_refusal(gain(splits = list(1:40)), "at least two")
 })
@@ -50,14 +50,14 @@ test_that("the ceiling is the model with the privileged columns as predictors", 
   set.seed(10)
   data <- taught(100, 10)
   folds <- rep(1:5, 20)
-  gain <- lvq_gain(y ~ . | p, data, transfer = "regression", splits = folds)
-  direct <- lvq_resample(y ~ ., data, splits = folds)$by_split[, "accuracy"]
+  gain <- gmlvq_gain(y ~ . | p, data, transfer = "regression", splits = folds)
+  direct <- gmlvq_resample(y ~ ., data, splits = folds)$by_split[, "accuracy"]
   expect_equal(gain$ceiling[["estimate"]], mean(direct))
   expect_equal(gain$ceiling[["gain"]], mean(direct - gain$by_split[, "without"]))
   expect_named(gain$estimates, c("with", "without", "shuffled"))
   expect_null(gain$self_taught)
   x <- unname(as.matrix(data[1:10]))
-  apart <- lvq_gain(x, data$y, privileged = matrix(rnorm(200), 100), splits = 3, transfer = "itml")
+  apart <- gmlvq_gain(x, data$y, privileged = matrix(rnorm(200), 100), splits = 3, transfer = "itml")
   expect_match(apart$verdict, "Even as predictors")
 })
 
@@ -65,7 +65,7 @@ test_that("where unlabelled rows teach, a gain must also beat a self-taught mode
   skip_on_cran()
   set.seed(11)
   data <- withheld(900, 150, 60)
-  gain <- lvq_gain(y ~ . | p, data, transfer = "distil")
+  gain <- gmlvq_gain(y ~ . | p, data, transfer = "distil")
   expect_true(gain$helped)
   expect_gt(gain$self_taught[["lower"]], 0)
   expect_output(print(gain), "self-taught")
@@ -78,7 +78,7 @@ test_that("the ceiling does not depend on the privileged columns' units", {
   set.seed(12)
   data <- taught(100, 10)
   ceiling <- function(data) {
-    lvq_gain(y ~ . | p, data, scale = "common", transfer = "fusion", splits = rep(1:4, 25))$ceiling
+    gmlvq_gain(y ~ . | p, data, scale = "common", transfer = "fusion", splits = rep(1:4, 25))$ceiling
   }
   expect_equal(ceiling(transform(data, p = p / 1e4)), ceiling(data))
 })
@@ -95,12 +95,12 @@ test_that("a transfer is said to have failed only if its interval shows that", {
 test_that("no transfer is reported as none, with its reason", {
   set.seed(13)
   data <- transform(taught(100, 6), p = rnorm(100))
-  gain <- lvq_gain(y ~ . | p, data, splits = 3)
+  gain <- gmlvq_gain(y ~ . | p, data, splits = 3)
   expect_equal(gain$applied, 0)
   expect_match(gain$verdict, "No transfer was applied in any split, because .* too little")
   expect_false(any(grepl("chance|interval", capture.output(print(gain)))))
   forced <- function(...) {
-    lvq_gain(y ~ . | p, data, splits = 3, transfer = "regression", ...)$verdict
+    gmlvq_gain(y ~ . | p, data, splits = 3, transfer = "regression", ...)$verdict
   }
   expect_match(forced(), "log_loss")
   expect_false(grepl("log_loss", forced(measure = "log_loss")))

@@ -1,10 +1,12 @@
 long_calls <- list(
   batch = quote(lvq(x, y, method = "lgmlvq", prototypes = 8, control = c(endless, threads = 2))),
-  online = quote(lvq(x, y, control = c(endless, solver = "online"))),
-  adam = quote(lvq(x, y, control = c(endless, solver = "adam"))),
-  itml = quote(
-    lvq(x[1:500, ], y[1:500], privileged = x[1:500, 1:2], transfer = transfer_itml(sweeps = 1e8))
-  ),
+  online = quote(lvq(x, y, method = "gmlvq", control = c(endless, solver = "online"))),
+  adam = quote(lvq(x, y, method = "gmlvq", control = c(endless, solver = "adam"))),
+  auto = quote(lvq(x, y, control = list(threads = 2))),
+  itml = quote(lvq(
+    x[1:500, ], y[1:500], privileged = x[1:500, 1:2], method = "gmlvq",
+    transfer = transfer_itml(sweeps = 1e8)
+  )),
   resample = quote(lvq_resample(x, y, splits = splits_loo(groups = 1:20000 %% 500)))
 )
 

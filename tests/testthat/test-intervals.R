@@ -1,6 +1,6 @@
 evaluated <- function(rows = 150, classes = 2, ordered = FALSE, ...) {
   draw <- function(rows) blobs(rows, classes = classes, gap = 1.2, ordered = ordered)
-  lvq_evaluate(lvq(y ~ ., draw(90)), draw(rows), ...)
+  lvq_evaluate(gmlvq(y ~ ., draw(90)), draw(rows), ...)
 }
 
 test_that("the AUC and its interval are pROC's, and a share's is Wilson's", {
@@ -44,9 +44,9 @@ test_that("copies of a row are no new evidence", {
   set.seed(3)
   data <- cbind(blobs(120, classes = 2, gap = 1), id = 1:120)
   width <- function(result) apply(confint(result), 1, diff)
-  resample <- function(repeats) lvq_resample(y ~ . - id, data, splits = splits_kfold(5, repeats))
+  resample <- function(repeats) gmlvq_resample(y ~ . - id, data, splits = splits_kfold(5, repeats))
   expect_gt(min(width(resample(10)) / width(resample(1))), 0.75)
-  fit <- lvq(y ~ ., blobs(60, classes = 2, gap = 1))
+  fit <- gmlvq(y ~ ., blobs(60, classes = 2, gap = 1))
   once <- width(lvq_evaluate(fit, data))
   expect_equal(width(lvq_evaluate(fit, data[rep(1:120, 9), ], groups = id)), once, tolerance = 0.03)
   expect_equal(width(lvq_evaluate(fit, data, weights = rep(9, 120))), once)
@@ -55,14 +55,14 @@ test_that("copies of a row are no new evidence", {
 test_that("a perfect score is not certain", {
   set.seed(4)
   draw <- function() blobs(30, gap = 50, ordered = TRUE)
-  limits <- confint(lvq_evaluate(lvq(y ~ ., draw()), draw()))
+  limits <- confint(lvq_evaluate(gmlvq(y ~ ., draw()), draw()))
   expect_equal(limits["accuracy", ], c(30 / (30 + qnorm(0.975)^2), 1), ignore_attr = TRUE)
   expect_true(all(limits[c("auc", "weighted_kappa"), 1] < 0.9, limits["mae", 2] > 0.1))
 })
 
 test_that("models of noise are unstable, and those of a clear signal are not", {
   set.seed(5)
-  instability <- function(gap) lvq_resample(y ~ ., blobs(200, 6, 2, gap))$instability
+  instability <- function(gap) gmlvq_resample(y ~ ., blobs(200, 6, 2, gap))$instability
   expect_gt(instability(0), 0.5)
   expect_lt(instability(3), 0.2)
 })
@@ -71,7 +71,7 @@ test_that("a comparison is McNemar's on new rows, and pairs rows across differen
   set.seed(6)
   train <- blobs(100, classes = 2, gap = 2)
   test <- blobs(200, classes = 2, gap = 2)
-  results <- lapply(c(y ~ x1, y ~ x2), function(formula) lvq_evaluate(lvq(formula, train), test))
+  results <- lapply(c(y ~ x1, y ~ x2), function(formula) lvq_evaluate(gmlvq(formula, train), test))
   found <- lvq_compare(results[[1]], results[[2]])
   right <- sapply(results, function(result) with(result$predictions, truth == predicted))
   paired <- t.test(right[, 1], right[, 2], paired = TRUE)
@@ -83,19 +83,19 @@ test_that("a comparison is McNemar's on new rows, and pairs rows across differen
   expect_equal(lvq_compare(results[[2]], results[[1]], "log_loss")$better, "b")
   expect_output(print(lvq_compare(results[[1]], results[[1]])), "Neither")
 
-  good <- lvq_resample(y ~ x1, test, splits = splits_kfold(4, 2))
-  expect_equal(lvq_compare(lvq_resample(y ~ x2, test), good)$better, "b")
-  expect_refusal(lvq_compare(good, lvq_resample(y ~ x1, test, subset = -7)), "row 7")
-  expect_refusal(lvq_compare(good, lvq_resample(y ~ x1, test[200:1, ])), "same table")
-  expect_refusal(lvq_compare(good, lvq_resample(y ~ x1, test, positive = "c1")), "`positive`")
-  expect_refusal(lvq_compare(good, lvq(y ~ x1, test)), "`b`")
+  good <- gmlvq_resample(y ~ x1, test, splits = splits_kfold(4, 2))
+  expect_equal(lvq_compare(gmlvq_resample(y ~ x2, test), good)$better, "b")
+  expect_refusal(lvq_compare(good, gmlvq_resample(y ~ x1, test, subset = -7)), "row 7")
+  expect_refusal(lvq_compare(good, gmlvq_resample(y ~ x1, test[200:1, ])), "same table")
+  expect_refusal(lvq_compare(good, gmlvq_resample(y ~ x1, test, positive = "c1")), "`positive`")
+  expect_refusal(lvq_compare(good, gmlvq(y ~ x1, test)), "`b`")
 })
 
 test_that("groups give the degrees of freedom of those that carry the measure", {
   set.seed(7)
   id <- rep(1:80, each = 5)
   data <- data.frame(y = factor(id <= 4), x = (rnorm(80) + (1:80 <= 4))[id] + rnorm(400, sd = 0.5))
-  fit <- lvq(y ~ x, transform(blobs(100, 1, 2, 1), x = x1 - 1, y = factor(y == "c2")))
+  fit <- gmlvq(y ~ x, transform(blobs(100, 1, 2, 1), x = x1 - 1, y = factor(y == "c2")))
   result <- lvq_evaluate(fit, data, groups = id)
   rows <- evidence_rows(result)
   freedom <- function(name) degrees_of_freedom(c(rows, statistic_of(name, rows)["leverage"]))
@@ -111,7 +111,7 @@ test_that("groups give the degrees of freedom of those that carry the measure", 
 
 test_that("a comparison is never bolder than the exact test, and agreement leaves doubt", {
   train <- data.frame(u = c(-1, -1.1, 1, 1.1), v = c(-1, -1.1, 1, 1.1), y = c("n", "n", "p", "p"))
-  fits <- list(lvq(y ~ u, train), lvq(y ~ v, train))
+  fits <- list(gmlvq(y ~ u, train), gmlvq(y ~ v, train))
   limits_at <- function(wins, losses, rows, copies = 1) {
     test <- data.frame(y = rep_len(c("n", "p"), rows), id = seq_len(rows))
     side <- ifelse(test$y == "p", 1, -1)
@@ -137,7 +137,7 @@ test_that("a comparison is never bolder than the exact test, and agreement leave
 })
 
 test_that("rows that all miss by one level give an interval of some width", {
-  fit <- lvq(y ~ x, data.frame(x = rep(1:3, 5), y = ordered(rep(1:3, 5))))
+  fit <- gmlvq(y ~ x, data.frame(x = rep(1:3, 5), y = ordered(rep(1:3, 5))))
   missed <- data.frame(x = 2, y = ordered(rep(c(1, 3), 20), 1:3))
   limits <- confint(lvq_evaluate(fit, missed), c("mae", "worst_mae"))
   none_of_40 <- prop.test(0, 40, correct = FALSE)$conf.int[2]

@@ -6,9 +6,9 @@ test_that("workers give the same results as a sequence", {
   run <- function() {
     set.seed(2)
     list(
-      lvq_resample(y ~ . | p, data, transfer = "itml", control = list(solver = "online")),
+      gmlvq_resample(y ~ . | p, data, transfer = "itml", control = list(solver = "online")),
       lvq_tune(y ~ . - p, data, grid = list(method = c("lvq1", "glvq")), splits = 3)$results,
-      lvq_gain(y ~ . | p, data, transfer = "itml", splits = 3),
+      gmlvq_gain(y ~ . | p, data, transfer = "itml", splits = 3),
       runif(1)
     )
   }
@@ -18,7 +18,7 @@ test_that("workers give the same results as a sequence", {
   expect_identical(suppressMessages(run()), in_sequence)
   expect_false(Sys.getpid() %in% map_jobs(1:2, function(job) Sys.getpid(), "Asking"))
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE, lvq.progress = TRUE)
-  expect_match(capture_messages(lvq_resample(y ~ ., data)), "Resampling", all = FALSE)
+  expect_match(capture_messages(gmlvq_resample(y ~ ., data)), "Resampling", all = FALSE)
 })
 
 test_that("a formula may use an attached package on the workers", {
@@ -27,7 +27,7 @@ test_that("a formula may use an attached package on the workers", {
   skip_unless_installed()
   withr::local_package("splines")
   formula <- as.formula("Species ~ ns(Petal.Length, 2)", globalenv())
-  run <- function() lvq_resample(formula, iris, splits = rep(1:2, 75))$predictions
+  run <- function() gmlvq_resample(formula, iris, splits = rep(1:2, 75))$predictions
   in_sequence <- run()
   before <- future::plan("multisession", workers = 2)
   withr::defer(future::plan(before))
@@ -37,7 +37,7 @@ test_that("a formula may use an attached package on the workers", {
 test_that("a sequence shows progress, and leaves the generator as it was", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE, lvq.progress = TRUE)
   withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG")
-  messages <- capture_messages(lvq_resample(Species ~ ., iris))
+  messages <- capture_messages(gmlvq_resample(Species ~ ., iris))
   expect_match(messages, "Resampling", all = FALSE)
   expect_false(any(grepl("Training", messages)))
   expect_equal(RNGkind()[1], "L'Ecuyer-CMRG")

@@ -44,7 +44,7 @@ test_that("they say that they ignore an order, and their settings are theirs alo
   data <- blobs(ordered = TRUE)
   expect_output(print(lvq(y ~ ., data, method = "lvq3")), "ignores the order")
   expect_refusal(lvq(y ~ ., data, method = "lvq3", ordinal = TRUE), "no ordinal form")
-  expect_refusal(lvq(y ~ ., data, control = list(window = 0.2)), "`window`", "lvq2")
+  expect_refusal(gmlvq(y ~ ., data, control = list(window = 0.2)), "`window`", "lvq2")
   expect_refusal(lvq(y ~ ., data, method = "lvq2", control = list(epsilon = 0)), "`epsilon`")
   expect_refusal(lvq_control(window = 2), "`window`")
   expect_refusal(lvq_control(windo = 0.2), "Did you mean `window`")

@@ -1,5 +1,5 @@
 as_learner <- function(formula, ...) {
-  function(train, test) predict(lvq(formula, train, ...), test, "prob")
+  function(train, test) predict(gmlvq(formula, train, ...), test, "prob")
 }
 
 test_that("a learner is judged on the same splits, and its result works like any other", {

@@ -123,6 +123,6 @@ test_that("every likelihood method learns under every solver, with and without a
     expect_lt(error_rate(fit, data), 0.05, label = toString(case))
   }
   expect_refusal(lvq(y ~ ., data, method = "soft", ordinal = "pairs"), "margin methods")
-  expect_refusal(lvq(y ~ ., data, control = list(nu = 2)), "`nu`")
+  expect_refusal(gmlvq(y ~ ., data, control = list(nu = 2)), "`nu`")
   expect_refusal(lvq(y ~ ., data, method = "soft", control = list(slope = 2)), "`slope`")
 })

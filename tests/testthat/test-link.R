@@ -30,7 +30,7 @@ test_that("the links follow their equations, and their gradients are right", {
 test_that("probabilities come near the true ones", {
   set.seed(2)
   for (ordered in c(FALSE, TRUE)) {
-    fit <- lvq(y ~ ., blobs(3000, 2, gap = 1.5, ordered = ordered))
+    fit <- gmlvq(y ~ ., blobs(3000, 2, gap = 1.5, ordered = ordered))
     test <- blobs(1000, 2, gap = 1.5)
     truth <- outer(test$x1, 1.5 * 1:3, dnorm)
     expect_lt(mean(abs(predict(fit, test, "prob") - truth / rowSums(truth))), 0.04)
@@ -43,7 +43,7 @@ test_that("the mean probability of a class is its share, however rare or weighte
   data <- data[runif(30000) < c(1, 0.2, 0.002)[data$y], ]
   data$w <- c(1, 3, 1)[data$y]
   for (class_weights in list(NULL, "balanced")) {
-    fit <- lvq(y ~ x1 + x2, data, weights = w, class_weights = class_weights)
+    fit <- gmlvq(y ~ x1 + x2, data, weights = w, class_weights = class_weights)
     means <- colSums(data$w * predict(fit, data, "prob")) / sum(data$w)
     shares <- c(proportions(tapply(data$w, data$y, sum)))
     expect_lt(max(abs(means - shares)), 0.015)
@@ -52,7 +52,7 @@ test_that("the mean probability of a class is its share, however rare or weighte
 })
 
 test_that("a value far beyond the training rows is named when probabilities are asked for", {
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   rows <- transform(iris[1:3, ], Sepal.Width = c(3, NA, 350))
   expect_warning(predict(fit, rows, "prob"), "`Sepal.Width` is 350 in row 3 .*2 to 4.4")
   expect_warning(predict(fit, rows, decision = "mode"), class = "lvq_warning")
@@ -60,13 +60,13 @@ test_that("a value far beyond the training rows is named when probabilities are 
   expect_silent(predict(fit, rows))
   expect_silent(predict(fit, transform(rows, Sepal.Width = 5), "prob"))
   expect_silent(predict(fit, rows[0, ], "prob"))
-  continued <- lvq(Species ~ ., iris[c(1:3, 51:53, 101:103), ], start = fit)
+  continued <- gmlvq(Species ~ ., iris[c(1:3, 51:53, 101:103), ], start = fit)
   expect_equal(continued$training$ranges, unname(sapply(iris[1:4], range)))
 })
 
 test_that("cross-fitting keeps a model of wide noise unsure", {
   set.seed(3)
-  fit <- lvq(y ~ ., blobs(60, 50, classes = 2, gap = 0))
+  fit <- gmlvq(y ~ ., blobs(60, 50, classes = 2, gap = 0))
   test <- blobs(500, 50, classes = 2, gap = 0)
   expect_lt(lvq_measures(test$y, predict(fit, test), predict(fit, test, "prob"))[["log_loss"]], 0.8)
 })
@@ -75,7 +75,7 @@ test_that("separable classes give finite probabilities short of certainty", {
   set.seed(4)
   for (ordered in c(FALSE, TRUE)) {
     data <- blobs(60, 1, classes = 2, gap = 100, ordered = ordered)
-    prob <- predict(lvq(y ~ ., data), data, "prob")
+    prob <- predict(gmlvq(y ~ ., data), data, "prob")
     expect_true(all(prob > 0 & prob < 1))
     expect_gt(min(prob[cbind(1:60, data$y)]), 0.9)
   }
@@ -85,7 +85,7 @@ test_that("the rough refits of a large table still calibrate new rows", {
   set.seed(9)
   data <- blobs(2300, 200, classes = 2, gap = 1.5)
   loss <- function(link) {
-    fit <- fit_model(raw_for(y ~ ., data[1:300, ]), list(), link)
+    fit <- fit_model(raw_for(y ~ ., data[1:300, ]), with_method(), link)
     glance(lvq_evaluate(fit, data[-(1:300), ]))$log_loss
   }
   expect_lt(loss("full"), log(2))

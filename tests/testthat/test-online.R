@@ -99,7 +99,7 @@ test_that("on many rows, the history estimates the weighted training error", {
 test_that("an online penalty holds the model near its start", {
   set.seed(5)
   data <- blobs(150, 4)
-  fit <- function(penalty) lvq(y ~ ., data, penalty = penalty, control = list(solver = "online"))
-  expect_lt(relevances(fit(1e4))[["x1"]], 0.26)
+  fit <- function(penalty) gmlvq(y ~ ., data, penalty = penalty, control = list(solver = "online"))
+  expect_lt(relevances(fit(1e4), type = "metric")[["x1"]], 0.26)
   expect_gt(relevances(fit(0))[["x1"]], 0.5)
 })

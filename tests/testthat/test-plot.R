@@ -17,9 +17,9 @@ test_that("every plot draws for every kind of model", {
   set.seed(1)
   many <- blobs(260, 40, classes = 26)
   fits <- list(
-    lvq(y ~ ., many, rank = 1), lvq(y ~ ., many[c(1:3, 41)], method = "lgrlvq"),
+    gmlvq(y ~ ., many, rank = 1), lvq(y ~ ., many[c(1:3, 41)], method = "lgrlvq"),
     lvq(y ~ ., many[1:52, ], method = "lgmlvq", band = 1, control = list(epochs = 2)),
-    lvq(y ~ x1, blobs(ordered = TRUE), prototypes = 2, control = list(epochs = 0))
+    gmlvq(y ~ x1, blobs(ordered = TRUE), prototypes = 2, control = list(epochs = 0))
   )
   for (fit in fits) {
     expect_drawn(fit, "contributions", many[1, ])
@@ -31,7 +31,7 @@ test_that("every plot draws for every kind of model", {
 })
 
 test_that("the map shows the projection, and at rank 2 the model's own regions", {
-  fit <- lvq(Species ~ ., iris, rank = 2)
+  fit <- gmlvq(Species ~ ., iris, rank = 2)
   layers <- layers_of(fit, data = iris)
   expect_equal(cbind(layers[[2]]$x, layers[[2]]$y), unname(predict(fit, iris, "projection")))
   expect_equal(match(layers[[2]]$colour, layers[[3]]$fill), as.integer(iris$Species))
@@ -44,24 +44,24 @@ test_that("the map shows the projection, and at rank 2 the model's own regions",
 
 test_that("ordered classes get colours of rising lightness", {
   set.seed(2)
-  fills <- layers_of(lvq(y ~ ., blobs(100, classes = 5, ordered = TRUE)))[[2]]$fill
+  fills <- layers_of(gmlvq(y ~ ., blobs(100, classes = 5, ordered = TRUE)))[[2]]$fill
   lightness <- grDevices::convertColor(t(grDevices::col2rgb(fills)) / 255, "sRGB", "Lab")[, 1]
   expect_false(is.unsorted(lightness))
 })
 
 test_that("relevances are bars, or a line over wavelength", {
   set.seed(3)
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   expect_equal(sort(layers_of(fit, "relevances")[[1]]$x), sort(unname(relevances(fit))))
   spectra <- `colnames<-`(named_matrix(40, 50), paste0("nm", seq(400, 890, by = 10)))
-  expect_equal(layers_of(lvq(spectra, gl(2, 20)), "relevances")[[1]]$x, seq(400, 890, by = 10))
+  expect_equal(layers_of(gmlvq(spectra, gl(2, 20)), "relevances")[[1]]$x, seq(400, 890, by = 10))
   expect_refusal(plot(fit, "pie"), "`type`")
   expect_refusal(plot(fit, "history", data = iris), "`data`")
 })
 
 test_that("the area under the drawn ROC curve is the AUC", {
   set.seed(4)
-  result <- lvq_resample(y ~ ., blobs(100, classes = 2, gap = 1))
+  result <- gmlvq_resample(y ~ ., blobs(100, classes = 2, gap = 1))
   curve <- layers_of(result, "roc")[[2]]
   area <- sum(diff(curve$x) * (curve$y[-1] + curve$y[-nrow(curve)]) / 2)
   expect_equal(area, result$measures$estimate[result$measures$measure == "auc"])
@@ -70,23 +70,23 @@ test_that("the area under the drawn ROC curve is the AUC", {
 test_that("the results of resampling, tuning and the test of a gain draw", {
   skip_on_cran()
   set.seed(5)
-  result <- lvq_resample(Species ~ ., iris)
+  result <- gmlvq_resample(Species ~ ., iris)
   for (type in c("confusion", "roc", "calibration", "decision", "relevances", "map")) {
     expect_drawn(result, type)
   }
   tuned <- lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:2), splits = 2)
   expect_drawn(tuned)
   expect_drawn(tuned, "map", data = iris)
-  expect_drawn(lvq_importance(Species ~ ., iris, splits = 2), n = 2)
-  expect_drawn(lvq_select(Species ~ ., iris, splits = 2))
+  expect_drawn(gmlvq_importance(Species ~ ., iris, splits = 2), n = 2)
+  expect_drawn(gmlvq_select(Species ~ ., iris, splits = 2))
   expect_drawn(counterfactuals(tuned, iris[c(1, 51), ]))
-  expect_drawn(lvq_gain(y ~ . | p, taught(), transfer = "fusion", splits = 3))
+  expect_drawn(gmlvq_gain(y ~ . | p, taught(), transfer = "fusion", splits = 3))
 })
 
 test_that("the plots of evidence show the positive class, and count each row once", {
   set.seed(6)
   data <- blobs(200, classes = 2, gap = 1.5)[-seq(1, 100, 2), ]
-  result <- lvq_resample(y ~ ., data, positive = "c1", splits = splits_kfold(3, repeats = 4))
+  result <- gmlvq_resample(y ~ ., data, positive = "c1", splits = splits_kfold(3, repeats = 4))
   figures <- glance(result)
   roc <- layers_of(result, "roc")
   expect_equal(c(roc[[4]]$x, roc[[4]]$y), c(1 - figures$specificity, figures$sensitivity))
@@ -121,31 +121,31 @@ test_that("a local model of two columns has its true regions", {
 test_that("the map says which rows it shows, and shows tied ones apart", {
   set.seed(8)
   data <- data.frame(a = gl(2, 36), b = gl(2, 1, 72), y = gl(3, 24))
-  fit <- lvq(y ~ ., data)
+  fit <- gmlvq(y ~ ., data)
   expect_equal(nrow(unique(layers_of(fit, data = data)[[2]][c("x", "y")])), 72)
   expect_match(caption_of(fit, data = data), "These are the training rows.*coincide")
   expect_false(grepl("These are the training rows", caption_of(fit, data = data[1:50, ])))
-  expect_match(caption_of(lvq(y ~ ., blobs(90, 6))), "2 of 6 axes")
-  expect_drawn(lvq(y ~ I(1e9 * x1), blobs(), scale = FALSE))
+  expect_match(caption_of(gmlvq(y ~ ., blobs(90, 6))), "2 of 6 axes")
+  expect_drawn(gmlvq(y ~ I(1e9 * x1), blobs(), scale = FALSE))
 })
 
 test_that("held-out rows of shuffled labels overlap where training rows lie apart", {
   set.seed(9)
   data <- blobs(80, 60, classes = 2, gap = 0)
   apart <- function(points) abs(cor(points$x, points$colour == points$colour[1]))
-  expect_gt(apart(layers_of(lvq(y ~ ., data), data = data)[[2]]), 0.6)
-  expect_lt(apart(layers_of(lvq_resample(y ~ ., data), "map")[[1]]), 0.35)
+  expect_gt(apart(layers_of(gmlvq(y ~ ., data), data = data)[[2]]), 0.6)
+  expect_lt(apart(layers_of(gmlvq_resample(y ~ ., data), "map")[[1]]), 0.35)
 })
 
-test_that("the relevance plot marks where each term began, and ranks by the effect", {
+test_that("the relevance plot shows the one ranking", {
   set.seed(10)
   data <- cbind(blobs(300, classes = 2, gap = 1), lot = factor(sample(10, 300, TRUE)))
-  for (object in list(lvq(y ~ ., data), lvq_resample(y ~ ., data))) {
+  for (object in list(gmlvq(y ~ ., data), gmlvq_resample(y ~ ., data))) {
     drawn <- ggplot2::autoplot(object, "relevances", by = "term")$data
-    expect_equal(drawn$first[drawn$column == "lot"], 9 / 12)
+    expect_equal(sum(drawn$mean), 1)
     expect_equal(as.character(ggplot2::autoplot(object, "relevances", n = 1)$data$column), "x1")
   }
-  fit <- lvq(y ~ x1 | x2 + x3, data, transfer = "fusion")
+  fit <- gmlvq(y ~ x1 | x2 + x3, data, transfer = "fusion")
   expect_setequal(
     ggplot2::autoplot(fit, "relevances", of = "privileged")$data$column, c("x2", "x3")
   )
@@ -155,7 +155,7 @@ test_that("the relevance plot marks where each term began, and ranks by the effe
 test_that("effects are the predicted probabilities, and curves rise", {
   set.seed(11)
   data <- transform(blobs(150, gap = 2), site = gl(3, 50), day = as.Date("2020-01-01") + 1:150)
-  fit <- lvq(y ~ ., data, curves = TRUE)
+  fit <- gmlvq(y ~ ., data, curves = TRUE)
   top <- transform(data, x1 = max(x1))
   drawn <- ggplot2::autoplot(fit, "effects", data, terms = "x1")$data
   expect_equal(
@@ -171,14 +171,14 @@ test_that("effects are the predicted probabilities, and curves rise", {
   bars <- ggplot2::autoplot(fit, "contributions", data[1, ], n = 2)$data
   expect_equal(sum(bars$value), attr(predict(fit, data[1, ], "contributions"), "lead"))
   expect_refusal(plot(fit, "contributions", data), "one row")
-  expect_refusal(plot(lvq(y ~ ., data), "curves"), "no curves")
+  expect_refusal(plot(gmlvq(y ~ ., data), "curves"), "no curves")
 })
 
 test_that("two classes have one curve, on an axis that follows it, and a lone title is whole", {
   set.seed(12)
   data <- blobs(300, 1, classes = 2, gap = 0.3)
   names(data)[1] <- "systolic_blood_pressure_at_first_visit"
-  plot <- ggplot2::autoplot(lvq(y ~ ., data), "effects")
+  plot <- ggplot2::autoplot(gmlvq(y ~ ., data), "effects")
   expect_equal(as.character(unique(plot$data$class)), "c2")
   built <- ggplot2::ggplot_build(plot)
   expect_equal(built$layout$panel_scales_y[[1]]$get_limits(), range(plot$data$probability))

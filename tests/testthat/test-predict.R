@@ -1,4 +1,4 @@
-fit <- lvq(Species ~ ., iris, prototypes = 2)
+fit <- gmlvq(Species ~ ., iris, prototypes = 2)
 x <- scale(iris[1:4])
 w <- scale(coef(fit), attr(x, "scaled:center"), attr(x, "scaled:scale"))
 lambda <- relevance_matrix(fit)
@@ -11,7 +11,7 @@ test_that("distances, classes and margins follow from the prototypes and the rel
   rival <- vapply(1:150, function(i) min(d[i, class != class[which.min(d[i, ])]]), 1)
   best <- apply(d, 1, min)
   expect_equal(predict(fit, iris, "margin"), (rival - best) / (rival + best))
-  expect_equal(relevances(fit), diag(lambda))
+  expect_equal(relevances(fit, type = "metric"), diag(lambda))
 })
 
 test_that("the projection follows the eigenvectors, with a fixed sign", {
@@ -23,7 +23,7 @@ test_that("the projection follows the eigenvectors, with a fixed sign", {
 
 test_that("every form projects to a space where its metric is Euclidean", {
   for (options in list(list(method = "grlvq"), list(band = 1), list(rank = 1))) {
-    model <- do.call(lvq, c(list(Species ~ ., iris), options))
+    model <- do.call(gmlvq, c(list(Species ~ ., iris), options))
     offsets <- t(predict(model, iris, "projection")) - predict(
       model, prototypes(model), "projection"
     )[1, ]

@@ -35,7 +35,7 @@ random_case <- function(rows = c(6, 17, 40, 230)) {
 
 fit_case <- function(case, data = case$data) {
   # Some random tables have no signal, and their models warn that they use no column.
-  fit <- function() suppressMessages(do.call(lvq, c(list(y ~ ., data), case$options)))
+  fit <- function() suppressMessages(do.call(gmlvq, c(list(y ~ ., data), case$options)))
   withr::with_seed(1, suppressWarnings(fit(), classes = "lvq_warning_sparsity"))
 }
 

@@ -1,5 +1,3 @@
-effect_shares <- function(fit, ...) relevances(fit, type = "effect", ...)
-
 # The contributions of a likelihood model, by the midpoint rule on its log odds' finite differences.
 integrated_gradients <- function(fit, row, centre, axis, steps = 400) {
   lead <- function(x) drop(log(predict(fit, x, "prob")[, axis]) %*% c(-1, 1))
@@ -20,7 +18,7 @@ test_that("a likelihood's contributions are its integrated gradients", {
     list(method = "mrslvq"), list(method = "soft", control = list(diagonal = TRUE))
   )
   for (case in cases) {
-    fit <- do.call(lvq, c(list(x, data$y), plain, case))
+    fit <- do.call(gmlvq, c(list(x, data$y), plain, case))
     axis <- c("c1", "c3")
     expect_equal(
       c(predict(fit, x[7, , drop = FALSE], "contributions", axis = axis)),
@@ -37,21 +35,19 @@ test_that("every method's shares are its mean absolute contributions", {
   for (method in names(components$method)) {
     fit <- suppressMessages(lvq(y ~ ., data, weights = counts, method = method))
     sizes <- colSums(counts * abs(predict(fit, data, "contributions")))
-    expect_equal(effect_shares(fit, by = "term"), proportions(sizes), label = method)
-    expect_named(effect_shares(fit), colnames(coef(fit)))
-    expect_equal(tidy(fit)$effect, rep(unname(effect_shares(fit)), nrow(coef(fit))))
+    expect_equal(relevances(fit, by = "term"), proportions(sizes), label = method)
+    expect_named(relevances(fit), colnames(coef(fit)))
+    expect_equal(tidy(fit)$effect, rep(unname(relevances(fit)), nrow(coef(fit))))
   }
 })
 
-test_that("planted markers lead a wide table, whose metric is said to repeat its start", {
+test_that("planted markers lead a wide table in every print and plot", {
   set.seed(3)
   y <- gl(2, 40)
   x <- named_matrix(80, 400, "gene") + 3 * outer(y == 2, 1:400 <= 40)
-  fit <- lvq(x, y)
-  ranked <- names(sort(effect_shares(fit), TRUE))
+  fit <- gmlvq(x, y)
+  ranked <- names(sort(relevances(fit), TRUE))
   expect_setequal(ranked[1:40], colnames(x)[1:40])
-  expect_message(relevances(fit), "mostly repeat")
-  expect_silent(relevances(lvq(Species ~ ., iris)))
   expect_output(print(fit), paste0("Relevant: +", ranked[1], " [0-9]+%, ", ranked[2]))
   expect_named(summary(fit)$effects, ranked)
   drawn <- function(type, name) levels(ggplot2::autoplot(fit, type, n = 3)$data[[name]])
@@ -65,31 +61,28 @@ test_that("a rare flag and an idle factor of many levels do not lead", {
   set.seed(4)
   data <- cbind(blobs(1500, classes = 2, gap = 1), lot = factor(sample(25, 1500, TRUE)))
   data$x2[which(data$y == "c2")[1:15]] <- NA
-  flagged <- effect_shares(lvq(y ~ ., data, method = "soft"))
+  flagged <- relevances(lvq(y ~ ., data, method = "soft"))
   expect_lt(flagged[["is.na(x2)"]], flagged[["x1"]] / 5)
-  fit <- lvq(y ~ ., data)
-  shares <- effect_shares(fit, by = "term")
-  expect_lt(
-    shares[["lot"]], min(shares[["x1"]], suppressMessages(relevances(fit, "term"))[["lot"]])
-  )
-  shuffled <- lvq(y ~ ., transform(data, y = sample(y))[1:150, ])
+  fit <- gmlvq(y ~ ., data)
+  shares <- relevances(fit, by = "term")
+  expect_lt(shares[["lot"]], min(shares[["x1"]], relevances(fit, "term", type = "metric")[["lot"]]))
+  shuffled <- gmlvq(y ~ ., transform(data, y = sample(y))[1:150, ])
   expect_output(print(shuffled), "by\\s+chance")
 })
 
 test_that("the models of a transfer have shares, and earlier fits take their class means'", {
   set.seed(5)
   data <- taught(200)
-  fit <- lvq(y ~ . | p + x12, data, transfer = "regression")
-  expect_equal(effect_shares(fit, of = "before"), effect_shares(lvq(y ~ . - p - x12, data)))
-  expect_gt(effect_shares(fit, of = "privileged")[["p"]], 0.8)
+  fit <- gmlvq(y ~ . | p + x12, data, transfer = "regression")
+  expect_equal(relevances(fit, of = "before"), relevances(gmlvq(y ~ . - p - x12, data)))
+  expect_gt(relevances(fit, of = "privileged")[["p"]], 0.8)
   old <- readRDS(test_path("fixtures", "format-2.rds"))[[1]]$fit
-  expect_message(shares <- effect_shares(old), "class means")
-  expect_equal(sum(shares), 1)
+  expect_equal(sum(relevances(old)), 1)
   expect_refusal(relevances(fit, type = "best"), "`type`")
 })
 
 test_that("one row's contributions print as its story, until they are changed", {
-  fit <- lvq(Species ~ ., iris, prototypes = 2)
+  fit <- gmlvq(Species ~ ., iris, prototypes = 2)
   parts <- predict(fit, iris[71, ], "contributions")
   expect_equal(parts[, ], predict(fit, iris, "contributions")[71, ])
   story <- paste(capture.output(print(parts)), collapse = " ")
@@ -102,6 +95,6 @@ test_that("one row's contributions print as its story, until they are changed", 
 })
 
 test_that("a story names the values that computed terms read", {
-  fit <- lvq(am ~ log(wt) + poly(hp, 2) + factor(cyl):qsec, mtcars)
+  fit <- gmlvq(am ~ log(wt) + poly(hp, 2) + factor(cyl):qsec, mtcars)
   expect_output(print(predict(fit, mtcars[1, ], "contributions")), "log\\(wt\\) at wt = 2.62")
 })

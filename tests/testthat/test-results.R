@@ -37,16 +37,16 @@ generics_of <- function(class) {
 
 fresh_results <- function() {
   two <- droplevels(iris[51:150, ])
-  resample <- lvq_resample(Species ~ ., two, splits = 2)
-  fit <- lvq(Species ~ ., two[c(TRUE, FALSE), ])
+  resample <- gmlvq_resample(Species ~ ., two, splits = 2)
+  fit <- gmlvq(Species ~ ., two[c(TRUE, FALSE), ])
   list(
     resample, lvq_evaluate(fit, two[c(FALSE, TRUE), ]), lvq_compare(resample, resample),
-    lvq_decision(resample, sensitivity = 0.9), lvq_importance(Species ~ ., two, splits = 2),
-    lvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2),
-    lvq_learning_curve(Species ~ . | Petal.Width, two, sizes = 20, splits = 2),
-    counterfactuals(fit, two[1:2, ]), subgroups(fit), lvq_effects(Species ~ Petal.Width, two),
+    lvq_decision(resample, sensitivity = 0.9), gmlvq_importance(Species ~ ., two, splits = 2),
+    gmlvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2),
+    gmlvq_learning_curve(Species ~ . | Petal.Width, two, sizes = 20, splits = 2),
+    counterfactuals(fit, two[1:2, ]), subgroups(fit), gmlvq_effects(Species ~ Petal.Width, two),
     lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = 2),
-    lvq_select(Species ~ ., iris, sizes = 2, splits = 2),
+    gmlvq_select(Species ~ ., iris, sizes = 2, splits = 2),
     privileged_metric(Species ~ . | Petal.Width, iris, transfer = "fusion")
   )
 }
@@ -91,7 +91,7 @@ test_that("every class of result, new or saved, answers every generic of its kin
 
 test_that("update() makes a selection or a metric again", {
   set.seed(2)
-  panel <- lvq_select(Species ~ ., iris, sizes = 1, splits = 2)
+  panel <- gmlvq_select(Species ~ ., iris, sizes = 1, splits = 2)
   expect_length(update(panel, sizes = 3)$terms, 3)
   expect_match(update(panel, . ~ . - Petal.Length - Petal.Width)$terms, "Sepal")
   metric <- privileged_metric(Species ~ . | Petal.Width, iris, transfer = "fusion")
@@ -100,7 +100,7 @@ test_that("update() makes a selection or a metric again", {
 
 test_that("counterfactuals never show a record that no longer fits their rows", {
   skip_if_not_installed("dplyr")
-  found <- counterfactuals(lvq(Species ~ ., iris), iris[c(1, 60, 110), ])
+  found <- counterfactuals(gmlvq(Species ~ ., iris), iris[c(1, 60, 110), ])
   verbs <- list(
     dplyr::slice(found, 3), dplyr::arrange(found, 3:1), dplyr::filter(found, 1:3 > 1),
     dplyr::mutate(found, Petal.Width = 0), dplyr::bind_rows(found, found), dplyr::select(found, 1)

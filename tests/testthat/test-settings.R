@@ -51,7 +51,7 @@ test_that("every form of the metric learns under every rule and solver", {
   )
   for (form in forms) {
     for (way in ways) {
-      fit <- suppressMessages(do.call(lvq, c(list(y ~ ., data), form, way)))
+      fit <- suppressMessages(do.call(gmlvq, c(list(y ~ ., data), form, way)))
       expect_lt(error_rate(fit, data), 0.06, label = deparse1(c(form, way)))
     }
   }
@@ -77,7 +77,7 @@ test_that("a setting that the model cannot honour is refused by name", {
   )
   for (i in seq_along(forbidden)) {
     expect_refusal(
-      do.call(lvq, c(list(Species ~ ., iris), forbidden[[i]])), ticked(names(forbidden)[i])
+      do.call(gmlvq, c(list(Species ~ ., iris), forbidden[[i]])), ticked(names(forbidden)[i])
     )
   }
 })
@@ -92,20 +92,20 @@ test_that("a bad value is refused by the name of its argument", {
     na.action = 1, privileged = 1
   )
   for (i in seq_along(bad)) {
-    expect_refusal(do.call(lvq, c(list(Species ~ ., iris), bad[i])), ticked(names(bad)[i]))
+    expect_refusal(do.call(gmlvq, c(list(Species ~ ., iris), bad[i])), ticked(names(bad)[i]))
   }
-  expect_refusal(lvq(Species ~ ., iris, transfer = "itml"), "`transfer", "no privileged columns")
-  expect_refusal(lvq(Species ~ ., iris, protoypes = 2), "`protoypes`", "`prototypes`")
-  expect_refusal(lvq(Species ~ ., iris, wieghts = Sepal.Length), "`weights`")
-  expect_refusal(lvq(Species ~ ., iris, "glvq"), "no name")
-  expect_refusal(lvq(iris), "`formula`")
+  expect_refusal(gmlvq(Species ~ ., iris, transfer = "itml"), "`transfer", "no privileged columns")
+  expect_refusal(gmlvq(Species ~ ., iris, protoypes = 2), "`protoypes`", "`prototypes`")
+  expect_refusal(gmlvq(Species ~ ., iris, wieghts = Sepal.Length), "`weights`")
+  expect_refusal(gmlvq(Species ~ ., iris, "glvq"), "no name")
+  expect_refusal(gmlvq(iris), "`formula`")
   expect_refusal(lvq_control(epoch = 3), "`epochs`")
   expect_refusal(lvq_control(learn_rate = c(1, 2)), "`learn_rate`")
   expect_refusal(lvq_control(threads = 0), "`threads`")
 })
 
 test_that("counts of prototypes may be double, integer or a table, and match by name", {
-  fit <- function(prototypes) lvq(Species ~ ., iris, prototypes = prototypes)
+  fit <- function(prototypes) gmlvq(Species ~ ., iris, prototypes = prototypes)
   expect_identical(coef(fit(2L)), coef(fit(2)))
   expect_identical(coef(fit(table(iris$Species) / 25)), coef(fit(2)))
   named <- prototypes(fit(c(virginica = 3, setosa = 1, versicolor = 2)))
@@ -115,31 +115,31 @@ test_that("counts of prototypes may be double, integer or a table, and match by 
 test_that("a model over the memory limit is refused with the estimate", {
   withr::local_options(lvq.memory_limit = 1e6)
   set.seed(3)
-  expect_refusal(lvq(y ~ ., blobs(300, 100)), "MiB", "`rank`", "lvq.memory_limit")
-  expect_s3_class(lvq(y ~ ., blobs(300, 20), rank = 2), "lvq")
+  expect_refusal(gmlvq(y ~ ., blobs(300, 100)), "MiB", "`rank`", "lvq.memory_limit")
+  expect_s3_class(gmlvq(y ~ ., blobs(300, 20), rank = 2), "lvq")
   crowded <- data.frame(id = factor(1:2000), y = gl(2, 1000))
-  expect_refusal(lvq(y ~ ., crowded), "`id`")
-  expect_refusal(lvq(cbind(1:2000), 1:2000), "2000 classes")
+  expect_refusal(gmlvq(y ~ ., crowded), "`id`")
+  expect_refusal(gmlvq(cbind(1:2000), 1:2000), "2000 classes")
 })
 
 test_that("a size past 2^31 cells is estimated without overflow", {
   skip_if_not_installed("Matrix")
   huge <- Matrix::sparseMatrix(1, 1, x = 1, dims = c(70000, 70000))
-  expect_refusal(lvq(huge, gl(2, 35000)), "2.5 TiB")
+  expect_refusal(gmlvq(huge, gl(2, 35000)), "2.5 TiB")
   colnames(huge) <- c(names(iris)[1:4], 5:70000)
-  expect_length(predict(lvq(Species ~ ., iris), huge), 70000)
-  expect_refusal(suppressWarnings(augment(lvq(Species ~ ., iris), huge)), "36.5 GiB")
+  expect_length(predict(gmlvq(Species ~ ., iris), huge), 70000)
+  expect_refusal(suppressWarnings(augment(gmlvq(Species ~ ., iris), huge)), "36.5 GiB")
 })
 
 test_that("settings that were edited after they were made are checked again", {
   edit <- function(object, name, value) `[[<-`(object, name, value)
-  fit <- function(...) lvq(y ~ . | p, withr::with_seed(1, taught(ordered = TRUE)), ...)
+  fit <- function(...) gmlvq(y ~ . | p, withr::with_seed(1, taught(ordered = TRUE)), ...)
   expect_refusal(fit(control = edit(lvq_control(), "slope", -10)), "`slope`")
   expect_refusal(fit(control = edit(lvq_control(), "epoch", 3)), "`epochs`")
   expect_refusal(fit(transfer = edit(transfer_fusion(), "weight", 7)), "`weight`")
   expect_refusal(fit(ordinal = edit(ordinal_pairs(), "widths", 1)), "`widths`")
   splits <- edit(splits_kfold(), "folds", 0)
-  expect_refusal(lvq_resample(Species ~ ., iris, splits = splits), "`folds`")
+  expect_refusal(gmlvq_resample(Species ~ ., iris, splits = splits), "`folds`")
 })
 
 test_that("the memory estimate counts the workspace of a large batch", {
@@ -147,17 +147,17 @@ test_that("the memory estimate counts the workspace of a large batch", {
   set.seed(4)
   adam <- function(size) list(solver = "adam", batch_size = size, epochs = 1)
   data <- blobs(5000, 4)
-  expect_s3_class(lvq(y ~ ., data, prototypes = 20, control = adam(1)), "lvq")
-  expect_refusal(lvq(y ~ ., data, prototypes = 20, control = adam(5000)), "`batch_size`")
+  expect_s3_class(gmlvq(y ~ ., data, prototypes = 20, control = adam(1)), "lvq")
+  expect_refusal(gmlvq(y ~ ., data, prototypes = 20, control = adam(5000)), "`batch_size`")
 })
 
 test_that("a call that will take minutes says so first, with the setting that would shorten it", {
   first_remark <- function(code) tryCatch(code, lvq_message_time = conditionMessage)
   set.seed(1)
   wide <- named_matrix(3500, 3500)
-  expect_match(first_remark(lvq(wide, gl(2, 1750))), "minutes.*`rank = 10`")
+  expect_match(first_remark(gmlvq(wide, gl(2, 1750))), "minutes.*`rank = 10`")
   long <- list(epochs = 1e6)
-  expect_match(first_remark(lvq_resample(y ~ ., blobs(3000), control = long)), "`epochs`.*`splits`")
+  expect_match(first_remark(gmlvq_resample(y ~ ., blobs(3000), control = long)), "`epochs`.*`splits`")
   expect_match(first_remark(lvq_tune(y ~ ., blobs(3000), control = long)), "minutes")
-  expect_silent(lvq(y ~ ., blobs(3000)))
+  expect_silent(gmlvq(y ~ ., blobs(3000)))
 })

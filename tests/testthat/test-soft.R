@@ -108,6 +108,7 @@ test_that("a small chunk does not undo a soft fit, however many come", {
 
 test_that("in a narrow table, the signal has several times the relevance of noise", {
   set.seed(10)
-  shares <- replicate(10, relevances(soft(y ~ ., blobs(150, 2, 2, gap = 1.2)))[["x2"]])
+  noise_share <- function(fit) relevances(fit, type = "metric")[["x2"]]
+  shares <- replicate(10, noise_share(soft(y ~ ., blobs(150, 2, 2, gap = 1.2))))
   expect_gt(min((1 - shares) / shares), 3)
 })

@@ -41,7 +41,7 @@ test_that("each kind of metric drops whole terms, which new data may then lack",
     list(method = "lgmlvq", sparsity = 30), list(rank = 2, sparsity = 20)
   )
   for (case in cases) {
-    fit <- do.call(lvq, c(list(y ~ . + log(abs(x8)), data), case))
+    fit <- do.call(gmlvq, c(list(y ~ . + log(abs(x8)), data), case))
     found <- colMeans(rbind(relevances(fit, by = "term")))
     expect_identical(found[["site"]], 0, label = deparse1(case))
     expect_equal(sum(found), 1)
@@ -63,7 +63,7 @@ test_that("a model that can use no column gives the classes' shares, and says so
 })
 
 test_that("sparsity and curves are refused where they cannot be honoured", {
-  fit <- function(...) lvq(Species ~ ., iris, ...)
+  fit <- function(...) gmlvq(Species ~ ., iris, ...)
   expect_refusal(fit(method = "glvq", sparsity = 1), "`sparsity`")
   expect_refusal(fit(band = 1, sparsity = 1), "`sparsity`")
   expect_refusal(fit(sparsity = 1, control = list(solver = "adam")), "`sparsity`")

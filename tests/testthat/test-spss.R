@@ -17,32 +17,32 @@ test_that("a declared missing code is missing, bare or inside a call", {
   tables <- polled()
   for (formula in c(ordered(y) ~ ., factor(y) ~ I(x1^2) + factor(site), I(y > 1) ~ x1:x2)) {
     predictions <- lapply(tables, function(data) {
-      predict(lvq(formula, data, subset = x1 > 1, na.action = na.omit), data, "prob")
+      predict(gmlvq(formula, data, subset = x1 > 1, na.action = na.omit), data, "prob")
     })
     expect_equal(predictions$coded, predictions$clean)
   }
-  beside <- function(data) with(data, prototypes(lvq(ordered(y) ~ x1 + x2)))
+  beside <- function(data) with(data, prototypes(gmlvq(ordered(y) ~ x1 + x2)))
   expect_equal(beside(tables$coded), beside(tables$clean))
   judged <- function(data) {
-    suppressMessages(lvq_evaluate(lvq(ordered(y) ~ ., data[1:60, ]), data)$measures)
+    suppressMessages(lvq_evaluate(gmlvq(ordered(y) ~ ., data[1:60, ]), data)$measures)
   }
   expect_equal(judged(tables$coded), judged(tables$clean))
 })
 
 test_that("a weight, group or fold that is declared missing is refused", {
   coded <- polled()$coded
-  expect_refusal(lvq(y ~ x2, coded, weights = site), "`weights`", "row 3")
-  expect_refusal(lvq(y ~ x2, coded, weights = coded$site), "`weights`", "row 3")
-  expect_refusal(lvq_resample(y ~ x2, coded, splits = splits_loo(coded$site)), "`groups`")
-  expect_refusal(lvq_resample(y ~ x2, coded, splits = coded$site), "`splits`")
+  expect_refusal(gmlvq(y ~ x2, coded, weights = site), "`weights`", "row 3")
+  expect_refusal(gmlvq(y ~ x2, coded, weights = coded$site), "`weights`", "row 3")
+  expect_refusal(gmlvq_resample(y ~ x2, coded, splits = splits_loo(coded$site)), "`groups`")
+  expect_refusal(gmlvq_resample(y ~ x2, coded, splits = coded$site), "`splits`")
 })
 
 test_that("as_factor() in a formula keeps the labels, in folds and for plain new codes", {
   tables <- polled()
   formula <- haven::as_factor(y) ~ x1 + haven::as_factor(site)
-  fit <- lvq(formula, tables$coded)
+  fit <- gmlvq(formula, tables$coded)
   expect_equal(levels(predict(fit, tables$coded)), c("low", "mid", "top"))
   expect_equal(sub(".*=", "", names(relevances(fit))), c("x1", "North", "South"))
   expect_equal(predict(fit, tables$clean, "prob"), predict(fit, tables$coded, "prob"))
-  expect_equal(lvq_resample(formula, tables$coded)$relevances$column, names(relevances(fit)))
+  expect_equal(gmlvq_resample(formula, tables$coded)$relevances$column, names(relevances(fit)))
 })

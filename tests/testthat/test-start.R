@@ -1,11 +1,11 @@
 test_that("starting prototypes are taken in the original units", {
   start <- cbind(.class = iris$Species[c(101, 1, 51, 2)], iris[c(101, 1, 51, 2), 4:1])
-  fit <- lvq(Species ~ ., iris, start = start, control = list(epochs = 0))
+  fit <- gmlvq(Species ~ ., iris, start = start, control = list(epochs = 0))
   expect_equal(unname(coef(fit)), unname(as.matrix(iris[c(1, 2, 51, 101), 1:4])))
-  again <- lvq(Species ~ ., iris, start = prototypes(fit), control = list(epochs = 0))
+  again <- gmlvq(Species ~ ., iris, start = prototypes(fit), control = list(epochs = 0))
   expect_equal(coef(again), coef(fit))
-  expect_refusal(lvq(Species ~ ., iris, start = start[-1, ]), "`start`", "virginica")
-  expect_refusal(lvq(Species ~ ., iris, start = start, prototypes = 2), "`prototypes`")
+  expect_refusal(gmlvq(Species ~ ., iris, start = start[-1, ]), "`start`", "virginica")
+  expect_refusal(gmlvq(Species ~ ., iris, start = start, prototypes = 2), "`prototypes`")
 })
 
 test_that("several prototypes start at the weighted means of a class's clusters", {
@@ -24,11 +24,11 @@ test_that("a fit continues from where it stopped, with its settings", {
   expect_same_fit(unchanged, iris, first, iris, tolerance = 1e-12)
   more <- lvq(Species ~ ., iris, start = first, control = list(epochs = 50))
   expect_lt(min(more$history), min(first$history))
-  expect_equal(dim(relevances(more)), c(3, 4))
+  expect_equal(dim(relevances(more, type = "metric")), c(3, 4))
 })
 
 test_that("a fit continues on a small chunk that lacks classes", {
-  first <- lvq(Species ~ ., iris)
+  first <- gmlvq(Species ~ ., iris)
   chunk <- transform(iris[c(51, 52), ], Species = as.character(Species))
   unchanged <- lvq(Species ~ ., chunk, start = first, control = list(epochs = 0))
   expect_same_fit(unchanged, iris, first, iris, tolerance = 1e-8)
@@ -36,7 +36,7 @@ test_that("a fit continues on a small chunk that lacks classes", {
 })
 
 test_that("a continued fit refuses another shape, other columns and new classes", {
-  first <- lvq(Species ~ ., iris[1:100, ])
+  first <- gmlvq(Species ~ ., iris[1:100, ])
   expect_refusal(lvq(Species ~ ., iris[1:100, ], start = first, method = "glvq"), "`method`")
   expect_refusal(lvq(Species ~ Sepal.Width, iris[1:100, ], start = first), "`Sepal.Length`")
   expect_refusal(lvq(Species ~ ., iris, start = first), "virginica")
@@ -44,14 +44,14 @@ test_that("a continued fit refuses another shape, other columns and new classes"
     Species ~ ., iris, method = "lgmlvq", prototypes = 2, control = list(local = "class")
   )
   expect_equal(
-    nrow(relevances(lvq(Species ~ ., iris, start = local, control = list(epochs = 1)))), 3
+    length(relevance_matrix(lvq(Species ~ ., iris, start = local, control = list(epochs = 1)))), 3
   )
 })
 
 test_that("a continued fit keeps its transferred metric", {
   set.seed(1)
-  first <- lvq(y ~ . | p, taught(), transfer = "regression")
-  expect_equal(relevances(lvq(y ~ . | p, taught(), start = first)), relevances(first))
+  first <- gmlvq(y ~ . | p, taught(), transfer = "regression")
+  expect_equal(relevance_matrix(lvq(y ~ . | p, taught(), start = first)), relevance_matrix(first))
   data <- taught()
   folded <- lvq(y ~ . | p, data, method = "lgrlvq", transfer = "regression", penalty = 1)
   expect_equal(relevance_matrix(lvq(y ~ . | p, data, start = folded)), relevance_matrix(folded))
@@ -67,7 +67,7 @@ test_that("a converged fit stays where it is, however often it is continued", {
   )
   for (case in cases) {
     arguments <- utils::modifyList(list(control = tight), case)
-    first <- do.call(lvq, c(list(Species ~ ., iris), arguments))
+    first <- do.call(gmlvq, c(list(Species ~ ., iris), arguments))
     second <- lvq(Species ~ ., iris[150:1, ], start = first)
     again <- lvq(Species ~ ., iris, start = second)
     expect_equal(second$history[1], first$history[length(first$history)], tolerance = 1e-10)
@@ -78,14 +78,14 @@ test_that("a converged fit stays where it is, however often it is continued", {
 
 test_that("training in two parts ends where training at once does", {
   tight <- list(tolerance = 1e-10, epochs = 1000)
-  part <- lvq(Species ~ ., iris, control = list(epochs = 2))
-  whole <- lvq(Species ~ ., iris, control = tight)
+  part <- gmlvq(Species ~ ., iris, control = list(epochs = 2))
+  whole <- gmlvq(Species ~ ., iris, control = tight)
   expect_same_fit(lvq(Species ~ ., iris, start = part, control = tight), iris, whole, iris, 1e-3)
 })
 
 test_that("a small chunk does not undo what many rows taught", {
   set.seed(3)
-  first <- lvq(y ~ ., blobs(900, 4, gap = 3))
+  first <- gmlvq(y ~ ., blobs(900, 4, gap = 3))
   after <- lvq(y ~ ., blobs(9, 4, gap = 3), start = first)
   expect_gt(relevances(first)[["x1"]], 0.6)
   expect_lt(max(abs(relevances(after) - relevances(first))), 0.05)
@@ -102,16 +102,16 @@ test_that("a fit of format 1 continues without drifting", {
 test_that("a continued fit keeps what a new control does not name", {
   set.seed(4)
   continue <- function(fit, ...) lvq(Species ~ ., iris, start = fit, control = list(...))
-  first <- lvq(Species ~ ., iris, control = list(solver = "adam", batch_size = 16, kernel = TRUE))
+  first <- gmlvq(Species ~ ., iris, control = list(solver = "adam", batch_size = 16, kernel = TRUE))
   expect_output(print(continue(first, epochs = 1)), "Adam")
   expect_equal(continue(first, epochs = 1)$spec$control$batch_size, 16)
   expect_output(print(continue(first, solver = "lbfgs")), "L-BFGS")
-  plain <- lvq(Species ~ ., iris)
+  plain <- gmlvq(Species ~ ., iris)
   expect_equal(
     min(continue(first, solver = "lbfgs", kernel = FALSE)$history), min(plain$history),
     tolerance = 0.01
   )
-  second <- continue(lvq(Species ~ ., iris, prototypes = 2))
+  second <- continue(gmlvq(Species ~ ., iris, prototypes = 2))
   expect_equal(nrow(coef(lvq(Species ~ ., iris, start = second, prototypes = 2))), 6)
   expect_refusal(lvq(Species ~ ., iris, start = second, prototypes = 1), "`prototypes`")
 })

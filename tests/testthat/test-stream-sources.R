@@ -5,13 +5,13 @@ awkward_survey <- function() {
 }
 
 # Over many epochs, a difference in rounding grows to the solver's tolerance.
-brief <- function(...) lvq(..., control = list(epochs = 10))
+brief <- function(...) gmlvq(..., control = list(epochs = 10))
 
 expect_source <- function(source, data) {
   whole <- brief(y ~ . - p, data, weights = !!quote(w))
   expect_same_fit(brief(y ~ . - p, source, weights = !!quote(w)), data, whole, data)
   expect_equal(predict(whole, source, "prob"), predict(whole, data, "prob"))
-  other <- lvq(y ~ x2 + p, data[c(TRUE, FALSE), ])
+  other <- gmlvq(y ~ x2 + p, data[c(TRUE, FALSE), ])
   expect_equal(glance(lvq_evaluate(other, source)), glance(lvq_evaluate(other, data)))
 }
 
@@ -36,9 +36,9 @@ test_that("a database streams, and gives only the formula's columns", {
     connection, "CREATE VIEW trap AS SELECT *, abs(-9223372036854775808 + 0 * w) AS bad FROM survey"
   )
   trap <- dplyr::tbl(connection, "trap")
-  expect_s3_class(lvq(y ~ x2 + x3, trap), "lvq")
-  expect_refusal(lvq(y ~ x2 + bad, trap), "Chunk 1", "overflow")
-  expect_refusal(lvq(y ~ x2, dplyr::filter(trap, !!quote(w > 9))), "No row")
+  expect_s3_class(gmlvq(y ~ x2 + x3, trap), "lvq")
+  expect_refusal(gmlvq(y ~ x2 + bad, trap), "Chunk 1", "overflow")
+  expect_refusal(gmlvq(y ~ x2, dplyr::filter(trap, !!quote(w > 9))), "No row")
 })
 
 test_that("Parquet and CSV datasets stream, and so does a query on them", {
@@ -54,7 +54,7 @@ test_that("Parquet and CSV datasets stream, and so does a query on them", {
   kept <- data[data$w > 1, ]
   query <- dplyr::filter(dataset, !!quote(w > 1))
   expect_same_fit(brief(y ~ ., query), data, brief(y ~ ., kept), data)
-  fit <- lvq(y ~ x2 + p, kept)
+  fit <- gmlvq(y ~ x2 + p, kept)
   expect_equal(predict(fit, query), predict(fit, kept))
   expect_equal(predict(fit, dplyr::arrange(query, !!quote(p))), predict(fit, kept[order(kept$p), ]))
 })
@@ -83,15 +83,15 @@ test_that("a damaged Parquet file is named", {
   folder <- parquet_folder(survey())
   dataset <- arrow::open_dataset(folder)
   writeLines("not Parquet", file.path(folder, "2.parquet"))
-  expect_refusal(lvq(y ~ ., dataset), "2.parquet")
+  expect_refusal(gmlvq(y ~ ., dataset), "2.parquet")
 })
 
 test_that("workers read Parquet files themselves", {
   skip_if_not_installed("arrow")
   set.seed(4)
   dataset <- arrow::open_dataset(parquet_folder(survey()))
-  shared <- lvq(y ~ ., dataset, control = list(cluster = local_cluster(2)))
-  expect_identical(fitted_fields(shared), fitted_fields(lvq(y ~ ., dataset)))
+  shared <- gmlvq(y ~ ., dataset, control = list(cluster = local_cluster(2)))
+  expect_identical(fitted_fields(shared), fitted_fields(gmlvq(y ~ ., dataset)))
 })
 
 test_that("SQLite's and Arrow's queries are predicted in their order, or with a key", {
@@ -143,7 +143,7 @@ test_that("a query keeps all its rows when only some of its columns are read", {
   con <- DBI::dbConnect(RSQLite::SQLite())
   withr::defer(DBI::dbDisconnect(con))
   query <- dplyr::distinct(dplyr::copy_to(con, data))
-  fit <- lvq(y ~ x1, query)
+  fit <- gmlvq(y ~ x1, query)
   expect_equal(nobs(fit), nrow(data))
   expect_length(predict(fit, query), nrow(data))
 })

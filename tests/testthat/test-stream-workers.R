@@ -1,6 +1,6 @@
 fit_on <- function(cluster, chunks, formula = y ~ x1 + x2 + x3 + site, ...) {
   set.seed(1)
-  suppressMessages(lvq(formula, chunks, ..., control = list(cluster = cluster, epochs = 10)))
+  suppressMessages(gmlvq(formula, chunks, ..., control = list(cluster = cluster, epochs = 10)))
 }
 
 # The worker that reads the second chunk dies in its fifth pass.
@@ -31,7 +31,7 @@ test_that("any number of workers give the same bits", {
   expect_identical(fitted_fields(fit), fitted_fields(fit_on(NULL, few)))
   expect_null(fit$spec$control$cluster)
   expect_equal(unlist(parallel::clusterEvalQ(cluster, length(lvq:::stores))), c(0, 0, 0))
-  expect_refusal(lvq(Species ~ ., iris, control = list(cluster = cluster)), "`cluster`")
+  expect_refusal(gmlvq(Species ~ ., iris, control = list(cluster = cluster)), "`cluster`")
 })
 
 test_that("workers read their own parts, with the caller's objects and packages", {

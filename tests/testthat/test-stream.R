@@ -1,5 +1,5 @@
 expect_streams <- function(formula, data, ..., chunks = in_chunks(data), tolerance = 1e-4) {
-  fit_to <- function(source) withr::with_seed(1, suppressMessages(lvq(formula, source, ...)))
+  fit_to <- function(source) withr::with_seed(1, suppressMessages(gmlvq(formula, source, ...)))
   streamed <- fit_to(chunks)
   whole <- fit_to(data)
   label <- deparse1(sys.call())
@@ -40,7 +40,7 @@ test_that("the settings of such a fit stream", {
   streams(scale = "robust", curves = TRUE, flag_missing = TRUE)
   streams(sparsity = 0.5)
   streams(band = 1)
-  streams(start = lvq(formula, data[c(TRUE, FALSE), ], control = list(epochs = 2)))
+  streams(start = gmlvq(formula, data[c(TRUE, FALSE), ], control = list(epochs = 2)))
   expect_streams(y ~ x1 + x3, data, control = list(solver = "waypoint", epochs = 15))
   expect_streams(y ~ ., data, weights = w / 100, control = list(weights = "counts"))
 })
@@ -59,7 +59,7 @@ test_that("its privileged columns stream, and so do its rows without a response"
 # What the sample decides is ruled out here: several prototypes, robust scaling, curves, the link.
 expect_exact <- function(formula, data, ...) {
   short <- list(epochs = 10)
-  fit_to <- function(source) suppressMessages(lvq(formula, source, ..., control = short))
+  fit_to <- function(source) suppressMessages(gmlvq(formula, source, ..., control = short))
   streamed <- fit_to(in_chunks(data))
   whole <- fit_to(data)
   label <- deparse1(sys.call())
@@ -102,7 +102,7 @@ test_that("weights, flags, screening and a continued fit come from the rows beyo
   expect_exact(formula, data, weights = w, class_weights = "balanced")
   expect_exact(formula, data, subset = p > 1, na.action = na.omit, scale = "common")
   expect_exact(formula, data, sparsity = 0.5)
-  expect_exact(formula, data, start = lvq(formula, data[c(TRUE, FALSE), ], band = 1))
+  expect_exact(formula, data, start = gmlvq(formula, data[c(TRUE, FALSE), ], band = 1))
   wide <- data.frame(blobs(400, 120, gap = 1), constant = 0.1)
   expect_exact(y ~ ., wide, method = "soft", prototypes = 1, scale = TRUE, curves = FALSE)
 })
@@ -112,7 +112,7 @@ test_that("a teacher of the sample labels every row, and its metric reaches them
   set.seed(13)
   data <- withheld(3000, 40, 10)
   data[2001:2010, 1:10] <- NA
-  fit_to <- function(source, ...) lvq(y ~ . | p, source, ...)
+  fit_to <- function(source, ...) gmlvq(y ~ . | p, source, ...)
   streamed <- fit_to(in_chunks(data), transfer = "distil")
   expect_equal(c(streamed$resume$weight, streamed$privileged$unlabelled), c(2990, 2950))
   broken <- replace(data, "p", list(replace(data$p, 2998, Inf)))
@@ -150,7 +150,7 @@ test_that("a table beyond the sample gives the same model, with a rare class and
   data <- survey(44000)
   data <- data[seq_len(33000 + 30), ]
   data$site[20001] <- "once"
-  fit_to <- function(source) lvq(y ~ x1 + x2 + x3 + site, source, control = list(epochs = 20))
+  fit_to <- function(source) gmlvq(y ~ x1 + x2 + x3 + site, source, control = list(epochs = 20))
   streamed <- fit_to(in_chunks(data, 7))
   whole <- fit_to(data)
   expect_same_fit(streamed, data, whole, data)
@@ -182,19 +182,19 @@ test_that("each part is read once, and files give the bits of memory and are rem
     if (i == failing) signal() else data[i + 8 * 0:499, ]
   }, 8)
   failing <- 0
-  roomy <- lvq(y ~ ., chunks)
+  roomy <- gmlvq(y ~ ., chunks)
   expect_equal(reads, 1:8)
   expect_length(files, 0)
   withr::local_options(lvq.memory_limit = 5e5)
-  expect_identical(fitted_fields(lvq(y ~ ., chunks)), fitted_fields(roomy))
+  expect_identical(fitted_fields(gmlvq(y ~ ., chunks)), fitted_fields(roomy))
   expect_gt(length(files), 0)
   expect_length(spilled_files(), 0)
   failing <- 8
   signal <- function() stop("no such plate")
-  expect_refusal(lvq(y ~ ., chunks), "Chunk 8", "no such plate")
+  expect_refusal(gmlvq(y ~ ., chunks), "Chunk 8", "no such plate")
   expect_length(spilled_files(), 0)
   signal <- function() signalCondition(structure(list(), class = c("interrupt", "condition")))
-  expect_equal(tryCatch(lvq(y ~ ., chunks), interrupt = function(condition) "stopped"), "stopped")
+  expect_equal(tryCatch(gmlvq(y ~ ., chunks), interrupt = function(condition) "stopped"), "stopped")
   expect_length(spilled_files(), 0)
 })
 
@@ -212,15 +212,15 @@ test_that("a full disk and a lost file name the part", {
   }
   for (name in c("rows8", "blocks8")) {
     fill <- function(file) file.symlink("/dev/full", file.path(dirname(file), name))
-    expect_refusal(lvq(y ~ ., meddling(fill)), "Chunk 8", "disk may be full")
+    expect_refusal(gmlvq(y ~ ., meddling(fill)), "Chunk 8", "disk may be full")
   }
-  expect_refusal(lvq(y ~ ., meddling(unlink)), "Chunk ", "file is gone")
+  expect_refusal(gmlvq(y ~ ., meddling(unlink)), "Chunk ", "file is gone")
   expect_length(spilled_files(), 0)
 })
 
 test_that("a part that differs is named, with the cause", {
   odd <- function(change, formula = Species ~ ., data = iris) {
-    lvq(formula, lvq_chunks(function(i) if (i == 3) change(data) else data, 3))
+    gmlvq(formula, lvq_chunks(function(i) if (i == 3) change(data) else data, 3))
   }
   expect_refusal(odd(function(chunk) chunk[-1]), "Chunk 3", "Sepal.Length")
   expect_refusal(odd(function(chunk) chunk[-1], Species ~ Sepal.Length), "Chunk 3", "Sepal.Length")
@@ -234,15 +234,15 @@ test_that("a part that differs is named, with the cause", {
 
 test_that("a term that depends on the other rows of its part is refused", {
   chunks <- in_chunks(iris)
-  expect_refusal(lvq(Species ~ I(Petal.Width - mean(Petal.Width)), chunks), "mean(Petal.Width)")
-  expect_refusal(lvq(Sepal.Width > median(Sepal.Width) ~ Petal.Width, chunks), "median(")
-  expect_refusal(lvq(Species ~ ., chunks, weights = Sepal.Width / max(Sepal.Width)), "max(")
-  expect_refusal(lvq(Species ~ ., chunks, subset = Sepal.Width > mean(Sepal.Width)), "mean(")
-  expect_refusal(lvq(Species ~ ., chunks, subset = Sepal.Width < 99 * sd(Sepal.Width)), "sd(")
+  expect_refusal(gmlvq(Species ~ I(Petal.Width - mean(Petal.Width)), chunks), "mean(Petal.Width)")
+  expect_refusal(gmlvq(Sepal.Width > median(Sepal.Width) ~ Petal.Width, chunks), "median(")
+  expect_refusal(gmlvq(Species ~ ., chunks, weights = Sepal.Width / max(Sepal.Width)), "max(")
+  expect_refusal(gmlvq(Species ~ ., chunks, subset = Sepal.Width > mean(Sepal.Width)), "mean(")
+  expect_refusal(gmlvq(Species ~ ., chunks, subset = Sepal.Width < 99 * sd(Sepal.Width)), "sd(")
   gappy <- transform(iris, x = replace(Sepal.Width, 140, NA))
   filled <- Species ~ ifelse(is.na(x), mean(x, na.rm = TRUE), x)
-  expect_refusal(lvq(filled, in_chunks(gappy)), "depends on the other rows")
-  fit <- lvq(Species ~ ., iris[c(TRUE, FALSE), ])
+  expect_refusal(gmlvq(filled, in_chunks(gappy)), "depends on the other rows")
+  fit <- gmlvq(Species ~ ., iris[c(TRUE, FALSE), ])
   expect_refusal(lvq_evaluate(fit, chunks, weights = Petal.Width / sum(Petal.Width)), "sum(")
   expect_refusal(lvq_evaluate(fit, chunks, groups = as.integer(factor(Petal.Width))), "factor(")
 })
@@ -251,7 +251,7 @@ test_that("the sample stands for the table, whatever the weights and the privile
   set.seed(9)
   data <- transform(blobs(1e5, 1, classes = 2, gap = 1.5), w = 1, p = NA)
   data$w[c(6, 10006, 20006, 30006)] <- 5e4
-  risks <- function(...) predict(lvq(..., data = in_chunks(data)), data, "prob")[, 2]
+  risks <- function(...) predict(gmlvq(..., data = in_chunks(data)), data, "prob")[, 2]
   expect_gt(mean(risks(y ~ x1, weights = w)), 0.7)
   hard <- sample(which((data$x1 > 2.25) != (data$y == "c2")), 4000)
   data$p[hard] <- rnorm(4000)
@@ -263,25 +263,25 @@ test_that("warnings about the data hold for all the parts, and only when they ar
   set.seed(10)
   data <- blobs(40000, 2)
   data$x2[2] <- -99999
-  expect_warning(lvq(y ~ ., in_chunks(data)), "`x2` has -99999")
+  expect_warning(gmlvq(y ~ ., in_chunks(data)), "`x2` has -99999")
   blank <- transform(iris, Species = replace(as.character(Species), 140, ""))
-  expect_warning(lvq(Species ~ ., in_chunks(blank)), "Chunk 4 .* empty")
+  expect_warning(gmlvq(Species ~ ., in_chunks(blank)), "Chunk 4 .* empty")
   odd <- iris[c(TRUE, FALSE), ]
-  expect_warning(lvq_evaluate(lvq(Species ~ ., odd), in_chunks(odd)), "training rows")
-  expect_no_warning(lvq_evaluate(lvq(Species ~ ., odd), in_chunks(iris[c(FALSE, TRUE), ])))
+  expect_warning(lvq_evaluate(gmlvq(Species ~ ., odd), in_chunks(odd)), "training rows")
+  expect_no_warning(lvq_evaluate(gmlvq(Species ~ ., odd), in_chunks(iris[c(FALSE, TRUE), ])))
 })
 
 test_that("what cannot stream is refused by name, before any part is read", {
   chunks <- lvq_chunks(function(i) stop("was read"), 2)
   expect_refusal(lvq(y ~ ., chunks, method = "lvq1"), "lvq1", "cannot stream")
-  expect_refusal(lvq(y ~ ., chunks, ordinal = "pairs"), "pairs", "cannot stream")
-  expect_refusal(lvq(y ~ ., chunks, control = list(solver = "adam")), "adam", "cannot stream")
-  expect_refusal(lvq(y ~ ., chunks, privileged = iris), "`privileged`", "cannot stream")
-  expect_refusal(lvq(chunks, iris$Species), "formula")
-  expect_refusal(lvq_resample(y ~ ., chunks), "comes in chunks")
+  expect_refusal(gmlvq(y ~ ., chunks, ordinal = "pairs"), "pairs", "cannot stream")
+  expect_refusal(gmlvq(y ~ ., chunks, control = list(solver = "adam")), "adam", "cannot stream")
+  expect_refusal(gmlvq(y ~ ., chunks, privileged = iris), "`privileged`", "cannot stream")
+  expect_refusal(gmlvq(chunks, iris$Species), "formula")
+  expect_refusal(gmlvq_resample(y ~ ., chunks), "comes in chunks")
   expect_refusal(lvq_tune(y ~ ., chunks), "comes in chunks")
-  expect_refusal(lvq(Species ~ ., in_chunks(iris), subset = 1:10), "`subset`")
-  expect_refusal(lvq(Species ~ ., in_chunks(iris, 3), weights = 1:50), "weights, `1:50`")
+  expect_refusal(gmlvq(Species ~ ., in_chunks(iris), subset = 1:10), "`subset`")
+  expect_refusal(gmlvq(Species ~ ., in_chunks(iris, 3), weights = 1:50), "weights, `1:50`")
   expect_refusal(lvq_chunks(iris, 2), "`read`")
   expect_refusal(lvq_control(cluster = 2), "`cluster`")
 })
@@ -289,7 +289,7 @@ test_that("what cannot stream is refused by name, before any part is read", {
 test_that("prediction and evaluation go part by part", {
   set.seed(8)
   data <- survey()
-  fit <- lvq(y ~ x1 + x3 + site, survey())
+  fit <- gmlvq(y ~ x1 + x3 + site, survey())
   chunks <- in_chunks(data, 3)
   for (type in c("class", "prob", "margin", "contributions")) {
     expect_equal(predict(fit, chunks, type), predict(fit, data, type))
@@ -307,7 +307,7 @@ test_that("prediction and evaluation go part by part", {
 
 test_that("long passes show progress", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE, lvq.progress = TRUE)
-  messages <- capture_messages(predict(lvq(Species ~ ., in_chunks(iris, 9)), in_chunks(iris)))
+  messages <- capture_messages(predict(gmlvq(Species ~ ., in_chunks(iris, 9)), in_chunks(iris)))
   for (label in c("Reading", "Training", "Predicting")) expect_match(messages, label, all = FALSE)
 })
 
@@ -320,7 +320,7 @@ test_that("a stream that is too wide is refused before any row is encoded", {
   withr::local_options(lvq.memory_limit = 2^23)
   set.seed(15)
   codes <- data.frame(a = rnorm(4000), id = factor(rep_len(1:300, 4000)), y = gl(2, 1, 4000))
-  expect_refusal(lvq(y ~ ., in_chunks(codes, 1), rank = 1), "Merge levels of `id`")
-  expect_refusal(lvq(y ~ ., in_chunks(blobs(600, 300), 6)), "`rank`")
+  expect_refusal(gmlvq(y ~ ., in_chunks(codes, 1), rank = 1), "Merge levels of `id`")
+  expect_refusal(gmlvq(y ~ ., in_chunks(blobs(600, 300), 6)), "`rank`")
   expect_false(encoded)
 })

@@ -1,7 +1,7 @@
 studies <- list(
-  resample = function(...) lvq_resample(...), importance = function(...) lvq_importance(...),
-  select = function(...) lvq_select(..., sizes = c(1, 4)),
-  gain = function(...) lvq_gain(..., transfer = "regression"),
+  resample = function(...) gmlvq_resample(...), importance = function(...) gmlvq_importance(...),
+  select = function(...) gmlvq_select(..., sizes = c(1, 4)),
+  gain = function(...) gmlvq_gain(..., transfer = "regression"),
   tune = function(...) lvq_tune(..., grid = list(penalty = c(3, 300)))
 )
 
@@ -19,8 +19,8 @@ test_that("`groups` means in every study what it means in its splits", {
     expect_warning(run(groups = id, splits = rep(1:2, each = 45)), "both training and test")
   }
   expect_identical(
-    summary(lvq(y ~ . | p, data, groups = id))$transfers,
-    summary(lvq(y ~ . | p, data, transfer = transfer_auto(groups = id)))$transfers
+    summary(gmlvq(y ~ . | p, data, groups = id))$transfers,
+    summary(gmlvq(y ~ . | p, data, transfer = transfer_auto(groups = id)))$transfers
   )
 })
 
@@ -39,10 +39,10 @@ test_that("a function as `measure` gives in every study what the same named meas
     }
     expect_equal(run(brier), run("brier"), tolerance = 0.05, label = name)
   }
-  a <- lvq_resample(y ~ x1 + x2, data, measure = brier, splits = rep(1:3, 40))
+  a <- gmlvq_resample(y ~ x1 + x2, data, measure = brier, splits = rep(1:3, 40))
   expect_equal(a$by_split[, "loss"], a$by_split[, "brier"])
   expect_equal(diff(confint(a)["loss", ]), diff(confint(a)["brier", ]), tolerance = 0.02)
-  b <- lvq_resample(y ~ x3, data, splits = rep(1:3, 40))
+  b <- gmlvq_resample(y ~ x3, data, splits = rep(1:3, 40))
   found <- tidy(lvq_compare(a, b, measure = brier))
   row <- function(name) unlist(found[found$measure == name, -1])
   expect_equal(row("loss"), row("brier"))
@@ -51,7 +51,7 @@ test_that("a function as `measure` gives in every study what the same named meas
 
 test_that("the jackknife of a measure that is no mean gives DeLong's influences", {
   set.seed(5)
-  held <- lvq_resample(y ~ x1 + x2, taught(900, 4), splits = 2)$predictions
+  held <- gmlvq_resample(y ~ x1 + x2, taught(900, 4), splits = 2)$predictions
   area <- function(truth, predicted, prob) {
     cases <- as.integer(truth) == 2
     (mean(rank(prob[, 2])[cases]) - (sum(cases) + 1) / 2) / sum(!cases)
@@ -77,11 +77,11 @@ test_that("`tune` is searched inside the splits of every study", {
     expect_gt(accuracies[[name]](run(name, measure = "accuracy", tune = tune)), 0.9, label = name)
     expect_lt(accuracies[[name]](run(name, measure = "accuracy")), 0.8, label = name)
   }
-  panel <- lvq_select(y ~ . - p, data, sizes = 2, splits = 2, tune = tune)
+  panel <- gmlvq_select(y ~ . - p, data, sizes = 2, splits = 2, tune = tune)
   expect_equal(nrow(prototypes(panel)), 4)
   expect_equal(prototypes(update(panel$fit)), prototypes(panel))
   expect_refusal(
-    lvq_gain(y ~ . | p, data, tune = list(grid = list(transfer = c("none", "itml")))), "`grid`"
+    gmlvq_gain(y ~ . | p, data, tune = list(grid = list(transfer = c("none", "itml")))), "`grid`"
   )
 })
 
@@ -89,10 +89,10 @@ test_that("a measure must be a mean, is called by its names, and claims no certa
   set.seed(8)
   data <- blobs(40, classes = 2, gap = 20)
   total <- function(truth, predicted, prob) sum(truth != predicted)
-  expect_refusal(lvq_importance(y ~ ., data, measure = total), "not a total")
-  expect_refusal(lvq_resample(y ~ ., data, measure = total), "not a total")
+  expect_refusal(gmlvq_importance(y ~ ., data, measure = total), "not a total")
+  expect_refusal(gmlvq_resample(y ~ ., data, measure = total), "not a total")
   errors <- function(prob, predicted, truth) mean(truth != predicted)
-  held <- lvq_resample(y ~ ., data, measure = errors)
+  held <- gmlvq_resample(y ~ ., data, measure = errors)
   expect_equal(unname(confint(held, "loss")[1, ]), c(NA_real_, NA_real_))
   differences <- lvq_compare(held, held, measure = errors)$differences
   expect_identical(differences$lower[differences$measure == "loss"], NA_real_)
@@ -103,6 +103,6 @@ test_that("splits in time order say so when they cut groups", {
   set.seed(9)
   data <- cbind(blobs(), id = 1:9)
   expect_warning(
-    lvq_resample(y ~ ., data, groups = id, splits = splits_rolling(2)), "rows of one group"
+    gmlvq_resample(y ~ ., data, groups = id, splits = splits_rolling(2)), "rows of one group"
   )
 })

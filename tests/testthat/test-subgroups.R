@@ -17,7 +17,7 @@ commonest <- function(values) values[match(names(which.max(table(values))), valu
 test_that("a subgroup is the rows of its class that are nearest, in their own types", {
   set.seed(1)
   data <- clinic()
-  fit <- lvq(y ~ . - visits + log1p(visits), data, prototypes = 2)
+  fit <- gmlvq(y ~ . - visits + log1p(visits), data, prototypes = 2)
   distances <- predict(fit, data, "distance")
   distances[outer(data$y, prototypes(fit)$.class, `!=`)] <- Inf
   members <- split(data, max.col(-distances))
@@ -48,27 +48,27 @@ test_that("weights count as repeated rows, and rows without a response as none",
   set.seed(3)
   data <- clinic(60)
   counts <- sample(3, 60, TRUE)
-  weighted <- subgroups(lvq(y ~ ., data, weights = counts))
-  expect_equal(weighted[-2], subgroups(lvq(y ~ ., data[rep(1:60, counts), ]))[-2])
+  weighted <- subgroups(gmlvq(y ~ ., data, weights = counts))
+  expect_equal(weighted[-2], subgroups(gmlvq(y ~ ., data[rep(1:60, counts), ]))[-2])
   expect_output(print(weighted), "by weight")
-  expect_equal(sum(subgroups(lvq(y ~ . | p, withheld(), transfer = "distil"))$.rows), 40)
+  expect_equal(sum(subgroups(gmlvq(y ~ . | p, withheld(), transfer = "distil"))$.rows), 40)
 })
 
 test_that("the print says what sets a subgroup apart, fits a console, and is silent on noise", {
   set.seed(4)
   data <- clinic(600)
-  printed <- capture.output(print(summary(lvq(y ~ ., data))))
+  printed <- capture.output(print(summary(gmlvq(y ~ ., data))))
   expect_lte(max(nchar(printed)), 80)
   expect_match(grep("^c2:", printed, value = TRUE), "300 rows \\(50%\\). Higher x1")
-  noise <- capture.output(print(subgroups(lvq(y ~ ., transform(data, y = sample(y))))))
+  noise <- capture.output(print(subgroups(gmlvq(y ~ ., transform(data, y = sample(y))))))
   expect_length(grep("Nothing sets it", noise), 2)
-  wide <- capture.output(print(subgroups(lvq(named_matrix(90, 500), gl(30, 3), rank = 2))))
+  wide <- capture.output(print(subgroups(gmlvq(named_matrix(90, 500), gl(30, 3), rank = 2))))
   expect_lte(max(nchar(wide)), 80)
   expect_lt(length(wide), 70)
 })
 
 test_that("the picture has each subgroup's median and prototype, in the data's units", {
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   drawn <- ggplot2::autoplot(fit, "prototypes")$data
   own <- drawn[drawn$panel == "Petal.Width", ]
   expect_equal(own$value, as.vector(tapply(iris$Petal.Width, iris$Species, median)))
@@ -78,7 +78,7 @@ test_that("the picture has each subgroup's median and prototype, in the data's u
 test_that("matrices, earlier fits and edits all give a right answer or a clear error", {
   set.seed(5)
   data <- data.frame(y = gl(2, 20), spectrum = I(named_matrix(40, 3) + rep(1:2, each = 20)))
-  found <- subgroups(lvq(y ~ spectrum, data))
+  found <- subgroups(gmlvq(y ~ spectrum, data))
   expect_equal(found$spectrum[2, ], apply(data$spectrum[21:40, ], 2, median))
   expect_output(print(found), "spectrumx")
   old <- readRDS(test_path("fixtures", "format-1.rds"))[[1]]$fit

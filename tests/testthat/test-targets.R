@@ -16,7 +16,7 @@ test_that("soft targets are the row repeated in each class, by its share", {
     list(method = "grlvq", ordinal = FALSE, class_weights = c(low = 1, mid = 3, high = 2))
   )
   for (case in cases) {
-    fit <- function(...) do.call(lvq, c(list(..., control = tight), case))
+    fit <- function(...) do.call(gmlvq, c(list(..., control = tight), case))
     # Large enough that no weights are scaled up.
     soft <- fit(data$x, data$y, weights = rep(3, 60))
     repeated <- fit(data$x[row(data$y), ], classes, weights = 3 * as.vector(data$y))
@@ -34,7 +34,7 @@ test_that("targets of 0 and 1 are labels, under every solver", {
   })
   cases <- c(cases, list(list(ordinal = "pairs"), list(ordinal = FALSE, method = "soft")))
   for (case in cases) {
-    fit <- function(y) withr::with_seed(1, do.call(lvq, c(list(data[1:3], y), case)))
+    fit <- function(y) withr::with_seed(1, do.call(gmlvq, c(list(data[1:3], y), case)))
     expect_same_fit(fit(indicators), data, fit(data$y), data)
   }
 })
@@ -49,7 +49,7 @@ test_that("a matrix response works in a formula, in resampling and when a fit is
   expect_s3_class(ggplot2::autoplot(fit, data = data), "ggplot")
   again <- lvq(cbind(high, low, mid) ~ ., data, start = fit)
   expect_equal(predict(again, data, "prob"), predict(fit, data, "prob"), tolerance = 0.02)
-  result <- lvq_resample(cbind(low, mid, high) ~ ., data, ordinal = TRUE, splits = 3)
+  result <- gmlvq_resample(cbind(low, mid, high) ~ ., data, ordinal = TRUE, splits = 3)
   expect_equal(nrow(result$failures), 0)
   expect_true("mae" %in% result$measures$measure)
 })
@@ -65,10 +65,10 @@ test_that("a class that is never the most probable still gets its prototype", {
 
 test_that("a matrix that does not hold probabilities is refused", {
   data <- withr::with_seed(5, rated())
-  expect_refusal(lvq(data$x, unname(data$y)), "name")
-  expect_refusal(lvq(data$x, 5 * data$y), "Row 1", "`weights`")
-  expect_refusal(lvq(data$x, replace(data$y, 2, NA)), "Row 2")
-  expect_refusal(lvq(data$x, cbind(a = rep(-1, 60), b = 2)), "Row 1")
+  expect_refusal(gmlvq(data$x, unname(data$y)), "name")
+  expect_refusal(gmlvq(data$x, 5 * data$y), "Row 1", "`weights`")
+  expect_refusal(gmlvq(data$x, replace(data$y, 2, NA)), "Row 2")
+  expect_refusal(gmlvq(data$x, cbind(a = rep(-1, 60), b = 2)), "Row 1")
   expect_refusal(lvq(data$x, data$y, method = "lvq1"), "cost")
-  expect_s3_class(lvq(data$x, round(data$y, 2)), "lvq")
+  expect_s3_class(gmlvq(data$x, round(data$y, 2)), "lvq")
 })

@@ -10,7 +10,7 @@ test_that("one thread and two give the same bits", {
     options$data <- options$data %||% data
     run <- function(threads) {
       withr::local_options(lvq.threads = threads)
-      fit <- do.call(lvq, c(list(y ~ ., control = list(epochs = 5)), options))
+      fit <- do.call(gmlvq, c(list(y ~ ., control = list(epochs = 5)), options))
       predictions <- lapply(c("class", "distance", "prob"), predict, object = fit, newdata = data)
       list(fit$model, fit$history, predictions)
     }

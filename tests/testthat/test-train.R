@@ -17,14 +17,14 @@ test_that("local metrics solve a problem that a global one cannot", {
   }
   train <- cross(400)
   test <- cross(1000)
-  expect_gt(error_rate(lvq(y ~ ., train), test), 0.25)
+  expect_gt(error_rate(gmlvq(y ~ ., train), test), 0.25)
   expect_lt(error_rate(lvq(y ~ ., train, method = "lgmlvq"), test), 0.1)
   expect_lt(error_rate(lvq(y ~ ., train, method = "lgrlvq"), test), 0.1)
 })
 
 test_that("two prototypes a class solve XOR", {
   set.seed(3)
-  expect_lt(error_rate(lvq(y ~ ., xor_blobs(), prototypes = 2), xor_blobs()), 0.02)
+  expect_lt(error_rate(gmlvq(y ~ ., xor_blobs(), prototypes = 2), xor_blobs()), 0.02)
 })
 
 test_that("neural gas escapes a start that traps plain GRLVQ", {
@@ -45,8 +45,8 @@ test_that("the start is the class means, or k-means centres, without random numb
   set.seed(5)
   data <- xor_blobs()
   seed <- .Random.seed
-  one <- lvq(y ~ ., data, control = list(epochs = 0))
-  two <- lvq(y ~ ., data, prototypes = 2, control = list(epochs = 0))
+  one <- gmlvq(y ~ ., data, control = list(epochs = 0))
+  two <- gmlvq(y ~ ., data, prototypes = 2, control = list(epochs = 0))
   expect_identical(.Random.seed, seed)
   expect_equal(unname(coef(one)), unname(rowsum(as.matrix(data[1:2]), data$y) / 100))
   corners <- rowsum(data$x1, rep_len(1:4, 200)) / 50
@@ -54,10 +54,10 @@ test_that("the start is the class means, or k-means centres, without random numb
 })
 
 test_that("the history of L-BFGS falls, and convergence is data", {
-  fit <- lvq(Species ~ ., iris)
+  fit <- gmlvq(Species ~ ., iris)
   expect_true(fit$converged)
   expect_true(all(diff(fit$history) < 0))
-  short <- lvq(Species ~ ., iris, control = list(epochs = 3))
+  short <- gmlvq(Species ~ ., iris, control = list(epochs = 3))
   expect_false(short$converged)
   expect_equal(short$history, fit$history[1:4])
 })
@@ -65,7 +65,7 @@ test_that("the history of L-BFGS falls, and convergence is data", {
 test_that("the batch solvers reach about the same minimum", {
   set.seed(6)
   data <- blobs(300, 4, gap = 2)
-  cost <- function(solver) min(lvq(y ~ ., data, control = list(solver = solver))$history)
+  cost <- function(solver) min(gmlvq(y ~ ., data, control = list(solver = solver))$history)
   expect_equal(cost("waypoint"), cost("lbfgs"), tolerance = 0.03)
   expect_equal(cost("adam"), cost("lbfgs"), tolerance = 0.1)
 })
@@ -73,7 +73,7 @@ test_that("the batch solvers reach about the same minimum", {
 test_that("divergence is an error that names the epoch and the rate", {
   for (solver in c("online", "adam", "waypoint")) {
     control <- lvq_control(solver = solver, learn_rate = 1e8)
-    expect_refusal(lvq(Species ~ ., iris, control = control), "epoch 1", "`learn_rate`")
+    expect_refusal(gmlvq(Species ~ ., iris, control = control), "epoch 1", "`learn_rate`")
   }
   expect_refusal(
     lvq(Species ~ ., iris, method = "lvq1", control = list(learn_rate = 50)), "`learn_rate`"
@@ -83,14 +83,14 @@ test_that("divergence is an error that names the epoch and the rate", {
 test_that("rank, band and exclusion shape the metric", {
   set.seed(7)
   data <- blobs(120, 6, gap = 2)
-  expect_equal(qr(relevance_matrix(lvq(y ~ ., data, rank = 2)))$rank, 2)
-  banded <- relevance_matrix(lvq(y ~ ., data, band = 1))
+  expect_equal(qr(relevance_matrix(gmlvq(y ~ ., data, rank = 2)))$rank, 2)
+  banded <- relevance_matrix(gmlvq(y ~ ., data, band = 1))
   expect_true(all(banded[abs(row(banded) - col(banded)) > 2] == 0))
   expect_true(all(banded[abs(row(banded) - col(banded)) == 1] != 0))
   direction <- c(x2 = 1, x1 = 1)
   for (solver in c("lbfgs", "online")) {
     lambda <- relevance_matrix(
-      lvq(y ~ ., data, exclude = direction, control = list(solver = solver))
+      gmlvq(y ~ ., data, exclude = direction, control = list(solver = solver))
     )
     expect_lt(max(abs(lambda[, 1:2] %*% direction)), 1e-12)
   }
@@ -98,7 +98,7 @@ test_that("rank, band and exclusion shape the metric", {
 
 test_that("the log-determinant term keeps the metric from collapsing", {
   smallest <- function(...) {
-    min(eigen(relevance_matrix(lvq(Species ~ ., iris, penalty = 0, ...)))$values)
+    min(eigen(relevance_matrix(gmlvq(Species ~ ., iris, penalty = 0, ...)))$values)
   }
   expect_gt(smallest(control = list(log_det = 0.05)), 0.05)
   expect_lt(smallest(), 0.01)
@@ -107,7 +107,7 @@ test_that("the log-determinant term keeps the metric from collapsing", {
 test_that("directions in which the rows do not vary get no relevance", {
   data <- transform(iris, total = Sepal.Length + Petal.Length)
   null <- c(sd(iris$Sepal.Length), 0, sd(iris$Petal.Length), 0, -sd(data$total))
-  expect_lt(max(abs(relevance_matrix(lvq(Species ~ ., data)) %*% null)), 1e-8)
+  expect_lt(max(abs(relevance_matrix(gmlvq(Species ~ ., data)) %*% null)), 1e-8)
 })
 
 test_that("wide tables fit without a square matrix", {
@@ -117,19 +117,19 @@ test_that("wide tables fit without a square matrix", {
   wide <- blobs(12, 20000, classes = 2)
   diagonal <- list(method = "grlvq", control = list(epochs = 3))
   for (options in list(list(), list(rank = 2), diagonal)) {
-    fit <- do.call(lvq, c(list(y ~ ., wide), options))
+    fit <- do.call(gmlvq, c(list(y ~ ., wide), options))
     expect_equal(sum(relevances(fit)), 1)
     expect_equal(predict(fit, wide), wide$y)
   }
   expect_refusal(relevance_matrix(fit), "`relevances()`")
-  expect_length(predict(lvq(named_matrix(6, 1530), gl(2, 3)), named_matrix(2, 1530)), 2)
+  expect_length(predict(gmlvq(named_matrix(6, 1530), gl(2, 3)), named_matrix(2, 1530)), 2)
 })
 
 test_that("a table that is large both ways trains at limited rank on all its rows", {
   skip_on_cran()
   set.seed(9)
   data <- blobs(700, 520, gap = 8)
-  fit <- fit_model(raw_for(y ~ ., data), list(rank = 2), link = "none")
+  fit <- fit_model(raw_for(y ~ ., data), with_method(rank = 2), link = "none")
   omega <- fit$model$omega[[1]]
   expect_equal(which.max(colSums(omega^2)), 1)
   sampled <- qr(t(scale(data[1:520])[spread_over(700, limits$spectrum_size), ]))
@@ -144,8 +144,8 @@ test_that("a weight of 2 is the row given twice, and 0 is the row left out", {
   repeated <- data[rep(1:60, weights), ]
   balanced <- list(rank = 2, class_weights = "balanced")
   for (options in list(list(), list(prototypes = 2, method = "grlvq"), balanced)) {
-    weighted <- do.call(lvq, c(list(y ~ ., data, weights = weights), options))
-    plain <- do.call(lvq, c(list(y ~ ., repeated), options))
+    weighted <- do.call(gmlvq, c(list(y ~ ., data, weights = weights), options))
+    plain <- do.call(gmlvq, c(list(y ~ ., repeated), options))
     expect_same_fit(weighted, data, plain, data)
     expect_equal(predict(weighted, data, "prob"), predict(plain, data, "prob"), tolerance = 1e-4)
   }
@@ -155,7 +155,7 @@ test_that("class weights move the boundary towards the rare class", {
   set.seed(11)
   data <- blobs(1000, 2, classes = 2, gap = 1.5)
   train <- data[data$y == "c1" | seq_len(1000) <= 80, ]
-  recall <- function(...) mean(predict(lvq(y ~ ., train, ...), data)[data$y == "c2"] == "c2")
+  recall <- function(...) mean(predict(gmlvq(y ~ ., train, ...), data)[data$y == "c2"] == "c2")
   expect_gt(recall(class_weights = "balanced"), recall() + 0.15)
   expect_gt(recall(class_weights = c(c2 = 12, c1 = 1)), recall() + 0.15)
 })
@@ -170,7 +170,7 @@ test_that("a common scale keeps the columns' proportions", {
 })
 
 test_that("a class with too few rows gets fewer prototypes, and the fit says so", {
-  expect_message(fit <- lvq(Species ~ ., iris[1:101, ], prototypes = 3), "fewer.*virginica")
+  expect_message(fit <- gmlvq(Species ~ ., iris[1:101, ], prototypes = 3), "fewer.*virginica")
   expect_equal(as.vector(table(prototypes(fit)$.class)), c(3, 3, 1))
   expect_output(print(fit), "fewer than asked")
 })
@@ -178,7 +178,7 @@ test_that("a class with too few rows gets fewer prototypes, and the fit says so"
 test_that("the same row in two classes gives no NaN", {
   data <- data.frame(x1 = c(0, 0, 1, 2), x2 = c(0, 0, 1, 0), y = c("a", "b", "c", "c"))
   for (solver in c("lbfgs", "online", "adam", "waypoint")) {
-    fit <- lvq(y ~ ., data, control = list(solver = solver))
+    fit <- gmlvq(y ~ ., data, control = list(solver = solver))
     expect_true(
       all(is.finite(c(coef(fit), predict(fit, data, "prob"), predict(fit, data, "margin"))))
     )
@@ -188,8 +188,8 @@ test_that("the same row in two classes gives no NaN", {
 test_that("a slow fit shows its progress", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE)
   expect_match(
-    capture_messages(lvq(Species ~ ., iris, control = list(progress = TRUE))), "Training",
+    capture_messages(gmlvq(Species ~ ., iris, control = list(progress = TRUE))), "Training",
     all = FALSE
   )
-  expect_silent(lvq(Species ~ ., iris, control = list(progress = FALSE)))
+  expect_silent(gmlvq(Species ~ ., iris, control = list(progress = FALSE)))
 })

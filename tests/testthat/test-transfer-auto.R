@@ -1,7 +1,7 @@
 test_that("auto takes a transfer that clearly gains, and shows its table", {
   set.seed(1)
   data <- taught(80, 20)
-  fit <- lvq(y ~ . | p, data)
+  fit <- gmlvq(y ~ . | p, data)
   table <- summary(fit)$transfers
   chosen <- table[table$transfer == fit$privileged$chosen, ]
   expect_gt(chosen$gain, chosen$se)
@@ -15,7 +15,7 @@ test_that("auto does no harm with noise", {
   test <- taught(1000, 6)
   errors <- replicate(4, {
     train <- transform(taught(100, 6), p = rnorm(100))
-    c(error_rate(lvq(y ~ . | p, train), test), error_rate(lvq(y ~ . - p, train), test))
+    c(error_rate(gmlvq(y ~ . | p, train), test), error_rate(gmlvq(y ~ . - p, train), test))
   })
   expect_lt(mean(errors[1, ]), 1.05 * mean(errors[2, ]) + 0.005)
 })
@@ -41,7 +41,7 @@ test_that("nothing of a test row reaches its fold's training", {
 test_that("auto follows groups and given folds, and a dot leaves the groups out", {
   set.seed(4)
   data <- cbind(taught(60, 4), patient = rep(1:4, 15))
-  costs <- function(...) summary(lvq(...))$transfers$cost
+  costs <- function(...) summary(gmlvq(...))$transfers$cost
   by_fold <- costs(y ~ . - patient | p, data, transfer = transfer_auto(folds = data$patient))
   expect_equal(costs(y ~ . | p, data, transfer = transfer_auto(groups = patient)), by_fold)
   expect_false(isTRUE(all.equal(costs(y ~ . - patient | p, data), by_fold)))
@@ -61,7 +61,7 @@ test_that("identical ordinary rows in different classes do not fail", {
   set.seed(6)
   data <- data.frame(x1 = rep(0:1, 20), p = rnorm(40), y = gl(2, 20))
   for (transfer in c("auto", "itml", "fusion", "regression")) {
-    expect_true(all(is.finite(predict(lvq(y ~ x1 | p, data, transfer = transfer), data, "prob"))))
+    expect_true(all(is.finite(predict(gmlvq(y ~ x1 | p, data, transfer = transfer), data, "prob"))))
   }
 })
 
@@ -80,12 +80,12 @@ test_that("the favourite stays unless it loses to none, or a rival is clearly be
 test_that("the choice follows neither the seed nor the order of the rows, and refuses noise", {
   set.seed(7)
   data <- taught(60, 8)
-  chosen <- function(data) lvq(y ~ . | p, data)$privileged$chosen
+  chosen <- function(data) gmlvq(y ~ . | p, data)$privileged$chosen
   expect_length(unique(replicate(4, chosen(data[sample(60), ]))), 1)
   passes <- replicate(40, {
     noisy <- transform(taught(60, 4), p = rnorm(60))
     distillation(read_setup(raw_for(y ~ . | p, noisy), list())$encoded, FALSE)$evidence
   })
   expect_lte(mean(passes > least_evidence), 0.1)
-  expect_output(print(lvq(y ~ . | p, transform(data, p = rnorm(60)))), "say too little")
+  expect_output(print(gmlvq(y ~ . | p, transform(data, p = rnorm(60)))), "say too little")
 })

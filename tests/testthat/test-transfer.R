@@ -24,9 +24,9 @@ test_that("the fusion objective and its gradient agree with a loop over pairs", 
 test_that("a weight of 0 returns the original metric", {
   set.seed(2)
   data <- taught()
-  plain <- relevance_matrix(lvq(y ~ . - p, data))
-  expect_equal(relevance_matrix(lvq(y ~ . | p, data, transfer = transfer_fusion(0))), plain)
-  expect_equal(relevance_matrix(lvq(y ~ . | p, data, transfer = transfer_regression(0))), plain)
+  plain <- relevance_matrix(gmlvq(y ~ . - p, data))
+  expect_equal(relevance_matrix(gmlvq(y ~ . | p, data, transfer = transfer_fusion(0))), plain)
+  expect_equal(relevance_matrix(gmlvq(y ~ . | p, data, transfer = transfer_regression(0))), plain)
   teacher <- teacher_for(data)
   expect_lt(max(abs(core_fusion_cost(fusion_terms(teacher, 0), teacher$omega)$gradient)), 1e-10)
 })
@@ -92,7 +92,7 @@ test_that("each transfer lowers the test error where the information is real", {
     train <- taught(50, 15)
     transfers <- c("none", "fusion", "itml", "regression")
     vapply(
-      transfers, function(name) error_rate(lvq(y ~ . | p, train, transfer = name), test[-16]), 1
+      transfers, function(name) error_rate(gmlvq(y ~ . | p, train, transfer = name), test[-16]), 1
     )
   })
   expect_true(all(rowMeans(errors)[-1] < rowMeans(errors)[1]))
@@ -112,7 +112,7 @@ test_that("every method takes every transfer in each of its uses", {
       transfer <- make(use = if (case$use == "basis") "basis")
       fit <- suppressMessages(lvq(y ~ . | p, data, method = case$method, transfer = transfer))
       expect_lt(error_rate(fit, data[-7]), if (case$ordered) 0.5 else 0.2, label = toString(case))
-      expect_equal(sum(relevances(fit)), length(fit$model$omega))
+      expect_equal(sum(relevances(fit, type = "metric")), length(fit$model$omega))
     }
   }
 })
@@ -130,7 +130,7 @@ test_that("the metric alone is the extended model's, and keeps a limited rank", 
   set.seed(10)
   data <- taught()
   metric <- privileged_metric(y ~ . | p, data, transfer = "fusion", rank = 2)
-  lambda <- relevance_matrix(lvq(y ~ . | p, data, transfer = "fusion", rank = 2))
+  lambda <- relevance_matrix(gmlvq(y ~ . | p, data, transfer = "fusion", rank = 2))
   coordinates <- predict(metric, data[1:12])
   x <- scale(data[1:12])
   expect_equal(ncol(coordinates), 2)
@@ -143,12 +143,12 @@ test_that("the metric alone is the extended model's, and keeps a limited rank", 
 test_that("relevances show both sides, before and after", {
   set.seed(11)
   data <- cbind(taught(), noise = rnorm(60))
-  fit <- lvq(y ~ . | p + noise, data, transfer = "regression")
-  expect_equal(relevances(fit, of = "privileged"), relevances(lvq(y ~ p + noise, data)))
-  expect_equal(relevances(fit, of = "before"), relevances(lvq(y ~ . - p - noise, data)))
+  fit <- gmlvq(y ~ . | p + noise, data, transfer = "regression")
+  expect_equal(relevances(fit, of = "privileged"), relevances(gmlvq(y ~ p + noise, data)))
+  expect_equal(relevances(fit, of = "before"), relevances(gmlvq(y ~ . - p - noise, data)))
   expect_gt(sum(relevances(fit)[1:4]), sum(relevances(fit, of = "before")[1:4]))
-  expect_refusal(relevances(lvq(y ~ ., data), of = "privileged"), "privileged")
-  expect_refusal(relevances(lvq(y ~ ., data, method = "glvq")), "learns no relevances")
+  expect_refusal(relevances(gmlvq(y ~ ., data), of = "privileged"), "privileged")
+  expect_refusal(relevances(lvq(y ~ ., data, method = "glvq"), type = "metric"), "learns no metric")
 })
 
 test_that("privileged values may be partial, categorical or wide", {
@@ -160,7 +160,7 @@ test_that("privileged values may be partial, categorical or wide", {
   sides <- list(partial, data.frame(f = cut(data$p, 4)), data$p + named_matrix(60, 400))
   for (side in sides) {
     for (transfer in c("fusion", "itml", "regression", "distil", "auto")) {
-      fit <- lvq(data[1:4], data$y, privileged = side, transfer = transfer)
+      fit <- gmlvq(data[1:4], data$y, privileged = side, transfer = transfer)
       expect_equal(fit$privileged$rows, sum(rowSums(!is.na(side)) > 0))
       expect_lt(error_rate(fit, data), 0.5)
     }
@@ -170,26 +170,26 @@ test_that("privileged values may be partial, categorical or wide", {
 test_that("privileged columns that cannot teach give a warning and the plain model", {
   set.seed(13)
   data <- taught()
-  plain <- coef(lvq(y ~ . - p, data))
+  plain <- coef(gmlvq(y ~ . - p, data))
   useless <- list(
     "too few" = replace(data$p, 4:60, NA), "too few" = NA, "constant" = 1,
     "one class" = replace(data$p, data$y == "a", NA)
   )
   for (i in seq_along(useless)) {
     data$p <- useless[[i]]
-    expect_warning(fit <- lvq(y ~ . | p, data), names(useless)[i], class = "lvq_warning")
+    expect_warning(fit <- gmlvq(y ~ . | p, data), names(useless)[i], class = "lvq_warning")
     expect_identical(coef(fit), plain)
   }
 })
 
 test_that("transfers that a model cannot take are refused", {
   data <- withr::with_seed(14, taught())
-  expect_refusal(lvq(y ~ . | p, data, band = 1, transfer = "fusion"), "`band`")
+  expect_refusal(gmlvq(y ~ . | p, data, band = 1, transfer = "fusion"), "`band`")
   expect_refusal(lvq(y ~ . | p, data, band = 1, method = "mlvq"), "`band`")
   expect_refusal(
     lvq(y ~ . | p, data, method = "grlvq", transfer = transfer_itml(use = "extended")), "basis"
   )
-  expect_refusal(lvq(y ~ . | p, data, transfer = transfer_itml(tolerance = 1)), "ordered")
+  expect_refusal(gmlvq(y ~ . | p, data, transfer = transfer_itml(tolerance = 1)), "ordered")
   expect_refusal(transfer_fusion(2), "`weight`")
   expect_refusal(transfer_itml(percentiles = c(90, 10)), "`percentiles`")
 })
@@ -198,14 +198,14 @@ test_that("a privileged table of its own stays aligned when rows are dropped", {
   set.seed(20)
   data <- taught()
   data$y[c(2, 9)] <- NA
-  apart <- lvq(data[1:12], data$y, privileged = data["p"], subset = -(30:35), transfer = "fusion")
-  together <- lvq(y ~ . | p, data[-c(2, 9, 30:35), ], transfer = "fusion")
+  apart <- gmlvq(data[1:12], data$y, privileged = data["p"], subset = -(30:35), transfer = "fusion")
+  together <- gmlvq(y ~ . | p, data[-c(2, 9, 30:35), ], transfer = "fusion")
   expect_equal(relevance_matrix(apart), relevance_matrix(together))
 })
 
 test_that("print() says why privileged columns were not used", {
   set.seed(21)
-  expect_output(print(lvq(y ~ . | p, taught(), transfer = "none")), "Not used, as")
-  expect_warning(fit <- lvq(y ~ . | p, transform(taught(), p = 1)), "constant")
+  expect_output(print(gmlvq(y ~ . | p, taught(), transfer = "none")), "Not used, as")
+  expect_warning(fit <- gmlvq(y ~ . | p, transform(taught(), p = 1)), "constant")
   expect_output(print(fit), "Not used: too few rows")
 })

@@ -4,7 +4,7 @@ test_that("the default search finds what a problem needs, and drops poor candida
   tuned <- lvq_tune(y ~ ., data)
   expect_lt(error_rate(tuned, xor_blobs()), 0.03)
   expect_setequal(
-    tuned$results$method, c("soft", "lsoft", "mrslvq", "lmrslvq", "grlvq", "gmlvq", "lgmlvq")
+    tuned$results$method, c("auto", "soft", "lsoft", "mrslvq", "lmrslvq", "grlvq", "gmlvq", "lgmlvq")
   )
   expect_lt(min(tuned$results$splits), max(tuned$results$splits))
   expect_identical(coef(do.call(lvq, c(list(y ~ ., data), tuned$best))), coef(tuned$fit))
@@ -18,7 +18,7 @@ test_that("a candidate's estimate is that of resampling it on the same splits", 
   folds <- rep(1:3, 50)
   grid <- data.frame(method = c("glvq", "gmlvq"), rank = c(NA, 1))
   tuned <- lvq_tune(Species ~ ., iris, grid = grid, splits = folds, measure = "log_loss")
-  direct <- lvq_resample(Species ~ ., iris, rank = 1, splits = folds)$measures
+  direct <- gmlvq_resample(Species ~ ., iris, rank = 1, splits = folds)$measures
   results <- tuned$results
   expect_equal(
     results$estimate[results$method == "gmlvq"], direct$estimate[direct$measure == "log_loss"]
@@ -29,7 +29,8 @@ test_that("a candidate's estimate is that of resampling it on the same splits", 
 test_that("a user's measure decides", {
   set.seed(2)
   prefers_wrong <- function(truth, predicted, prob) mean(truth == predicted)
-  tuned <- lvq_tune(y ~ ., xor_blobs(), grid = list(prototypes = 1:2), measure = prefers_wrong)
+  grid <- list(prototypes = 1:2, method = "gmlvq")
+  tuned <- lvq_tune(y ~ ., xor_blobs(), grid = grid, measure = prefers_wrong)
   expect_equal(tuned$best$prototypes, 1)
 })
 
@@ -39,7 +40,7 @@ test_that("given arguments are not searched, and any method can be tuned", {
   expect_named(lvq_tune(y ~ ., data, method = "lvq1", splits = 2)$best, "prototypes")
   expect_equal(lvq_tune(y ~ ., data, band = 1, splits = 2)$measure, "mae")
   grid <- list(ordinal = list(TRUE, ordinal_pairs(0)), control = lvq_control(epochs = 5))
-  expect_equal(nrow(lvq_tune(y ~ ., data, grid = grid, splits = 2)$results), 2)
+  expect_equal(nrow(lvq_tune(y ~ ., data, method = "gmlvq", grid = grid, splits = 2)$results), 2)
   tuned <- lvq_tune(y ~ . | p, taught(), grid = list(penalty = c(3, 30)), splits = 2)
   expect_equal(tuned$fit$privileged$asked, "auto")
 })
@@ -60,7 +61,7 @@ test_that("groups that a grid's transfer names are no predictor", {
   data <- cbind(taught(60, 4), id = rep(1:12, each = 5))
   grid <- list(transfer = list("none", transfer_auto(groups = id, folds = 2)))
   expect_named(relevances(lvq_tune(y ~ . | p, data, grid = grid, splits = 2)), paste0("x", 1:4))
-  nested <- lvq_resample(y ~ . | p, data, tune = list(grid = grid, splits = 2), splits = 2)
+  nested <- gmlvq_resample(y ~ . | p, data, tune = list(grid = grid, splits = 2), splits = 2)
   expect_equal(nested$relevances$column, paste0("x", 1:4))
 })
 
@@ -69,15 +70,15 @@ test_that("the simpler of two candidates wins unless the data tell them apart", 
   winner <- function(data, ...) lvq_tune(y ~ ., data, grid = list(...))$best[[1]]
   expect_equal(winner(blobs(90, gap = 12), prototypes = c(4, 1), method = "soft"), 1)
   expect_equal(winner(blobs(90, gap = 12), method = c("lgmlvq", "gmlvq"), penalty = 1e4), "gmlvq")
-  expect_equal(winner(xor_blobs(), prototypes = c(2, 1)), 2)
+  expect_equal(winner(xor_blobs(), prototypes = c(2, 1), method = "gmlvq"), 2)
 })
 
 test_that("a given method is searched within its own family", {
   set.seed(6)
   results <- lvq_tune(y ~ ., blobs(60), method = "soft", splits = 2)$results
   expect_length(unique(results$sparsity[!is.na(results$sparsity)]), 3)
-  margin <- lvq_tune(y ~ ., blobs(60), splits = 2, control = list(slope = 4))$results
-  expect_setequal(margin$method, c("grlvq", "gmlvq", "lgmlvq"))
+  margin <- lvq_tune(y ~ ., blobs(60), method = "gmlvq", splits = 2)$results
+  expect_equal(sort(unique(margin$prototypes)), c(1, 3, 4))
 })
 
 test_that("candidates that share their preparation get the estimates that they would alone", {
@@ -108,8 +109,8 @@ test_that("the default fit races as lvq() would train it, and twin columns are n
   train <- twins(300)
   folds <- rep(1:5, each = 60)
   tuned <- lvq_tune(y ~ ., train, splits = folds)
-  expect_lt(error_rate(tuned, new), error_rate(lvq(y ~ ., train), new) + 0.02)
-  own <- subset(tuned$results, method == "gmlvq" & is.na(penalty))
+  expect_lt(error_rate(tuned, new), error_rate(gmlvq(y ~ ., train), new) + 0.02)
+  own <- subset(tuned$results, method == "auto")
   by_split <- lvq_resample(y ~ ., train, splits = folds)$by_split
   expect_equal(own$estimate, mean(by_split[seq_len(own$splits), "accuracy"]))
 })

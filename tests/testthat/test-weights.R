@@ -19,20 +19,20 @@ test_that("sampling weights are counts that sum to their effective size, at any 
   }
   expect_output(print(fit), paste("worth", round(sum(kish))))
   expect_same_fit(
-    lvq(formula, data, weights = rep(500, 400), control = sampling), data, lvq(formula, data), data
+    gmlvq(formula, data, weights = rep(500, 400), control = sampling), data, gmlvq(formula, data), data
   )
-  fit <- lvq(formula, data, weights = w, control = sampling)
+  fit <- gmlvq(formula, data, weights = w, control = sampling)
   expect_same_fit(
-    expect_silent(lvq(formula, data, weights = w, start = fit)), data, fit, data, 0.01
+    expect_silent(gmlvq(formula, data, weights = w, start = fit)), data, fit, data, 0.01
   )
   chunks <- lvq_chunks(function(i) data[100 * (i - 1) + 1:100, ], 4)
-  expect_same_fit(lvq(formula, chunks, weights = w, control = sampling), data, fit, data)
+  expect_same_fit(gmlvq(formula, chunks, weights = w, control = sampling), data, fit, data)
 })
 
 test_that("weights that do not look like counts get a warning that names the setting", {
   set.seed(2)
   data <- survey_rows(100)
-  fit <- function(weights, ...) lvq(y ~ x1, data, weights = weights, ...)
+  fit <- function(weights, ...) gmlvq(y ~ x1, data, weights = weights, ...)
   for (weights in list(data$w, round(data$w), data$w / mean(data$w))) {
     expect_warning(fit(weights), "weights = \"sampling\"", class = "lvq_warning_weights")
     expect_silent(fit(weights, control = list(weights = "counts")))
@@ -46,7 +46,7 @@ test_that("measures and their errors are those of the survey package", {
   skip_if_not_installed("survey")
   set.seed(3)
   data <- survey_rows(800)
-  fit <- lvq(y ~ x1 + x2, survey_rows(), weights = w, control = sampling)
+  fit <- gmlvq(y ~ x1 + x2, survey_rows(), weights = w, control = sampling)
   data$right <- as.double(predict(fit, data) == data$y)
   data$loss <- -log(predict(fit, data, "prob")[cbind(1:800, data$y)])
   for (clustered in c(FALSE, TRUE)) {
@@ -74,16 +74,7 @@ test_that("under sampling weights, effects have the errors of a survey's regress
   data <- data.frame(sick = runif(600) < 0.4, w = 36000 * rlnorm(600, sdlog = 0.7))
   data$y <- as.double(runif(600) < 0.3 + 0.25 * data$sick)
   peer <- survey::svyglm(y ~ sick, survey::svydesign(~1, weights = ~w, data = data))
-  found <- lvq_effects(y ~ sick, data, weights = w, control = sampling)$effects[2, ]
+  found <- gmlvq_effects(y ~ sick, data, weights = w, control = sampling)$effects[2, ]
   expect_equal(found$estimate, coef(peer)[[2]], tolerance = 0.1)
   expect_equal(found$upper - found$lower, diff(confint(peer)[2, ])[[1]], tolerance = 0.25)
-})
-
-test_that("a margin that has collapsed onto one factor says so", {
-  set.seed(5)
-  data <- transform(blobs(600, classes = 2, gap = 0.4), g = factor(runif(600) < c(0.2, 0.8)[y]))
-  expect_message(fit <- lvq(y ~ ., data, penalty = 0), "collapsed onto `g`")
-  expect_output(print(fit), "Caution: .*collapsed")
-  expect_silent(lvq(y ~ ., data, method = "soft"))
-  expect_silent(lvq(y ~ g, data))
 })

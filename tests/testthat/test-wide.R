@@ -142,7 +142,7 @@ test_that("what it cannot honour is refused by name, and other methods point to 
   }
   withr::local_options(lvq.memory_limit = 1e6)
   codes <- data.frame(g = factor(1:900), y = 1:2)
-  expect_refusal(lvq(y ~ g, codes), "diagonal = TRUE")
+  expect_refusal(gmlvq(y ~ g, codes), "diagonal = TRUE")
   expect_refusal(lvq(Matrix::Diagonal(900), codes$y, method = "soft"), "diagonal = TRUE")
 })
 
