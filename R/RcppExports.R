@@ -5,6 +5,10 @@ core_quantiles <- function(x, weights, shares) {
     .Call(`_lvq_core_quantiles`, x, weights, shares)
 }
 
+core_quartiles <- function(x, weights) {
+    .Call(`_lvq_core_quartiles`, x, weights)
+}
+
 core_ranges <- function(x) {
     .Call(`_lvq_core_ranges`, x)
 }
@@ -83,10 +87,6 @@ core_effects <- function(fitted, x, contest, terms, weights) {
 
 core_members <- function(fitted, x, classes, threads) {
     .Call(`_lvq_core_members`, fitted, x, classes, threads)
-}
-
-core_quartiles <- function(x, weights, sets) {
-    .Call(`_lvq_core_quartiles`, x, weights, sets)
 }
 
 core_fit_link <- function(distances, labels, weights, ranks) {

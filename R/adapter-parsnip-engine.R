@@ -19,7 +19,11 @@ lvq_engine <- function(formula, data, weights = NULL, ..., privileged = NULL, ra
   others <- rlang::enquos(...)
   # Only `subset` may read the columns.
   plain <- names(others) != "subset"
-  do.call(lvq, c(inputs, given, lapply(others[plain], rlang::eval_tidy), as.list(others[!plain])))
+  given <- c(given, lapply(others[plain], rlang::eval_tidy))
+  # parsnip passes frequency weights as integers, and importance weights as doubles.
+  meaning <- if (!is.null(weights)) if (is.integer(weights)) "counts" else "sampling"
+  if (!is.null(meaning)) given$control$weights <- given$control$weights %||% meaning
+  do.call(lvq, c(inputs, given, as.list(others[!plain])))
 }
 
 # From `x` and `y`, parsnip makes the formula `..y ~ .`. In any other, a privileged column may be

@@ -1,6 +1,6 @@
 #' A model that chooses its own size
 #'
-#' `lvq(y ~ ., data, method = "auto")` is the call to start with on any table. It begins with one
+#' `method = "auto"` is the default of [lvq()], and suits any table. It begins with one
 #' prototype for each class, and grows only where cross-validation shows a gain. Every prototype is
 #' an average of training rows of its class, and the probabilities are calibrated on the held-out
 #' rows. The result does not depend on the seed or on the order of the rows.
@@ -51,7 +51,7 @@
 #'
 #' @seealso `vignette("methods")` for the equations.
 #' @examples
-#' fit <- lvq(Species ~ ., iris, method = "auto")
+#' fit <- lvq(Species ~ ., iris)
 #' summary(fit)
 #' plot(fit, "size")
 #' @name auto

@@ -10,7 +10,7 @@
 #' A computed term or response means on new rows what it meant in training. The fit keeps the
 #' constants of `scale()`, `poly()` and splines, summaries such as `median(x)`, the breaks of
 #' `cut()` and the levels of `factor()`. A term that still depends on the other rows, as `rank(x)`
-#' does, gets a warning.
+#' does, is refused: make it a column.
 #'
 #' @section Types:
 #' Numbers, logicals, dates, times and durations are used as numbers. A factor or a text column gets
@@ -54,7 +54,7 @@
 #' the order of the columns. Measures of performance take a row's most probable class as its truth.
 #'
 #' @examples
-#' fit <- lvq(I(Temp > 80) ~ log(Ozone) + Wind + factor(Month), airquality, method = "auto")
+#' fit <- lvq(I(Temp > 80) ~ log(Ozone) + Wind + factor(Month), airquality)
 #' predict(fit, data.frame(Ozone = NA, Wind = 7, Month = 7), type = "prob")
 #' @name column_handling
 NULL

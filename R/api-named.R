@@ -1,7 +1,7 @@
 #' The named methods and their settings
 #'
-#' Use [`method = "auto"`][auto] to get a good model. Use a named method of [lvq()] to reproduce the
-#' literature, or when you need one quick fit with settings of your own.
+#' The default, [`"auto"`][auto], gives the best model. Use a named method of [lvq()] to reproduce
+#' the literature, or when you need one quick fit with settings of your own.
 #'
 #' @section The methods:
 #' A method is a metric and a training rule. A *diagonal* metric learns a weight for each column,
@@ -53,9 +53,10 @@
 #'   standard deviations. The rows are matched to the predictors by name, if they have names.
 #'
 #' @section Class weights:
-#' `class_weights` move the boundaries between the classes. Under the likelihood rule they shift the
-#' probabilities too, which then overstate the classes that were weighted up. To keep the
-#' probabilities and change only the decisions, use [lvq_decision()].
+#' `class_weights` move the boundaries between the classes, and leave the probabilities calibrated.
+#' `"auto"` fits the same model as without them, and multiplies each class's probability by its
+#' weight when it predicts a class. A named method also weighs the rows in training.
+#' `predict(decision = "mode")` gives the most probable class whatever the weights.
 #'
 #' @section Continuing a fit:
 #' With a fit as `start`, training continues from that fit, on the same rows or on new ones. It

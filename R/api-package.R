@@ -5,7 +5,7 @@
 #'
 #' | To | Use |
 #' |---|---|
-#' | fit a model, and predict | [lvq()] with [`method = "auto"`][auto]; [predict.lvq()] |
+#' | fit a model, and predict | [lvq()], [predict.lvq()] |
 #' | describe it | [subgroups()], [relevances()], [plot.lvq()] |
 #' | report effects, with intervals | [lvq_effects()] |
 #' | measure its accuracy, or compare two models | [lvq_resample()], [lvq_compare()] |

@@ -50,9 +50,10 @@ data_sentence <- function(fit) {
     if (terms < length(fit$design$columns)) paste(" from", counted(terms, "term")),
     if (constant) paste0(" (", constant, " constant)"), ", ",
     counted(length(fit$response$levels), "class", "classes"), " of ", ticked(fit$response$name),
-    if (identical(fit$spec$control$weights, "sampling")) {
-      paste("; sampling weights, worth", counted(round(fit$resume$weight), "row"))
-    },
+    switch(fit$weighting %||% "none",
+      sampling = paste("; sampling weights, worth", counted(round(fit$resume$weight), "row")),
+      counts = paste("; weights as counts of", counted(round(fit$resume$weight), "case"))
+    ),
     if (fit$training$dropped) {
       paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
     },
@@ -173,12 +174,12 @@ relevance_sentence <- function(fit) {
 caution_sentence <- function(fit) {
   record <- fit$training
   parameters <- max(varying_columns(fit) * length(fit$model$omega), length(fit$model$class))
-  if (max(record$rows, fit$resume$weight) < 10 * parameters) {
+  if (fit$resume$weight < 10 * parameters) {
     paste0(
       "With so few rows for its size, the training error flatters this model, and predictors can ",
       "rank high by chance. Judge it with lvq_resample() and lvq_importance()."
     )
-  } else if (record$error > 0.9 * (1 - max(record$counts) / sum(record$counts))) {
+  } else if (record$error > 0.9 * (1 - max(record$totals) / sum(record$totals))) {
     paste(
       "Always guessing the commonest class would make about as few errors. Check with",
       "lvq_resample() that the model has learnt anything."

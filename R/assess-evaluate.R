@@ -16,9 +16,9 @@
 #' @param ... Must be empty.
 #' @param truth `NULL`, a column or a vector: the true classes, where the fit has no formula that
 #'   finds them in `newdata`.
-#' @param weights `NULL`, a column or a numeric vector: how much each row counts.
-#' @param groups `NULL`, a column or a vector. The rows of a group, such as one patient's, are one
-#'   unit of evidence.
+#' @param weights,groups `NULL`, columns or vectors, as in [lvq()]. The rows of a group, such as one
+#'   patient's, are one unit of evidence. By default they are the columns that the fit used, if
+#'   `newdata` has them.
 #' @inheritParams lvq_resample
 #' @return A list of class `lvq_evaluation`, with the `measures`, `predictions`, `confusion`,
 #'   `positive` and `decision` of [lvq_resample()], but without what belongs to splits.
@@ -38,44 +38,73 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
   quosures <- list(
     truth = rlang::enquo(truth), weights = rlang::enquo(weights), groups = rlang::enquo(groups)
   )
+  left_out <- c("weights", "groups")[c(missing(weights), missing(groups))]
+  fit$carried <- fit$carried[names(fit$carried) %in% left_out]
+  caller <- parent.frame()
   decision <- read_decision(decision, response_of(fit))
-  judge <- if (is_source(newdata)) judged_chunks else function(...) list(judged_rows(...))
-  chunks <- judge(fit, newdata, quosures, decision)
-  held <- joined_evidence(chunks)
+  judge <- function(rows) {
+    data <- as_frame(rows, "newdata")
+    own <- utils::modifyList(quosures, carried_quosures(fit, data, caller))
+    if (is_source(newdata)) Map(check_rowwise, own, names(own), list(data))
+    judged_rows(fit, rows, own, decision)
+  }
+  chunks <- if (is_source(newdata)) {
+    columns <- unlist(lapply(c(quosures, fit$carried, fit$formula[[2]]), all.vars))
+    map_new_chunks(newdata, fit, judge, columns)
+  } else {
+    list(judge(newdata))
+  }
+  units <- joined_units(chunks)
+  held <- joined_evidence(chunks, !is.null(units$groups))
+  if (!is.null(fit$carried$groups) && unit_name(units) != "group") warn_lost_groups()
   warn_training_rows(fit, held$truth, lapply(chunks, `[[`, "marks"))
   trained <- new_factor(which(fit$training$counts > 0), levels(held$truth), is.ordered(held$truth))
   judging <- read_judging(list(positive = positive, decision = decision), c(trained, held$truth))
-  new_result(new_evidence(held, judging), "lvq_evaluation")
+  if (isTRUE(units$tabulated)) held <- held_cases(held)
+  new_result(new_evidence(held, judging, units), "lvq_evaluation")
 }
 
-# The `held` rows of a table or of one chunk, out of its `size`, how many were `unlabelled`, and
-# their `row_marks()`.
+# The `held` rows of a table or of one chunk, out of its `size`, how many were `unlabelled`, their
+# `row_marks()`, and what `with_units()` says of their `units`.
 judged_rows <- function(fit, newdata, quosures, decision) {
   data <- as_frame(newdata, "newdata")
-  test <- list(
-    row = seq_len(nrow(data)), y = true_classes(fit, data, quosures$truth),
-    weights = read_weights(evaluate_in(quosures$weights, data, "weights"), nrow(data)),
-    groups = group_values(quosures["groups"], data)
-  )
-  unlabelled <- sum(is.na(test$y))
-  test <- data_rows(test, which(!is.na(test$y) & test$weights > 0))
   rows <- prediction_rows(fit, newdata)
   warn_far_rows(fit, rows$table)
+  test <- labelled_rows(fit, data, true_classes(fit, data, quosures$truth), quosures)
+  unlabelled <- sum(is.na(test$y))
+  test <- data_rows(test[names(test) != "frame"], which(!is.na(test$y) & test$weights > 0))
   x <- table_rows(rows$x, test$row)
   marks <- if (length(test$row)) row_marks(fit, table_rows(rows$table, test$row), x)
-  held <- new_held(fit, x, test, decision)
-  list(held = held, size = nrow(data), unlabelled = unlabelled, marks = marks)
+  list(
+    held = new_held(fit, x, test, decision), size = nrow(data), unlabelled = unlabelled,
+    marks = marks, units = test[names(test) %in% c("weighting", "tabulated", "repeated", "groups")]
+  )
 }
 
-judged_chunks <- function(fit, source, quosures, decision) {
-  judge <- function(rows) {
-    data <- as_frame(rows, "newdata")
-    refusing_dependence({
-      for (name in names(quosures)) check_rowwise(quosures[[name]], name, data)
-      judged_rows(fit, rows, quosures, decision)
-    })
+# Copies of a row are found only within a chunk, and so count only if there is one chunk.
+joined_units <- function(chunks) {
+  each <- lapply(chunks, `[[`, "units")
+  if (length(each) == 1) {
+    return(each[[1]])
   }
-  map_new_chunks(source, fit, judge, unlist(lapply(c(quosures, fit$formula[[2]]), all.vars)))
+  list(
+    weighting = unlist(lapply(each, `[[`, "weighting"))[1],
+    tabulated = any(unlist(lapply(each, `[[`, "tabulated"))),
+    groups = Find(function(own) unit_name(own) == "group", each)$groups
+  )
+}
+
+warn_lost_groups <- function() {
+  warn(
+    "data", "The fit had `groups`, which `newdata` lacks, so its rows are taken as independent. ",
+    "Give `groups`, or `groups = NULL` if they are."
+  )
+}
+
+held_cases <- function(held) {
+  cases <- as_cases(list(tabulated = TRUE, row = seq_len(nrow(held)), weights = held$weights))
+  held <- frame_rows(held, cases$table_row)
+  frame_with(held, list(row = cases$row, weights = cases$weights, table_row = held$row))
 }
 
 warn_training_rows <- function(fit, truth, marks) {
@@ -88,9 +117,9 @@ warn_training_rows <- function(fit, truth, marks) {
   }
 }
 
-joined_evidence <- function(chunks) {
+joined_evidence <- function(chunks, grouped) {
   each <- function(name) lapply(chunks, `[[`, name)
-  held <- pool(each("held"))
+  held <- pool(lapply(each("held"), function(held) held[grouped | names(held) != "group"]))
   if (!nrow(held)) abort("data", "No row of `newdata` has a response.")
   unlabelled <- sum(unlist(each("unlabelled")))
   if (unlabelled) inform("data", "Left out ", counted(unlabelled, "row"), " without a response.")

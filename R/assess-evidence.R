@@ -2,13 +2,16 @@
 
 #' @param held Held-out predictions.
 #' @param judging A list from `read_judging()`.
+#' @param rows A list that says what the rows' units are, as from `with_units()`.
 #' @noRd
-new_evidence <- function(held, judging) {
+new_evidence <- function(held, judging, rows) {
+  # So that a table of the rows adds up to their number.
+  if (identical(rows$weighting, "sampling")) held$weights <- held$weights / mean(held$weights)
   estimates <- all_estimates(scored_rows(held, judging$positive, judging$loss))
   list(
     measures = data.frame(measure = names(estimates), estimate = unname(estimates)),
     predictions = held, confusion = confusion_of(held), positive = judging$positive,
-    decision = judging$decision
+    decision = judging$decision, unit = unit_name(rows)
   )
 }
 
@@ -30,7 +33,7 @@ print_evidence <- function(result, subject) {
   ))
   cat("\n")
   print_rounded(measure_table(result))
-  unit <- if (is.null(held[["group"]])) "row" else "group"
+  unit <- result[["unit"]] %||% unit_name(list(groups = held[["group"]]))
   count <- counted(length(unique(held[["group"]] %||% held$row)), unit)
   say("", paste0("The limits are 95% intervals, from ", count, ", for ", subject, "."))
   if (nrow(result$confusion) <= 10) {
@@ -47,7 +50,7 @@ decision_phrase <- function(decision) {
   }
   threshold <- signif(decision$threshold %||% 0, 3)
   switch(decision$kind,
-    costs = "the class of least expected cost",
+    weights = "the class weights", costs = "the class of least expected cost",
     coverage = paste0("a set that holds the true class for ", percent(decision$target), " of rows"),
     paste(quoted(decision$positive), "at a risk of", threshold, "or more")
   )

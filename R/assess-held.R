@@ -15,6 +15,7 @@ new_held <- function(fit, x, test, decision = NULL) {
   )
   if (gives_probabilities(fit)) held$prob <- predict_probabilities(fit, x)
   held$group <- test$groups
+  held$table_row <- test$table_row
   with_decision(new_frame(held, length(test$row)), decision)
 }
 

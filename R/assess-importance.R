@@ -109,10 +109,6 @@ importance_table <- function(values, donors, raw, measure, level) {
   list(importance = `rownames<-`(table[order(-loss), ], NULL), estimate = plain$true$estimate)
 }
 
-sums_at <- function(values, places, size) {
-  replace(numeric(size), sort(unique(places)), rowsum(values, places))
-}
-
 clear_terms <- function(result) {
   result$importance$term[which(result$importance$p_value < 1 - result$level)]
 }

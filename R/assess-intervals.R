@@ -9,8 +9,9 @@
 #' @section Method:
 #' The rows, or their `groups`, are taken as independent observations. A row counts once however
 #' often it was held out, so repeated cross-validation steadies an estimate but hardly narrows its
-#' interval. Weights do not add to the sample size either. They are treated as sampling weights,
-#' with the linearised variance of a survey. So expand a table of counts to one row for each case.
+#' interval. Copies of a row count once too. Sampling weights do not add to the sample size, and get
+#' the linearised variance of a survey. In a table of counts, each case is an observation. Beyond
+#' 50,000 cases, a few are taken together, which widens the intervals.
 #' Rows in time order are taken as independent. With groups, the degrees of freedom come from those
 #' that carry the measure: a sensitivity rests on the patients who are cases, however many others
 #' there are.
@@ -139,9 +140,7 @@ greatest_limits <- function(rivals, scale, rows, level) {
 }
 
 # The rows on which the splits' models are compared with each other.
-probe_rows <- function(raw) {
-  data_rows(raw, order(raw$y)[spread_over(length(raw$y), limits$probe_rows)])
-}
+probe_rows <- function(raw) sampled_rows(raw, limits$probe_rows, order(raw$y))
 
 #' The share of the spread in the probabilities that comes from the training sample
 #' @param probes A list with each split's matrix of probabilities for the `probe_rows()`.

@@ -23,7 +23,7 @@ check_learner <- function(learner, arguments, tune, decision) {
 # Its failures complete the sentence "the learner ...".
 learner_judge <- function(learner, decision) {
   # A worker has an empty workspace, so the learner takes along what it reads from the user's.
-  if (runs_on_workers()) learner <- lean_closure(learner, 3)
+  if (runs_on_workers()) learner <- lean_closure(learner)
   pack_for_workers(learner, decision)
   function(train, test) {
     frames <- list(learner_rows(train, TRUE), learner_rows(test, FALSE))
@@ -38,6 +38,7 @@ learner_judge <- function(learner, decision) {
       weights = test$weights, prob = prob
     )
     held$group <- test$groups
+    held$table_row <- test$table_row
     with_decision(new_frame(held, length(y)), decision)
   }
 }
@@ -47,6 +48,10 @@ learner_rows <- function(raw, training) {
   columns <- as.list(frame_with(raw$frame, list()))
   ordinary <- side_inputs(raw$ordinary)
   response <- if (is.null(raw$formula)) raw$response else all.vars(raw$formula[[2]])
+  # The rows of a table of counts have become cases.
+  if (raw$tabulated && is.symbol(raw$carried$weights)) {
+    columns[[as.character(raw$carried$weights)]] <- raw$weights
+  }
   if (training) {
     if (is.null(raw$formula) || !any(response %in% names(columns))) columns[[raw$response]] <- raw$y
     apart <- optional(function(frame) as.list(frame_with(frame, list())), raw$privileged_frame)

@@ -5,7 +5,7 @@
 #' @param predicted A factor or a vector of labels, matched to `truth` by label.
 #' @param prob `NULL`, or a numeric matrix of probabilities with one column a level, as from
 #'   `predict(type = "prob")`.
-#' @param weights `NULL`, or a numeric vector: how many times each row counts.
+#' @param weights `NULL`, or a numeric vector: how much each row counts.
 #'
 #' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
 #'   it is by default the second level, as in [glm()]. With more, it may be several labels, and they

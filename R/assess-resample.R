@@ -4,9 +4,9 @@
 #' learnt from data is learnt inside the split: scaling, imputation, tuning, the transfer and the
 #' probabilities.
 #'
-#' A row is held out whole, whatever its weight, so first expand a table of counts to one row for
-#' each case. A warning says when the data look like such a table. A test row whose predictors are
-#' all missing is predicted from the training means, although [predict.lvq()] would give it `NA`.
+#' The rows of one of the `groups` are held out together, and so are [copies of a row][lvq]. A table
+#' of counts is held out case by case. A test row whose predictors are all missing is predicted as a
+#' typical row, although [predict.lvq()] would give it `NA`.
 #'
 #' @inheritParams lvq
 #' @param ... Other named arguments of [lvq()], such as `method`.
@@ -47,7 +47,8 @@
 #'   * `by_split`: a matrix of each split's measures.
 #'   * `predictions`: a data frame of the held-out rows, with their `split`, their `row` in the
 #'     data, `truth`, `predicted`, `weights` and the matrix `prob`. Also each row's `group`, and
-#'     the matrix `set`, if there are groups or sets.
+#'     the matrix `set`, if there are groups or sets. For a table of counts, `row` numbers the
+#'     cases here and in `splits`, and `table_row` is the row of the table.
 #'   * `confusion`: a table of truth against prediction, in weighted rows, summed over repeats.
 #'   * `relevances`: a data frame with the `mean` and `sd` over the fits of each column's share of
 #'     the effect, as in [relevances()]. `effects_by_split` is the matrix of each fit's shares.
@@ -152,7 +153,7 @@ aligned_maps <- function(maps) {
 }
 
 fit_digest <- function(fit, train) {
-  some <- data_rows(train, spread_over(length(train$y), limits$ranking_rows))
+  some <- sampled_rows(train, limits$ranking_rows)
   x <- model_rows(encode(fit$design, some$frame), fit)
   by_column <- function(values) stats::setNames(values, fit$design$columns)
   list(
@@ -166,12 +167,11 @@ fit_digest <- function(fit, train) {
 # What every resampling has. `helds` are the splits' held-out rows, named by the splits' numbers.
 resampled_evidence <- function(helds, study, failures) {
   judging <- study$judging
-  judging$loss <- optional(lean_closure, judging$loss, 3)
+  judging$loss <- optional(lean_closure, judging$loss)
   held <- pool(helds)
-  # So that a table of the rows adds up to their number.
-  if (study$raw$sampling) held$weights <- held$weights / mean(held$weights)
   split <- rep(as.integer(names(helds)), vapply(helds, nrow, 1L))
-  evidence <- new_evidence(new_frame(c(list(split = split), held), nrow(held)), judging)
+  held <- new_frame(c(list(split = split), held), nrow(held))
+  evidence <- new_evidence(held, judging, study$raw)
   by_split <- do.call(rbind, lapply(helds, function(held) {
     all_estimates(scored_rows(held, judging$positive, judging$loss))
   }))
@@ -179,7 +179,8 @@ resampled_evidence <- function(helds, study, failures) {
   rows <- function(split) lapply(split[c("train", "test")], function(at) study$raw$row[at])
   c(list(
     measures = evidence$measures, by_split = by_split, predictions = evidence$predictions,
-    confusion = evidence$confusion, splits = lapply(study$splits, rows), failures = failures
+    confusion = evidence$confusion, unit = evidence$unit, splits = lapply(study$splits, rows),
+    failures = failures
   ), judging)
 }
 

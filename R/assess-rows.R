@@ -21,21 +21,24 @@ ready_for_splits <- function(raw, arguments, scheme) {
   if (reads_privileged(setup$spec$transfer)) usable_privileged_rows(setup$encoded)
   raw <- with_fixed_levels(raw, setup)
   raw["time_lag"] <- list(scheme[["gap"]])
-  warn_of_counts(raw, setup$encoded$x)
-  raw$hinted <- TRUE
+  if (raw$tabulated && identical(scheme$kind, "given")) check_whole_kinds(raw, scheme)
   raw$wide <- is_wide(setup$design)
   raw$time <- expected_time(setup$encoded, setup$spec)
   fits <- c(5[is_chosen(setup$spec$transfer)], limits$ladder_fits[sizes_itself(arguments)])
   raw$time$seconds <- raw$time$seconds * max(1, sum(fits))
-  raw
+  as_cases(raw)
 }
 
-warn_of_counts <- function(raw, x) {
-  if (is_table_of_counts(raw, x)) {
-    warn(
-      "resample", "These rows look like a table of counts. A row is held out with all its cases, ",
-      "so the result will be far too poor. Give each case a row in place of `weights`, as in ",
-      "`data[rep(seq_len(nrow(data)), data$count), ]`."
+# Splits that the user gives are of a table's rows, and so cannot hold out single cases.
+check_whole_kinds <- function(raw, scheme) {
+  columns <- kind_columns(raw, all.vars(raw$formula[[2]]))
+  kind <- first_alike(column_readers(raw$frame, columns), length(raw$y))
+  parts <- function(split) any(kind[split$test] %in% kind[split$train])
+  if (any(vapply(given_splits(scheme, raw), parts, TRUE))) {
+    abort(
+      "argument", "These `splits` part the rows of a table of counts that differ only in their ",
+      "class, so each model would learn the opposite of its test rows. Give a scheme such as ",
+      "`splits_kfold()`, which holds out single cases."
     )
   }
 }

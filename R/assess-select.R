@@ -148,12 +148,12 @@ fit_terms <- function(raw, terms, arguments, link) {
 # By their mean absolute contribution. Those that a sparse fit left out follow, by how far their
 # class means lie apart.
 ranked_terms <- function(fit, raw) {
-  raw <- data_rows(raw, spread_over(length(raw$y), limits$ranking_rows))
+  raw <- sampled_rows(raw, limits$ranking_rows)
   x <- encode(fit$design, raw$frame)
   used <- colSums(raw$weights * abs(predict_contributions(fit, model_rows(x, fit))))
   summary <- core_summary(x, raw$weights)
   contrasts <- (t(fit$training$means) - summary$mean) / summary$deviation
-  apart <- between_classes(replace(contrasts, !is.finite(contrasts), 0), fit$training$counts)
+  apart <- between_classes(replace(contrasts, !is.finite(contrasts), 0), fit$training$totals)
   order(-used, -vapply(split(apart, fit$design$term), max, 1))
 }
 
@@ -161,8 +161,8 @@ ranked_terms <- function(fit, raw) {
 size_evidence <- function(helds, probes, study, measure) {
   probes <- Filter(length, probes)
   judging <- measure[c("positive", "decision")]
-  judging$loss <- optional(lean_closure, measure$loss, 3)
-  c(new_evidence(pool(helds), judging), list(
+  judging$loss <- optional(lean_closure, measure$loss)
+  c(new_evidence(pool(helds), judging, study$raw), list(
     loss = judging$loss,
     instability = instability_of(probes, study$splits[as.integer(names(probes))])
   ))
@@ -196,7 +196,8 @@ confint.lvq_selection <- function(object, parm, level = object$level, ...) {
 # The call of lvq() that makes the panel's fit. A dot would bring the dropped terms back.
 with_panel_call <- function(fit, call, raw, best) {
   own <- c("", "sizes", "splits", "tune", "measure", "level", "positive", "decision")
-  call <- c(as.list(call)[!names(call) %in% own], best)
+  call <- c(as.list(call)[!names(call) %in% own], without_groups(best))
+  call$groups <- call[["groups"]] %||% raw$carried$groups
   # A small panel may have had to lower these.
   narrowed <- intersect(c("rank", "band"), names(best))
   call[narrowed] <- fit$spec$arguments[narrowed]

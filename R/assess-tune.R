@@ -1,6 +1,6 @@
 #' Choose a model's settings by cross-validation
 #'
-#' Compares settings of the [named methods][named_methods] by cross-validation, and fits the best to
+#' Compares methods and their settings by cross-validation, and fits the best to
 #' all the rows. Poor candidates are dropped after a few splits, so most of the time goes to the
 #' good ones. [`method = "auto"`][auto] tunes itself, and does not need this.
 #'
@@ -15,7 +15,7 @@
 #' and the global and local matrix models that win on signals and images, with their prototypes,
 #' rank and penalty. It keeps within what the number of rows can support, fits its candidates
 #' roughly, and drops those that are clearly behind after as few as 150 held-out rows. The default
-#' fit of [lvq()] is always among them, so tuning is not clearly worse than none. An argument that
+#' fit of [lvq()] is always among them, and wins unless another is clearly better. An argument that
 #' you give is not searched. Under `transfer = "auto"`, the search runs without the privileged
 #' columns, and the final fit chooses the transfer.
 #'
@@ -43,7 +43,7 @@
 #' @seealso [plot.lvq_tune()]
 #' @examples
 #' set.seed(1)
-#' tuned <- lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:2, penalty = c(3, 30)))
+#' tuned <- lvq_tune(Species ~ ., iris, method = "gmlvq", grid = list(prototypes = 1:2, rank = 1:2))
 #' tuned
 #' predict(tuned, iris[c(1, 51, 101), ])
 #' @export
@@ -62,17 +62,14 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   )
   raw <- study_rows(inputs, arguments, scheme, search)
   found <- search_candidates(raw, arguments, search)
-  tuned <- new_result(c(list(fit = fit_model(raw, c(found$best, arguments))), found), "lvq_tune")
+  fit <- fit_model(raw, c(found$best, arguments))
+  found$best <- without_groups(found$best)
+  tuned <- new_result(c(list(fit = fit), found), "lvq_tune")
   call <- tidy_call(match.call(), inputs, quote(lvq::lvq_tune))
   tuned$call <- call
   call <- c(as.list(call)[!names(call) %in% c("", names(search))], tuned$best)
-  # The call no longer names the groups, so a dot in its formula would make them predictors.
-  if (length(raw$grouping) && !is.null(raw$formula)) {
-    tuned$fit$formula <- without_columns(
-      raw$formula, setdiff(raw$grouping, tuned$fit$design$needs)
-    )
-    call$formula <- lean_argument(tuned$fit$formula, "formula")
-  }
+  # The splits or a transfer may have named them.
+  call$groups <- call[["groups"]] %||% raw$carried$groups
   tuned$fit$call <- as.call(c(quote(lvq::lvq), call))
   tuned
 }
@@ -108,6 +105,15 @@ search_candidates <- function(raw, arguments, search) {
     measure = measure$name, se = results$se, positive = measure$positive,
     decision = measure$decision
   )
+}
+
+# A transfer's groups would keep the place where they were named, with its data.
+without_groups <- function(arguments) {
+  if (length(grouping_of(arguments$transfer))) {
+    arguments$transfer$groups <- list()
+    if (!is.null(arguments$transfer$folds)) arguments$transfer$folds$groups <- list()
+  }
+  arguments
 }
 
 # Choosing a transfer for every candidate in every split would multiply the cost by fifty.

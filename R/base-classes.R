@@ -64,3 +64,8 @@ cumulative <- function(probabilities, combine = `+`) {
 target_matrix <- function(y) {
   if (is.null(soft_of(y))) diag(nlevels(y))[y, , drop = FALSE] else t(soft_of(y))
 }
+
+# The sum of the values at each of `size` places.
+sums_at <- function(values, places, size) {
+  replace(numeric(size), sort(unique(places)), rowsum(as.double(values), places))
+}

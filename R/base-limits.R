@@ -9,6 +9,9 @@ limits <- list(
   # A frozen summary in a formula has no more values than this, since a fit keeps no rows.
   frozen_values = 1000,
 
+  # A summary of fewer rows than this would describe individuals.
+  least_described_rows = 5,
+
   # Rows of a sample. Each is enough that more would not change what is read from it.
   quantile_rows = 20000, # quantiles and the curves' knots
   summary_rows = 5000, # means and ranges that need two or three digits
@@ -56,6 +59,8 @@ limits <- list(
   race_rows = c(first = 600, all = 2000), quick_race_rows = c(first = 150, all = 1000),
   # A default search leaves out local metrics whose fit would take more operations than this.
   local_search_work = 4e8,
+  # A table of counts is held out case by case. Beyond so many, a few cases stay together.
+  cases = 50000,
   # Importance permutes each term again until it has judged this many rows.
   permuted_rows = 3000,
   # The jackknife of a user's measure calls it once for each row, on about this many others.

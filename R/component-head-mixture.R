@@ -21,9 +21,9 @@ mixture_scores <- function(model, distances, owner) {
 
 # Each prototype's mean share of the rows.
 prototype_shares <- function(model, x, weights, classes) {
-  rows <- spread_over(n_rows(x), limits$summary_rows)
-  shares <- core_shares(model, table_rows(x, rows), classes, FALSE, 1L)
-  drop(weights[rows] %*% shares) / sum(weights[rows])
+  sample <- weighted_sample(weights, limits$summary_rows)
+  shares <- core_shares(model, table_rows(x, sample$rows), classes, FALSE, 1L)
+  drop(sample$weights %*% shares) / sum(sample$weights)
 }
 
 register_mixture <- function(name, decision) {

@@ -15,6 +15,15 @@ new_model <- function(prototypes, class, form, omega, metric = rep(1L, length(cl
   )
 }
 
+some_prototypes <- function(model, kept) {
+  metrics <- unique(model$metric[kept])
+  model$prototypes <- model$prototypes[, kept, drop = FALSE]
+  model$class <- model$class[kept]
+  model$omega <- model$omega[metrics]
+  model$metric <- match(model$metric[kept], metrics)
+  replace(model, "offsets", list(model$offsets[kept]))
+}
+
 # Measures plain distances to some points, a column each.
 euclidean_model <- function(points) {
   new_model(points, seq_len(ncol(points)), "euclidean", list(matrix(1, 1, nrow(points))))

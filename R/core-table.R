@@ -45,6 +45,26 @@ spread_over <- function(count, most) {
   if (count <= most) seq_len(count) else as.integer(round(seq(1, count, length.out = most)))
 }
 
+#' A sample that is evenly spread over the rows' weight
+#'
+#' A heavy row is sure to be in it, and counts as often as it was hit.
+#' @param weights A numeric vector.
+#' @param most A number: the most rows to take.
+#' @return A list of the `rows` and their `weights`, whose sum is `most` times the mean weight.
+#' @noRd
+weighted_sample <- function(weights, most) {
+  if (length(weights) <= most) {
+    return(list(rows = seq_along(weights), weights = weights))
+  }
+  rows_hit(weights, spread_over(length(weights), most), mean(weights))
+}
+
+# The same for some `places`, which count along the rows' weight in steps of one `unit`.
+rows_hit <- function(weights, places, unit) {
+  hits <- rle(pmin(findInterval((places - 0.5) * unit, cumsum(weights)) + 1L, length(weights)))
+  list(rows = hits$values, weights = hits$lengths * unit)
+}
+
 # Two tables side by side. Neither may have chosen rows or been rescaled.
 joined_tables <- function(a, b) {
   new_table(c(a$arrays, b$arrays), c(a$columns, total_width(a$arrays) + b$columns))

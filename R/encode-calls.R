@@ -38,9 +38,9 @@ conform_input <- function(values, shape, name) {
 check_calls_rowwise <- function(design, data) {
   inputs <- if (length(design$calls) && nrow(data) > 1) call_inputs(design, data)
   for (name in if (length(inputs)) names(design$calls)) {
-    report_dependence(
-      paste("The term", ticked(name)), call_dependence(design$calls[[name]], inputs, design$env)
-    )
+    if (call_dependence(design$calls[[name]], inputs, design$env) != "none") {
+      warn(c("rowwise", "column"), dependence_sentence(paste("The term", ticked(name))))
+    }
   }
 }
 

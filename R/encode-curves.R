@@ -6,9 +6,8 @@
 #' @param columns An integer vector: those that have more than two values.
 #' @noRd
 new_curves <- function(x, weights, columns) {
-  rows <- spread_over(n_rows(x), limits$quantile_rows)
-  chosen <- rescale_table(table_rows(x, rows), x$center, x$scale, columns)
-  basis <- core_curve_basis(chosen, weights[rows])
+  sample <- weighted_sample(weights, limits$quantile_rows)
+  basis <- core_curve_basis(table_columns(table_rows(x, sample$rows), columns), sample$weights)
   curves <- c(basis, list(columns = columns, log_slopes = 0 * basis$means))
   some_curves(curves, basis$knots[3, ] > basis$knots[2, ])
 }

@@ -6,7 +6,11 @@
 #' @param unlabelled A flag: may the rows without a response teach?
 #' @noRd
 new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled = FALSE) {
-  c(raw[intersect(c("y", "weights", "groups", "row", "size", "time_lag"), names(raw))], list(
+  of_rows <- c(
+    "y", "weights", "weighting", "tabulated", "groups", "repeated", "row", "table_row", "size",
+    "time_lag"
+  )
+  c(raw[intersect(of_rows, names(raw))], list(
     x = add_flags(measured_table(raw, design), design), column_groups = column_groups(design),
     wide = is_wide(design),
     privileged_x = optional(encode, privileged_design, privileged_frame(raw)),

@@ -26,9 +26,11 @@ describe_sets <- function(frame, inputs, sparse, weights, set, count) {
   sets <- c(
     split(seq_along(set), new_factor(set, as.character(seq_len(count)))), list(seq_along(set))
   )
-  sets <- lapply(sets, function(rows) rows[spread_over(length(rows), limits$quantile_rows)])
   dense <- has_quartiles(measures, sparse)
-  quartiles <- core_quartiles(table_columns(x, dense), weights, sets)
+  quartiles <- do.call(rbind, lapply(sets, function(rows) {
+    sample <- weighted_sample(weights[rows], limits$quantile_rows)
+    core_quartiles(table_rows(table_columns(x, dense), rows[sample$rows]), sample$weights)
+  }))
   quartile <- function(at) {
     `[<-`(matrix(NA_real_, last, n_columns(x)), , dense, quartiles[3 * seq_len(last) - 3 + at, ])
   }
@@ -77,8 +79,6 @@ input_measures <- function(frame, inputs) {
     shapes = shapes
   )
 }
-
-is_plain_double <- function(values) is.double(values) && is_plain_number(values)
 
 variable_measures <- function(values) {
   if (is_sparse_matrix(values) || (is.matrix(values) && holds_numbers(values))) {

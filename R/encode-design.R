@@ -22,6 +22,7 @@ learn_design <- function(side, data, env, sampled = FALSE) {
     known <- intersect(names(side$levels), names(special))
     special[known] <- Map(on_levels, special[known], side$levels[known])
     design$kinds <- Map(describe_variable, special, names(special))
+    if (length(design$calls)) design <- with_hidden_inputs(design, data, values)
   }
   c(design, design_columns(design))
 }
@@ -34,12 +35,12 @@ learn_calls <- function(design, data, sampled) {
     suppressWarnings(evaluate_call(call, name, inputs, design$env))
     frozen <- freeze(call, inputs, design$env, summaries = !sampled)
     if (frozen$dependence == "outside") refuse_outside_term(name)
-    report_dependence(paste("The term", ticked(name)), frozen$dependence)
+    if (frozen$dependence == "rows") refuse_dependence(paste("The term", ticked(name)))
     design$calls[[name]] <- frozen$call
   }
   # A column may have been read only for its summary.
   design$shapes <- input_shapes(design$calls, data)
-  design
+  replace(design, "needs", list(intersect(design$needs, side_inputs(design))))
 }
 
 has_interactions <- function(design) any(lengths(design$terms) > 1)
@@ -68,14 +69,23 @@ some_terms <- function(design, kept) {
   replace(design, "needs", list(intersect(design$needs, side_inputs(design))))
 }
 
+# A frame may bring the values of `computed_terms()` along, as one that is made up must.
 variable_values <- function(design, data) {
-  columns <- frame_columns(data, design$needs)
-  if (!length(design$calls)) {
+  given <- intersect(computed_terms(design), frame_names(data))
+  columns <- frame_columns(data, c(design$needs, given))
+  calls <- design$calls[setdiff(names(design$calls), given)]
+  if (!length(calls)) {
     return(columns[design$variables])
   }
   inputs <- call_inputs(design, data)
   evaluate <- function(call, name) evaluate_call(call, name, inputs, design$env)
-  c(Map(evaluate, design$calls, names(design$calls)), columns)[design$variables]
+  c(Map(evaluate, calls, names(calls)), columns)[design$variables]
+}
+
+# The frame with all the variables that its rows are `described_by()`.
+described_frame <- function(design, frame) {
+  computed <- computed_terms(design)
+  if (length(computed)) frame_with(frame, variable_values(design, frame)[computed]) else frame
 }
 
 # The names of the table's columns, and the term that each belongs to.

@@ -10,7 +10,7 @@ with_fixed_levels <- function(raw, setup) {
   raw$frame <- with_levels(raw$frame, setup$design)
   frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
   raw[[frame]] <- with_levels(raw[[frame]], setup$privileged_design)
-  replace(raw, "memo", list(NULL))
+  replace(raw, c("memo", "checked"), list(NULL, TRUE))
 }
 
 # Text becomes factors with the design's levels.

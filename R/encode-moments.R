@@ -51,9 +51,9 @@ learn_moments <- function(data, means, axes, most = Inf, threads = 1L) {
   spectrum <- if (square) {
     leading_eigen(found$square, most)
   } else if (axes != "none") {
-    rows <- spread_over(n_rows(data$x), if (sampled) limits$spectrum_size else Inf)
-    shares <- data$weights[rows] / sum(data$weights[rows])
-    factor_spectrum(t(core_matrix(table_rows(data$x, rows)) * sqrt(shares)), most)
+    sample <- weighted_sample(data$weights, if (sampled) limits$spectrum_size else Inf)
+    rows <- core_matrix(table_rows(data$x, sample$rows))
+    factor_spectrum(t(rows * sqrt(proportions(sample$weights))), most)
   }
   list(totals = found$totals, means = found$means, spectrum = spectrum)
 }

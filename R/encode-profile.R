@@ -8,30 +8,32 @@
 #'   that have a class; and the `choices` of the other inputs. Matrix columns are in neither.
 #' @noRd
 profile_inputs <- function(frame, design, weights) {
-  rows <- spread_over(nrow(frame), limits$summary_rows)
-  some <- if (length(rows) < nrow(frame)) frame_rows(frame, rows) else frame
+  frame <- described_frame(design, frame)
+  inputs <- described_by(design)
+  sample <- weighted_sample(weights, limits$summary_rows)
+  some <- if (length(sample$rows) < nrow(frame)) frame_rows(frame, sample$rows) else frame
   # A sparse matrix has only plain numbers, which need not be taken out to be looked at.
   columns <- if (is_sparse_matrix(frame)) {
-    rlang::rep_named(design$needs, list(0))
+    rlang::rep_named(inputs, list(0))
   } else {
-    frame_columns(some, design$needs)
+    frame_columns(some, inputs)
   }
   special <- !vapply(columns, is_plain_number, TRUE)
   columns[special] <- lapply(columns[special], plain_values)
   types <- replace(
     rep("numbers", length(columns)), special, vapply(columns[special], input_type, "")
   )
-  chosen <- types == "categories" | (types == "numbers" & design$needs %in% stepwise_inputs(design))
+  chosen <- types == "categories" | (types == "numbers" & inputs %in% stepwise_inputs(design))
   numeric <- types == "numbers" & !chosen
   x <- if (is_sparse_matrix(frame)) {
-    stored_table(some, design$needs[numeric])
+    stored_table(some, inputs[numeric])
   } else if (any(numeric)) {
     new_table(lapply(unname(columns[numeric]), as.double))
   }
   list(
-    numbers = if (any(numeric)) profile_numbers(x, design$needs[numeric], weights[rows]),
+    numbers = if (any(numeric)) profile_numbers(x, inputs[numeric], sample$weights),
     shapes = lapply(columns[numeric & special], function(values) unname(values[0])),
-    choices = lapply(frame_columns(frame, design$needs[chosen]), profile_choices, weights)
+    choices = lapply(frame_columns(frame, inputs[chosen]), profile_choices, weights)
   )
 }
 
@@ -91,6 +93,7 @@ input_numbers <- function(values, name, profile) {
 # One row: each number at its mean, and each category at its commonest or middle value.
 typical_row <- function(profile, design) {
   row <- stats::setNames(rep(list(NA), length(design$needs)), design$needs)
+  row[design$hidden] <- lapply(design$shapes[design$hidden], `[`, NA_integer_)
   for (name in colnames(profile$numbers)) {
     row[[name]] <- as_input(profile$numbers["mean", name], name, profile)
   }

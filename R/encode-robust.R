@@ -2,8 +2,8 @@
 
 # Quantiles, one a row, and in a last row each column's number of distinct values.
 column_quantiles <- function(x, weights, shares = numeric()) {
-  rows <- spread_over(n_rows(x), limits$quantile_rows)
-  core_quantiles(table_rows(x, rows), weights[rows], shares)
+  sample <- weighted_sample(weights, limits$quantile_rows)
+  core_quantiles(table_rows(x, sample$rows), sample$weights, shares)
 }
 
 #' @param x A table from `encode()`.

@@ -23,7 +23,7 @@ bootstrap_changes <- function(raw, fit, contrasts, progress) {
     error = array_spread(changes)$sd * sqrt(units / (units - 1)),
     freedom = 1 / (1 / (units - 1) + 1 / (length(changes) - 1)), refits = length(changes),
     flagged = unique(term_labels(loose$design)[loose$design$term[loose$design$flags]]),
-    unit = if (is.null(raw$groups)) "row" else "group", failures = failures
+    unit = unit_name(raw), failures = failures
   )
 }
 
@@ -72,7 +72,7 @@ refitting_work <- function(raw, fit, x, contrasts) {
 # A count's cases are drawn one by one. A sampling weight goes with its row.
 resampled_weights <- function(raw) {
   weights <- raw$weights
-  if (is.null(raw$groups) && !raw$sampling) {
+  if (is.null(raw$groups) && !identical(raw$weighting, "sampling")) {
     cases <- min(round(sum(weights)), .Machine$integer.max)
     return(stats::rmultinom(1, cases, weights)[, 1] * (sum(weights) / cases))
   }

@@ -5,23 +5,22 @@
 #' @return A list with the `settings`, each a predictor's `name` and one `value` of it; the `table`
 #'   of contrasts, each with its `term`, its `start` and `end` as text, the places of the settings
 #'   that it goes `from` and `to`, and its `least_support()`; and the places of the `rows` over
-#'   which they are averaged.
+#'   which they are averaged, with the `factors` on their weights.
 #' @noRd
 read_contrasts <- function(fit, raw) {
   design <- fit$design
   profile <- profile_of(fit, NULL)
-  inputs <- intersect(c(inputs_of(design, ranked_columns(fit)), design$needs), design$needs)
+  inputs <- union(described_by(design, ranked_columns(fit)), described_by(design))
+  columns <- frame_columns(described_frame(design, raw$frame), inputs)
   check_profiled(inputs, fit, profile, "Fit its columns one by one.")
-  values <- Map(
-    contrasted_values, inputs, frame_columns(raw$frame, inputs), list(profile), list(raw$weights)
-  )
+  values <- Map(contrasted_values, inputs, columns, list(profile), list(raw$weights))
   values <- values[lengths(values) > 1]
   first <- cumsum(lengths(values)) - lengths(values) + 1
   table <- do.call(rbind, Map(function(name, own, first) {
     text <- if (is.character(own)) own else value_text(as.double(own), own[0])
     data.frame(
       term = name, start = text[1], end = text[-1], from = first, to = first + seq_along(own[-1]),
-      support = least_support(own, plain_values(frame_columns(raw$frame, name)[[1]]), raw)
+      support = least_support(own, plain_values(columns[[name]]), raw)
     )
   }, names(values), values, unname(first)))
   settings <- unlist(Map(function(name, own) {
@@ -29,11 +28,15 @@ read_contrasts <- function(fit, raw) {
   }, names(values), values), recursive = FALSE, use.names = FALSE)
   cells <- length(settings) * as.double(length(design$columns))
   most <- min(limits$summary_rows, max(limits$least_contrast_rows, limits$contrast_cells %/% cells))
-  rows <- order(raw$y)[spread_over(length(raw$y), most)]
+  sample <- weighted_sample(raw$weights[order(raw$y)], most)
+  rows <- order(raw$y)[sample$rows]
   check_memory(
     4 * cells * length(rows), "The table of effects", "Choose the terms with `lvq_select()` first"
   )
-  list(settings = settings, table = `rownames<-`(table, NULL), rows = rows)
+  list(
+    settings = settings, table = `rownames<-`(table, NULL), rows = rows,
+    factors = sample$weights / raw$weights[rows]
+  )
 }
 
 # For each contrast, the rows or groups that have its rarer level. Quartiles have rows enough.
@@ -80,7 +83,8 @@ contrasted_values <- function(name, values, profile, weights) {
 contrast_table <- function(contrasts, raw, fit) {
   rows <- plain_inputs(frame_rows(raw$frame, contrasts$rows), fit$design)
   frames <- lapply(contrasts$settings, function(setting) {
-    replace(rows, setting$name, list(rep(setting$value, nrow(rows))))
+    set <- replace(rows, setting$name, list(rep(setting$value, nrow(rows))))
+    plain_inputs(described_frame(fit$design, set), fit$design)
   })
   standardise(suppressWarnings(encode(fit$design, pool(frames))), fit$scaler)
 }
@@ -92,7 +96,7 @@ contrast_table <- function(contrasts, raw, fit) {
 #' @param weights A numeric vector, for all the rows.
 #' @noRd
 mean_changes <- function(fit, x, contrasts, weights) {
-  shares <- proportions(weights[contrasts$rows])
+  shares <- proportions(weights[contrasts$rows] * contrasts$factors)
   probabilities <- predict_probabilities(fit, bend(x, fit$model$curves))
   means <- matrix(shares %*% matrix(probabilities, length(shares)), ncol = ncol(probabilities))
   changes <- means[contrasts$table$to, , drop = FALSE] - means[contrasts$table$from, , drop = FALSE]

@@ -7,7 +7,8 @@
 #' The size of a change is the sum of the columns' moves in standard deviations, with 2 for another
 #' category. With one metric, the nearest prototype's class and plain numeric columns, that is a
 #' convex problem (Artelt and Hammer), and the answer is the smallest there is. Otherwise it is the
-#' best that a local search finds, and `NA` means that it found none. Missing values stay missing.
+#' best that a local search finds, and `NA` means that it found none. Missing values stay missing,
+#' and a text that is only the input of a term stays as it is, since the fit knows no other.
 #'
 #' This describes the model, and not the world. It does not say that changing a marker would change
 #' a patient, nor that the new combination of values could occur.
@@ -64,7 +65,7 @@ counterfactual_task <- function(fit, fixed, columns, decision, profile) {
       " is not one.", suggest(as.character(setdiff(fixed, columns)), columns)
     )
   }
-  free <- setdiff(inputs_of(fit$design, fit$scaler$active), fixed)
+  free <- setdiff(inputs_of(fit$design, fit$scaler$active), c(fixed, fit$design$hidden))
   check_profiled(free, fit, profile, "Name it in `fixed`, or fit its columns one by one.")
   numbers <- profile$numbers %||% matrix(0, 5, 0, dimnames = list(profile_fields, NULL))
   numbers <- numbers[, colnames(numbers) %in% free & numbers["spread", ] > 0, drop = FALSE]
@@ -96,7 +97,8 @@ read_targets <- function(class, x, task) {
 
 # The design's inputs in types that can take any of their values.
 plain_inputs <- function(frame, design) {
-  columns <- lapply(frame_columns(frame, design$needs), function(values) {
+  names <- c(design$needs, intersect(computed_terms(design), frame_names(frame)))
+  columns <- lapply(frame_columns(frame, names), function(values) {
     values <- plain_values(values)
     if (is.factor(values)) as.character(values) else values
   })

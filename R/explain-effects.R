@@ -10,7 +10,7 @@
 #' one step misses what happens outside it, so look at the whole curve with `plot(result$model,
 #' "effects", data = data)`. To compare ranges of your own, put the number in the data as a factor
 #' made by [cut()]. A predictor changes in all the terms that use it, such as `log(age)` and
-#' `age:sex`. The average is over at most 5,000 evenly spaced rows, and over fewer if there are
+#' `age:sex`. The average is over a sample of at most 5,000 rows, and over fewer if there are
 #' hundreds of predictors.
 #'
 #' **An effect is not a causal effect.** It compares rows that are alike in the other predictors of

@@ -50,7 +50,8 @@ profile_of <- function(fit, data) {
 
 check_profiled <- function(inputs, fit, profile, advice) {
   lacking <- setdiff(
-    intersect(inputs, fit$design$needs), c(colnames(profile$numbers), names(profile$choices))
+    intersect(inputs, described_by(fit$design)),
+    c(colnames(profile$numbers), names(profile$choices))
   )
   if (length(lacking)) {
     abort("column", ticked(lacking), " is a matrix column, which has no one value. ", advice)

@@ -172,6 +172,9 @@ margins <- function(rows, task, prototype = NULL) {
 }
 
 decision_margins <- function(decision, prob, target) {
+  if (is_weighing(decision)) {
+    return(decision_margins(decision$by, weighted_probabilities(prob, decision$of), target))
+  }
   logs <- function(values) log(pmax(values, 1e-300))
   odds <- function(side) logs(risk_of(prob, side)) - logs(risk_of(prob, !side))
   classes <- seq_len(ncol(prob))

@@ -32,8 +32,10 @@ with_story <- function(parts, fit, rows) {
 likeness_sentence <- function(fit, x) {
   class <- fit$model$class
   scores <- head_of(fit)$scores(fit$model, prototype_distances(fit, x), class)
-  member <- prototype_members(fit, x, unique(class)[which.max(scores)])
-  rows <- fit$training$subgroups$rows[member]
+  rows <- fit$training$subgroups$rows
+  among <- described_prototypes(class, rows %||% rep(1, length(class)), 1)
+  member <- prototype_members(fit$model, x, unique(class)[which.max(scores)], among)
+  rows <- rows[member]
   paste0(
     "The subgroup ", prototype_names(fit)[member],
     if (length(rows)) paste0(", which has ", counted(rows, "training row")), "."

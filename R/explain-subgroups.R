@@ -10,28 +10,29 @@
 #' from the other rows. It looks among the variables with the largest share of the effect: see
 #' [relevances()].
 #'
-#' A fit stores these summaries, and never its rows. **The summary of a very small subgroup
-#' describes individuals**, so check `.rows` before you share a fit or its output.
+#' A fit stores these summaries, and never its rows. A summary of fewer than five rows would
+#' describe individuals. So the rows of such a subgroup join the next nearest of their class, and a
+#' class of fewer than five rows is not described.
 #'
-#' Medians and shares use the rows' weights. Quartiles come from at most 20,000 evenly spaced rows
-#' of a subgroup, and a table in chunks is described by its sample.
+#' Medians and shares use the rows' weights. Quartiles come from a sample of at most 20,000 rows of
+#' a subgroup, and a table in chunks is described by its sample.
 #'
 #' @param fit A fit from [lvq()], or a result that holds one.
 #' @param data `NULL`, or a data frame with the response and the predictors, to describe its rows
-#'   without weights. Fits saved before version 0.3.0 need their training rows here.
+#'   instead. They are weighted if it has the column that the fit was weighted by.
 #' @param x A result of `subgroups()`.
 #' @param ... Must be empty.
 #' @return A data frame of class `lvq_subgroups`, with one row a prototype: its `.class`, the number
 #'   of `.rows` that it stands for, and their typical value of each variable in its own type. That
 #'   is the median of numbers and dates, the commonest value of a factor, text or a logical, and the
-#'   mean of a column that is mostly zero in a sparse table of more than 300. A prototype without
-#'   rows has `NA`.
+#'   mean of a column that is mostly zero in a sparse table of more than 300. A prototype that
+#'   is not described has `NA`.
 #'
 #'   `tidy()` has one row for each subgroup and each variable or `level`, with the `mean` or the
 #'   level's share, the `median`, the `lower` and `upper` quartiles, and the share that is
 #'   `missing`. The subgroup `"(all)"` has all the rows.
 #' @examples
-#' fit <- lvq(I(mpg > 20) ~ wt + hp + factor(cyl) + am, mtcars, method = "auto")
+#' fit <- lvq(I(mpg > 20) ~ wt + hp + factor(cyl) + am, mtcars)
 #' groups <- subgroups(fit)
 #' groups
 #' as.data.frame(groups)
@@ -77,14 +78,12 @@ subgroups_in <- function(data, fit) {
   if (length(attr(y, "unknown"))) {
     abort("labels", "`data` has the class ", quoted(attr(y, "unknown")), ", which the fit lacks.")
   }
-  labelled <- which(!is.na(y))
-  if (!length(labelled)) abort("data", "No row of `data` has a response.")
-  frame <- frame_rows(newdata_frame(data, fit$design, fit$scaler$active), labelled)
-  encoded <- list(
-    seen = model_rows(encode(fit$design, frame), fit), y = y[labelled],
-    weights = rep(1, length(labelled))
-  )
-  reading_record(fit, frame, encoded)$subgroups
+  frame <- as_frame(data, "data")
+  rows <- labelled_rows(fit, frame, y, carried_quosures(fit, frame, globalenv()))
+  rows$frame <- newdata_frame(data, fit$design, fit$scaler$active)
+  rows <- data_rows(rows, which(!is.na(y) & rows$weights > 0))
+  if (!length(rows$y)) abort("data", "No row of `data` has a response.")
+  describe_subgroups(fit, c(rows, list(seen = model_rows(encode(fit$design, rows$frame), fit))))
 }
 
 # A list with the places of each variable's measures, in the order of the ranking. A matrix's
@@ -103,7 +102,7 @@ ranked_measures <- function(record, fit) {
     if (length(own) == length(at)) at[own == column]
   }
   found <- lapply(utils::head(columns, limits$named_columns), function(column) {
-    lapply(inputs_of(design, column), of_input, column)
+    lapply(described_by(design, column), of_input, column)
   })
   unique(Filter(length, unlist(found, recursive = FALSE)))
 }

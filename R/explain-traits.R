@@ -76,15 +76,18 @@ value_text <- function(values, shape = NULL) {
 
 # The largest that have rows, each class's largest before any second, in their own order.
 shown_subgroups <- function(record, most = limits$shown_subgroups) {
-  place <- stats::ave(-record$rows, record$class, FUN = function(rows) rank(rows, TRUE, "first"))
-  sort(
-    utils::head(order(record$rows == 0, place > 1, -record$rows), min(most, sum(record$rows > 0)))
-  )
+  weight <- utils::head(record$weight, -1)
+  place <- stats::ave(-weight, record$class, FUN = function(own) rank(own, TRUE, "first"))
+  sort(utils::head(order(weight == 0, place > 1, -weight), min(most, sum(weight > 0))))
 }
 
 # Up to three variables, each by its most telling trait. `traits` has a list for each variable.
 what_sets_apart <- function(set, traits, record) {
-  size <- 1 / (1 / record$rows[set] + 1 / (sum(record$rows) - record$rows[set]))
+  if (all(is.nan(record$missing[set, ]))) {
+    return("Too few to describe.")
+  }
+  cases <- record[["cases"]] %||% record$rows
+  size <- 1 / (1 / cases[set] + 1 / sum(cases[-set]))
   best <- lapply(traits, function(own) {
     apart <- vapply(own, function(trait) trait$apart[set], 1)
     # Of several levels, the one that is commoner says more than the one that is rarer.
@@ -154,20 +157,23 @@ print.lvq_subgroups <- function(x, ...) {
   record <- attr(x, "record")
   sets <- shown_subgroups(record)
   traits <- lapply(utils::head(record$ranked, 2 * limits$shown_variables), variable_traits, record)
+  is_counted <- identical(record[["weighting"]], "counts")
+  sizes <- if (is_counted) round(utils::head(record$weight, -1)) else record$rows
+  unit <- if (is_counted) "case" else "row"
   say(paste0(
-    counted(length(record$rows), "subgroup"), " of ", counted(sum(record$rows), "row"),
+    counted(sum(record$rows > 0), "subgroup"), " of ", counted(sum(sizes), unit),
     ". Each holds one class of ", ticked(record$response), ". What sets each apart:"
   ), "")
   print_fields(stats::setNames(
     paste0(
-      vapply(record$rows[sets], counted, "", "row"), " (",
-      rough_percent(weight_shares(record)[sets]), if (is_weighted(record)) " by weight", "). ",
+      vapply(sizes[sets], counted, "", unit), " (", rough_percent(weight_shares(record)[sets]),
+      if (is_weighted(record) && !is_counted) " by weight", "). ",
       vapply(sets, what_sets_apart, "", traits, record)
     ),
     shortened(record$names[sets], 24)
   ))
   print_first_table(record, utils::head(traits, limits$shown_variables), sets)
-  others <- length(record$rows) - length(sets)
+  others <- sum(record$rows > 0) - length(sets)
   if (others) say("", paste0("tidy() also has ", counted(others, "smaller subgroup"), "."))
   if (anyDuplicated(record$class)) {
     say("", paste(

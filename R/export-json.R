@@ -19,7 +19,7 @@
 #'
 #' | Field | Holds |
 #' |---|---|
-#' | `schema`, `version` | `"lvq"`, and `1`, or `2` for `method = "auto"` or `diagonal = TRUE` |
+#' | `schema`, `version` | `"lvq"`, and the lowest version, from 1 to 3, that holds the model |
 #' | `method`, `response` | names, for the record |
 #' | `classes`, `ordered` | an array of the labels, and whether they are ranks |
 #' | `variables` | objects with `name`, `value` and `levels` |
@@ -29,6 +29,7 @@
 #' | `prototypes` | objects with `class`, `metric`, `position` and `offset` |
 #' | `probabilities` | an object with a `kind` and its parameters |
 #' | `decision` | `"nearest"`, `"mode"` or `"median"` |
+#' | `class_weights` | in version 3, perhaps an array with a number for each class |
 #'
 #' @section Predicting a row:
 #' 1. **Variables.** A `value` is a number; or an object with the name of an `input` and its `type`;
@@ -64,6 +65,8 @@
 #'      the last.
 #' 8. **The class** is that of the `"nearest"` prototype; the most probable one (`"mode"`); or the
 #'    first at which the summed probabilities reach 0.5 (`"median"`). A tie goes to the first.
+#'    For this step alone, any `class_weights` multiply the probabilities, which are then scaled to
+#'    sum to 1.
 #'
 #' @return `path`, invisibly.
 #' @seealso [lvq_sql()]
@@ -97,6 +100,8 @@ portable_model <- function(object, decision) {
   decision <- decision_for(object, decision)
   fit <- as_fit(object)
   decision <- read_decision(decision, response_of(fit)) %||% own_decision(fit)
+  weights <- if (is_weighing(decision)) as_array(decision$of)
+  if (is_weighing(decision)) decision <- decision$by
   if (is.list(decision)) {
     abort(
       "argument", "A rule from `lvq_decision()` cannot be exported. Give a string as `decision`, ",
@@ -105,8 +110,9 @@ portable_model <- function(object, decision) {
   }
   model <- fit$model
   columns <- portable_columns(fit$design, fit$scaler$active)
-  list(
-    schema = "lvq", version = if (is_wide(fit$design) || !is.null(model$temperature)) 2L else 1L,
+  is_second <- is_wide(fit$design) || !is.null(model$temperature)
+  portable <- list(
+    schema = "lvq", version = if (length(weights)) 3L else 1L + is_second,
     method = fit$spec$method, response = fit$response$name,
     classes = as.list(fit$response$levels), ordered = fit$response$ordered,
     variables = columns$variables,
@@ -122,6 +128,8 @@ portable_model <- function(object, decision) {
     }),
     probabilities = head_of(fit)$portable(fit), decision = decision
   )
+  portable$class_weights <- weights
+  portable
 }
 
 as_array <- function(values) as.list(as.double(values))

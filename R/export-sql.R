@@ -43,7 +43,10 @@ lvq_sql <- function(fit, con, ..., decision = NULL) {
   class <- if (model$decision == "nearest") {
     c(distances, list(numbered("p", sql_by_class(owners, sql_least))), sql_choice("least", labels))
   } else {
-    c(chances, sql_choice(model$decision, labels))
+    c(
+      chances, optional(sql_weighing, model$class_weights[unique(owners)]),
+      sql_choice(model$decision, labels)
+    )
   }
   places <- match(seq_along(model$classes), unique(owners))
   shares <- lapply(ifelse(is.na(places), "0 * p1", paste0("p", places)), function(p) c(chances, p))
@@ -132,6 +135,12 @@ sql_tempering <- function(temperature, intercepts) {
   classes <- seq_along(intercepts)
   logs <- sql_log(paste0("p", classes, " + 1e-300"))
   sql_shares(paste(sql_number(-temperature), "*", logs, "-", sql_number(intercepts)), classes)
+}
+
+sql_weighing <- function(weights) {
+  q <- paste0("q", seq_along(weights))
+  p <- sql_flushed(paste0("p", seq_along(weights)), 1e-30)
+  list(numbered("q", paste(sql_number(weights), "*", p)), numbered("p", paste(q, "/", sql_sum(q))))
 }
 
 sql_shares <- function(minus_logs, owners) {

@@ -49,15 +49,17 @@ memberships <- function(training, model) {
   of_class * shares / (shares %*% same_class)
 }
 
-# A prototype with less than one row goes, unless it is the largest of its class.
+# A prototype with very few rows goes. If it is the largest of its class, it stays where it is.
 subgroup_start <- function(learnt, found) {
   model <- learnt$model
-  kept <- found$weight >= 1 | found$weight == stats::ave(found$weight, model$class, FUN = max)
+  kept <- described_prototypes(model$class, found$weight)
   # An imputed value may lie outside the data, so it counts only where nothing was observed.
   means <- ifelse(
     found$observed > 1e-6 * found$weight, found$observed_sums / found$observed,
     found$sums / found$weight
   )
+  few <- found$weight < limits$least_described_rows
+  means[few, ] <- t(model$prototypes[, few, drop = FALSE])
   prototypes <- t(means[kept, , drop = FALSE])
   anchor <- learnt$resume$anchor
   anchor <- list(prototypes = prototypes, omega = anchor$omega, offsets = anchor$offsets[kept])

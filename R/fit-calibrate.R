@@ -10,16 +10,19 @@ learn_link <- function(learnt, encoded, spec, transfer, full) {
   if (length(observed_classes(encoded$y)) < length(classes)) {
     return(spec$continued$link)
   }
-  rows <- link_sample(encoded$y, length(classes), full, spec$rule$ordinal)
+  sample <- link_sample(encoded, length(classes), full, spec$rule$ordinal)
+  rows <- sample$rows
+  weights <- sample$weights
   few_rows <- sum(encoded$weights) < 10 * n_columns(learnt$training$x)
   distances <- distances_to(learnt, table_rows(encoded$x, rows), spec)
   distances <- class_distances(distances, learnt$model$class)
   if (full && few_rows && is.null(spec$continued)) {
     found <- cross_fitted(distances, rows, refit_plan(learnt, encoded, spec), transfer)
     rows <- rows[found$kept]
+    weights <- weights[found$kept]
     distances <- found$distances[found$kept, , drop = FALSE]
   }
-  members <- rows_by_class(response_rows(encoded$y, rows), encoded$weights[rows])
+  members <- rows_by_class(response_rows(encoded$y, rows), weights)
   spec$head$calibrate(
     distances[members$row, , drop = FALSE], match(members$class, classes),
     if (spec$rule$ordinal) members$weight else at_class_shares(members, encoded),
@@ -28,17 +31,22 @@ learn_link <- function(learnt, encoded, spec, transfer, full) {
 }
 
 # Rows spread over the classes. An intercept needs a few of its class, however rare.
-link_sample <- function(y, classes, full, ordinal) {
+link_sample <- function(encoded, classes, full, ordinal) {
+  y <- encoded$y
   most <- if (full) limits$link_rows else limits$rough_link_rows
   most <- max(10 * classes, min(most, limits$link_cells %/% classes))
   by_class <- order(as.integer(y), method = "radix")
-  at <- spread_over(length(y), most)
+  own <- encoded$weights[by_class]
+  sample <- weighted_sample(own, most)
+  weights <- numeric(length(y))
   if (!ordinal && length(y) > most) {
     counts <- tabulate(y, nlevels(y))
     few <- function(count, end) end - count + spread_over(count, limits$link_class_rows)
-    at <- sort(union(at, unlist(Map(few, counts, cumsum(counts)))))
+    at <- unlist(Map(few, counts, cumsum(counts)))
+    weights[at] <- pmin(own[at], mean(own))
   }
-  by_class[at]
+  weights[sample$rows] <- sample$weights
+  list(rows = by_class[weights > 0], weights = weights[weights > 0])
 }
 
 # The weights of a sample from `rows_by_class()`, with each class at its share of all the rows.

@@ -52,19 +52,23 @@ new_contest <- function(fit, owner = fit$model$class, given = integer()) {
 column_effects <- function(fit, design, x, weights) {
   work <- sum(lengths(fit$model$omega), length(fit$model$prototypes))
   most <- min(limits$summary_rows, max(limits$probe_rows, limits$effect_work %/% work))
-  rows <- spread_over(n_rows(x), most)
+  sample <- weighted_sample(weights, most)
   active <- fit$scaler$active
   sums <- core_effects(
-    fit$model, table_rows(x, rows), new_contest(fit), design$term[active], weights[rows]
+    fit$model, table_rows(x, sample$rows), new_contest(fit), design$term[active], sample$weights
   )
   replace(numeric(length(design$term)), active, sums / max(sum(sums), 1e-300))
 }
 
-# For each row, the nearest prototype of the given class; NA if that class has none.
-prototype_members <- function(fit, x, class) {
-  own <- fit$model$class
-  if (!anyDuplicated(own)) {
-    return(match(as.integer(class), own))
+#' For each row, the nearest prototype of the given class; NA if that class has none
+#' @param model A list from `new_model()`.
+#' @param x A table from `model_rows()`.
+#' @param class A factor, or its codes.
+#' @param among An integer vector: the prototypes to choose from.
+#' @noRd
+prototype_members <- function(model, x, class, among = seq_along(model$class)) {
+  if (!anyDuplicated(model$class[among])) {
+    return(among[match(as.integer(class), model$class[among])])
   }
-  core_members(fit$model, x, as.integer(class), thread_count(fit$spec$control))
+  among[core_members(some_prototypes(model, among), x, as.integer(class), 1L)]
 }

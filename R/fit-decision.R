@@ -43,6 +43,9 @@ decided_classes <- function(decision, prob) {
   if (identical(decision, "median")) {
     return(as.integer(1 + rowSums(cumulative(prob) < 0.5)))
   }
+  if (is_weighing(decision)) {
+    return(decided_classes(decision$by, weighted_probabilities(prob, decision$of)))
+  }
   scores <- if (identical(decision, "mode")) {
     prob
   } else if (decision$kind == "costs") {
@@ -53,6 +56,12 @@ decided_classes <- function(decision, prob) {
     prob + 2 * outer(risk_of(prob, positive) >= decision$threshold, positive, `==`)
   }
   max.col(scores, "first")
+}
+
+is_weighing <- function(decision) is.list(decision) && decision$kind == "weights"
+
+weighted_probabilities <- function(prob, weights) {
+  if (is.null(weights)) prob else proportions(scale_columns(prob, weights + 1e-300), 1)
 }
 
 risk_of <- function(prob, positive) rowSums(prob[, positive, drop = FALSE])

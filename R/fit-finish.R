@@ -11,12 +11,23 @@ finish_model <- function(learnt, spec, temperature = 1) {
     if (is.null(spec$continued)) learnt <- averaged(learnt, spec)
     learnt <- with_calibration(learnt, spec, temperature)
   }
+  if (is.null(spec$head$calibrate)) learnt$model <- with_class_weights(learnt, spec)
   if (!spec$sparse) {
     return(learnt)
   }
   used <- rowSums(metric_diagonals(learnt$model)) > 0
   # A model that uses no column keeps one, at no relevance.
   with_columns(learnt, which(used | (seq_along(used) == 1 & !any(used))))
+}
+
+# Class weights belong to the decision. A likelihood that was trained under them has multiplied each
+# class's odds by its weight, which its offsets now undo.
+with_class_weights <- function(learnt, spec) {
+  model <- learnt$model
+  trained <- learnt$training$class_factors
+  if (!is.null(trained)) model$offsets <- model$offsets - log_class_weights(trained, model$class)
+  model$class_weights <- class_factors(spec$decision_weights, learnt$training$totals)
+  model
 }
 
 # The columns that go are then treated like constant ones, also in the imputation.
@@ -46,9 +57,9 @@ with_columns <- function(learnt, kept) {
 without_idle_prototypes <- function(learnt, spec) {
   model <- learnt$model
   training <- learnt$training
-  rows <- spread_over(n_rows(training$x), limits$summary_rows)
-  weights <- training$weights[rows]
-  x <- bend(table_rows(training$x, rows), model$curves)
+  sample <- weighted_sample(training$weights, limits$summary_rows)
+  weights <- sample$weights
+  x <- bend(table_rows(training$x, sample$rows), model$curves)
   shares <- spec$head$shares(model, x, weights, nlevels(training$y))
   host <- coinciding_hosts(model, shares)
   kept <- sort(unique(host))
@@ -63,11 +74,8 @@ without_idle_prototypes <- function(learnt, spec) {
     own
   }
   learnt$resume$anchor <- merged(learnt$resume$anchor)
-  learnt$model <- merged(model)
-  kept <- kept[busy]
-  learnt$model$class <- model$class[kept]
-  learnt$model$omega <- model$omega[unique(model$metric[kept])]
-  learnt$model$metric <- metric_owners(model$class[kept], spec$local)
+  learnt$model <- some_prototypes(model, kept[busy])
+  learnt$model[c("prototypes", "offsets")] <- merged(model)[c("prototypes", "offsets")]
   learnt
 }
 

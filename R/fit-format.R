@@ -41,6 +41,9 @@ from_format_2 <- function(fit) {
 from_format_3 <- function(fit) {
   fit$spec$arguments$method <- fit$spec$method
   if (is.call(fit$call)) fit$call$method <- fit$spec$method
+  fit$training$totals <- as.double(fit$training$counts)
+  fit$weighting <- fit$spec$control$weights
+  fit$carried <- list(groups = if (is.symbol(fit$call$groups)) fit$call$groups)
   replace(fit, "format", 4L)
 }
 

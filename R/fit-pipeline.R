@@ -25,6 +25,7 @@ fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled =
   }
   fit["privileged"] <- list(privileged_record(raw, setup, learnt, choice, if (both_sides) teachers))
   if (record) fit$training <- training_record(fit, learnt, setup, raw)
+  if (record && is.null(spec$continued)) fit$resume$anchor <- private_anchor(fit, encoded)
   fit
 }
 
@@ -55,6 +56,7 @@ new_fit <- function(raw, setup, learnt) {
       call = raw$response_call
     ),
     design = setup$design, scaler = learnt$scaler, model = learnt$model, resume = learnt$resume,
+    weighting = raw$weighting, carried = raw$carried,
     link = NULL, history = learnt$history, converged = learnt$converged, privileged = NULL,
     training = NULL
   )
@@ -78,8 +80,8 @@ read_training_data <- function(inputs, arguments) {
 
 # The model arguments that bear on the rows: a transfer's groups, and what the weights mean.
 with_row_settings <- function(inputs, arguments) {
-  lent <- if (inherits(arguments$start, "lvq")) validate_fit(arguments$start)$spec$control
-  inputs$weights_are <- read_control(arguments$control)$weights %||% lent$weights
+  lent <- if (inherits(arguments$start, "lvq")) validate_fit(arguments$start)$weighting
+  inputs$weighting <- read_control(arguments$control)$weights %||% lent
   with_groups_of(inputs, arguments["transfer"])
 }
 
@@ -121,11 +123,11 @@ read_setup <- function(raw, arguments) {
     model_spec(arguments, raw, design, continued),
     lvq_error_argument = function(error) if (sizes_itself(asked)) suggest_method(error, asked, raw)
   )
-  if (is.null(arguments$ordinal)) hint_at_order(raw)
   if (spec$rule$ordinal) class(raw$y) <- c("ordered", "factor")
   privileged_design <- if (reads_privileged(spec$transfer)) {
     learn_design(raw$privileged, privileged_frame(raw), raw$privileged_env, !is.null(raw$stream))
   }
+  if (!raw$checked) check_whole_table(raw, spec, design, privileged_design)
   if (!is.null(raw$stream)) check_stream_size(raw, design, spec)
   unlabelled <- transfer_of(spec$transfer)$unlabelled && takes_soft_targets(spec)
   encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, unlabelled)
@@ -156,8 +158,18 @@ suggest_method <- function(error, arguments, raw) {
   }
 }
 
+# What need not be asked again of the rows of a fold.
+check_whole_table <- function(raw, spec, design, privileged_design) {
+  if (is.null(spec$arguments$ordinal)) hint_at_order(raw)
+  # A sample has a row of every level, however many rows there are.
+  if (is.null(spec$continued) && !isFALSE(raw$stream$whole)) {
+    check_no_identifiers(design, raw$ordinary, raw$frame)
+    check_no_identifiers(privileged_design, raw$privileged, privileged_frame(raw))
+  }
+}
+
 hint_at_order <- function(raw) {
-  if (raw$numbered && !raw$hinted && nlevels(raw$y) > 2 && !is.ordered(raw$y)) {
+  if (raw$numbered && is.null(soft_of(raw$y)) && nlevels(raw$y) > 2 && !is.ordered(raw$y)) {
     inform(
       "response", "The numbers in ", ticked(raw$response), " are taken as unordered classes. If ",
       "their order matters, use `ordered()` or `ordinal = TRUE`."

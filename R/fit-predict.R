@@ -46,8 +46,13 @@ warn_far_rows <- function(fit, table) {
   }
 }
 
-# What `decision = NULL` stands for.
-own_decision <- function(fit) head_of(fit)$decision(fit)
+# What `decision = NULL` stands for. Under class weights it is a rule, which weighs the
+# probabilities and then decides `by` a string.
+own_decision <- function(fit) {
+  by <- head_of(fit)$decision(fit)
+  weights <- fit$model$class_weights
+  if (is.null(weights) || by == "nearest") by else list(kind = "weights", by = by, of = weights)
+}
 
 prototype_distances <- function(fit, x) {
   checked_distances(fit$model, x, thread_count(fit$spec$control))
@@ -79,11 +84,11 @@ gives_probabilities <- function(fit) is.null(head_of(fit)$calibrate) || !is.null
 
 # The lead of the best class over the next: in relative distance, or in probability.
 predict_margin <- function(fit, x) {
-  by_distance <- own_decision(fit) == "nearest"
+  by_distance <- identical(own_decision(fit), "nearest")
   scores <- if (by_distance) {
     class_distances(prototype_distances(fit, x), fit$model$class)
   } else {
-    -predict_probabilities(fit, x)
+    -weighted_probabilities(predict_probabilities(fit, x), fit$model$class_weights)
   }
   winners <- cbind(seq_len(nrow(scores)), max.col(-scores, "first"))
   first <- scores[winners]
@@ -114,38 +119,6 @@ prototype_names <- function(fit) {
 }
 
 prototype_classes <- function(fit) response_of(fit, fit$model$class)
-
-# The response as the fit's formula reads it from a frame; NULL if the frame does not have it.
-response_in <- function(fit, data) {
-  code <- fit$response[["call"]] %||% fit$formula[[2]]
-  env <- environment(fit$formula)
-  # In train$y, the y is no column, and would give the training labels whatever the rows.
-  outside <- setdiff(names_read(code)$variables, frame_names(data))
-  # The formulas of case_when() read columns too.
-  unquoted <- do.call(substitute, list(code, list(`~` = quote(list))))
-  reads_rows <- any(names_read(unquoted)$variables %in% frame_names(data))
-  is_known <- are_values_in(outside, env) | outside %in% c(names(env), names(baseenv()))
-  if (!reads_rows || !all(is_known)) {
-    return(NULL)
-  }
-  evaluate <- function(rows) evaluate_response(code, rows, env, fit$response$name)
-  if (identical(check_rowwise(fit$formula[[2]], "response", data, evaluate), "outside")) {
-    abort(
-      "response", "The response ", ticked(fit$response$name), " reads rows from outside the data. ",
-      "Make it a column, or give the true classes as `truth`."
-    )
-  }
-  evaluate(data)
-}
-
-# Labels as the fit's factor. Those that it does not know become NA, and are its attribute
-# "unknown".
-as_fit_classes <- function(y, fit) {
-  name <- fit$response$name
-  labels <- as_labels(if (is_soft_response(y)) soft_classes(y, name) else response_values(y, name))
-  codes <- match(labels, fit$response$levels)
-  structure(response_of(fit, codes), unknown = unique(labels[is.na(codes) & !is_blank(labels)]))
-}
 
 # A fit keeps no rows, but other rows would hardly agree in all of these.
 row_marks <- function(fit, table, x = model_rows(table, fit)) {

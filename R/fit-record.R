@@ -18,46 +18,20 @@ training_record <- function(fit, learnt, setup, raw) {
   tally$ranges[, unseen] <- rep(centre[unseen], each = 2)
   before <- setup$spec$continued$training
   means <- if (own_means) original_units(learnt$training$means, scaler)
+  means <- means %||% (tally$sums / tally$observed)
+  means[individuals(encoded, encoded$y, nlevels(encoded$y)) < limits$least_described_rows, ] <- NA
   c(
     list(
       rows = tally$rows, dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
-      kept = learnt$kept,
-      means = means %||% (tally$sums / tally$observed),
+      kept = learnt$kept, means = means,
       ranges = optional(wider_ranges, (before %||% tally)$ranges, tally$ranges),
       profile = before$profile %||% profile_inputs(raw$frame, setup$design, encoded$weights),
-      fewer = any(short_classes(learnt$training$start, setup$spec))
+      fewer = any(short_classes(learnt$training$start, setup$spec)),
+      effects = column_effects(fit, fit$design, encoded$seen, encoded$weights),
+      subgroups = describe_subgroups(fit, c(encoded, raw["frame"]))
     ),
-    reading_record(fit, raw$frame, encoded, tally$members),
-    tally[c("counts", "filled", "predicted", "wins", "right_wins")],
+    tally[c("counts", "totals", "filled", "predicted", "wins", "right_wins")],
     lapply(tally[c("shares", "error", "mae")], `/`, tally$weight)
-  )
-}
-
-#' What a reader needs of the rows: each column's `effects`, and the prototypes' `subgroups`
-#' @param fit A fit, which needs no record.
-#' @param frame A frame.
-#' @param encoded Its encoded data, with their `model_rows()` as `seen`.
-#' @param members `NULL`, or the whole table's `member_totals()` if these rows are only a sample.
-#' @noRd
-reading_record <- function(fit, frame, encoded, members = NULL) {
-  count <- length(fit$model$class)
-  member <- prototype_members(fit, encoded$seen, encoded$y)
-  sparse <- fit$design$columns[fit$scaler[["sparse"]]]
-  subgroups <- describe_sets(frame, fit$design$needs, sparse, encoded$weights, member, count)
-  members <- members %||% list(rows = tabulate(member, count))
-  subgroups[names(members)] <- members
-  list(
-    effects = column_effects(fit, fit$design, encoded$seen, encoded$weights), subgroups = subgroups
-  )
-}
-
-# Each prototype's `rows` and `weight`, and last the weight of all.
-member_totals <- function(fit, x, encoded) {
-  count <- length(fit$model$class)
-  member <- new_factor(prototype_members(fit, x, encoded$y), as.character(seq_len(count)))
-  list(
-    rows = tabulate(member, count),
-    weight = c(class_totals(member, encoded$weights), sum(encoded$weights))
   )
 }
 
@@ -72,15 +46,16 @@ tally_rows <- function(encoded, fit, means) {
   weights <- encoded$weights
   model <- fit$model
   winners <- core_winners(model, x, thread_count(fit$spec$control))
-  predicted <- if (own_decision(fit) == "nearest") model$class[winners] else predict_class(fit, x)
+  is_nearest <- identical(own_decision(fit), "nearest")
+  predicted <- if (is_nearest) model$class[winners] else predict_class(fit, x)
   errors <- abs(as.integer(predicted) - as.integer(y))
   size <- length(model$class)
   c(if (means) class_sums(encoded$x, y, weights)[c("sums", "observed")], list(
     rows = length(winners), weight = sum(weights), filled = missing_cells(encoded),
+    totals = class_totals(y, weights),
     counts = tabulate(rows_by_class(y, weights)$class, nlevels(y)), ranges = core_ranges(encoded$x),
     predicted = tabulate(predicted, nlevels(y)), wins = tabulate(winners, size),
     right_wins = tabulate(winners[model$class[winners] == as.integer(y)], size),
-    members = if (is.null(encoded[["seen"]])) member_totals(fit, x, encoded),
     shares = if (is.null(head_of(fit)$shares)) {
       class_totals(new_factor(winners, as.character(seq_len(size))), weights)
     } else {

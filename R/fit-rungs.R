@@ -3,14 +3,12 @@
 # An environment with what a climb needs. It collects the arguments that it has `seen`, and the
 # outcomes of the rungs that it has `tried`. Once there are any, it is `at` one of them.
 new_ladder <- function(raw, arguments, setup) {
-  is_counts <- is.null(raw$time_lag) && is_table_of_counts(raw, setup$encoded$x)
-  if (is_counts) raw <- as_cases(raw, limits$ladder_rows / 2)
+  raw <- as_cases(raw, limits$ladder_rows / 2)
   table <- ladder_size(raw, setup$design)
-  raw <- data_rows(raw, spread_over(length(raw$y), limits$ladder_rows))
+  raw <- sampled_rows(raw, limits$ladder_rows)
   splits <- ladder_splits(raw)
   rows <- as.integer(unlist(lapply(splits, `[[`, "test")))
   totals <- class_totals(raw$y, raw$weights)
-  factors <- class_factors(setup$spec$class_weights, totals)
   y <- response_rows(raw$y, rows)
   arguments$control <- read_control(arguments$control)
   list2env(list(
@@ -18,11 +16,8 @@ new_ladder <- function(raw, arguments, setup) {
     folds = lapply(splits, split_sides, data = raw, memo = TRUE),
     ordinal = setup$spec$rule$ordinal, seen = list(), tried = list(),
     first_count = max(length(setup$spec$points$class), sum(setup$spec$prototypes)),
-    shares = proportions(totals * (factors %||% 1)), target = target_matrix(y),
-    held = list(
-      weights = weighted_targets(y, raw$weights[rows], factors)$weights, row = raw$row[rows],
-      group = raw$groups[rows]
-    )
+    shares = proportions(totals), target = target_matrix(y),
+    held = list(weights = raw$weights[rows], row = raw$row[rows], group = raw$groups[rows])
   ))
 }
 

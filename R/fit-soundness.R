@@ -37,7 +37,7 @@ is_sound_design <- function(design, fit) {
   inputs <- unlist(lapply(design$calls, all.vars))
   read <- unlist(lapply(design$calls, function(call) names_read(call)$variables))
   all(
-    design$needs %in% (design$positions %||% design$needs),
+    design$needs %in% (design$positions %||% design$needs), design$hidden %in% design$needs,
     are_texts(design$needs), is.environment(design$env), rlang::is_bool(design$unnamed),
     design$variables %in% c(design$needs, names(design$calls)), vapply(design$calls, is.call, TRUE),
     setequal(names(design$shapes), intersect(inputs, design$needs)),
@@ -111,6 +111,7 @@ is_sound_model <- function(model, fit) {
     !method_of(fit$spec)$sizes_itself ||
       identical(dim(model$averages), c(length(model$class), length(fit$design$columns))),
     metric_of(model)$wide == is_wide(fit$design),
+    is.null(model$class_weights) || are_finite(model$class_weights, length(fit$response$levels)),
     !any(fit$scaler[["sparse"]][fit$scaler$active[model$curves$columns]]),
     is.null(model$curves) || are_sound_curves(model$curves, columns)
   )
@@ -147,7 +148,7 @@ is_sound_training <- function(training, fit) {
     training$kept < length(fit$history), are_counts(training$counts, classes),
     are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
     is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term))),
-    are_finite(training$effects, length(fit$design$term)),
+    are_finite(training$effects, length(fit$design$term)), are_finite(training$totals, classes),
     is.null(training$ranges) ||
       are_finite(training$ranges[, active, drop = FALSE], c(2, length(active)))
   )
@@ -170,8 +171,9 @@ is_sound_subgroups <- function(record, fit) {
   has_shape <- function(values) is.double(values) && identical(dim(values), c(count + 1L, size))
   all(
     are_counts(record$rows, count), are_finite(record$weight, count + 1),
-    record$weight >= 0, record$variable %in% fit$design$needs, is.character(record$level),
-    is.list(record$shapes),
+    are_finite(record[["cases"]] %||% numeric(count), count),
+    record$weight >= 0, record$variable %in% described_by(fit$design),
+    is.character(record$level), is.list(record$shapes),
     lengths(record[c("level", "spread", "ranges")]) == size * c(1, 1, 2),
     vapply(record[c("mean", "missing", "lower", "median", "upper")], has_shape, TRUE)
   )
@@ -207,5 +209,7 @@ soundness <- list(
   response = is_sound_response, spec = is_sound_spec, design = is_sound_design,
   scaler = is_sound_scaler, model = is_sound_model, resume = is_sound_resume,
   link = function(link, fit) head_of(fit)$is_sound(fit), training = is_sound_training,
+  carried = function(carried, fit) is.list(carried %||% list()),
+  weighting = function(weighting, fit) is_one_of(weighting %||% "counts", c("counts", "sampling")),
   privileged = is_sound_privileged, size = is_sound_size
 )

@@ -49,7 +49,7 @@ reserved_columns <- function(inputs) {
 tidy_call <- function(call, inputs, own = quote(lvq::lvq)) {
   for (name in names(inputs$moved)) names(call)[names(call) == name] <- inputs$moved[[name]]
   if (is.function(call[[1]])) call[[1]] <- own
-  for (name in names(call)[-1]) call[name] <- list(lean_argument(call[[name]], name))
+  for (name in setdiff(names(call), "")) call[name] <- list(lean_argument(call[[name]], name))
   call
 }
 
@@ -57,11 +57,32 @@ lean_argument <- function(value, name) {
   if (inherits(value, "formula")) {
     return(as.call(as.list(value)))
   }
-  holds_rows <- any(
-    name %in% c("x", "y", "data", "weights", "subset", "groups", "start"),
-    length(dim(value)) == 2, length(grouping_of(value)) > 0,
-    is.list(value) && inherits(value[["cluster"]], "cluster")
+  if (is_data_written_out(value, name)) as.name(paste0("<", name, ">")) else value
+}
+
+# A setting is a few plain values, or a package's function. Anything else may hold rows.
+is_data_written_out <- function(value, name) {
+  if (inherits(value, "formula")) {
+    return(!is.null(rlang::get_expr(value)))
+  }
+  switch(typeof(value),
+    `NULL` = , symbol = , builtin = , special = FALSE,
+    closure = !isNamespace(environment(value)),
+    environment = TRUE,
+    language = {
+      inner <- Filter(Negate(rlang::is_scalar_atomic), as.list(value))
+      !is_call_to(value, "function") && any(vapply(inner, is_data_written_out, TRUE, name))
+    },
+    is_table_written_out(value, name)
   )
-  written_out <- !is.language(value) && !is.null(value)
-  if (holds_rows && written_out) as.name(paste0("<", name, ">")) else value
+}
+
+is_table_written_out <- function(value, name) {
+  by_row <- c("x", "y", "data", "weights", "subset", "groups", "start")
+  is_own_list <- is.list(value) && (!is.data.frame(value) || name == "grid")
+  any(
+    name %in% by_row, inherits(value, "cluster"),
+    name == "splits" & is.atomic(value) & length(value) > 1,
+    if (is_own_list) vapply(value, is_data_written_out, TRUE, name) else length(dim(value)) == 2
+  )
 }

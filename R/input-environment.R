@@ -1,18 +1,25 @@
 # What a fit keeps of the place where its formula was written.
 
 # An environment with copies of the few objects that the calls need, so that a fit does not keep
-# the caller's data. What packages provide is left to them.
-lean_environment <- function(calls, env, columns) {
+# the caller's data. What packages provide is left to them. The user's functions pass through
+# `change`.
+lean_environment <- function(calls, env, columns, change = identity) {
   if (!length(calls)) {
     return(topenv(env))
   }
-  variables <- unlist(lapply(calls, all.vars))
+  # all.vars() would miss the `a` of f(a)(b).
+  read <- function(call) c(all.vars(call), names_read(unclass(call))$variables)
+  variables <- unlist(lapply(calls, read))
   functions <- unlist(lapply(calls, function(call) setdiff(all.names(call), all.vars(call))))
-  environment_with(setdiff(variables, columns), functions, env)
+  found <- users_objects(setdiff(variables, columns), functions, env)
+  if (!length(found)) {
+    return(topenv(env))
+  }
+  list2env(lapply(found, lean_closure, change), parent = topenv(env))
 }
 
-# The user's functions get such an environment too, down to a depth that ends any recursion.
-environment_with <- function(variables, functions, env, depth = 3) {
+# The objects of these names, as `env` sees them, short of those that packages provide.
+users_objects <- function(variables, functions, env) {
   top <- topenv(env)
   found <- list()
   while (!identical(env, emptyenv()) && (!identical(env, top) || identical(env, globalenv()))) {
@@ -22,16 +29,27 @@ environment_with <- function(variables, functions, env, depth = 3) {
     found <- c(found, here[names(here) %in% variables | vapply(here, is.function, TRUE)])
     env <- if (identical(env, top)) emptyenv() else parent.env(env)
   }
-  if (length(found)) list2env(lapply(found, lean_closure, depth), parent = top) else top
+  found
 }
 
-lean_closure <- function(value, depth) {
-  if (typeof(value) == "closure" && depth > 0) {
-    used <- names_read(call("function", formals(value), body(value)))
-    home <- environment_with(used$variables, used$functions, environment(value), depth - 1)
-    environment(value) <- home
+# A function with such an environment. `callers` has those that are being copied, each as its
+# `original` and its `lean` copy, so that a recursive one finds itself.
+lean_closure <- function(value, change = identity, callers = list()) {
+  if (typeof(value) != "closure" || isNamespace(environment(value))) {
+    return(value)
   }
-  value
+  caller <- Find(function(caller) identical(caller$original, value), callers)
+  if (!is.null(caller)) {
+    return(caller$lean)
+  }
+  # Its source would bring the whole of its file along.
+  lean <- change(utils::removeSource(value))
+  used <- names_read(call("function", formals(lean), body(lean)))
+  found <- users_objects(used$variables, used$functions, environment(value))
+  environment(lean) <- new.env(parent = topenv(environment(value)))
+  callers <- c(callers, list(list(original = value, lean = lean)))
+  list2env(lapply(found, lean_closure, change, callers), environment(lean))
+  lean
 }
 
 #' The `variables` and `functions` that some code may look up outside itself

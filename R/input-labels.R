@@ -89,6 +89,12 @@ first_number <- function(labels) {
   if (any(found < 0)) NA else as.numeric(regmatches(labels, found))
 }
 
+# Whether nearly every row has a value of its own.
+is_identifier <- function(values) {
+  values <- values[!is.na(values)]
+  length(unique(values)) > max(10, 0.8 * length(values))
+}
+
 #' Refuse text that would become a crowd of meaningless indicators
 #' @param values A character vector.
 #' @param labels A character vector: its distinct values.
@@ -105,7 +111,7 @@ check_text <- function(values, labels, name) {
     )
   }
   check_text_numbers(labels, name)
-  if (length(labels) > 0.8 * sum(!is.na(match(values, labels)))) {
+  if (is_identifier(match(values, labels))) {
     abort(
       "column", ticked(name), " has a different text in nearly every row, such as ",
       quoted(labels[1]), ". Leave an identifier out with ", removal(name), " in the formula."

@@ -5,26 +5,52 @@
 #' @param ordinary,privileged Sides from `read_side()`; the second may be `NULL`.
 #' @param env,privileged_env Environments, in which each side's calls are evaluated.
 #' @return A list of these and of the fields that later steps fill in: the response `y`, its
-#'   name and its frozen call; `weights` and `groups`; each `row`'s number among the `size` that the
+#'   name and its frozen call; `weights` and `groups`, with what `with_units()` and
+#'   `carried_arguments()` say of them; each `row`'s number among the `size` that the
 #'   user gave; the `unlabelled` rows, which have no response; and for a sample of a table in
-#'   chunks, the `stream`.
+#'   chunks, the `stream`. Rows that are cut from a table that was `checked` need no remarks.
 #' @noRd
 new_raw_data <- function(frame, privileged_frame, ordinary, privileged, env, privileged_env) {
   c(as.list(environment()), list(
     formula = NULL, y = NULL, response = NULL, response_call = NULL, numbered = FALSE,
     invented_levels = FALSE, size = nrow(frame), row = seq_len(nrow(frame)), weights = NULL,
-    groups = NULL, grouping = NULL, time_lag = NULL, unlabelled = NULL, dropped = 0L, hinted = FALSE
+    weighting = NULL, tabulated = FALSE, groups = NULL, repeated = FALSE, carried = NULL,
+    time_lag = NULL, unlabelled = NULL, dropped = 0L, checked = FALSE
   ))
 }
 
 read_raw_data <- function(inputs) {
-  raw <- if (is.null(inputs$formula)) read_xy(inputs) else read_formula(inputs)
-  raw$grouping <- intersect(unlist(lapply(inputs$groups, all.vars)), frame_names(raw$frame))
+  raw <- self_contained(if (is.null(inputs$formula)) read_xy(inputs) else read_formula(inputs))
   check_sides(raw)
-  raw$weights <- read_weights(evaluate_in(inputs$weights, raw$frame, "weights"), raw$size)
+  weights <- evaluate_in(inputs$weights, raw$frame, "weights")
+  raw$weights <- read_weights(weights, raw$size)
   raw["groups"] <- list(optional(group_numbers, group_values(inputs$groups, raw$frame)))
+  raw$carried <- carried_arguments(inputs, raw)
   raw <- data_rows(raw, read_subset(evaluate_in(inputs$subset, raw$frame, "subset"), raw$size))
-  with_scaled_weights(keep_usable_rows(raw, inputs$na_action), inputs$weights_are)
+  used <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
+  raw["weighting"] <- list(
+    inputs$weighting %||% declared_weighting(weights) %||%
+      guess_weighting(raw, used, all.vars(raw$formula[[2]]))
+  )
+  apart <- privileged_frame(raw)
+  privileged <- intersect(side_inputs(raw$privileged), frame_names(apart))
+  raw <- with_units(raw, c(telling_readers(raw$frame, used), column_readers(apart, privileged)))
+  with_scaled_weights(keep_usable_rows(raw, inputs$na_action))
+}
+
+# The `weights` and `groups` as code that finds them among the columns of other rows. Groups that
+# came from elsewhere are only marked.
+carried_arguments <- function(inputs, raw) {
+  from_columns <- function(quosure) {
+    code <- rlang::quo_squash(quosure)
+    if (is_call_to(code, c("$", "[["))) code <- as.name(as.character(code[[3]])[1])
+    is_own <- length(all.vars(code)) && all(all.vars(code) %in% frame_names(raw$frame))
+    if (is_own && !is_data_written_out(code, "groups")) code
+  }
+  groups <- if (anyDuplicated(raw$groups)) {
+    Find(length, lapply(inputs$groups, from_columns)) %||% as.name("<groups>")
+  }
+  list(weights = from_columns(inputs$weights), groups = groups)
 }
 
 read_formula <- function(inputs) {
@@ -37,12 +63,7 @@ read_formula <- function(inputs) {
   raw <- formula_sides(inputs, data)
   frozen <- frozen_response(computed, data, env)
   if (!identical(frozen$call, response)) raw$response_call <- frozen$call
-  # The fit must not keep the table of a response such as train$y.
-  own <- if (!identical(frozen$dependence, "outside")) Filter(is.call, list(response))
-  calls <- c(own, raw$ordinary$calls, raw$privileged$calls)
-  raw$formula <- `environment<-`(
-    inputs$formula, lean_environment(calls, env, frame_names(raw$frame))
-  )
+  raw$formula <- `environment<-`(inputs$formula, env)
   named <- intersect(all.vars(response), frame_names(raw$frame))
   raw <- with_response(raw, y, variable_name(response))
   check_response_apart(raw, if (length(named)) named else copies_of_response(raw))
@@ -116,11 +137,7 @@ read_sides <- function(pieces, source, data, taken, env) {
   }
   data <- with_outside_columns(data, ordinary, env)
   if (is.null(source$frame)) data <- with_outside_columns(data, privileged, source$env %||% env)
-  home <- function(side, env) lean_environment(side$calls, env, frame_names(data))
-  new_raw_data(
-    data, source$frame, ordinary, privileged, home(ordinary, env),
-    home(privileged, source$env %||% env)
-  )
+  new_raw_data(data, source$frame, ordinary, privileged, env, source$env %||% env)
 }
 
 # As in lm(), a variable may live beside the formula. It becomes a column, so prediction needs it.

@@ -48,8 +48,8 @@ with_response <- function(raw, y, name) {
   }
   raw$response <- name
   if (soft) {
-    # The columns' order can serve as the classes', and needs no hint.
-    return(replace(raw, c("y", "numbered", "hinted"), list(y, TRUE, TRUE)))
+    # The columns' order can serve as the classes'.
+    return(replace(raw, c("y", "numbered"), list(y, TRUE)))
   }
   raw$numbered <- is.numeric(y) || is.logical(y)
   raw$invented_levels <- !is.factor(y)

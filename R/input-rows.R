@@ -9,7 +9,7 @@ data_rows <- function(data, rows) {
   data$memo <- NULL
   takers <- list(
     frame = frame_rows, privileged_frame = frame_rows, x = table_rows, privileged_x = table_rows,
-    y = response_rows, weights = `[`, groups = `[`, row = `[`
+    y = response_rows, weights = `[`, groups = `[`, row = `[`, table_row = `[`
   )
   for (field in intersect(names(takers), names(data)[lengths(data) > 0])) {
     data[[field]] <- takers[[field]](data[[field]], rows)

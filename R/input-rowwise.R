@@ -99,42 +99,32 @@ unclass_values <- function(x) {
   if (is.factor(x)) as.character(x) else unclass(densely(plain_values(x)))
 }
 
-#' Warn of a computation that depends on the other rows. In a table in chunks that is an error.
-#' @param subject A string: what it is.
-#' @param dependence A string from `row_dependence()`.
-#' @noRd
-report_dependence <- function(subject, dependence) {
-  if (dependence != "none") {
-    warn(
-      c("rowwise", "column"), subject, " depends on the other rows, so a row's value changes with ",
-      "the rows beside it. Write out its constants and levels, or make it a column."
-    )
-  }
+# `subject` says what it is.
+dependence_sentence <- function(subject) {
+  paste(subject, "depends on the other rows, so a row's value changes with the rows beside it.")
 }
 
-# Each chunk would follow a rule of its own.
-refusing_dependence <- function(code) {
-  withCallingHandlers(code, lvq_warning_rowwise = function(warning) {
-    abort("column", conditionMessage(warning), " As it is, it cannot stream.")
-  })
+refuse_dependence <- function(subject) {
+  abort(
+    c("rowwise", "column"), dependence_sentence(subject), " Write out its constants and levels, ",
+    "or make it a column."
+  )
 }
 
-#' Check the response, or an argument that is computed from the columns
+#' Refuse a response or an argument that must be computed for each row alone, and is not
 #' @param code An expression or a quosure.
 #' @param name A string: the argument.
 #' @param frame A frame.
 #' @param evaluate A function of such a frame that gives the values.
-#' @return What `row_dependence()` found.
 #' @noRd
 check_rowwise <- function(code, name, frame, evaluate = function(x) evaluate_in(code, x, name)) {
   expr <- rlang::quo_squash(code)
   used <- columns_used(expr, frame)
   if (is.null(expr) || (is.symbol(expr) && length(used))) {
-    return("none")
+    return()
   }
   frame <- new_frame(frame_columns(frame, used), nrow(frame))
-  dependence <- if (length(evaluate(frame))) row_dependence(evaluate, frame) else "none"
-  subject <- paste0("The ", name, ", ", ticked(rlang::expr_text(expr, nlines = 1)), ",")
-  report_dependence(subject, dependence)
-  dependence
+  if (length(evaluate(frame)) && row_dependence(evaluate, frame) != "none") {
+    refuse_dependence(paste0("The ", name, ", ", ticked(rlang::expr_text(expr, nlines = 1)), ","))
+  }
 }

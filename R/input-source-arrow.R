@@ -2,6 +2,29 @@
 # at a time, and Parquet files do without it.
 
 open_arrow <- function(data, columns) {
+  source <- arrow_chunks(data, columns)
+  if (!reads_csv(data)) {
+    return(source)
+  }
+  replace(source, "chunk", list(function(i) {
+    chunk <- source$chunk(i)
+    if (!is.null(chunk)) new_chunk(without_na_text, list(read_chunk(chunk)), chunk$file)
+  }))
+}
+
+reads_csv <- function(data) {
+  if (inherits(data, "arrow_dplyr_query")) {
+    return(reads_csv(data$.data))
+  }
+  inherits(data, "FileSystemDataset") && data$format$type == "csv"
+}
+
+# R writes a missing value as NA, which Arrow takes for one only in a column of numbers.
+without_na_text <- function(rows) {
+  frame_with(rows, lapply(Filter(is.character, rows), function(x) replace(x, x %in% "NA", NA)))
+}
+
+arrow_chunks <- function(data, columns) {
   if (!inherits(data, "FileSystemDataset") || data$filesystem$type_name != "local") {
     return(scanned_chunks(list(NULL), function(file) batch_reader(data, columns), columns))
   }
@@ -38,8 +61,7 @@ csv_advice <- paste(
 
 # Arrow reads a header with another separator as one long name.
 check_csv_header <- function(data, names) {
-  is_csv <- inherits(data, "FileSystemDataset") && data$format$type == "csv"
-  if (is_csv && length(names) == 1 && grepl("[;\t|,]", names)) {
+  if (reads_csv(data) && length(names) == 1 && grepl("[;\t|,]", names)) {
     abort("column", "The file has one column, called ", quoted(names), ". ", csv_advice)
   }
 }

@@ -12,7 +12,7 @@
 #' @section What is exact:
 #' Each chunk is read once. The levels, the scaling's means and deviations, imputation, the flags,
 #' the principal axes, the class means and every step of training come from all the rows, whatever
-#' their order. So the default fit is the one that memory would give, to the solver's tolerance.
+#' their order. So a fit by `"gmlvq"` is the one that memory would give, to the solver's tolerance.
 #' Beyond 500 columns imputation is learnt from the sample, and so are the axes unless the metric
 #' has full rank and the rows outnumber the columns.
 #'
@@ -43,7 +43,8 @@
 #' Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
 #' hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
 #' file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with `subset`. A column
-#' without a name, such as the row names that [write.csv()] writes, is left out.
+#' without a name, such as the row names that [write.csv()] writes, is left out. The text `NA` in a
+#' CSV file is a missing value, as it is for [read.csv()].
 #'
 #' @section The order of predictions:
 #' [predict()] gives them in the order of the source's rows, which is that of `arrange()` if you
@@ -62,8 +63,8 @@
 #' @seealso `vignette("large-tables")`
 #' @examples
 #' chunks <- lvq_chunks(function(i) iris[(i - 1) * 50 + 1:50, ], 3)
-#' fit <- lvq(Species ~ ., chunks)
-#' all.equal(prototypes(fit), prototypes(lvq(Species ~ ., iris)))
+#' fit <- lvq(Species ~ ., chunks, method = "gmlvq")
+#' all.equal(prototypes(fit), prototypes(lvq(Species ~ ., iris, method = "gmlvq")))
 #' table(predict(fit, chunks))
 #' @export
 lvq_chunks <- function(read, n) {
@@ -86,7 +87,7 @@ print.lvq_chunks <- function(x, ...) {
 #' @noRd
 open_source <- function(data, choose, remote = FALSE) {
   if (inherits(data, "lvq_chunks")) {
-    read <- if (remote) lean_closure(data$read, 3) else data$read
+    read <- if (remote) lean_closure(data$read) else data$read
     return(listed_chunks(lapply(seq_len(data$n), function(i) new_chunk(read, list(i)))))
   }
   lazy <- inherits(data, "tbl_lazy")

@@ -70,7 +70,7 @@ read_splits <- function(splits, name) {
   } else if (inherits(splits, c("rset", "rsplit"))) {
     read_rsample(splits, name)
   } else if (rlang::is_bare_list(splits) && length(splits)) {
-    warn_test_folds(splits, name)
+    check_training_lists(splits, name)
     if ("test" %in% names(splits)) splits <- list(splits)
     new_splits("given", splits = lapply(splits, read_given_split, name))
   } else {
@@ -105,17 +105,17 @@ read_rsample <- function(set, name) {
 }
 
 # caret::createFolds() gives test rows unless it is asked for the others.
-warn_test_folds <- function(splits, name) {
+check_training_lists <- function(splits, name) {
   rows <- if (all(vapply(splits, is_whole, TRUE))) unlist(splits)
   if (length(splits) < 3 || !length(rows) || "test" %in% names(splits)) {
     return()
   }
   times <- table(rows)
-  if (all(times == times[1], lengths(splits) < length(times) / 2, length(times) == max(rows))) {
-    warn(
-      "resample", ticked(name), " is taken as training rows, but looks like folds of test rows: ",
-      "each model learns from ", round(100 * mean(lengths(splits)) / length(times)), "% of them. ",
-      "Use `caret::createFolds(returnTrain = TRUE)`, or give each fold as `list(test = )`."
+  if (all(times == times[1]) && mean(lengths(splits)) < length(times) / 2) {
+    abort(
+      "argument", ticked(name), " is a list of training rows, but looks like folds of test rows. ",
+      "Give each fold as `list(test = )`, or use `caret::createFolds(returnTrain = TRUE)`. If ",
+      "they are training rows, give each as `list(train = )`."
     )
   }
 }
@@ -153,21 +153,25 @@ make_splits <- function(scheme, raw) {
     kfold = repeated(function(i) lapply(deal_folds(raw$y, units, scheme, i), holding)),
     holdout = repeated(function(i) list(holding(draw_share(raw$y, units, scheme)))),
     loo = lapply(unique(units), holding),
-    rolling = rolling_splits(raw$row, scheme),
+    rolling = rolling_splits(raw$table_row %||% raw$row, scheme),
     given = given_splits(scheme, raw)
   )
   splits <- unname(Filter(function(split) length(split$train) && length(split$test), splits))
   if (!length(splits)) abort("argument", "No split has rows both to train on and to test.")
-  if (scheme$kind %in% c("given", "rolling")) warn_cut_groups(splits, raw$groups)
+  if (scheme$kind %in% c("given", "rolling")) warn_cut_groups(splits, raw)
   splits
 }
 
-warn_cut_groups <- function(splits, groups) {
-  cuts <- function(split) any(groups[split$test] %in% groups[split$train])
-  if (any(vapply(splits, cuts, TRUE))) {
+# A few copies among many rows hardly flatter a model.
+warn_cut_groups <- function(splits, raw) {
+  cuts <- function(split) sum(raw$groups[split$test] %in% raw$groups[split$train])
+  tests <- sum(lengths(lapply(splits, `[[`, "test")))
+  if (sum(vapply(splits, cuts, 1)) > 0.05 * tests * isTRUE(raw$repeated)) {
     warn(
-      "resample", "These splits put rows of one group in both training and test, so they do not ",
-      "show how the model does on new groups. For that, use `splits_kfold()`."
+      "resample", "These splits put ",
+      if (isTRUE(raw$repeated)) "copies of one row" else "rows of one group",
+      " in both training and test, so they do not show how the model does on new ",
+      if (isTRUE(raw$repeated)) "rows" else "groups", ". For that, use `splits_kfold()`."
     )
   }
 }
@@ -219,13 +223,14 @@ given_splits <- function(scheme, raw) {
   if (max(unlist(scheme$splits)) > raw$size || (scheme$size %||% raw$size) != raw$size) {
     abort("argument", "The given splits do not fit the data's ", counted(raw$size, "row"), ".")
   }
+  numbers <- raw$table_row %||% raw$row
+  places <- split(seq_along(numbers), new_factor(numbers, as.character(seq_len(raw$size))))
   lapply(scheme$splits, function(split) {
-    train <- split$train %||% setdiff(raw$row, split$test)
-    train <- match(train, raw$row)
-    test <- raw$row %in% (split$test %||% setdiff(raw$row, split$train))
+    train <- unlist(places[split$train %||% setdiff(numbers, split$test)], use.names = FALSE)
+    test <- numbers %in% (split$test %||% setdiff(numbers, split$train))
     others <- raw$unlabelled$row
     barred <- setdiff(others, split$train %||% setdiff(others, split$test))
-    list(train = train[!is.na(train)], test = which(test), barred = barred)
+    list(train = train, test = which(test), barred = barred)
   })
 }
 

@@ -53,6 +53,8 @@ is_plain_number <- function(values) {
   (is.numeric(values) || is.logical(values)) && !is.object(values) && is.null(dim(values))
 }
 
+is_plain_double <- function(values) is.double(values) && is_plain_number(values)
+
 holds_numbers <- function(values) {
   is_sparse_matrix(values) ||
     ((is.numeric(values) || is.logical(values)) && length(dim(values)) <= 2)

@@ -28,16 +28,17 @@ plot_effects <- function(fit, data, terms, n) {
 effect_inputs <- function(fit, profile, terms, n) {
   design <- fit$design
   labels <- term_labels(design)
-  used <- inputs_of(design, ranked_columns(fit))
+  known <- described_by(design)
+  used <- described_by(design, ranked_columns(fit))
   check_profiled(used, fit, profile, "Fit its columns one by one.")
   if (is.null(terms)) {
-    return(utils::head(intersect(used, design$needs), n %||% 6))
+    return(utils::head(used, n %||% 6))
   }
-  check_terms(terms, c(design$needs, labels))
+  check_terms(terms, c(known, labels))
   inputs <- lapply(terms, function(term) {
-    if (term %in% design$needs) term else inputs_of(design, match(match(term, labels), design$term))
+    if (term %in% known) term else described_by(design, match(match(term, labels), design$term))
   })
-  inputs <- intersect(unlist(inputs), design$needs)
+  inputs <- unique(unlist(inputs))
   check_profiled(inputs, fit, profile, "Fit its columns one by one.")
   inputs
 }

@@ -56,10 +56,15 @@ sliced_distances <- function(model, axes, places) {
 # One column a class, the greatest for the class that is predicted.
 region_scores <- function(fit, distances) {
   decision <- own_decision(fit)
-  if (decision == "nearest") {
+  if (identical(decision, "nearest")) {
     return(-class_distances(distances, fit$model$class))
   }
   scores <- head_of(fit)$scores(fit$model, distances, fit$model$class)
+  if (is_weighing(decision)) {
+    logs <- log_class_weights(decision$of, unique(fit$model$class))
+    scores <- scores + rep(logs, each = nrow(scores))
+    decision <- decision$by
+  }
   if (decision != "median") {
     return(scores)
   }

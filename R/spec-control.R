@@ -25,12 +25,9 @@
 #' @param diagonal A flag: give each column a weight of its own, beside the `rank` directions of a
 #'   matrix method? This is the metric for many columns, factors of many levels and sparse
 #'   matrices. See [wide_tables].
-#' @param weights A string: what the `weights` of [lvq()] mean. By default they are `"counts"`: a
-#'   weight of 2 is a row that was seen twice. Counts that average below 1 are scaled up to average
-#'   1. `"sampling"` is for survey weights, which say how many people a row stands for. Their scale
-#'   then does not matter, and the rows count as Kish's effective sample size,
-#'   `sum(w)^2 / sum(w^2)`. Give a survey's clusters as `groups`. Strata are ignored, which makes
-#'   intervals somewhat too wide.
+#' @param weights A string: what the `weights` of [lvq()] mean, which by default follows from the
+#'   rows. Under `"counts"`, a weight of 2 is a row that was seen twice, and counts that average
+#'   below 1 are scaled up to average 1. Under `"sampling"`, only their proportions matter.
 #' @param log_det A number: the weight of a term that keeps a matrix metric from collapsing to few
 #'   directions. Try 0.01.
 #' @param batch_size A whole number: the rows in one of Adam's batches.
@@ -50,7 +47,7 @@
 #'
 #' @return A list of class `lvq_control`, for the `control` argument of [lvq()].
 #' @examples
-#' lvq(Species ~ ., iris, control = lvq_control(solver = "online", epochs = 20))
+#' lvq(Species ~ ., iris, method = "gmlvq", control = lvq_control(solver = "online", epochs = 20))
 #' @export
 lvq_control <- function(..., solver = NULL, epochs = NULL, learn_rate = NULL, activation = NULL,
                         slope = NULL, kernel = NULL, neural_gas = NULL, local = NULL,

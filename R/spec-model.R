@@ -17,6 +17,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   solver <- control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"
   may_be_local <- is_local(method) || method$sizes_itself
   columns <- length(design$columns)
+  class_weights <- optional(read_class_weights, arguments$class_weights, raw$y)
   most <- if (is_wide(design)) max(1, limits$wide_prototype_values %/% (columns * nlevels(raw$y)))
   spec <- list(
     method = method$name,
@@ -32,7 +33,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     rank = optional(check_width, arguments$rank, "rank", 1, columns),
     band = optional(check_width, arguments$band, "band", 0, columns),
     penalty = optional(check_number, arguments$penalty, "penalty"),
-    class_weights = optional(read_class_weights, arguments$class_weights, raw$y),
+    class_weights = if (!method$sizes_itself) class_weights, decision_weights = class_weights,
     scale = read_scale(scale_of(list(method = method$name, arguments = arguments))),
     curves = optional(check_flag, arguments$curves, "curves"),
     sparsity = optional(check_number, arguments$sparsity, "sparsity"),

@@ -22,8 +22,8 @@
 #' @return A list of class `lvq_ordinal`, for the `ordinal` argument of [lvq()].
 #' @examples
 #' cars <- transform(mtcars, cyl = ordered(cyl))
-#' lvq(cyl ~ mpg + hp + wt, cars, ordinal = ordinal_pairs(tolerance = 0))
-#' lvq(cyl ~ mpg + hp + wt, cars, ordinal = ordinal_sums(widths = c(1, 3, 3)))
+#' lvq(cyl ~ mpg + hp + wt, cars, method = "gmlvq", ordinal = ordinal_pairs(tolerance = 0))
+#' lvq(cyl ~ mpg + hp + wt, cars, method = "gmlvq", ordinal = ordinal_sums(widths = c(1, 3, 3)))
 #' @export
 ordinal_pairs <- function(tolerance = NULL, widths = c(1, 5, 3)) {
   new_ordinal("pairs", tolerance, widths)

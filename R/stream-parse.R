@@ -64,11 +64,10 @@ usable_chunk <- function(frame, sides, inputs) {
   raw$weights <- read_weights(given("weights"), nrow(frame))
   subset <- given("subset")
   if (is.numeric(subset)) abort("argument", "A numeric `subset` cannot stream. Use a logical one.")
-  refusing_dependence({
-    check_rowwise(inputs$formula[[2]], "response", frame, response)
-    for (name in c("weights", "subset")) check_rowwise(inputs[[name]], name, frame)
-    for (groups in inputs$groups) check_rowwise(groups, "groups", frame)
-  })
+  # Each chunk would follow a rule of its own.
+  check_rowwise(inputs$formula[[2]], "response", frame, response)
+  for (name in c("weights", "subset")) check_rowwise(inputs[[name]], name, frame)
+  for (groups in inputs$groups) check_rowwise(groups, "groups", frame)
   data_rows(raw, read_subset(subset, nrow(frame)))
 }
 

@@ -12,12 +12,14 @@ open_stream <- function(workers, inputs) {
   shapes <- common_shapes(summaries)
   counts <- by_stratum(summaries, "counts")
   if (sum(counts) > .Machine$integer.max) abort("data", "The table has over 2^31 - 1 rows.")
-  sums <- lapply(c("labelled", "weight", "square"), function(name) sum(each(name)))
-  unit <- do.call(weight_unit, c(list(inputs$weights_are), sums))
-  picks <- Map(c, stratified_picks(counts, length(shapes)), example_picks(summaries))
+  totals <- by_stratum(summaries, "totals")
+  picks <- Map(c, stratified_picks(counts, totals, length(shapes)), example_picks(summaries))
   drawn <- over_chunks(workers, picked_rows_of, list(picks, shapes), c, "Sampling")
-  totals <- colSums(by_stratum(summaries, "totals"))
-  raw <- sample_as_raw(drawn, summaries[[1]]$names, inputs, totals, unit)
+  raw <- sample_as_raw(drawn, summaries[[1]]$names, inputs, colSums(totals))
+  sums <- lapply(c("labelled", "weight", "square"), function(name) sum(each(name)))
+  unit <- do.call(weight_unit, c(list(raw$weighting), sums))
+  raw$weights <- raw$weights / unit
+  if (!is.null(raw$unlabelled)) raw$unlabelled$weights <- raw$unlabelled$weights / unit
   raw$dropped <- as.integer(sum(each("dropped")))
   sampled <- lapply(drawn, `[[`, "row")
   raw$stream <- new_stream(
@@ -62,20 +64,23 @@ by_stratum <- function(summaries, field) {
   do.call(rbind, lapply(summaries, function(own) replace(zeros, names(own$counts), own[[field]])))
 }
 
-# For each chunk, a list of the `ranks` to take within each stratum.
-stratified_picks <- function(counts, columns) {
+# For each chunk, the `places` to take within each stratum, as `rows_hit()` takes them with their
+# `units`. A stratum that is taken `whole` needs none. `counts` and `weights` are by stratum.
+stratified_picks <- function(counts, weights, columns) {
   totals <- colSums(counts)
   privileged <- startsWith(names(totals), "+")
   useful <- names(totals) != "-?"
   share <- max(limits$least_chunk_rows, min(limits$sample_rows, limits$sample_cells / columns)) /
     sum(totals[useful])
   least <- privileged * limits$teacher_rows / max(1, sum(totals[privileged] > 0))
-  wanted <- Map(spread_over, totals, ceiling(pmax(share * totals, least, limits$sample_class_rows)))
-  wanted[!useful] <- list(integer())
-  before <- rbind(0, apply(counts, 2, cumsum))
+  sizes <- useful * ceiling(pmax(share * totals, least, limits$sample_class_rows))
+  wanted <- Map(spread_over, totals, sizes)
+  units <- colSums(weights) / pmax(totals, 1)
+  before <- t(t(rbind(0, apply(weights, 2, cumsum))) / pmax(units, 1e-300))
   lapply(seq_len(nrow(counts)), function(i) {
-    own <- function(ranks, from, to) ranks[ranks > from & ranks <= to] - from
-    list(ranks = Map(own, wanted, before[i, ], before[i + 1, ]))
+    own <- function(places, from, to) places[places - 0.5 >= from & places - 0.5 < to] - from
+    places <- Map(own, wanted, before[i, ], before[i + 1, ])
+    list(places = places, units = units, whole = sizes >= totals)
   })
 }
 
@@ -102,14 +107,26 @@ picked_rows_of <- function(chunk, store, picks, shapes) {
   kept <- stored_rows(chunk)
   own <- picks[[chunk$number]]
   members <- split(seq_along(kept$strata), kept$strata)
-  rows <- sort(unique(c(own$rows, unlist(Map(`[`, members, own$ranks[names(members)])))))
+  weights <- 0 * kept$weights
+  # A row that only shows a level stands for no others.
+  weights[own$rows] <- pmin(kept$weights, own$units[as.character(kept$strata)])[own$rows]
+  for (stratum in names(members)) {
+    at <- members[[stratum]]
+    hit <- if (own$whole[[stratum]]) {
+      list(rows = TRUE, weights = kept$weights[at])
+    } else {
+      rows_hit(kept$weights[at], own$places[[stratum]], own$units[[stratum]])
+    }
+    if (length(at)) weights[at[hit$rows]] <- hit$weights
+  }
+  rows <- which(weights > 0)
   list(list(
     frame = conformed_frame(frame_rows(kept$frame, rows), shapes),
-    weights = kept$weights[rows], strata = as.character(kept$strata[rows]), row = rows
+    weights = weights[rows], strata = as.character(kept$strata[rows]), row = rows
   ))
 }
 
-sample_as_raw <- function(drawn, names, inputs, totals, unit) {
+sample_as_raw <- function(drawn, names, inputs, totals) {
   each <- function(name) unname(lapply(drawn, `[[`, name))
   frame <- pool(each("frame"))
   frame <- padded_frame(frame, setdiff(names, frame_names(frame)))
@@ -119,8 +136,8 @@ sample_as_raw <- function(drawn, names, inputs, totals, unit) {
   raw <- read_raw_data(inputs)
   weights <- unlist(each("weights"))
   strata <- unlist(each("strata"))
-  raw$weights <- at_table_shares(weights[raw$row], strata[raw$row], totals) / unit
-  if (!is.null(raw$unlabelled)) raw$unlabelled$weights <- weights[raw$unlabelled$row] / unit
+  raw$weights <- at_table_shares(weights[raw$row], strata[raw$row], totals)
+  if (!is.null(raw$unlabelled)) raw$unlabelled$weights <- weights[raw$unlabelled$row]
   raw
 }
 

@@ -76,8 +76,9 @@ class_centres <- function(training, counts) {
   members <- rows_by_class(training$y, training$case_weights)
   compact <- compact_columns(training)
   cluster <- function(at, count) {
-    at <- at[spread_over(length(at), max(limits$kmeans_rows, 50 * count))]
-    kmeans_centres(table_rows(training$x, members$row[at]), members$weight[at], count, compact)
+    sample <- weighted_sample(members$weight[at], max(limits$kmeans_rows, 50 * count))
+    rows <- members$row[at[sample$rows]]
+    kmeans_centres(table_rows(training$x, rows), sample$weights, count, compact)
   }
   by_class <- split(seq_along(members$row), new_factor(members$class, levels(training$y)))
   centres <- Map(cluster, by_class[seen], counts[seen])
@@ -107,6 +108,9 @@ anchor_at <- function(model) {
 # share that is gone, or a small chunk would undo what the others taught.
 continued_start <- function(fit, spec, weight) {
   model <- fit$model
+  if (!is.null(spec$class_weights) && !is.null(model$class_weights)) {
+    model$offsets <- model$offsets + log_class_weights(model$class_weights, model$class)
+  }
   gone <- max(0, 1 - weight / fit$resume$weight)
   anchor <- fit$resume$anchor %||% recovered_anchor(fit)
   towards <- function(old, new) if (length(old)) old + gone * (new - old)

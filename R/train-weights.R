@@ -20,3 +20,8 @@ weighted_targets <- function(y, weights, factors) {
   }
   list(labels = core_labels(y, soft), weights = weights)
 }
+
+# For each prototype. A class without rows has a weight of 0, which changed nothing.
+log_class_weights <- function(factors, class) {
+  if (is.null(factors)) 0 else log(replace(factors, factors == 0, 1))[class]
+}

@@ -91,16 +91,23 @@ fold_costs <- function(train, test, spec, candidates) {
 
 # Rows with privileged values come first, up to half of the subsample. Each class has its share.
 choice_subsample <- function(encoded) {
-  kept <- spread_over(length(encoded$unlabelled$row), limits$transfer_choice_rows / 4)
-  encoded["unlabelled"] <- list(optional_rows(encoded$unlabelled, kept))
+  encoded <- as_cases(encoded)
+  extra <- optional(sampled_rows, encoded$unlabelled, limits$transfer_choice_rows / 4)
+  encoded["unlabelled"] <- list(extra)
   if (length(encoded$y) <= limits$transfer_choice_rows) {
     return(encoded)
   }
-  some <- function(rows, most) rows[order(encoded$y[rows])][spread_over(length(rows), most)]
+  weights <- 0 * encoded$weights
+  take <- function(rows, most) {
+    rows <- rows[order(encoded$y[rows])]
+    sample <- weighted_sample(encoded$weights[rows], most)
+    replace(weights, rows[sample$rows], sample$weights)
+  }
   blank <- blank_rows(encoded$privileged_x)
   room <- limits$transfer_choice_rows - min(length(blank), limits$transfer_choice_rows / 2)
-  taught <- some(observed_rows(encoded$privileged_x), room)
-  data_rows(encoded, sort(c(taught, some(blank, limits$transfer_choice_rows - length(taught)))))
+  weights <- take(observed_rows(encoded$privileged_x), room)
+  weights <- take(blank, limits$transfer_choice_rows - sum(weights > 0))
+  data_rows(replace(encoded, "weights", list(weights)), which(weights > 0))
 }
 
 # Rows are dealt to the folds in an order that comes from their values, another in each repeat.

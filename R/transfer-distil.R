@@ -24,8 +24,9 @@ distillation <- function(encoded, ordinal) {
     learn_scaling(list(x = x, weights = all$weights), "robust")
   })
   known <- data_rows(encoded, labelled)
-  fitted <- teacher_sample(known$y, n_columns(scaled[[1]]$data$x) + n_columns(scaled[[2]]$data$x))
-  known <- data_rows(known, fitted)
+  sample <- teacher_sample(known, n_columns(scaled[[1]]$data$x) + n_columns(scaled[[2]]$data$x))
+  fitted <- sample$rows
+  known <- replace(data_rows(known, fitted), "weights", list(sample$weights))
   sides <- lapply(scaled, function(side) table_rows(side$data$x, fitted))
   kernel <- gaussian_kernel(sides[[2]])
   target <- target_matrix(known$y)
@@ -55,10 +56,12 @@ teacher_probabilities <- function(teacher, encoded) {
 }
 
 # A sample in which each class has its share.
-teacher_sample <- function(y, columns) {
-  by_class <- order(as.integer(y), method = "radix")
+teacher_sample <- function(known, columns) {
+  by_class <- order(as.integer(known$y), method = "radix")
   most <- if (columns > limits$spectrum_size) limits$spectrum_size else limits$teacher_rows
-  sort(by_class[spread_over(length(y), most)])
+  sample <- weighted_sample(known$weights[by_class], most)
+  rows <- by_class[sample$rows]
+  list(rows = sort(rows), weights = sample$weights[order(rows)])
 }
 
 # A Gaussian kernel as features. It is exact at its landmarks, and so for as many labelled rows.

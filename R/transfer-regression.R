@@ -28,13 +28,14 @@ ridge_regression <- function(z, target, weights) {
   }
   products <- crossprod(axes$vectors, moments[own, -own, drop = FALSE])
   # Every row fits the coefficients, but a few thousand are enough to judge a ridge.
-  rows <- spread_over(nrow(z), limits$summary_rows)
+  sample <- weighted_sample(weights, limits$summary_rows)
+  rows <- sample$rows
   scores <- core_project(table_rows(as_table(z), rows), axes$vectors)
   error_at <- function(ridge) {
     shrinkage <- 1 / (axes$values + ridge)
     leverage <- 1 / sum(weights) + drop(scores^2 %*% shrinkage)
     residuals <- target[rows, , drop = FALSE] - core_project(as_table(scores), shrinkage * products)
-    sum(weights[rows] * rowSums(residuals^2) / (1 - pmin(weights[rows], 1) * leverage)^2)
+    sum(sample$weights * rowSums(residuals^2) / (1 - pmin(weights[rows], 1) * leverage)^2)
   }
   ridges <- mean(axes$values) * 10^seq(-6, 2, by = 0.5)
   ridge <- ridges[which.min(vapply(ridges, error_at, 1))]

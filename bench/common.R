@@ -24,11 +24,11 @@ side_by_side <- function(works, runs = 5) {
 }
 
 #' The seconds of one cost and gradient: the difference between 21 of them and one, over 20
-#' @param formula,data,... As in `lvq()`.
-pass_seconds <- function(formula, data, ...) {
+#' @param formula,data,...,method As in `lvq()`.
+pass_seconds <- function(formula, data, ..., method = "gmlvq") {
   internal <- asNamespace("lvq")
   raw <- internal$read_raw_data(internal$new_inputs(formula, data))
-  setup <- internal$read_setup(raw, list(...))
+  setup <- internal$read_setup(raw, list(..., method = method))
   ready <- internal$prepare_training(setup$encoded, setup$spec)
   run <- internal$core_problem(ready, setup$spec)
   start <- numeric(length(unlist(run$inner[c("prototypes", "omega")])))

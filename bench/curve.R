@@ -16,7 +16,8 @@ true_error <- function(labels, privileged, transfer, new) {
   mean(replicate(200, {
     data <- taught_table(training_rows, privileged)
     data$y[-seq_len(labels)] <- NA
-    mean(predict(suppressMessages(lvq(y ~ . | p, data, transfer = transfer)), new) != new$y)
+    fit <- suppressMessages(lvq(y ~ . | p, data, transfer = transfer, method = "gmlvq"))
+    mean(predict(fit, new) != new$y)
   }))
 }
 
@@ -32,7 +33,7 @@ answers <- function(privileged, transfer, tables = 40) {
   truth <- true_worth(privileged, transfer)
   found <- do.call(rbind, replicate(tables, simplify = FALSE, {
     data <- taught_table(rows, privileged)
-    lvq_learning_curve(y ~ . | p, data, sizes = labels, transfer = transfer)$worth
+    lvq_learning_curve(y ~ . | p, data, sizes = labels, transfer = transfer, method = "gmlvq")$worth
   }))
   or <- function(values, beyond) replace(values, is.na(values), beyond)
   c(

@@ -48,7 +48,9 @@ true_effects <- function(data, design, population) {
 
 effect_hits <- function(design, population) {
   data <- effect_table(design)
-  found <- suppressWarnings(lvq_effects(y ~ . - id, data, groups = if (design$groups) data$id))
+  found <- suppressWarnings(
+    lvq_effects(y ~ . - id, data, groups = if (design$groups) data$id, method = "gmlvq")
+  )
   truth <- true_effects(data, design, population)
   effects <- found$effects[found$effects$class %in% found$shown, ]
   own <- split(effects, effects$term)[rownames(truth)]

@@ -36,11 +36,14 @@ one_table <- function(draw, population) {
   data <- draw()
   groups <- if (anyDuplicated(data$id)) data$id
   resample <- function(times) {
-    lvq_resample(y ~ . - id, data, splits = splits_kfold(5, times, groups))
+    lvq_resample(y ~ . - id, data, splits = splits_kfold(5, times, groups), method = "gmlvq")
   }
   once <- resample(1)
-  fit <- lvq(y ~ . - id, data[once$splits[[1]]$train, ])
-  sets <- predict(lvq(y ~ . - id, data), population, decision = lvq_decision(once, coverage = 0.9))
+  fit <- lvq(y ~ . - id, data[once$splits[[1]]$train, ], method = "gmlvq")
+  sets <- predict(
+    lvq(y ~ . - id, data, method = "gmlvq"), population,
+    decision = lvq_decision(once, coverage = 0.9)
+  )
   new <- draw()
   list(
     truth = performance(fit, population), once = confint(once), ten = confint(resample(10)),
@@ -72,7 +75,7 @@ claims <- function(draw, rival) {
     groups <- if (anyDuplicated(data$id)) data$id
     formulas <- list(y ~ . - id - X2, rival)
     held <- lapply(formulas, function(formula) {
-      lvq_resample(formula, data, splits = splits_kfold(5, 1, groups))
+      lvq_resample(formula, data, splits = splits_kfold(5, 1, groups), method = "gmlvq")
     })
     differences <- lvq_compare(held[[1]], held[[2]])$differences
     stats::setNames(differences$lower > 0 | differences$upper < 0, differences$measure)[1:4]

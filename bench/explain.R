@@ -27,7 +27,7 @@ show_table("Counterfactuals of 20 rows", t(sapply(tasks, function(data) {
 show_table("Seconds for importance at rank 2, on 1,000 rows", t(sapply(c(20, 50), function(few) {
   times <- side_by_side(runs = 3, lapply(c(few = few, many = 10 * few), function(columns) {
     data <- with(simulated(1000, columns, classes = 2), data.frame(x, y))
-    function() lvq_importance(y ~ ., data, rank = 2)
+    function() lvq_importance(y ~ ., data, rank = 2, method = "gmlvq")
   }))
   c(columns = few, times, growth = times[[2]] / times[[1]])
 })), 2)

@@ -5,7 +5,7 @@ claims <- function(privileged, transfer, tables) {
     x <- matrix(stats::rnorm(120 * 30), 120)
     score <- rowSums(x[, 1:5]) / sqrt(5)
     y <- score + stats::rnorm(120, sd = 0.3) > 0
-    lvq_gain(x, y, privileged = privileged(score, y), transfer = transfer)$helped
+    lvq_gain(x, y, privileged = privileged(score, y), transfer = transfer, method = "gmlvq")$helped
   }))
 }
 

@@ -40,7 +40,8 @@ show_table("Two numbers and a factor, by its levels", t(sapply(levels, in_forest
 pbc <- transform(survival::pbc, stage = ordered(stage))
 staging <- stage ~ age + ascites + hepato + spiders + edema | log(bili) + albumin + copper
 times <- side_by_side(runs = 15, list(
-  plain = function() lvq(staging, pbc, transfer = "none"), auto = function() lvq(staging, pbc)
+  plain = function() lvq(staging, pbc, transfer = "none", method = "gmlvq"),
+  auto = function() lvq(staging, pbc, method = "gmlvq")
 ))
 show_table("Seconds on pbc", c(times, ratio = times[[2]] / times[[1]]), 2)
 
@@ -71,6 +72,7 @@ sizes <- c(`500` = 500, `1000` = 1000, `2000` = 2000)
 show_table("Seconds for as many rows as columns, by `rank`", t(sapply(sizes, function(size) {
   data <- simulated(size, size, classes = 3)
   side_by_side(runs = 1, list(
-    full = function() lvq(data$x, data$y), `rank 10` = function() lvq(data$x, data$y, rank = 10)
+    full = function() lvq(data$x, data$y, method = "gmlvq"),
+    `rank 10` = function() lvq(data$x, data$y, rank = 10, method = "gmlvq")
   ))
 })), 2)

@@ -16,11 +16,11 @@ peak_memory <- function(make, call) {
 }
 
 frame <- "with(simulated(1e6, 50), data.frame(x, y))"
-taught <- "lvq(data$x, data$y, privileged = paste0('V', 31:40), transfer = '%s')"
+taught <- "lvq(data$x, data$y, privileged = paste0('V', 31:40), transfer = '%s', method = 'gmlvq')"
 transfers <- c("fusion", "itml", "regression", "distil", "auto")
 peaks <- rbind(
-  `1e6 x 50, matrix` = peak_memory("simulated(1e6, 50)", "lvq(data$x, data$y)"),
-  `1e6 x 50, formula` = peak_memory(frame, "lvq(y ~ ., data)"),
+  `1e6 x 50, matrix` = peak_memory("simulated(1e6, 50)", "lvq(data$x, data$y, method = 'gmlvq')"),
+  `1e6 x 50, formula` = peak_memory(frame, "lvq(y ~ ., data, method = 'gmlvq')"),
   t(sapply(transfers, function(name) peak_memory("simulated(1e5, 40)", sprintf(taught, name))))
 )
 show_table(
@@ -48,8 +48,8 @@ interrupt_delay <- function(call) {
 calls <- c(
   threads = "lvq(x, y, method = 'lgmlvq', control = list(threads = 2))",
   online = "lvq(x, y, method = 'mlvq')",
-  fusion = "lvq(x, y, privileged = paste0('V', 1:10), transfer = 'fusion')",
-  predict = "predict(lvq(x[1:5000, ], y[1:5000]), x, 'prob')"
+  fusion = "lvq(x, y, privileged = paste0('V', 1:10), transfer = 'fusion', method = 'gmlvq')",
+  predict = "predict(lvq(x[1:5000, ], y[1:5000], method = 'gmlvq'), x, 'prob')"
 )
 show_table(
   "Longest of five delays after an interrupt on 500,000 x 50, in seconds",

@@ -7,7 +7,7 @@ scores <- function(train, test) {
   logit <- nnet::multinom(y ~ ., data.frame(x, y = train$y), decay = 0.5, trace = FALSE)
   chances <- predict(logit, data.frame(new), "probs")
   if (!is.matrix(chances)) chances <- cbind(1 - chances, chances, deparse.level = 0)
-  fit <- lvq(y ~ ., train)
+  fit <- lvq(y ~ ., train, method = "gmlvq")
   predictions <- list(
     gmlvq = predict(fit, test), lgmlvq = predict(lvq(y ~ ., train, method = "lgmlvq"), test),
     olvq1 = class::lvqtest(class::olvq1(x, train$y, class::lvqinit(x, train$y)), new),

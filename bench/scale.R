@@ -23,7 +23,7 @@ traced_fit <- function(parts, ...) {
     exit = bquote(if (identical(work, chunk_cost)) .(function() ended <<- c(ended, note()))())
   ))
   on.exit(suppressMessages(untrace("over_chunks", where = asNamespace("lvq"))))
-  total <- seconds(fit <- lvq(y ~ ., parts, ...), runs = 1)
+  total <- seconds(fit <- lvq(y ~ ., parts, method = "gmlvq", ...), runs = 1)
   pass <- stats::median(ended - began)
   list(fit = fit, times = c(total = total, passes = length(began), pass = pass))
 }
@@ -32,7 +32,7 @@ rows <- 4e6
 parts <- survey(rows)
 whole <- do.call(rbind, lapply(seq_len(parts$n), parts$read))
 in_memory <- pass_seconds(y ~ ., whole)
-fit <- lvq(y ~ ., whole)
+fit <- lvq(y ~ ., whole, method = "gmlvq")
 on_workers <- function(size, limit = 8 * 2^30) {
   before <- options(lvq.memory_limit = limit)
   on.exit(options(before))

@@ -31,9 +31,9 @@ theirs <- function(epochs = 10) {
 fit <- ours()
 trained <- theirs()
 million <- x[sample(20000, 1e6, replace = TRUE), ]
-small <- lvq(x[train, ], letter$y[train])
+small <- lvq(x[train, ], letter$y[train], method = "gmlvq")
 means <- list(x = coef(small), cl = prototypes(small)$.class)
-iris_fit <- lvq(Species ~ ., iris)
+iris_fit <- lvq(Species ~ ., iris, method = "gmlvq")
 iris_lm <- stats::lm(Sepal.Length ~ ., iris)
 flower <- iris[1, ]
 times <- rbind(
@@ -44,7 +44,7 @@ times <- rbind(
   `predict 1e6 rows, gmlvq, 26 prototypes (class::lvqtest)` =
     c(seconds(predict(small, million)), seconds(class::lvqtest(means, million))),
   `fit iris (lm)` = c(
-    seconds(lvq(Species ~ ., iris), calls = 200),
+    seconds(lvq(Species ~ ., iris, method = "gmlvq"), calls = 200),
     seconds(stats::lm(Sepal.Length ~ ., iris), calls = 200)
   ),
   `predict one row (predict.lm)` = c(
@@ -85,7 +85,7 @@ by_threads <- function(rows, columns, classes, ...) {
   c(times, speed_up = times[[1]] / times[[2]], identical = identical(fits[[1]], fits[[2]]))
 }
 show_table("Seconds by threads", rbind(
-  `gmlvq, 200,000 x 64, 30 prototypes` = by_threads(2e5, 64, 10, prototypes = 3),
+  `gmlvq, 200,000 x 64, 30 prototypes` = by_threads(2e5, 64, 10, method = "gmlvq", prototypes = 3),
   `auto, 20,000 x 20` = by_threads(2e4, 20, 5, method = "auto"),
   `auto, 200,000 x 30` = by_threads(2e5, 30, 5, method = "auto")
 ))

@@ -3,8 +3,9 @@
 install_missing(c(AppliedPredictiveModeling = "1.1"))
 source("bench/svm.R", local = TRUE)
 
-lvq_error <- function(train, test, ...) {
-  mean(predict(lvq(train$x, train$y, privileged = train$privileged, ...), test$x) != test$y)
+lvq_error <- function(train, test, ..., method = "gmlvq") {
+  fit <- lvq(train$x, train$y, privileged = train$privileged, ..., method = method)
+  mean(predict(fit, test$x) != test$y)
 }
 
 by_method <- function(train, test) {
@@ -53,7 +54,9 @@ show_table(
 
 # The design of Fouad's thesis: the more relevant half of the columns is privileged.
 by_transfer <- function(train, test) {
-  ranked <- order(relevances(lvq(train$x, train$y)), decreasing = TRUE)
+  ranked <- order(
+    relevances(lvq(train$x, train$y, method = "gmlvq"), type = "metric"), decreasing = TRUE
+  )
   hidden <- ranked[seq_len(length(ranked) %/% 2)]
   halves <- function(data) two_sides(data$x[, -hidden], data$x[, hidden], data$y)
   train <- halves(train)
@@ -89,7 +92,9 @@ show_table(
 sizes <- c(`100` = 100, `300` = 300, `600` = 600)
 show_table("Seconds for one fit, by rows", sapply(sizes, function(rows) {
   data <- scored(rows)
-  fit <- function(transfer) lvq(data$x, data$y, privileged = data$privileged, transfer = transfer)
+  fit <- function(transfer) {
+    lvq(data$x, data$y, privileged = data$privileged, transfer = transfer, method = "gmlvq")
+  }
   signs <- ifelse(data$y == "TRUE", 1, -1)
   correcting <- kernels$gaussian(data$privileged, data$privileged)
   c(

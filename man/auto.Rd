@@ -4,7 +4,7 @@
 \alias{auto}
 \title{A model that chooses its own size}
 \description{
-\code{lvq(y ~ ., data, method = "auto")} is the call to start with on any table. It begins with one
+\code{method = "auto"} is the default of \code{\link[=lvq]{lvq()}}, and suits any table. It begins with one
 prototype for each class, and grows only where cross-validation shows a gain. Every prototype is
 an average of training rows of its class, and the probabilities are calibrated on the held-out
 rows. The result does not depend on the seed or on the order of the rows.
@@ -61,7 +61,7 @@ continued from \code{start} keeps its prototypes, curves and calibration, and tr
 }
 
 \examples{
-fit <- lvq(Species ~ ., iris, method = "auto")
+fit <- lvq(Species ~ ., iris)
 summary(fit)
 plot(fit, "size")
 }

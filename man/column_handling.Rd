@@ -15,7 +15,7 @@ every column that is not used elsewhere in the formula, as \code{groups}, or by 
 A computed term or response means on new rows what it meant in training. The fit keeps the
 constants of \code{scale()}, \code{poly()} and splines, summaries such as \code{median(x)}, the breaks of
 \code{cut()} and the levels of \code{factor()}. A term that still depends on the other rows, as \code{rank(x)}
-does, gets a warning.
+does, is refused: make it a column.
 }
 
 \section{Types}{
@@ -69,6 +69,6 @@ the order of the columns. Measures of performance take a row's most probable cla
 }
 
 \examples{
-fit <- lvq(I(Temp > 80) ~ log(Ozone) + Wind + factor(Month), airquality, method = "auto")
+fit <- lvq(I(Temp > 80) ~ log(Ozone) + Wind + factor(Month), airquality)
 predict(fit, data.frame(Ozone = NA, Wind = 7, Month = 7), type = "prob")
 }

@@ -35,8 +35,9 @@ little better. Neither says how a model will do in another population.
 
 The rows, or their \code{groups}, are taken as independent observations. A row counts once however
 often it was held out, so repeated cross-validation steadies an estimate but hardly narrows its
-interval. Weights do not add to the sample size either. They are treated as sampling weights,
-with the linearised variance of a survey. So expand a table of counts to one row for each case.
+interval. Copies of a row count once too. Sampling weights do not add to the sample size, and get
+the linearised variance of a survey. In a table of counts, each case is an observation. Beyond
+50,000 cases, a few are taken together, which widens the intervals.
 Rows in time order are taken as independent. With groups, the degrees of freedom come from those
 that carry the measure: a sensitivity rests on the patients who are cases, however many others
 there are.

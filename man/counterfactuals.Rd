@@ -50,7 +50,8 @@ a factor takes a level that occurred. Every answer is checked by predicting it.
 The size of a change is the sum of the columns' moves in standard deviations, with 2 for another
 category. With one metric, the nearest prototype's class and plain numeric columns, that is a
 convex problem (Artelt and Hammer), and the answer is the smallest there is. Otherwise it is the
-best that a local search finds, and \code{NA} means that it found none. Missing values stay missing.
+best that a local search finds, and \code{NA} means that it found none. Missing values stay missing,
+and a text that is only the input of a term stays as it is, since the fit knows no other.
 
 This describes the model, and not the world. It does not say that changing a marker would change
 a patient, nor that the new combination of values could occur.

@@ -11,7 +11,7 @@ that shows which predictors matter. Start with \code{vignette("lvq")}.
 \details{
 \tabular{ll}{
    To \tab Use \cr
-   fit a model, and predict \tab \code{\link[=lvq]{lvq()}} with \code{\link[=auto]{method = "auto"}}; \code{\link[=predict.lvq]{predict.lvq()}} \cr
+   fit a model, and predict \tab \code{\link[=lvq]{lvq()}}, \code{\link[=predict.lvq]{predict.lvq()}} \cr
    describe it \tab \code{\link[=subgroups]{subgroups()}}, \code{\link[=relevances]{relevances()}}, \code{\link[=plot.lvq]{plot.lvq()}} \cr
    report effects, with intervals \tab \code{\link[=lvq_effects]{lvq_effects()}} \cr
    measure its accuracy, or compare two models \tab \code{\link[=lvq_resample]{lvq_resample()}}, \code{\link[=lvq_compare]{lvq_compare()}} \cr

@@ -15,7 +15,7 @@ lvq(
   subset = NULL,
   groups = NULL,
   na.action = stats::na.pass,
-  method = "gmlvq",
+  method = "auto",
   prototypes = NULL,
   rank = NULL,
   band = NULL,
@@ -44,12 +44,12 @@ help in training, and are not needed to predict.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
+\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
 \item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation.}
+are held out together in cross-validation, and are one unit of evidence.}
 
 \item{na.action}{A function. By default, rows with missing predictors are kept.}
 
@@ -65,7 +65,8 @@ are held out together in cross-validation.}
 
 \item{transfer}{A string or an object: \link[=transfer_auto]{how privileged columns are used}.}
 
-\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class.}
+\item{class_weights}{\code{NULL}, \code{"balanced"}, or positive numbers named by class. They move the
+predicted class, and leave the probabilities calibrated.}
 
 \item{scale}{\code{NULL}, a flag, \code{"robust"} or \code{"common"}: \link[=column_handling]{how columns are scaled}.}
 
@@ -80,17 +81,63 @@ are held out together in cross-validation.}
 \item{control}{A list from \code{\link[=lvq_control]{lvq_control()}}.}
 }
 \value{
-A list of class \code{lvq}, which holds no training rows and can be saved with \code{\link[=saveRDS]{saveRDS()}}.
+A list of class \code{lvq}.
 Read it with \code{\link[=subgroups]{subgroups()}}, \code{\link[=relevances]{relevances()}} and \link[=plot.lvq]{plot()}. \link{lvq-methods} lists its
 public elements.
 }
 \description{
 Fits a classifier made of a few \emph{prototypes} for each class, and a learnt distance, the \emph{metric}.
-A row is classified by the prototypes that it is near. Start with \code{\link[=auto]{method = "auto"}}.
+A row is classified by the prototypes that it is near. The \link[=auto]{default method} tunes itself.
 Factors and missing values need no preparation, and an ordered response gives an ordinal model.
 }
+\section{Weights}{
+
+\code{weights} are \emph{sampling weights}, which say how many people a row stands for. Their scale does
+not matter, and the rows count as Kish's effective sample size, \code{sum(w)^2 / sum(w^2)}. Give a
+survey's clusters as \code{groups}. Strata are ignored, which makes intervals somewhat too wide.
+
+They are \emph{counts} of cases if they are whole numbers and the rows are a table of counts, as from
+\code{as.data.frame(table(...))}: no row occurs twice, and many differ only in their class. So are
+the frequency weights of tidymodels. Such a table is fitted, resampled and described as its cases
+would be. \code{print()} says which meaning was taken, and \code{lvq_control(weights = )} sets it.
+}
+
+\section{Repeated rows}{
+
+A model that is judged on a copy of a training row looks far better than it is. So rows that are
+identical in the predictors are held out together, and count once in an interval. The exception
+is a table whose columns are so coarse that different people often tie. \code{groups} replace this
+rule, so \code{groups = seq_len(nrow(data))} declares every row independent.
+}
+
+\section{What a fit holds}{
+
+A fit holds no training row and no identifier, so it can be saved with \code{\link[=saveRDS]{saveRDS()}} and shared.
+It holds:
+\itemize{
+\item the model's parameters;
+\item the call and the formula as you typed them, with the constants and functions that the formula
+uses. A summary such as \code{mean(train$age)} is kept as its value, and a term that would need the
+rows themselves is refused;
+\item the names of the columns, the classes and the levels of each factor that is a predictor. A
+factor with a different level in nearly every row is an identifier, and is refused;
+\item for each predictor, its mean, spread, least and greatest value and some quantiles, or the
+shares of its levels. A least value or a median is somebody's value, but of one column alone;
+\item the same summaries for each class and \link[=subgroups]{subgroup} of five rows or more.
+}
+
+A text that is only the input of a term, as \code{name} is of \code{grepl("Dr", name)}, is not kept: the
+fit describes the computed term. Nothing is kept of privileged columns but their names and
+ranking. The same holds for \code{\link[=lvq_export]{lvq_export()}}, \code{\link[=lvq_sql]{lvq_sql()}}, and the results that hold a fit. A
+resampling, an evaluation and a selection also hold each held-out row's number, class and
+prediction.
+
+This is not a formal guarantee of privacy. Any model says much about a class of very few rows,
+and a named method can leave a prototype exactly on an outlying row.
+}
+
 \examples{
-fit <- lvq(Species ~ ., iris, method = "auto")
+fit <- lvq(Species ~ ., iris)
 subgroups(fit)
 predict(fit, iris[c(1, 51, 101), ], type = "prob")
 

@@ -4,7 +4,7 @@
 \alias{lvq_caret}
 \title{LVQ as a caret model}
 \usage{
-lvq_caret(method = "gmlvq")
+lvq_caret(method = "auto")
 }
 \arguments{
 \item{method}{A string: the \code{method} of \code{\link[=lvq]{lvq()}}, whose name \code{train()} uses for itself.}
@@ -14,9 +14,10 @@ A list that describes the model to \code{caret::train()}.
 }
 \description{
 Use it as \code{caret::train(x, y, method = lvq_caret())}; caret's own \code{"lvq"} is that of the package
-class. It tunes \code{prototypes} and \code{penalty}, or the \code{sparsity} of \code{"soft"}.
-Other arguments of \code{train()} go to \code{\link[=lvq]{lvq()}}. \code{varImp()} gives the relevances, or for a Euclidean
-method each column's share of how much the prototypes differ.
+class. The default method tunes itself, so caret tries one candidate unless you give a \code{tuneGrid}
+of \code{prototypes} and \code{penalty}. For a named method it tunes those two, or the \code{sparsity} of
+\code{"soft"}. Other arguments of \code{train()} go to \code{\link[=lvq]{lvq()}}. \code{varImp()} gives the ranking of
+\code{\link[=relevances]{relevances()}}.
 }
 \section{Privileged columns}{
 
@@ -33,7 +34,7 @@ only ordinary ones, as in \code{preProcess = list(BoxCox = c("a", "b"))}.
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 control <- caret::trainControl("cv", number = 3)
-caret::train(iris[1:4], iris$Species, method = lvq_caret(), trControl = control, tuneLength = 2)
+caret::train(iris[1:4], iris$Species, method = lvq_caret(), trControl = control)
 }
 \dontshow{\}) # examplesIf}
 }

@@ -25,7 +25,7 @@ take an Arrow dataset and a lazy dbplyr table in the same way.
 
 Each chunk is read once. The levels, the scaling's means and deviations, imputation, the flags,
 the principal axes, the class means and every step of training come from all the rows, whatever
-their order. So the default fit is the one that memory would give, to the solver's tolerance.
+their order. So a fit by \code{"gmlvq"} is the one that memory would give, to the solver's tolerance.
 Beyond 500 columns imputation is learnt from the sample, and so are the axes unless the metric
 has full rank and the rows outnumber the columns.
 
@@ -62,7 +62,8 @@ returned in memory.
 Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
 hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
 file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with \code{subset}. A column
-without a name, such as the row names that \code{\link[=write.csv]{write.csv()}} writes, is left out.
+without a name, such as the row names that \code{\link[=write.csv]{write.csv()}} writes, is left out. The text \code{NA} in a
+CSV file is a missing value, as it is for \code{\link[=read.csv]{read.csv()}}.
 }
 
 \section{The order of predictions}{
@@ -84,8 +85,8 @@ interrupt or a lost worker, make a new cluster.
 
 \examples{
 chunks <- lvq_chunks(function(i) iris[(i - 1) * 50 + 1:50, ], 3)
-fit <- lvq(Species ~ ., chunks)
-all.equal(prototypes(fit), prototypes(lvq(Species ~ ., iris)))
+fit <- lvq(Species ~ ., chunks, method = "gmlvq")
+all.equal(prototypes(fit), prototypes(lvq(Species ~ ., iris, method = "gmlvq")))
 table(predict(fit, chunks))
 }
 \seealso{

@@ -77,14 +77,9 @@ chunks. See \code{\link[=lvq_chunks]{lvq_chunks()}}. A fit does not keep it.}
 matrix method? This is the metric for many columns, factors of many levels and sparse
 matrices. See \link{wide_tables}.}
 
-\item{weights}{A string: what the \code{weights} of \code{\link[=lvq]{lvq()}} mean. By default they are \code{"counts"}: a
-weight of 2 is a row that was seen twice. Counts that average below 1 are scaled up to average
-\enumerate{
-\item \code{"sampling"} is for survey weights, which say how many people a row stands for. Their scale
-then does not matter, and the rows count as Kish's effective sample size,
-\code{sum(w)^2 / sum(w^2)}. Give a survey's clusters as \code{groups}. Strata are ignored, which makes
-intervals somewhat too wide.
-}}
+\item{weights}{A string: what the \code{weights} of \code{\link[=lvq]{lvq()}} mean, which by default follows from the
+rows. Under \code{"counts"}, a weight of 2 is a row that was seen twice, and counts that average
+below 1 are scaled up to average 1. Under \code{"sampling"}, only their proportions matter.}
 }
 \value{
 A list of class \code{lvq_control}, for the \code{control} argument of \code{\link[=lvq]{lvq()}}.
@@ -97,5 +92,5 @@ cannot use gives an error.
 \code{vignette("methods")} gives the equations and the table of defaults.
 }
 \examples{
-lvq(Species ~ ., iris, control = lvq_control(solver = "online", epochs = 20))
+lvq(Species ~ ., iris, method = "gmlvq", control = lvq_control(solver = "online", epochs = 20))
 }

@@ -23,8 +23,7 @@ lvq_effects(
 \arguments{
 \item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method = "auto"}. As there, the default
-method is \code{"gmlvq"}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
@@ -33,12 +32,12 @@ help in training, and are not needed to predict.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
+\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
 \item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation.}
+are held out together in cross-validation, and are one unit of evidence.}
 
 \item{na.action}{A function. By default, rows with missing predictors are kept.}
 
@@ -74,7 +73,7 @@ A factor goes from its first level to each of the others. A number goes from its
 to its upper, or if those are equal, between that value and the median of the other values. That
 one step misses what happens outside it, so look at the whole curve with \code{plot(result$model, "effects", data = data)}. To compare ranges of your own, put the number in the data as a factor
 made by \code{\link[=cut]{cut()}}. A predictor changes in all the terms that use it, such as \code{log(age)} and
-\code{age:sex}. The average is over at most 5,000 evenly spaced rows, and over fewer if there are
+\code{age:sex}. The average is over a sample of at most 5,000 rows, and over fewer if there are
 hundreds of predictors.
 
 \strong{An effect is not a causal effect.} It compares rows that are alike in the other predictors of

@@ -31,10 +31,9 @@ it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, i
 \item{truth}{\code{NULL}, a column or a vector: the true classes, where the fit has no formula that
 finds them in \code{newdata}.}
 
-\item{weights}{\code{NULL}, a column or a numeric vector: how much each row counts.}
-
-\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's, are one
-unit of evidence.}
+\item{weights, groups}{\code{NULL}, columns or vectors, as in \code{\link[=lvq]{lvq()}}. The rows of a group, such as one
+patient's, are one unit of evidence. By default they are the columns that the fit used, if
+\code{newdata} has them.}
 }
 \value{
 A list of class \code{lvq_evaluation}, with the \code{measures}, \code{predictions}, \code{confusion},

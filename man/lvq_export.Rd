@@ -33,7 +33,7 @@ column, is refused by name.
 
 Places in arrays count from 1. \code{version} rises if a reader would have to change.\tabular{ll}{
    Field \tab Holds \cr
-   \code{schema}, \code{version} \tab \code{"lvq"}, and \code{1}, or \code{2} for \code{method = "auto"} or \code{diagonal = TRUE} \cr
+   \code{schema}, \code{version} \tab \code{"lvq"}, and the lowest version, from 1 to 3, that holds the model \cr
    \code{method}, \code{response} \tab names, for the record \cr
    \code{classes}, \code{ordered} \tab an array of the labels, and whether they are ranks \cr
    \code{variables} \tab objects with \code{name}, \code{value} and \code{levels} \cr
@@ -43,6 +43,7 @@ Places in arrays count from 1. \code{version} rises if a reader would have to ch
    \code{prototypes} \tab objects with \code{class}, \code{metric}, \code{position} and \code{offset} \cr
    \code{probabilities} \tab an object with a \code{kind} and its parameters \cr
    \code{decision} \tab \code{"nearest"}, \code{"mode"} or \code{"median"} \cr
+   \code{class_weights} \tab in version 3, perhaps an array with a number for each class \cr
 }
 }
 
@@ -83,6 +84,8 @@ the last.
 }
 \item \strong{The class} is that of the \code{"nearest"} prototype; the most probable one (\code{"mode"}); or the
 first at which the summed probabilities reach 0.5 (\code{"median"}). A tie goes to the first.
+For this step alone, any \code{class_weights} multiply the probabilities, which are then scaled to
+sum to 1.
 }
 }
 

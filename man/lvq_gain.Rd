@@ -26,8 +26,7 @@ lvq_gain(
 \arguments{
 \item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method = "auto"}. As there, the default
-method is \code{"gmlvq"}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
@@ -36,12 +35,12 @@ help in training, and are not needed to predict.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
+\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
 \item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation.}
+are held out together in cross-validation, and are one unit of evidence.}
 
 \item{na.action}{A function. By default, rows with missing predictors are kept.}
 

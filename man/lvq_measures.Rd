@@ -22,7 +22,7 @@ ordinal measures. Whole numbers are their own ranks.}
 \item{prob}{\code{NULL}, or a numeric matrix of probabilities with one column a level, as from
 \code{predict(type = "prob")}.}
 
-\item{weights}{\code{NULL}, or a numeric vector: how many times each row counts.}
+\item{weights}{\code{NULL}, or a numeric vector: how much each row counts.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
 it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels, and they

@@ -26,8 +26,7 @@ lvq_resample(
 \arguments{
 \item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
 
-\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method = "auto"}. As there, the default
-method is \code{"gmlvq"}.}
+\item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
 \item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
 help in training, and are not needed to predict.}
@@ -36,12 +35,12 @@ help in training, and are not needed to predict.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
+\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
 \item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation.}
+are held out together in cross-validation, and are one unit of evidence.}
 
 \item{na.action}{A function. By default, rows with missing predictors are kept.}
 
@@ -72,14 +71,12 @@ no standard error: \link[=confint.lvq_resample]{confint()} gives intervals.
 \item \code{by_split}: a matrix of each split's measures.
 \item \code{predictions}: a data frame of the held-out rows, with their \code{split}, their \code{row} in the
 data, \code{truth}, \code{predicted}, \code{weights} and the matrix \code{prob}. Also each row's \code{group}, and
-the matrix \code{set}, if there are groups or sets.
+the matrix \code{set}, if there are groups or sets. For a table of counts, \code{row} numbers the
+cases here and in \code{splits}, and \code{table_row} is the row of the table.
 \item \code{confusion}: a table of truth against prediction, in weighted rows, summed over repeats.
-\item \code{relevances}: a data frame with each column's \code{mean} and \code{sd} over the fits; \code{NULL} for
-methods that learn none. Local metrics are averaged. \code{relevances_by_split} is the matrix of
-each fit's, \code{first_relevances} the shares that they began with, and \code{terms} each column's
-term.
-\item \code{effects_by_split}: a matrix of each fit's shares of the effect, as in \code{\link[=relevances]{relevances()}}, and
-\code{ranked_names} the name under which the plot shows each column.
+\item \code{relevances}: a data frame with the \code{mean} and \code{sd} over the fits of each column's share of
+the effect, as in \code{\link[=relevances]{relevances()}}. \code{effects_by_split} is the matrix of each fit's shares.
+\code{terms} gives each column's term, and \code{ranked_names} the name under which it is plotted.
 \item \code{map}: a matrix with the place of each of the \code{predictions} on two axes.
 \item \code{tuning}: with \code{tune}, a data frame of the arguments that each \code{split} chose.
 \item \code{prototypes}: data frames \code{mean} and \code{sd}. Each prototype of the first fit is matched with
@@ -95,9 +92,9 @@ learnt from data is learnt inside the split: scaling, imputation, tuning, the tr
 probabilities.
 }
 \details{
-A row is held out whole, whatever its weight, so first expand a table of counts to one row for
-each case. A warning says when the data look like such a table. A test row whose predictors are
-all missing is predicted from the training means, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
+The rows of one of the \code{groups} are held out together, and so are \link[=lvq]{copies of a row}. A table
+of counts is held out case by case. A test row whose predictors are all missing is predicted as a
+typical row, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
 }
 \section{Another package's model}{
 

@@ -35,12 +35,12 @@ help in training, and are not needed to predict.}
 
 \item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 
-\item{weights}{A numeric vector or a column of counts. For survey weights, see \code{\link[=lvq_control]{lvq_control()}}.}
+\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
 
 \item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
 
 \item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation.}
+are held out together in cross-validation, and are one unit of evidence.}
 
 \item{na.action}{A function. By default, rows with missing predictors are kept.}
 
@@ -71,7 +71,7 @@ unless they are given another. \code{\link[=update]{update()}} runs the search a
 }
 }
 \description{
-Compares settings of the \link[=named_methods]{named methods} by cross-validation, and fits the best to
+Compares methods and their settings by cross-validation, and fits the best to
 all the rows. Poor candidates are dropped after a few splits, so most of the time goes to the
 good ones. \code{\link[=auto]{method = "auto"}} tunes itself, and does not need this.
 }
@@ -87,7 +87,7 @@ By default it searches \code{"soft"} with its sparsity, which wins on most ordin
 and the global and local matrix models that win on signals and images, with their prototypes,
 rank and penalty. It keeps within what the number of rows can support, fits its candidates
 roughly, and drops those that are clearly behind after as few as 150 held-out rows. The default
-fit of \code{\link[=lvq]{lvq()}} is always among them, so tuning is not clearly worse than none. An argument that
+fit of \code{\link[=lvq]{lvq()}} is always among them, and wins unless another is clearly better. An argument that
 you give is not searched. Under \code{transfer = "auto"}, the search runs without the privileged
 columns, and the final fit chooses the transfer.
 
@@ -102,7 +102,7 @@ Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the 
 
 \examples{
 set.seed(1)
-tuned <- lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:2, penalty = c(3, 30)))
+tuned <- lvq_tune(Species ~ ., iris, method = "gmlvq", grid = list(prototypes = 1:2, rank = 1:2))
 tuned
 predict(tuned, iris[c(1, 51, 101), ])
 }

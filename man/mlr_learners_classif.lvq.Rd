@@ -10,7 +10,8 @@
 Once both packages are loaded, in either order, \code{mlr3::lrn("classif.lvq")} gives the learner. Its
 parameters are the model arguments of \code{\link[=lvq]{lvq()}}, from \code{method} to \code{control}; \code{threads}, which
 \code{mlr3::set_threads()} sets; and \code{privileged}. The learner takes case weights, dates and missing
-values, and has \verb{$importance()}. \code{band} and \code{exclude} follow the order of the task's data.
+values. A column with the role \code{"group"} becomes the \code{groups} of \code{\link[=lvq]{lvq()}}. \verb{$importance()} gives
+the ranking of \code{\link[=relevances]{relevances()}}. \code{band} and \code{exclude} follow the order of the task's data.
 }
 \section{Privileged columns}{
 

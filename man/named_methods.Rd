@@ -4,8 +4,8 @@
 \alias{named_methods}
 \title{The named methods and their settings}
 \description{
-Use \code{\link[=auto]{method = "auto"}} to get a good model. Use a named method of \code{\link[=lvq]{lvq()}} to reproduce the
-literature, or when you need one quick fit with settings of your own.
+The default, \code{\link[=auto]{"auto"}}, gives the best model. Use a named method of \code{\link[=lvq]{lvq()}} to reproduce
+the literature, or when you need one quick fit with settings of your own.
 }
 \section{The methods}{
 
@@ -16,7 +16,7 @@ for each prototype, or for each class.\tabular{llll}{
    Euclidean \tab \code{"glvq"} \tab \code{"rslvq"} \tab \code{"lvq1"}, and \link[=kohonen]{Kohonen's others} \cr
    diagonal \tab \code{"grlvq"} \tab  \tab \code{"rlvq"} \cr
    local diagonal \tab \code{"lgrlvq"} \tab  \tab  \cr
-   matrix \tab \code{"gmlvq"}, the default \tab \code{"soft"}, \code{"mrslvq"} \tab \code{"mlvq"} \cr
+   matrix \tab \code{"gmlvq"} \tab \code{"soft"}, \code{"mrslvq"} \tab \code{"mlvq"} \cr
    local matrix \tab \code{"lgmlvq"} \tab \code{"lsoft"}, \code{"lmrslvq"} \tab  \cr
 }
 
@@ -66,9 +66,10 @@ standard deviations. The rows are matched to the predictors by name, if they hav
 
 \section{Class weights}{
 
-\code{class_weights} move the boundaries between the classes. Under the likelihood rule they shift the
-probabilities too, which then overstate the classes that were weighted up. To keep the
-probabilities and change only the decisions, use \code{\link[=lvq_decision]{lvq_decision()}}.
+\code{class_weights} move the boundaries between the classes, and leave the probabilities calibrated.
+\code{"auto"} fits the same model as without them, and multiplies each class's probability by its
+weight when it predicts a class. A named method also weighs the rows in training.
+\code{predict(decision = "mode")} gives the most probable class whatever the weights.
 }
 
 \section{Continuing a fit}{

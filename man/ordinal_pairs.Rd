@@ -38,6 +38,6 @@ accurate. \code{vignette("methods")} defines them all.
 }
 \examples{
 cars <- transform(mtcars, cyl = ordered(cyl))
-lvq(cyl ~ mpg + hp + wt, cars, ordinal = ordinal_pairs(tolerance = 0))
-lvq(cyl ~ mpg + hp + wt, cars, ordinal = ordinal_sums(widths = c(1, 3, 3)))
+lvq(cyl ~ mpg + hp + wt, cars, method = "gmlvq", ordinal = ordinal_pairs(tolerance = 0))
+lvq(cyl ~ mpg + hp + wt, cars, method = "gmlvq", ordinal = ordinal_sums(widths = c(1, 3, 3)))
 }

@@ -38,9 +38,8 @@
 columns. The regions are the model's own when those axes carry all the relevance, and the
 caption says if they do not. Training rows look better separated than new ones, even if the
 labels are noise: \code{\link[=plot.lvq_resample]{plot.lvq_resample()}} draws held-out rows.
-\item \code{"relevances"}: each predictor's share of the effect on the decisions, beside its relevance
-in the metric. More than 30 columns with numbered names are drawn as a spectrum, unless you
-give \code{n}.
+\item \code{"relevances"}: each predictor's share of the effect on the decisions. More than 30 columns
+with numbered names are drawn as a spectrum, unless you give \code{n}.
 \item \code{"effects"}: the classes' probabilities along each leading predictor, with the others at
 their means or commonest levels. With \code{data}, averaged over up to 200 of its rows. Two
 classes need only the curve of the second.

@@ -5,7 +5,7 @@
 \alias{relevance_matrix}
 \title{Which predictors matter}
 \usage{
-relevances(fit, by = "column", of = "ordinary", type = "metric")
+relevances(fit, by = "column", of = "ordinary", type = "effect")
 
 relevance_matrix(fit)
 }
@@ -27,9 +27,10 @@ matrix with one row a metric. \code{relevance_matrix()}: a matrix with dimnames,
 them.
 }
 \description{
-\code{relevances(fit, type = "effect")} ranks the predictors by what they do to the model's decisions.
-\code{\link[=print]{print()}}, \link[=summary.lvq]{summary()} and the plots all use that ranking. \code{relevances(fit)} and
-\code{relevance_matrix(fit)} describe the learnt distance itself, as the LVQ literature does.
+\code{relevances()} ranks the predictors by what they do to the model's decisions. \code{\link[=print]{print()}},
+\link[=summary.lvq]{summary()}, the plots, and the importances in vip, caret and mlr3 all use that
+ranking. \code{relevances(fit, type = "metric")} and \code{relevance_matrix(fit)} describe the learnt
+distance itself, as the LVQ literature does.
 }
 \section{The share of the effect}{
 
@@ -40,20 +41,19 @@ levels, divide its share in proportion to their own contributions. A predictor t
 greatly in a few rows therefore has a small share: \code{\link[=lvq_effects]{lvq_effects()}} shows how much it matters in
 those rows, and in which direction.
 
-The mean is taken over at most 5,000 evenly spaced rows, and over fewer if the model has more
-than 40,000 parameters. Fits saved before version 0.3.0 did not record it, and use their class
-means in place of the rows.
+The mean is taken over a sample of at most 5,000 rows, and over fewer if the model has more than
+40,000 parameters.
 }
 
 \section{The metric}{
 
 The squared distance from a row \eqn{x} to a prototype \eqn{w} is
 \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns and after any curves.
-\code{relevance_matrix()} gives \eqn{\Lambda}, and \code{relevances()} its diagonal, which sums to 1.
+\code{relevance_matrix()} gives \eqn{\Lambda}, and \code{type = "metric"} its diagonal, which sums to 1.
 
 This diagonal is a poor ranking. Every column starts with a share, and regularisation holds it
-near that share unless the data clearly call for another. The start is uneven for factors and on
-tables with more columns than rows, and a message says when the result mostly repeats it.
+near that share unless the data clearly call for another. So a factor of many levels comes first
+even if it is noise.
 
 A likelihood model also learns the size of \eqn{\Lambda}. The matrix is still given at trace 1,
 with the size as its attribute \code{"size"}. After a transfer, the matrices of \code{"lgrlvq"} have trace
@@ -69,7 +69,9 @@ no predictor has all shares 0.
 
 \examples{
 fit <- lvq(Species ~ ., iris)
-relevances(fit, type = "effect")
 relevances(fit)
-round(relevance_matrix(fit), 2)
+
+classic <- lvq(Species ~ ., iris, method = "gmlvq")
+relevances(classic, type = "metric")
+round(relevance_matrix(classic), 2)
 }

@@ -13,7 +13,7 @@ subgroups(fit, data = NULL)
 \item{fit}{A fit from \code{\link[=lvq]{lvq()}}, or a result that holds one.}
 
 \item{data}{\code{NULL}, or a data frame with the response and the predictors, to describe its rows
-without weights. Fits saved before version 0.3.0 need their training rows here.}
+instead. They are weighted if it has the column that the fit was weighted by.}
 
 \item{x}{A result of \code{subgroups()}.}
 
@@ -23,8 +23,8 @@ without weights. Fits saved before version 0.3.0 need their training rows here.}
 A data frame of class \code{lvq_subgroups}, with one row a prototype: its \code{.class}, the number
 of \code{.rows} that it stands for, and their typical value of each variable in its own type. That
 is the median of numbers and dates, the commonest value of a factor, text or a logical, and the
-mean of a column that is mostly zero in a sparse table of more than 300. A prototype without
-rows has \code{NA}.
+mean of a column that is mostly zero in a sparse table of more than 300. A prototype that
+is not described has \code{NA}.
 
 \code{tidy()} has one row for each subgroup and each variable or \code{level}, with the \code{mean} or the
 level's share, the \code{median}, the \code{lower} and \code{upper} quartiles, and the share that is
@@ -42,14 +42,15 @@ print names a difference if it is at least 0.2 standard deviations, and three st
 from the other rows. It looks among the variables with the largest share of the effect: see
 \code{\link[=relevances]{relevances()}}.
 
-A fit stores these summaries, and never its rows. \strong{The summary of a very small subgroup
-describes individuals}, so check \code{.rows} before you share a fit or its output.
+A fit stores these summaries, and never its rows. A summary of fewer than five rows would
+describe individuals. So the rows of such a subgroup join the next nearest of their class, and a
+class of fewer than five rows is not described.
 
-Medians and shares use the rows' weights. Quartiles come from at most 20,000 evenly spaced rows
-of a subgroup, and a table in chunks is described by its sample.
+Medians and shares use the rows' weights. Quartiles come from a sample of at most 20,000 rows of
+a subgroup, and a table in chunks is described by its sample.
 }
 \examples{
-fit <- lvq(I(mpg > 20) ~ wt + hp + factor(cyl) + am, mtcars, method = "auto")
+fit <- lvq(I(mpg > 20) ~ wt + hp + factor(cyl) + am, mtcars)
 groups <- subgroups(fit)
 groups
 as.data.frame(groups)

@@ -23,6 +23,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_quartiles
+Rcpp::NumericMatrix core_quartiles(const Rcpp::List& x, SEXP weights);
+RcppExport SEXP _lvq_core_quartiles(SEXP xSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quartiles(x, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_ranges
 Rcpp::NumericMatrix core_ranges(const Rcpp::List& x);
 RcppExport SEXP _lvq_core_ranges(SEXP xSEXP) {
@@ -248,18 +259,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_members(fitted, x, classes, threads));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_quartiles
-Rcpp::NumericMatrix core_quartiles(const Rcpp::List& x, SEXP weights, const Rcpp::List& sets);
-RcppExport SEXP _lvq_core_quartiles(SEXP xSEXP, SEXP weightsSEXP, SEXP setsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_quartiles(x, weights, sets));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -540,6 +539,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_quantiles", (DL_FUNC) &_lvq_core_quantiles, 3},
+    {"_lvq_core_quartiles", (DL_FUNC) &_lvq_core_quartiles, 2},
     {"_lvq_core_ranges", (DL_FUNC) &_lvq_core_ranges, 1},
     {"_lvq_core_steps", (DL_FUNC) &_lvq_core_steps, 2},
     {"_lvq_core_wild_values", (DL_FUNC) &_lvq_core_wild_values, 1},
@@ -560,7 +560,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_contributions", (DL_FUNC) &_lvq_core_contributions, 5},
     {"_lvq_core_effects", (DL_FUNC) &_lvq_core_effects, 5},
     {"_lvq_core_members", (DL_FUNC) &_lvq_core_members, 4},
-    {"_lvq_core_quartiles", (DL_FUNC) &_lvq_core_quartiles, 3},
     {"_lvq_core_fit_link", (DL_FUNC) &_lvq_core_fit_link, 4},
     {"_lvq_core_link_loss", (DL_FUNC) &_lvq_core_link_loss, 5},
     {"_lvq_core_probabilities", (DL_FUNC) &_lvq_core_probabilities, 3},

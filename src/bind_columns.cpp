@@ -44,6 +44,17 @@ Rcpp::NumericMatrix core_quantiles(const Rcpp::List& x, SEXP weights, SEXP share
   return from_matrix(out);
 }
 
+// For each column, its three quartiles.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_quartiles(const Rcpp::List& x, SEXP weights) {
+  const lvq::Table table = to_table(x);
+  const lvq::Vector weight = to_vector(weights);
+  require(weight.size() == table.rows, "weights");
+  lvq::Matrix out(3, table.columns());
+  each_column(table, [&](Index j, lvq::Vector& v) { out.col(j) = lvq::quartiles(v, weight); });
+  return from_matrix(out);
+}
+
 // For each column, its least and its greatest value: Inf and -Inf if it has none.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_ranges(const Rcpp::List& x) {

@@ -1,6 +1,5 @@
 // Reading a model: contributions, the members of each prototype, and what they are like.
 #include "bridge_model.h"
-#include "lvq/data/order.h"
 #include "lvq/heads/contributions.h"
 #include "lvq/heads/predict.h"
 
@@ -113,31 +112,4 @@ Rcpp::IntegerVector core_members(const Rcpp::List& fitted, const Rcpp::List& x, 
   };
   lvq::each_distance_block(model, table, host(threads), find_members);
   return out;
-}
-
-// Three quartiles, a row each, for each set of rows in turn, and one column a column. `weights` has
-// those of all the table's rows.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_quartiles(const Rcpp::List& x, SEXP weights, const Rcpp::List& sets) {
-  const lvq::Table table = to_table(x);
-  const auto weight = vector_view(weights);
-  require(weight.size() == table.rows, "weights");
-  lvq::Matrix out(3 * sets.size(), table.columns());
-  lvq::Vector column(table.rows);
-  for (Index j = 0; j < table.columns(); ++j) {
-    if (table.rows > lvq::kBlockRows || j % 64 == 63) Rcpp::checkUserInterrupt();
-    table.read(j, 0, table.rows, column.data());
-    for (Index set = 0; set < sets.size(); ++set) {
-      const auto rows = integer_view(sets[set]);
-      require((rows >= 1 && rows <= static_cast<int>(table.rows)).all(), "rows");
-      lvq::Vector values(rows.size());
-      lvq::Vector counts(rows.size());
-      for (Index i = 0; i < rows.size(); ++i) {
-        values[i] = column[rows[i] - 1];
-        counts[i] = weight[rows[i] - 1];
-      }
-      out.block<3, 1>(3 * set, j) = lvq::quartiles(values, counts);
-    }
-  }
-  return from_matrix(out);
 }

@@ -68,7 +68,7 @@ with_kernels <- function(name, code) {
 
 raw_for <- function(formula, data, weights = NULL) {
   inputs <- new_inputs(formula, data, weights = !!weights)
-  read_raw_data(replace(inputs, "weights_are", "counts"))
+  read_raw_data(replace(inputs, "weighting", "counts"))
 }
 
 with_method <- function(..., method = "gmlvq") list(..., method = method)
@@ -141,3 +141,5 @@ mixed_rows <- function(rows = 300, levels = 9, words = 6, classes = 3, ordered =
 wide_fit <- function(..., control = list()) gmlvq(..., control = c(control, diagonal = TRUE))
 
 as_sparse <- function(data) Matrix::Matrix(as.matrix(data), sparse = TRUE)
+
+as_counts <- list(weights = "counts")

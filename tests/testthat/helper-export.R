@@ -21,6 +21,8 @@ exported_fits <- function(data) {
     fit(plain, method = "rslvq", scale = FALSE), fit(plain, band = 1), fit(plain, method = "olvq1"),
     fit(ranked, curves = TRUE, scale = "robust", flag_missing = TRUE),
     fit(ranked, method = "auto", prototypes = 2, penalty = 4, control = list(nu = 4)),
+    fit(plain, method = "auto", class_weights = setNames(c(1, 9, 1), levels(data$y))),
+    fit(ranked, method = "soft", class_weights = setNames(c(9, 1, 3), levels(data$y))),
     fit(plain, rank = 2, control = list(diagonal = TRUE)),
     fit(ranked, method = "lsoft", sparsity = 0.5, control = list(diagonal = TRUE)),
     fit(y ~ x1 + x2 | x3, method = "grlvq", transfer = "regression"),

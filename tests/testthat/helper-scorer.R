@@ -68,8 +68,9 @@ schema_prediction <- function(row, model) {
   p[unique(class)] <- schema_shares(
     model$probabilities, d, class, sapply(model$prototypes, `[[`, "offset")
   )
+  q <- proportions(p * (unlist(model$class_weights) %||% 1))
   winner <- switch(model$decision,
-    nearest = class[which.min(d)], mode = which.max(p), median = which(cumsum(p) >= 0.5)[1]
+    nearest = class[which.min(d)], mode = which.max(q), median = which(cumsum(q) >= 0.5)[1]
   )
   list(class = model$classes[[winner]], prob = p)
 }

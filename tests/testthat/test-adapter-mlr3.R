@@ -38,7 +38,7 @@ test_that("the learner can be resampled over a grid of settings", {
   set.seed(2)
   task <- mlr3::as_task_classif(xor_blobs(), target = "y")
   learners <- lapply(1:2, function(count) {
-    mlr3::lrn("classif.lvq", id = paste(count), prototypes = count)
+    mlr3::lrn("classif.lvq", id = paste(count), method = "gmlvq", prototypes = count)
   })
   design <- mlr3::benchmark_grid(task, learners, mlr3::rsmp("cv", folds = 3))
   utils::capture.output(errors <- mlr3::benchmark(design)$aggregate()$classif.ce)
@@ -80,8 +80,9 @@ test_that("the learner takes a factor's order, dates, rare text and threads", {
   data <- transform(blobs(gap = 2), day = as.Date("2020-01-01") + 1:90)
   data$site <- c("rare", rep_len(c("u", "v"), 89))
   task <- mlr3::as_task_classif(data, target = "y")
-  learner <- mlr3::set_threads(mlr3::lrn("classif.lvq", ordinal = TRUE), 2)$train(task, 2:90)
-  direct <- lvq(ordered(y) ~ ., data[-1, ])
+  learner <- mlr3::lrn("classif.lvq", method = "gmlvq", ordinal = TRUE)
+  learner <- mlr3::set_threads(learner, 2)$train(task, 2:90)
+  direct <- gmlvq(ordered(y) ~ ., data[-1, ])
   expect_equal(unname(learner$predict(task, 2:90)$score()), mean(
     predict(direct, data[-1, ]) != as.character(data$y[-1])
   ))
@@ -105,10 +106,14 @@ test_that("a pipeline predicts without privileged columns that are no features",
   )
 })
 
-test_that("the learner takes the method that sizes itself", {
-  task <- mlr3::tsk("iris")
-  learner <- mlr3::lrn("classif.lvq", method = "auto", predict_type = "prob")
-  learner$train(task)
-  expect_equal(learner$model$size$outcome, "chosen")
-  expect_lt(learner$predict(task)$score(mlr3::msr("classif.logloss")), 0.15)
+test_that("the learner is the plain call, with the task's groups and the one ranking", {
+  set.seed(7)
+  data <- blobs(40, 4, classes = 2, gap = 3)[rep(1:40, each = 3), ]
+  data[1:4] <- data[1:4] + named_matrix(120, 4) / 20
+  data$id <- rep(1:40, each = 3)
+  task <- mlr3::as_task_classif(data, target = "y")$set_col_roles("id", roles = "group")
+  learner <- mlr3::lrn("classif.lvq", predict_type = "prob")$train(task, 31:120)
+  direct <- lvq(y ~ ., data[31:120, ], groups = id)
+  expect_equal(learner$predict(task)$prob, predict(direct, data, "prob"))
+  expect_equal(learner$importance(), sort(relevances(direct), TRUE))
 })

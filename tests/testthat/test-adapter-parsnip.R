@@ -32,7 +32,7 @@ test_that("a workflow takes case weights, and predicts without its privileged co
   set.seed(3)
   data <- taught(90, 4, ordered = TRUE)
   counts <- rep(1:3, 30)
-  direct <- lvq(y ~ . | p, data, weights = counts, transfer = "fusion")
+  direct <- lvq(y ~ . | p, data, weights = counts, transfer = "fusion", control = as_counts)
   data$count <- parsnip::frequency_weights(counts)
   workflow <- workflows::workflow(
     step_privileged(recipes::recipe(y ~ ., data), p) |>
@@ -72,7 +72,7 @@ test_that("a plain fit keeps rows that lack privileged values, and never asks fo
   data <- transform(taught(120, 4), weights = rnorm(120))
   data$p[31:120] <- NA
   counts <- rep(1:2, 60)
-  direct <- lvq(y ~ . | p, data, transfer = "fusion", weights = counts)
+  direct <- lvq(y ~ . | p, data, transfer = "fusion", weights = counts, control = as_counts)
   model <- parsnip::set_engine(lvq_model(), "lvq", transfer = "fusion")
   named <- parsnip::set_engine(model, "lvq", transfer = "fusion", privileged = "p")
   cases <- parsnip::frequency_weights(counts)
@@ -84,6 +84,8 @@ test_that("a plain fit keeps rows that lack privileged values, and never asks fo
   for (fit in fits) {
     expect_equal(predict(fit, data[-(5:6)], "prob")$.pred_a, predict(direct, data, "prob")[, "a"])
   }
+  surveyed <- parsnip::fit(model, y ~ . | p, data, parsnip::importance_weights(counts))
+  expect_output(print(surveyed$fit), "sampling weights")
   expect_refusal(parsnip::fit(workflows::workflow(y ~ x1 | x2, model), data), "logical or")
 })
 

@@ -1,13 +1,13 @@
 set.seed(1)
 data <- blobs(60, 3)
 
-test_that("scaling and bases are frozen at any depth, and other use of the rows is reported", {
+test_that("scaling and bases are frozen at any depth, and other use of the rows is refused", {
   frozen <- y ~ base::scale(x1) + as.numeric(scale(x2)) + I(scale(x3)^2) + poly(x1, x2, degree = 2)
   expect_silent(fit <- gmlvq(frozen, data))
   expect_equal(predict(fit, data[7, ], "prob"), predict(fit, data, "prob")[7, , drop = FALSE])
   capped <- function(x) pmin(x, quantile(x, 0.98))
   for (formula in c(y ~ rank(x1), y ~ cumsum(x1), y ~ capped(x1), y ~ ave(x1, x2 > 0))) {
-    expect_warning(gmlvq(formula, data), "depends on the other rows")
+    expect_refusal(gmlvq(formula, data), "depends on the other rows")
   }
   expect_refusal(gmlvq(data$y ~ data$x1), "without `$`")
 })
@@ -112,7 +112,7 @@ test_that("a computed response keeps its training cut, levels and labels", {
   expect_equal(as.integer(truth(halves)), high + 1)
   one_class <- truth(factor(score > 0, labels = c("no", "yes")) ~ a, new[new$score > 0, ])
   expect_true(all(one_class == "yes"))
-  expect_warning(truth(rank(score) > 100 ~ a), "depends on the other rows")
+  expect_refusal(truth(rank(score) > 100 ~ a), "depends on the other rows", "`truth`")
   formula <- I(score > median(score)) ~ a
   continued <- gmlvq(formula, new, start = gmlvq(formula, train))
   expect_equal(continued$training$counts, c(sum(!high), sum(high)))

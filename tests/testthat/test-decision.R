@@ -66,7 +66,7 @@ test_that("a rule that cannot be made or used is refused", {
   expect_refusal(lvq_decision(result, coverage = 0.9, specificity = 0.9), "one of")
   expect_refusal(lvq_decision(result, sensitivity = 0.9), "`positive`")
   expect_refusal(lvq_decision(result, sensitivity = 90), "at most 1")
-  expect_refusal(lvq_decision(result, coverage = 0.999), "999", "150")
+  expect_refusal(lvq_decision(result, coverage = 0.999), "999", "149")
   expect_refusal(lvq_decision(result, coverage = 0.9, positive = "setosa"), "`positive`")
   expect_refusal(lvq_decision(gmlvq(Species ~ ., iris), coverage = 0.9), "`result`")
   rule <- lvq_decision(result, coverage = 0.9)

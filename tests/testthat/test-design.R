@@ -94,7 +94,9 @@ test_that("categories match by label, whatever the type, order, contrasts or loc
 
 test_that("a declared level without training rows gets a warning", {
   data$site <- factor(rep_len(c("a", "b"), 90), c("a", "b", "c"))
-  expect_warning(predict(gmlvq(y ~ ., data), transform(data, site = "c")), "`site`.*no training rows")
+  expect_warning(
+    predict(gmlvq(y ~ ., data), transform(data, site = "c")), "`site`.*no training rows"
+  )
 })
 
 test_that("names and labels stay plain text", {

@@ -146,9 +146,10 @@ test_that("distillation takes weights, factors, gaps and new levels, and keeps a
   data$x2[c(3, 90)] <- NA
   data$p[5] <- NA
   weights <- sample(2, 200, TRUE)
-  tight <- list(tolerance = 1e-10, epochs = 500)
-  weighted <- gmlvq(y ~ . | p, data, weights = weights, transfer = "distil", control = tight)
-  repeated <- gmlvq(y ~ . | p, data[rep(1:200, weights), ], transfer = "distil", control = tight)
+  tight <- list(tolerance = 1e-10, epochs = 500, weights = "counts")
+  fit <- function(...) gmlvq(y ~ . | p, ..., transfer = "distil", control = tight)
+  weighted <- fit(data, weights = weights)
+  repeated <- fit(data[rep(1:200, weights), ], groups = seq_len(sum(weights)))
   expect_same_fit(weighted, data, repeated, data, 1e-3)
   data$site[100] <- "new"
   fit <- lvq(y ~ . | p, data, method = "soft", transfer = "distil")

@@ -76,7 +76,7 @@ test_that("counts are cases, a group is one unit, and a dropped term keeps its d
   idle <- once$effects[once$effects$term == "x2", ]
   expect_equal(once$in_model[once$effects$term == "x2"], c(0, 0))
   expect_true(all(idle$upper - idle$lower > 0.1))
-  counted <- lvq_effects(formula, data, weights = rep(4, 120), method = "soft")
+  counted <- lvq_effects(formula, data, weights = rep(4, 120), method = "soft", control = as_counts)
   expect_lt(width(counted), 0.75 * width(once))
   expect_gt(width(lvq_effects(formula, copies, groups = id, method = "soft")), 1.3 * width(counted))
 })

@@ -5,7 +5,8 @@ test_that("every way to give the data fits the same model", {
   fits <- list(
     iris |> gmlvq(Species ~ .), gmlvq(data = iris, formula = Species ~ .),
     gmlvq(iris, formula = Species ~ .),
-    gmlvq(Species ~ ., data = iris), gmlvq(iris[1:4], iris$Species), gmlvq(as.matrix(iris[1:4]), iris[5]),
+    gmlvq(Species ~ ., data = iris), gmlvq(iris[1:4], iris$Species),
+    gmlvq(as.matrix(iris[1:4]), iris[5]),
     with(iris, gmlvq(Species ~ Sepal.Length + Sepal.Width + Petal.Length + Petal.Width))
   )
   for (fit in fits) expect_identical(coef(fit), coef(clean))
@@ -46,7 +47,9 @@ test_that("transformations, interactions and matrix columns equal their hand-mad
 test_that("scale() and poly() keep what they took from the training rows", {
   degree <- 2
   shift <- function(x) x + 1
-  fit <- gmlvq(Species ~ scale(Sepal.Length) + poly(Petal.Length, degree) + shift(Petal.Width), iris)
+  fit <- gmlvq(
+    Species ~ scale(Sepal.Length) + poly(Petal.Length, degree) + shift(Petal.Width), iris
+  )
   expect_identical(predict(fit, iris[60, ], "prob"), predict(fit, iris, "prob")[60, , drop = FALSE])
   expect_equal(mean(predict(fit, iris) != iris$Species), fit$training$error)
 })

@@ -57,7 +57,9 @@ test_that("the ceiling is the model with the privileged columns as predictors", 
   expect_named(gain$estimates, c("with", "without", "shuffled"))
   expect_null(gain$self_taught)
   x <- unname(as.matrix(data[1:10]))
-  apart <- gmlvq_gain(x, data$y, privileged = matrix(rnorm(200), 100), splits = 3, transfer = "itml")
+  apart <- gmlvq_gain(
+    x, data$y, privileged = matrix(rnorm(200), 100), splits = 3, transfer = "itml"
+  )
   expect_match(apart$verdict, "Even as predictors")
 })
 
@@ -78,7 +80,9 @@ test_that("the ceiling does not depend on the privileged columns' units", {
   set.seed(12)
   data <- taught(100, 10)
   ceiling <- function(data) {
-    gmlvq_gain(y ~ . | p, data, scale = "common", transfer = "fusion", splits = rep(1:4, 25))$ceiling
+    gmlvq_gain(
+      y ~ . | p, data, scale = "common", transfer = "fusion", splits = rep(1:4, 25)
+    )$ceiling
   }
   expect_equal(ceiling(transform(data, p = p / 1e4)), ceiling(data))
 })

@@ -29,7 +29,7 @@ test_that("several prototypes of a class are matched before they are averaged", 
 
 test_that("folds and hold-outs are stratified", {
   set.seed(3)
-  raw <- raw_for(Species ~ ., iris[-(1:30), ])
+  raw <- raw_for(Species ~ ., transform(iris, Sepal.Width = 1:150)[-(1:30), ])
   counts <- function(scheme) sapply(make_splits(scheme, raw), function(s) tabulate(raw$y[s$test]))
   expect_true(all(counts(splits_kfold(5, repeats = 2)) == c(4, 10, 10)))
   expect_true(all(counts(splits_holdout(0.3, repeats = 4)) == c(6, 15, 15)))
@@ -109,7 +109,9 @@ test_that("a rare label or class does not fail its fold", {
 test_that("a shuffled response scores at chance, also when wide and when tuned", {
   set.seed(7)
   accuracy <- function(columns, ...) {
-    once <- function(i) gmlvq_resample(named_matrix(50, columns), gl(2, 25), ...)$measures$estimate[1]
+    once <- function(i) gmlvq_resample(
+      named_matrix(50, columns), gl(2, 25), ...
+    )$measures$estimate[1]
     mean(vapply(1:4, once, 1))
   }
   search <- list(grid = list(rank = 1:2, penalty = c(1, 30)), splits = 3)
@@ -144,17 +146,13 @@ test_that("a factor that the formula makes is the column, in every fold", {
 test_that("splits that mislead are pointed out", {
   set.seed(8)
   folds <- unname(split(sample(150), rep_len(1:5, 150)))
-  expect_warning(gmlvq_resample(Species ~ ., iris, splits = folds), "test rows")
+  expect_refusal(gmlvq_resample(Species ~ ., iris, splits = folds), "test rows")
+  expect_refusal(gmlvq_resample(Species ~ ., iris, splits = list(1:90, 91:120, 121:150)), "test")
   expect_silent(gmlvq_resample(Species ~ ., iris, splits = lapply(folds, setdiff, x = 1:150)))
   splits <- list(seq(1, 149, by = 2), 1:50, seq(2, 150, by = 2))
   expect_warning(
     lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = splits), "1 split of 3 failed"
   )
-  counts <- as.data.frame(Titanic)
-  expect_warning(gmlvq_resample(Survived ~ ., counts, weights = Freq), "table of counts")
-  expect_silent(gmlvq_resample(Species ~ ., iris, weights = rep(1:3, 50)))
-  survey <- counts[rep(1:32, counts$Freq), ]
-  expect_silent(gmlvq_resample(Survived ~ Sex + Class, survey, weights = sample(900, 2201, TRUE)))
 })
 
 test_that("rsample's splits are followed, with their groups and their time order", {
@@ -170,7 +168,9 @@ test_that("rsample's splits are followed, with their groups and their time order
     expect_setequal(data[result$splits[[2]]$test, "x1"], rsample::assessment(set$splits[[2]])$x1)
   }
   expect_length(unique(result$predictions$group), 30)
-  expect_equal(nrow(gmlvq_resample(y ~ x1, data, splits = rsample::initial_split(data))$by_split), 1)
+  expect_equal(
+    nrow(gmlvq_resample(y ~ x1, data, splits = rsample::initial_split(data))$by_split), 1
+  )
   expect_equal(read_splits(rsample::rolling_origin(data, 60, 10, skip = 9), "splits")$gap, 0)
   expect_refusal(gmlvq_resample(y ~ x1, data[-1, ], splits = sets[[1]]), "89 rows")
   drawn <- data_rows(raw_for(y ~ x1, data), c(1:90, 1:40))
@@ -181,7 +181,9 @@ test_that("rsample's splits are followed, with their groups and their time order
 
 test_that("a resampling keeps what each split learnt and chose", {
   set.seed(10)
-  result <- gmlvq_resample(y ~ ., xor_blobs(), splits = 3, tune = list(grid = list(prototypes = 1:2)))
+  result <- gmlvq_resample(
+    y ~ ., xor_blobs(), splits = 3, tune = list(grid = list(prototypes = 1:2))
+  )
   expect_equal(result$tuning, data.frame(split = 1:3, prototypes = 2L))
   train <- withr::with_seed(10, xor_blobs())[result$splits[[2]]$train, ]
   expect_equal(result$effects_by_split["2", ], relevances(gmlvq(y ~ ., train, prototypes = 2)))

@@ -157,7 +157,9 @@ test_that("a call that will take minutes says so first, with the setting that wo
   wide <- named_matrix(3500, 3500)
   expect_match(first_remark(gmlvq(wide, gl(2, 1750))), "minutes.*`rank = 10`")
   long <- list(epochs = 1e6)
-  expect_match(first_remark(gmlvq_resample(y ~ ., blobs(3000), control = long)), "`epochs`.*`splits`")
+  expect_match(
+    first_remark(gmlvq_resample(y ~ ., blobs(3000), control = long)), "`epochs`.*`splits`"
+  )
   expect_match(first_remark(lvq_tune(y ~ ., blobs(3000), control = long)), "minutes")
   expect_silent(gmlvq(y ~ ., blobs(3000)))
 })

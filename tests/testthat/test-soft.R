@@ -44,7 +44,7 @@ test_that("soft ignores units, the order of columns, and whether a row is weight
   set.seed(5)
   data <- transform(blobs(90, 3, gap = 2), f = gl(3, 30))
   data$x2[1:5] <- NA
-  tight <- list(tolerance = 1e-12, epochs = 2000)
+  tight <- list(tolerance = 1e-12, epochs = 2000, weights = "counts")
   clean <- soft(y ~ ., data, control = tight)
   changed <- rev(transform(data, x1 = 1e9 * x1, x3 = 1e-9 * x3))
   expect_same_fit(soft(y ~ ., changed, control = tight), changed, clean, data, 1e-3)

@@ -147,3 +147,16 @@ test_that("a query keeps all its rows when only some of its columns are read", {
   expect_equal(nobs(fit), nrow(data))
   expect_length(predict(fit, query), nrow(data))
 })
+
+test_that("the text NA in a CSV file is missing, in the response and in a predictor", {
+  skip_if_not_installed("arrow")
+  set.seed(20)
+  data <- transform(blobs(90), site = rep_len(c("u", NA, "v", "w"), 90), y = replace(y, 1:9, NA))
+  file <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(data, file, row.names = FALSE)
+  rows <- arrow::open_dataset(file, format = "csv")
+  expected <- gmlvq(y ~ ., utils::read.csv(file))
+  for (source in list(rows, dplyr::filter(rows, !!quote(x1 < 99)))) {
+    expect_equal(predict(gmlvq(y ~ ., source), rows, "prob"), predict(expected, data, "prob"))
+  }
+})

@@ -132,7 +132,7 @@ test_that("a chunk is encoded at most twice, whatever has to be learnt from it",
   local_small_sample()
   set.seed(14)
   data <- survey()
-  evaluations <- new.env()
+  evaluations <- new.env(parent = emptyenv())
   counting <- function(x) {
     if (length(x) == 80) evaluations$count <- evaluations$count + 1
     x
@@ -252,7 +252,10 @@ test_that("the sample stands for the table, whatever the weights and the privile
   data <- transform(blobs(1e5, 1, classes = 2, gap = 1.5), w = 1, p = NA)
   data$w[c(6, 10006, 20006, 30006)] <- 5e4
   risks <- function(...) predict(gmlvq(..., data = in_chunks(data)), data, "prob")[, 2]
-  expect_gt(mean(risks(y ~ x1, weights = w)), 0.7)
+  heavy <- risks(y ~ x1, weights = w, control = as_counts)
+  expect_equal(
+    weighted.mean(heavy, data$w), weighted.mean(data$y == "c2", data$w), tolerance = 0.01
+  )
   hard <- sample(which((data$x1 > 2.25) != (data$y == "c2")), 4000)
   data$p[hard] <- rnorm(4000)
   found <- risks(y ~ x1 | p, transfer = "none")

@@ -144,7 +144,9 @@ test_that("a weight of 2 is the row given twice, and 0 is the row left out", {
   repeated <- data[rep(1:60, weights), ]
   balanced <- list(rank = 2, class_weights = "balanced")
   for (options in list(list(), list(prototypes = 2, method = "grlvq"), balanced)) {
-    weighted <- do.call(gmlvq, c(list(y ~ ., data, weights = weights), options))
+    weighted <- do.call(
+      gmlvq, c(list(y ~ ., data, weights = weights, control = as_counts), options)
+    )
     plain <- do.call(gmlvq, c(list(y ~ ., repeated), options))
     expect_same_fit(weighted, data, plain, data)
     expect_equal(predict(weighted, data, "prob"), predict(plain, data, "prob"), tolerance = 1e-4)

@@ -25,14 +25,14 @@ test_that("nothing of a test row reaches its fold's training", {
   data <- taught(60, 4)
   data$x2[c(3, 55)] <- NA
   costs <- function(data) {
-    setup <- read_setup(raw_for(y ~ . | p, data), list())
+    setup <- read_setup(raw_for(y ~ . | p, data), with_method())
     split <- list(train = 1:50, test = 51:60)
     candidates <- transfer_candidates(setup$spec, TRUE)
     judge <- function(train, test) fold_costs(train, test, setup$spec, candidates)
     withr::with_seed(1, hold_out(split_sides(setup$encoded, split), judge)$value)
   }
   spoiled <- data
-  spoiled[56:60, 1:4] <- 1e3
+  spoiled[56:60, 1:4] <- 1e3 * 1:5
   spoiled$y[56:60] <- "a"
   spoiled$p[51:60] <- -1e3
   expect_identical(costs(spoiled)[1:5, ], costs(data)[1:5, ])

@@ -4,7 +4,8 @@ test_that("the default search finds what a problem needs, and drops poor candida
   tuned <- lvq_tune(y ~ ., data)
   expect_lt(error_rate(tuned, xor_blobs()), 0.03)
   expect_setequal(
-    tuned$results$method, c("auto", "soft", "lsoft", "mrslvq", "lmrslvq", "grlvq", "gmlvq", "lgmlvq")
+    tuned$results$method,
+    c("auto", "soft", "lsoft", "mrslvq", "lmrslvq", "grlvq", "gmlvq", "lgmlvq")
   )
   expect_lt(min(tuned$results$splits), max(tuned$results$splits))
   expect_identical(coef(do.call(lvq, c(list(y ~ ., data), tuned$best))), coef(tuned$fit))

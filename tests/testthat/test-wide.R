@@ -53,7 +53,8 @@ test_that("a sparse matrix may be a column of a table, or hold the response and 
 test_that("the model follows neither the order of the rows nor the units, and weights are copies", {
   set.seed(4)
   data <- mixed_rows()
-  brief <- function(...) wide_fit(y ~ ., ..., method = "lsoft", control = list(epochs = 8))
+  control <- c(as_counts, epochs = 8)
+  brief <- function(...) wide_fit(y ~ ., ..., method = "lsoft", control = control)
   fit <- brief(data)
   expect_same_fit(brief(data[sample(300), ]), data, fit, data)
   rescaled <- transform(data, x1 = 1e6 + 1000 * x1, w2 = w2 / 1e4)
@@ -141,7 +142,7 @@ test_that("what it cannot honour is refused by name, and other methods point to 
     expect_refusal(do.call(wide_fit, c(list(y ~ . | p, data), refused[[i]])), names(refused)[i])
   }
   withr::local_options(lvq.memory_limit = 1e6)
-  codes <- data.frame(g = factor(1:900), y = 1:2)
+  codes <- data.frame(g = gl(450, 2), y = 1:2)
   expect_refusal(gmlvq(y ~ g, codes), "diagonal = TRUE")
   expect_refusal(lvq(Matrix::Diagonal(900), codes$y, method = "soft"), "diagonal = TRUE")
 })

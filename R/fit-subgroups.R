@@ -1,0 +1,64 @@
+# The subgroups that a fit describes. None is so small that its summary would be someone's record.
+
+#' @param fit A fit, which needs no record.
+#' @param rows Raw or encoded data, with their `frame` and their `model_rows()` as `seen`.
+#' @return A list from `describe_sets()`, with each subgroup's `rows`, the number of independent
+#'   `cases` that they are worth, and their `weighting`.
+#' @noRd
+describe_subgroups <- function(fit, rows) {
+  model <- fit$model
+  count <- length(model$class)
+  member <- prototype_members(model, rows$seen, rows$y)
+  among <- described_prototypes(model$class, individuals(rows, member, count))
+  if (length(among) < count) member <- prototype_members(model, rows$seen, rows$y, among)
+  design <- fit$design
+  sparse <- design$columns[fit$scaler[["sparse"]]]
+  frame <- described_frame(design, rows$frame)
+  record <- describe_sets(frame, described_by(design), sparse, rows$weights, member, count)
+  few <- which(individuals(rows, member, count) < limits$least_described_rows)
+  for (name in c("mean", "missing", "lower", "median", "upper")) record[[name]][few, ] <- NaN
+  totals <- reduce_rows(rows, member_totals, fit[c("scaler", "model")], among, label = "Measuring")
+  record[c("rows", "weight")] <- totals[c("rows", "weight")]
+  weight <- totals$weight[seq_len(count)]
+  is_counted <- identical(rows$weighting, "counts")
+  cases <- if (is_counted) weight else weight^2 / pmax(totals$squares, 1e-300)
+  if (isTRUE(rows$repeated)) cases <- pmin(cases, individuals(rows, member, count))
+  c(record, list(cases = cases, weighting = rows$weighting))
+}
+
+# The prototypes that keep a subgroup. The rows of the others join the next nearest of their class.
+described_prototypes <- function(class, sizes, least = limits$least_described_rows) {
+  largest <- order(-sizes)[!duplicated(class[order(-sizes)])]
+  sort(union(which(sizes >= least), largest))
+}
+
+# How many individuals each of `count` sets has: the cases of counts, and otherwise distinct rows.
+individuals <- function(rows, set, count) {
+  set <- new_factor(as.integer(set), as.character(seq_len(count)))
+  if (isTRUE(rows$repeated)) {
+    return(tabulate(set[!duplicated(cbind(set, rows$groups))], count))
+  }
+  if (isTRUE(rows$tabulated)) class_totals(set, rows$weights) else tabulate(set, count)
+}
+
+# Each prototype's `rows`, their `weight` and last the weight of all, and the weights' `squares`.
+member_totals <- function(rows, fit, among) {
+  count <- length(fit$model$class)
+  member <- prototype_members(fit$model, rows[["seen"]] %||% model_rows(rows$x, fit), rows$y, among)
+  member <- new_factor(member, as.character(seq_len(count)))
+  list(
+    rows = tabulate(member, count), squares = class_totals(member, rows$weights^2),
+    weight = c(class_totals(member, rows$weights), sum(rows$weights))
+  )
+}
+
+# Training starts at the means of classes or of clusters, and a fit keeps those as its anchor. One
+# that very few rows are nearest to is their record, and gives way to the trained prototype.
+private_anchor <- function(fit, rows) {
+  anchor <- fit$resume$anchor
+  start <- replace(euclidean_model(anchor$prototypes), "class", list(fit$model$class))
+  member <- prototype_members(start, standardise(rows$x, fit$scaler), rows$y)
+  few <- individuals(rows, member, length(start$class)) < limits$least_described_rows
+  anchor$prototypes[, few] <- fit$model$prototypes[, few]
+  anchor
+}
