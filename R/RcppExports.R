@@ -129,6 +129,34 @@ core_shares <- function(fitted, x, classes, by_class, threads) {
     .Call(`_lvq_core_shares`, fitted, x, classes, by_class, threads)
 }
 
+core_knots <- function(x, weights, most) {
+    .Call(`_lvq_core_knots`, x, weights, most)
+}
+
+core_positions <- function(x, list, threads) {
+    .Call(`_lvq_core_positions`, x, list, threads)
+}
+
+core_slot_weights <- function(x, list, weights) {
+    .Call(`_lvq_core_slot_weights`, x, list, weights)
+}
+
+core_look_up <- function(x, list) {
+    .Call(`_lvq_core_look_up`, x, list)
+}
+
+core_try_shapes <- function(slots, forms, folds, options, report) {
+    .Call(`_lvq_core_try_shapes`, slots, forms, folds, options, report)
+}
+
+core_train_shapes <- function(slots, list, rows_of) {
+    .Call(`_lvq_core_train_shapes`, slots, list, rows_of)
+}
+
+core_shape_objective <- function(slots, list, given, position) {
+    .Call(`_lvq_core_shape_objective`, slots, list, given, position)
+}
+
 core_train_chunks <- function(start, sum, weight, options, report) {
     .Call(`_lvq_core_train_chunks`, start, sum, weight, options, report)
 }

@@ -28,6 +28,7 @@
 #' @param exclude `NULL`, or a numeric matrix of [directions to ignore][named_methods].
 #' @param start `NULL`, a data frame of first prototypes, or a [fit to continue][named_methods].
 #' @param control A list from [lvq_control()].
+#' @param interactions A flag. `FALSE` asks for the [additive form][auto]: one curve a predictor.
 #' @param ... Must be empty.
 #'
 #' @section Weights:
@@ -89,7 +90,7 @@ lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged
                 method = "auto", prototypes = NULL, rank = NULL, band = NULL, penalty = NULL,
                 ordinal = NULL, transfer = "auto", class_weights = NULL, scale = NULL,
                 curves = NULL, sparsity = NULL, flag_missing = NULL, exclude = NULL,
-                start = NULL, control = lvq_control()) {
+                start = NULL, control = lvq_control(), interactions = TRUE) {
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
   arguments <- mget(intersect(model_arguments, names(call)))

@@ -27,7 +27,7 @@ size_sentence <- function(fit) {
     chosen = paste0(
       "Chosen from ", counted(nrow(table) - 1, "model"), " by cross-validation. Its held-out ",
       size_measure(fit), " is ", figure(table$loss[table$chosen]), ", against ",
-      figure(table$loss[1]), " without predictors. Each prototype is an average of rows."
+      figure(table$loss[1]), " without predictors."
     )
   )
 }
@@ -36,10 +36,17 @@ size_measure <- function(fit) {
   if (rule_of(fit)$ordinal) "log loss per cut between levels" else "log loss"
 }
 
-# The chosen model, and the best that was tried of every other size.
+# The chosen model and the best of every other kind, each with its name as `model`.
 best_by_size <- function(table) {
-  table <- table[order(table$prototypes, !table$chosen, table$loss), ]
-  `rownames<-`(table[!duplicated(table$prototypes), ], NULL)
+  each <- table$prototypes / min(table$prototypes[-1])
+  kind <- ifelse(each > 1, "with subgroups", ifelse(table$nu == Inf, "additive", "interacting"))
+  table$model <- paste0(
+    ifelse(table$form == "shapes", kind, paste("linear,", table$form)), " (", table$prototypes,
+    " prototypes, metric ", table$metrics, ")"
+  )
+  table$model[1] <- "no predictors"
+  best <- order(!table$chosen, table$loss)
+  `rownames<-`(table[sort(best[!duplicated(table$model[best])]), ], NULL)
 }
 
 data_sentence <- function(fit) {
@@ -57,7 +64,8 @@ data_sentence <- function(fit) {
     if (fit$training$dropped) {
       paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
     },
-    if (fit$training$filled) paste(";", counted(fit$training$filled, "missing value"), "imputed"),
+    if (fit$training$filled) paste(";", counted(fit$training$filled, "missing value")),
+    if (fit$training$filled && !has_shapes(fit$model)) " imputed",
     if (length(fit$design$flags)) paste(", and", counted(length(fit$design$flags), "flag"), "added")
   )
 }
@@ -68,6 +76,9 @@ model_sentence <- function(fit) {
   paste0(
     counted(length(fit$model$class), "prototype"), if (fit$training$fewer) " (fewer than asked)",
     ", one ", form, " metric", if (spec$local != "none") paste(" for each", spec$local),
+    if (has_shapes(fit$model)) {
+      paste0(", with", if (is_additive(fit$model)) "out", " interactions")
+    },
     if (spec$curves) paste0(", ", counted(spec$curves, "curve")), terms_in_use(fit)
   )
 }
@@ -75,7 +86,7 @@ model_sentence <- function(fit) {
 # Only where a model may leave some out.
 terms_in_use <- function(fit) {
   sparsity <- fit$spec$arguments$sparsity %||% method_of(fit$spec)$defaults$sparsity
-  if (is_on(sparsity)) {
+  if (is_on(sparsity) && !has_shapes(fit$model)) {
     used <- length(unique(fit$design$term[mean_relevances(fit) > 0]))
     terms <- counted(length(fit$design$terms), "term")
     paste0("; ", format(used, big.mark = ","), " of ", terms, " in use")
@@ -97,9 +108,10 @@ rule_sentence <- function(fit) {
 training_sentence <- function(fit) {
   epochs <- counted(length(fit$history) - 1, "epoch")
   kept <- fit$training$kept
+  ended <- if (has_shapes(fit$model)) " stopped after " else " converged in "
   paste0(
     components$solver[[fit$spec$solver]]$label,
-    if (fit$converged) " converged in " else " had not converged after ", epochs,
+    if (fit$converged) ended else " had not converged after ", epochs,
     if (kept < length(fit$history) - 1) {
       paste(", and kept", if (kept == 0) "its start, which none improved" else paste("epoch", kept))
     },

@@ -71,14 +71,13 @@ print.summary.lvq <- function(x, ...) {
 
 print_sizes <- function(summary) {
   say("", paste0(
-    "The held-out ", size_measure(summary$fit), " of the best model at each size, with the ",
-    "standard error of its difference from the chosen one. Prototypes are counted over all the ",
-    "classes, before those without rows are dropped. The size 0 is the model without predictors:"
+    "The held-out ", size_measure(summary$fit), " of each kind of model, with the standard error ",
+    "of its difference from the chosen one. Prototypes are counted over all the classes, before ",
+    "idle ones are dropped:"
   ))
-  shown <- best_by_size(summary$sizes)[c("prototypes", "metrics", "loss", "se", "chosen")]
-  shown$metrics[is.na(shown$metrics)] <- ""
+  shown <- best_by_size(summary$sizes)[c("model", "loss", "se", "chosen")]
   shown$chosen <- ifelse(shown$chosen, "<-", "")
-  print(shown, digits = 3, row.names = FALSE)
+  print(shown, digits = 3, row.names = FALSE, right = FALSE)
 }
 
 # For a fit that was saved without its subgroups.

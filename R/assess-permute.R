@@ -61,17 +61,15 @@ permuted_predictions <- function(fit, test, held, donors, decision) {
   own <- rep(places, count)
   lenders <- lapply(donors$of_term, function(donor) c(donor[places, ]))
   needed <- unique(c(places, unlist(unique(lenders))))
-  x <- compress(encode(fit$design, frame_rows(held$frame, needed)), fit$scaler)
-  whole <- copied_table(x)
+  x <- encode(fit$design, frame_rows(held$frame, needed))
   place <- replace(integer(), needed, seq_along(needed))
   values_of <- function(rows, columns) {
-    copied_table(table_columns(table_rows(whole, place[rows]), columns))
+    copied_table(table_columns(table_rows(x, place[rows]), columns))
   }
   copies <- values_of(own, TRUE)
   rows <- data_rows(held[c("row", "y", "weights")], own)
   predict_from <- function(table) {
-    scaled <- scale_and_impute(c(table, has_missing = x$has_missing), fit$scaler)
-    new_held(fit, bend(scaled, fit$model$curves), rows, decision)
+    new_held(fit, model_rows(c(table, has_missing = x$has_missing), fit), rows, decision)
   }
   before <- predict_from(copies)
   before[c("place", "copy")] <- list(own, rep(seq_len(count), each = length(places)))

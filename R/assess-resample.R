@@ -138,7 +138,9 @@ split_views <- function(fit, x, probes, judging) {
   list(
     probe = rows$prob,
     rates = if (length(rows$positive)) sapply(c("sensitivity", "specificity"), rate),
-    map = lapply(list(probes = probe, rows = x), core_project, axes)
+    map = lapply(list(probes = probe, rows = x), function(own) {
+      core_project(model_points(fit$model, own), axes)
+    })
   )
 }
 

@@ -22,9 +22,9 @@ ready_for_splits <- function(raw, arguments, scheme) {
   raw <- with_fixed_levels(raw, setup)
   raw["time_lag"] <- list(scheme[["gap"]])
   if (raw$tabulated && identical(scheme$kind, "given")) check_whole_kinds(raw, scheme)
-  raw$wide <- is_wide(setup$design)
+  raw$wide <- setup$spec$metric$wide || length(setup$design$columns) > limits$shape_variables
   raw$time <- expected_time(setup$encoded, setup$spec)
-  fits <- c(5[is_chosen(setup$spec$transfer)], limits$ladder_fits[sizes_itself(arguments)])
+  fits <- c(5[is_chosen(setup$spec$transfer)], limits$search_fits[sizes_itself(arguments)])
   raw$time$seconds <- raw$time$seconds * max(1, sum(fits))
   as_cases(raw)
 }

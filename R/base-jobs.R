@@ -68,3 +68,15 @@ map_on_workers <- function(jobs, seeds, work, report) {
   }
   results
 }
+
+# Runs some code on a random stream of its own, and leaves the user's as it was.
+with_own_seed <- function(code) {
+  state <- get0(".Random.seed", globalenv(), inherits = FALSE)
+  kinds <- RNGkind()
+  on.exit({
+    suppressWarnings(RNGkind(kinds[1], kinds[2], kinds[3]))
+    if (is.null(state)) rm(".Random.seed", envir = globalenv()) else assign(".Random.seed", state, globalenv())
+  })
+  set.seed(1, "Mersenne-Twister", "Inversion", "Rejection")
+  code
+}

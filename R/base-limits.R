@@ -46,13 +46,16 @@ limits <- list(
   # Every candidate transfer is fitted in every fold, so the choice is made on a sample.
   transfer_choice_rows = 2000,
 
-  # A method that sizes itself starts with a full matrix on up to so many columns, and tries one if
-  # the rows times its square are at most so many.
-  first_matrix_columns = 30, ladder_matrix_work = 1e8,
-  # It chooses on at least and at most so many rows, in five folds, then three, then one quarter.
-  least_ladder_rows = 12, ladder_rows = 50000, ladder_fold_rows = c(400, 4000),
-  # It takes about as long as so many fits.
-  ladder_fits = 10,
+  # A method that sizes itself learns the shapes of at most so many variables, for at most so many
+  # steps. Their knots come from the first number of rows, and their correlations from the second.
+  shape_variables = 1000, shape_steps = 6000, knot_rows = 5000, whitening_rows = 1000,
+  # Its linear metric is a full matrix on up to so many columns. It also tries one if the rows times
+  # its square are at most so many.
+  first_matrix_columns = 30, matrix_work = 1e8,
+  # It chooses on at least and at most so many rows, which takes about as long as so many fits.
+  least_search_rows = 12, search_rows = 100000, search_fits = 10,
+  # From these numbers of rows on, it holds out only three of its five folds, and then one.
+  fold_rows = c(1000, 5000),
 
   # A race first drops candidates after so many held-out rows, and repeats its folds until it has
   # the second number. A default search needs fewer, since only its choice must be good.
@@ -76,9 +79,11 @@ limits <- list(
   stream_levels = 20000,
   # Values of the chunks' gradients that are held at once before they are added.
   gradient_cells = 1e7,
+  # Values of the rows that shapes are trained on at a time.
+  round_cells = 5e6,
 
   # Databases limit the columns of a subquery and the size of a statement.
-  sql_columns = 300, sql_map_rows = 1000, sql_coefficients = 20000,
+  sql_columns = 300, sql_map_rows = 1000, sql_coefficients = 20000, sql_table_values = 3e5,
 
   # Effects are averaged over a summary's rows, or over fewer where their copies for all the
   # contrasts would have more values than this. Their intervals come from so many refits. A number

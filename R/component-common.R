@@ -18,7 +18,8 @@ register_component <- function(kind, fields) components[[kind]][[fields$name]] <
 #' @param dense A function of the parameters: Omega as an ordinary matrix.
 #' @param parts A function of the parameters: Lambda as a list of the `weights` on its diagonal and
 #'   a `map` whose cross-product is added to them. Either may be absent.
-#' @param wide A flag: does its cost follow the cells that are not zero, so that it takes cells?
+#' @param wide,takes_cells Flags: does its cost follow the cells that are not zero? Does it read
+#'   factors and sparse matrices as cells?
 #' @param defaults A named list. It may also set `metric_stride`, a factor on the search's steps.
 #' @param full,diagonal,learnt Flags: can it hold any matrix, and so train in the principal axes?
 #'   Is it diagonal? Does training change it?
@@ -27,7 +28,7 @@ register_component <- function(kind, fields) components[[kind]][[fields$name]] <
 register_metric <- function(name, label, honours, start, height, allows, dense,
                             parts = function(omega) list(map = dense(omega)), wide = FALSE,
                             defaults = list(), full = FALSE, diagonal = FALSE, learnt = TRUE,
-                            uses = "basis") {
+                            uses = "basis", takes_cells = wide) {
   register_component("metric", as.list(environment()))
 }
 
@@ -96,8 +97,7 @@ register_head <- function(name, probabilities, scores, score_unit, decision, por
 #'   metric.
 #' @param head `NULL` for its rule's head, or a string.
 #' @param prunes A flag: are idle prototypes dropped after training, and coinciding ones merged?
-#' @param sizes_itself A flag: does it choose its settings and its temperature on held-out rows, and
-#'   make its prototypes averages of rows?
+#' @param sizes_itself A flag: does it choose its settings and its temperature on held-out rows?
 #' @param most_columns `NULL`, or a function of the rows' weight: how many columns a sparse model
 #'   may weigh against each other.
 #' @noRd

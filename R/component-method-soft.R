@@ -54,8 +54,8 @@ register_soft("soft", "none", soft_prototypes)
 # A metric for each class does much of what more prototypes would.
 register_soft("lsoft", "class", function(...) ceiling(soft_prototypes(...) / 4))
 
-# These are the defaults of its smallest model. R/spec-ladder.R has the others.
+# These are the defaults of its linear candidates. R/spec-candidates.R has the others.
 register_method(
   "auto", "matrix", "likelihood", defaults = replace(components$method$soft$defaults, "nu", 4),
-  head = "tempered", prunes = TRUE, sizes_itself = TRUE
+  head = "tempered", sizes_itself = TRUE
 )

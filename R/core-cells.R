@@ -113,5 +113,13 @@ with_dense_values <- function(x, change, sparse = are_in_cells(x)) {
   rescale_table(mixed, replace(x$center, dense, 0), replace(x$scale, dense, 1))
 }
 
-# The same rows in arrays of their own, which other tables can join.
-copied_table <- function(x) with_dense_values(x, function(dense, at) core_matrix(dense))
+# The same rows and columns in arrays of their own, which other tables can join.
+copied_table <- function(x) {
+  widths <- vapply(x$arrays, array_width, 1L)
+  sparse <- are_in_cells(x)
+  used <- unique(rep(seq_along(widths), widths)[x$columns[sparse]])
+  cells <- lapply(x$arrays[used], array_rows, x$rows %||% seq_len(x$height))
+  dense <- if (!all(sparse)) list(core_matrix(table_columns(x, !sparse)))
+  copied <- c(x$columns[!sparse], sequence(widths[used], (cumsum(widths) - widths)[used] + 1L))
+  new_table(c(dense, cells), match(x$columns, copied))
+}

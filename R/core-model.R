@@ -15,6 +15,14 @@ new_model <- function(prototypes, class, form, omega, metric = rep(1L, length(cl
   )
 }
 
+metric_owners <- function(class, local) {
+  switch(local,
+    none = rep(1L, length(class)),
+    class = match(class, unique(class)),
+    prototype = seq_along(class)
+  )
+}
+
 some_prototypes <- function(model, kept) {
   metrics <- unique(model$metric[kept])
   model$prototypes <- model$prototypes[, kept, drop = FALSE]

@@ -139,7 +139,7 @@ term_labels <- function(design) vapply(design$terms, paste, "", collapse = ":")
 
 # The `values`, one row a column of the design and one column a metric, and each row's term.
 column_relevances <- function(model, scaler, design) {
-  diagonals <- metric_diagonals(model)
+  diagonals <- metric_diagonals(column_metrics(model))
   values <- matrix(
     0, length(design$columns), ncol(diagonals), dimnames = list(design$columns, NULL)
   )

@@ -84,3 +84,10 @@ merged_moments <- function(a, b) {
 between_classes <- function(means, totals) {
   drop(means[, totals > 0, drop = FALSE]^2 %*% totals[totals > 0])
 }
+
+# Each column's least and greatest value, in two rows.
+table_ranges <- function(data) reduce_rows(data, row_ranges, combine = wider_ranges, label = "Ranges")
+
+row_ranges <- function(data) core_ranges(data$x)
+
+wider_ranges <- function(a, b) rbind(pmin(a[1, ], b[1, ]), pmax(a[2, ], b[2, ]))

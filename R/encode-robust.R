@@ -30,11 +30,15 @@ learn_compression <- function(x, weights) {
 
 #' A table as a scaler takes it: compressed, and with just the sparse columns as cells
 #' @param x A table from `encode()`.
-#' @param scaler A list with any of a `compression` and the logical vector `sparse`.
+#' @param scaler A list with any of a `compression` and the logical vector `sparse`. If it
+#'   `imputes_all`, a column with a missing value stays dense, since a cell would make that a zero.
 #' @noRd
 compress <- function(x, scaler) {
   compression <- scaler$compression
   sparse <- scaler[["sparse"]] %||% logical(n_columns(x))
+  if (isTRUE(scaler$imputes_all) && x$has_missing) {
+    sparse <- sparse & (core_flaws(x) != 1 | are_in_cells(x))
+  }
   if (is.null(compression) && !any(sparse, are_in_cells(x))) {
     return(x)
   }

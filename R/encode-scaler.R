@@ -32,12 +32,14 @@ new_scaler <- function(summary, scale, compression = NULL, sparse = NULL) {
 #' @param scale The argument of `lvq()`.
 #' @param most A number. Of more columns, only those whose class means differ most are kept.
 #' @param threads A whole number.
+#' @param imputes_all A flag, as in `compress()`.
 #' @noRd
-learn_scaling <- function(data, scale, most = Inf, threads = 1L) {
-  first <- learn_first_step(data, scale, threads)
+learn_scaling <- function(data, scale, most = Inf, threads = 1L, imputes_all = FALSE) {
+  first <- learn_first_step(data, scale, threads, imputes_all)
   data <- transform_table(data, compress, first)
   summary <- table_summary(data, threads)
   scaler <- new_scaler(summary, scale, first$compression, first$sparse)
+  scaler$imputes_all <- first$imputes_all
   if (!length(scaler$active)) abort("data", "No predictor varies: each is constant or missing.")
   scaled <- function(scaler) transform_table(data, scale_and_impute, scaler)
   if (length(scaler$active) > most) {
@@ -51,7 +53,7 @@ learn_scaling <- function(data, scale, most = Inf, threads = 1L) {
 }
 
 # What `compress()` needs.
-learn_first_step <- function(data, scale, threads) {
+learn_first_step <- function(data, scale, threads, imputes_all) {
   robust <- identical(scale, "robust")
   if (!isTRUE(data$wide)) {
     return(list(compression = if (robust) learn_compression(data$x, data$weights)))
@@ -59,24 +61,43 @@ learn_first_step <- function(data, scale, threads) {
   summary <- table_summary(data, threads)
   list(
     compression = if (robust) learn_wide_compression(data, summary),
-    sparse = are_mostly_zero(summary)
+    sparse = are_mostly_zero(summary) &
+      (!imputes_all | summary$count == max(summary$count) | are_in_cells(data$x)),
+    imputes_all = if (imputes_all) TRUE
   )
 }
 
 root_mean_square <- function(values) max(values, 0) * sqrt(mean((values / max(values, 0))^2))
 
-standardise <- function(x, scaler) scale_and_impute(compress(x, scaler), scaler)
+standardise <- function(x, scaler) {
+  scale_and_impute(clamped(compress(x, scaler), scaler$bounds), scaler)
+}
+
+# A value beyond the `bounds`, which are on the compressed scale, counts as the nearer of them.
+clamped <- function(x, bounds) {
+  if (is.null(bounds) || identical(wider_ranges(core_ranges(x), bounds), bounds)) {
+    return(x)
+  }
+  within <- function(values, at) pmin(pmax(values, bounds[1, at]), bounds[2, at])
+  inside <- with_dense_values(x, function(dense, at) t(within(t(core_matrix(dense)), at)))
+  if (length(inside$arrays) > 1) {
+    cells <- inside$arrays[[2]]
+    inside$arrays[[2]]$values <- within(cells$values, which(are_in_cells(x))[cells$columns + 1L])
+  }
+  c(inside, has_missing = x$has_missing)
+}
 
 # The rows as a model sees them. `fit` needs only a scaler and a model.
-model_rows <- function(x, fit) bend(standardise(x, fit$scaler), fit$model$curves)
+model_rows <- function(x, fit) {
+  if (has_shapes(fit$model)) x else bend(standardise(x, fit$scaler), fit$model$curves)
+}
 
 scale_and_impute <- function(x, scaler) {
   scaled <- rescale_table(x, scaler$center, scaler$scale, scaler$active)
   if (!x$has_missing) {
     return(scaled)
   }
-  # For averages of all these rows, of what was observed.
-  c(impute(scaled, scaler$gaps), list(unimputed = scaled))
+  impute(scaled, scaler$gaps)
 }
 
 # From a model's points, a column each, to rows in the original units.

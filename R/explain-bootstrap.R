@@ -36,6 +36,10 @@ loose_arguments <- function(fit, raw) {
     fit <- quietly(fit_model(raw, arguments, record = FALSE))
   }
   arguments <- fit$spec$arguments
+  arguments$interactions <- NULL
+  arguments$control[c("learn_rate", "batch_size")] <- NULL
+  arguments$control$diagonal <- arguments$control$diagonal %||%
+    (length(fit$design$columns) > limits$first_matrix_columns)
   # A refit starts near its end, where the cost falls by less than a row's worth.
   arguments$control[c("nu", "tolerance", "epochs")] <- list(16, 0.01 / sum(raw$weights), 300)
   arguments$control$local <- NULL

@@ -79,14 +79,14 @@ contrasted_values <- function(name, values, profile, weights) {
   in_shape(unique(ends), unname(values[0]))
 }
 
-# The rows once for each setting, standardised as the fit does it, but not yet bent.
+# The rows once for each setting.
 contrast_table <- function(contrasts, raw, fit) {
   rows <- plain_inputs(frame_rows(raw$frame, contrasts$rows), fit$design)
   frames <- lapply(contrasts$settings, function(setting) {
     set <- replace(rows, setting$name, list(rep(setting$value, nrow(rows))))
     plain_inputs(described_frame(fit$design, set), fit$design)
   })
-  standardise(suppressWarnings(encode(fit$design, pool(frames))), fit$scaler)
+  suppressWarnings(encode(fit$design, pool(frames)))
 }
 
 #' A matrix with one row a contrast and one column a class, or for ordered ones also a cut
@@ -97,7 +97,7 @@ contrast_table <- function(contrasts, raw, fit) {
 #' @noRd
 mean_changes <- function(fit, x, contrasts, weights) {
   shares <- proportions(weights[contrasts$rows] * contrasts$factors)
-  probabilities <- predict_probabilities(fit, bend(x, fit$model$curves))
+  probabilities <- predict_probabilities(fit, model_rows(x, fit))
   means <- matrix(shares %*% matrix(probabilities, length(shares)), ncol = ncol(probabilities))
   changes <- means[contrasts$table$to, , drop = FALSE] - means[contrasts$table$from, , drop = FALSE]
   cuts <- seq_len(if (has_cuts(fit$response)) ncol(changes) - 1 else 0)

@@ -18,7 +18,11 @@ metric_times <- function(model, vectors) {
 
 # The metric's axes are the eigenvectors of its map, and then its weighted columns, the greatest
 # first. These are their squared lengths. With only one of the two parts, they are its eigenvalues.
+# Shapes have the principal axes of their training rows' points, and the variances along them.
 axis_sizes <- function(model) {
+  if (has_shapes(model)) {
+    return(model$shapes$variances)
+  }
   metric <- mean_metric(model)
   c(optional(svd, metric$map, nu = 0, nv = 0)$d^2, sort(metric$weights, decreasing = TRUE))
 }
@@ -26,8 +30,8 @@ axis_sizes <- function(model) {
 # The leading axes, one a column. They are orthogonal, since they come from one part alone.
 leading_axes <- function(model, most) {
   metric <- mean_metric(model)
-  if (!is.null(metric$map)) {
-    map <- principal_map(metric$map)
+  map <- model$shapes$axes %||% optional(principal_map, metric$map)
+  if (!is.null(map)) {
     return(map[, seq_len(min(ncol(map), most)), drop = FALSE])
   }
   weights <- metric$weights
@@ -35,7 +39,8 @@ leading_axes <- function(model, most) {
 }
 
 project <- function(model, x) {
-  metric <- mean_metric(model)
+  metric <- if (has_shapes(model)) list(map = model$shapes$axes) else mean_metric(model)
+  x <- model_points(model, x)
   # These axes are the columns themselves, which may be too many for a square matrix.
   weighted <- if (!is.null(metric$weights)) {
     check_memory(2 * n_rows(x) * n_columns(x), "The projection", "Predict the rows in chunks")
@@ -54,7 +59,8 @@ predict_score <- function(fit, x, axis = NULL) {
   if (sum(direction * span) <= 0) {
     abort("argument", "The two ends of `axis` coincide under the metric. Choose others.")
   }
-  drop(core_project(x, direction) - sum(direction * ends[, 1])) / sum(direction * span)
+  along <- core_project(model_points(fit$model, x), direction)
+  drop(along - sum(direction * ends[, 1])) / sum(direction * span)
 }
 
 axis_ends <- function(fit, axis) {

@@ -20,8 +20,10 @@
 #' The squared distance from a row \eqn{x} to a prototype \eqn{w} is
 #' \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns and after any curves.
 #' `relevance_matrix()` gives \eqn{\Lambda}, and `type = "metric"` its diagonal, which sums to 1.
+#' A model with [shapes][auto] has no such matrix, and each shape is shown as a straight line with
+#' the same spread.
 #'
-#' This diagonal is a poor ranking. Every column starts with a share, and regularisation holds it
+#' The diagonal is a poor ranking. Every column starts with a share, and regularisation holds it
 #' near that share unless the data clearly call for another. So a factor of many levels comes first
 #' even if it is noise.
 #'
@@ -97,9 +99,10 @@ relevance_matrix <- function(fit) {
   columns <- fit$design$columns
   size <- length(fit$model$omega)
   check_memory(2 * size * length(columns)^2, "The relevance matrix", "Use `relevances()`")
-  matrices <- lapply(fit$model$omega, function(omega) {
+  model <- column_metrics(fit$model)
+  matrices <- lapply(model$omega, function(omega) {
     lambda <- matrix(0, length(columns), length(columns), dimnames = list(columns, columns))
-    lambda[fit$scaler$active, fit$scaler$active] <- crossprod(metric_of(fit$model)$dense(omega))
+    lambda[fit$scaler$active, fit$scaler$active] <- crossprod(metric_of(model)$dense(omega))
     size <- sum(omega^2)
     if (rule_of(fit)$learns_size) structure(lambda / max(size, 1e-300), size = size) else lambda
   })

@@ -30,6 +30,7 @@
 #' | `probabilities` | an object with a `kind` and its parameters |
 #' | `decision` | `"nearest"`, `"mode"` or `"median"` |
 #' | `class_weights` | in version 3, perhaps an array with a number for each class |
+#' | `shapes` | in version 3, perhaps objects with `columns`, `knots`, `values` and `missing` |
 #'
 #' @section Predicting a row:
 #' 1. **Variables.** A `value` is a number; or an object with the name of an `input` and its `type`;
@@ -44,8 +45,14 @@
 #'    or if `level` is not null, 1 where the variable equals it and 0 elsewhere. If every product is
 #'    missing, there is no prediction. If `flag` is true, the column is instead 1 for a missing
 #'    product, and 0 for any other. In version 2, a missing value is then 0 if `sparse` is true.
+#'
+#'    **If the model has `shapes`**, they take the place of steps 3 to 5, and z is the sum of one
+#'    array from each. A shape's `columns` are places in `columns`. If those are missing, it gives
+#'    its `missing`. If it has `knots`, its one column is interpolated linearly from them to its
+#'    `values`, which stay level beyond the ends. Otherwise it gives the entry of `values` for that
+#'    one of its columns which is 1, or zeros if none is.
 #' 3. **Scaling.** If `robust` is not null, x becomes `2 asinh((x - robust.center) / (2
-#'    robust.scale))`. Then `z = (x - center) / scale`.
+#'    robust.scale))`. In version 3, any two `bounds` then limit it. Then `z = (x - center) / scale`.
 #' 4. **Imputation.** Let the rows of L be the `loadings` of the columns that are not missing. Solve
 #'    `(L'L + noise I) s = L'z`. A missing z is the dot product of its own `loadings` with s.
 #' 5. **Curves.** If `curve` is not null, z is interpolated linearly from its array `x` to its array
@@ -111,8 +118,9 @@ portable_model <- function(object, decision) {
   model <- fit$model
   columns <- portable_columns(fit$design, fit$scaler$active)
   is_second <- is_wide(fit$design) || !is.null(model$temperature)
+  is_third <- length(weights) || has_shapes(model) || length(fit$scaler$bounds)
   portable <- list(
-    schema = "lvq", version = if (length(weights)) 3L else 1L + is_second,
+    schema = "lvq", version = if (is_third) 3L else 1L + is_second,
     method = fit$spec$method, response = fit$response$name,
     classes = as.list(fit$response$levels), ordered = fit$response$ordered,
     variables = columns$variables,
@@ -129,6 +137,7 @@ portable_model <- function(object, decision) {
     probabilities = head_of(fit)$portable(fit), decision = decision
   )
   portable$class_weights <- weights
+  portable$shapes <- optional(portable_shapes, model$shapes, fit$scaler$active)
   portable
 }
 
@@ -137,6 +146,9 @@ as_array <- function(values) as.list(as.double(values))
 portable_column <- function(place, parts, fit) {
   scaler <- fit$scaler
   column <- scaler$active[[place]]
+  if (has_shapes(fit$model)) {
+    return(list(name = fit$design$columns[column], parts = parts))
+  }
   robust <- scaler$compression
   curve <- optional(some_curves, fit$model$curves, fit$model$curves$columns == place)
   loadings <- scaler$gaps$loadings[place, ]
@@ -153,7 +165,23 @@ portable_column <- function(place, parts, fit) {
       list(x = as_array(curve$knots[distinct]), y = as_array(knot_values(curve)[distinct]))
     }
   )
-  c(fields, sparse = scaler[["sparse"]][[column]])
+  fields$bounds <- optional(as_array, scaler$bounds[, column])
+  sparse <- scaler[["sparse"]][[column]]
+  if (isTRUE(scaler$imputes_all)) sparse <- sparse && has_factor(fit$design)[fit$design$term[column]]
+  c(fields, sparse = sparse)
+}
+
+portable_shapes <- function(shapes, active) {
+  points <- lapply(asplit(shapes$values, 2), as_array)
+  places <- match(shapes$columns, active)
+  lapply(unname(split(seq_along(points), slot_owners(shapes))), function(slots) {
+    own <- utils::head(slots, -1)
+    list(
+      columns = as.list(unique(places[own])),
+      knots = if (!is.na(shapes$knots[own[1]])) as_array(shapes$knots[own]),
+      values = points[own], missing = points[[max(slots)]]
+    )
+  })
 }
 
 portable_metric <- function(omega, metric) {

@@ -2,6 +2,17 @@
 # domain or a double's range, so every such call is guarded, and gives NULL.
 
 sql_columns <- function(model, con, dialect) {
+  scaled <- numbered("z", Map(sql_scaled, paste0("x", seq_along(model$columns)), model$columns))
+  curves <- lapply(model$columns, `[[`, "curve")
+  c(
+    sql_variables(model, con, dialect),
+    list(numbered("x", lapply(model$columns, sql_product, dialect$factor)), scaled),
+    if (any(lengths(curves))) list(numbered("z", Map(sql_bent, names(scaled), curves)))
+  )
+}
+
+# Two stages: the table's columns, which are also the attribute `inputs`, and then the variables.
+sql_variables <- function(model, con, dialect) {
   inputs <- unique(unlist(lapply(model$variables, function(one) inputs_in(one$value)), FALSE))
   names <- vapply(inputs, `[[`, "", "input")
   # A database may take a column for an alias beside it, whatever their case.
@@ -9,14 +20,8 @@ sql_columns <- function(model, con, dialect) {
   while (any(grepl(paste0("^", prefix, "[0-9]+$"), tolower(names)))) prefix <- paste0(prefix, "i")
   aliases <- stats::setNames(paste0(prefix, seq_along(names)), names)
   variables <- vapply(model$variables, sql_variable, "", aliases, con, dialect$factor)
-  stages <- list(
-    numbered(prefix, lapply(inputs, sql_input, con, dialect)), numbered("v", variables),
-    numbered("x", lapply(model$columns, sql_product, dialect$factor)),
-    numbered("z", Map(sql_scaled, paste0("x", seq_along(model$columns)), model$columns))
-  )
-  curves <- lapply(model$columns, `[[`, "curve")
-  bent <- numbered("z", Map(sql_bent, names(stages[[4]]), curves))
-  c(stages, if (any(lengths(curves))) list(bent))
+  stages <- list(numbered(prefix, lapply(inputs, sql_input, con, dialect)), numbered("v", variables))
+  structure(stages, inputs = stats::setNames(inputs, names))
 }
 
 inputs_in <- function(value) {
@@ -92,7 +97,7 @@ sql_product <- function(column, factor) {
     if (is.na(part$level)) name else paste0("(", sql_operation("equal", name, part$level), ")")
   }, "")
   product <- Reduce(function(a, b) paste(factor(a), "*", factor(b)), factors)
-  product <- paste0(if (column$flag) "0 * ", factor(product))
+  product <- paste0(if (isTRUE(column$flag)) "0 * ", factor(product))
   if (is.null(column$robust)) product else sql_standardised(product, column$robust)
 }
 
@@ -105,6 +110,12 @@ sql_scaled <- function(x, column) {
   if (!is.null(column$robust)) {
     size <- sql_log(sprintf("ABS(%1$s) / 2 + POWER(%1$s * %1$s / 4 + 1, 0.5)", x))
     x <- sprintf("(CASE WHEN %s < 0 THEN -2 ELSE 2 END) * %s", x, size)
+  }
+  if (!is.null(column$bounds)) {
+    x <- sprintf(
+      "(CASE WHEN %1$s < %2$s THEN %2$s WHEN %1$s > %3$s THEN %3$s ELSE %1$s END)", x,
+      sql_number(column$bounds[1]), sql_number(column$bounds[2])
+    )
   }
   sql_standardised(x, column)
 }

@@ -2,15 +2,17 @@
 
 # A stage is a character vector of expressions, named for the next stage to read. DISTINCT keeps a
 # planner from pasting each into all its uses, which would grow exponentially. The stages follow
-# each other, since SQLite's parser takes little nesting.
+# each other, since SQLite's parser takes little nesting. One that reads more than the last has its
+# `tables` and its `from` as attributes.
 sql_query <- function(stages) {
-  from <- c("", paste0(" FROM s", seq_along(stages)))
   last <- length(stages)
-  steps <- vapply(seq_len(last - 1), function(i) {
-    columns <- toString(paste(stages[[i]], "AS", names(stages[[i]])))
-    paste0("s", i, " AS (SELECT DISTINCT ", columns, from[i], ")")
-  }, "")
-  paste0("(WITH ", toString(steps), " SELECT ", stages[[last]], from[last], ")")
+  steps <- lapply(seq_len(last - 1), function(i) {
+    stage <- stages[[i]]
+    from <- if (i > 1) paste(" FROM", (attr(stage, "from") %||% identity)(paste0("s", i - 1)))
+    columns <- toString(paste(stage, "AS", names(stage)))
+    c(attr(stage, "tables"), paste0("s", i, " AS (SELECT DISTINCT ", columns, from, ")"))
+  })
+  paste0("(WITH ", toString(unlist(steps)), " SELECT ", stages[[last]], " FROM s", last - 1, ")")
 }
 
 numbered <- function(prefix, expressions) {

@@ -3,10 +3,11 @@
 #' Writes a model as SQL expressions over the columns of a table, which have the names that they had
 #' in R. Names and labels are quoted by DBI, so they stay text.
 #'
-#' A row gives `NULL` if a column that the model uses is missing, is not a number, has a level that
-#' training did not see, or gives a term no finite value. Unlike [predict.lvq()], the SQL does not
-#' impute missing values. Dates, times, durations, the terms that [lvq_export()] refuses, and models
-#' of more than 300 columns or prototypes, or 20,000 coefficients, are refused.
+#' A row gives `NULL` if a column that the model uses is not a number, or has a level that training
+#' did not see. A model with [shapes][auto] scores missing values as [predict.lvq()] does. For any
+#' other they give `NULL`, since the SQL does not impute them. Dates, times, durations and the terms
+#' that [lvq_export()] refuses are refused. So are models of more than 300 columns or prototypes,
+#' 20,000 coefficients, or 300,000 numbers in their shapes.
 #'
 #' The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call `RSQLite::initExtension()`
 #' first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database
@@ -37,7 +38,8 @@ lvq_sql <- function(fit, con, ..., decision = NULL) {
   check_sql_size(as_fit(fit)$model)
   model <- portable_model(fit, decision)
   owners <- vapply(model$prototypes, `[[`, 1L, "class")
-  distances <- c(sql_columns(model, con, dialect), sql_distances(model))
+  rows <- if (is.null(model$shapes)) sql_columns else sql_shapes
+  distances <- c(rows(model, con, dialect), sql_distances(model))
   chances <- c(distances, sql_probabilities(model$probabilities, model$prototypes, owners))
   labels <- DBI::dbQuoteString(con, unlist(model$classes)[unique(owners)])
   class <- if (model$decision == "nearest") {
@@ -60,14 +62,17 @@ check_sql_size <- function(model) {
   sizes <- dim(model$prototypes)
   height <- if (model$form == "band") sizes[1] else nrow(model$omega[[1]])
   mapped <- height * length(model$omega)
+  columns <- if (has_shapes(model)) length(model$shapes$starts) - 1 else sizes[1]
   too_large <- any(
-    sizes > limits$sql_columns, mapped > limits$sql_map_rows,
-    (mapped + sizes[2]) * sizes[1] > limits$sql_coefficients
+    c(columns, sizes[2]) > limits$sql_columns, mapped > limits$sql_map_rows,
+    (mapped + sizes[2]) * sizes[1] > limits$sql_coefficients,
+    length(model$shapes$values) > limits$sql_table_values
   )
   if (too_large) {
     abort(
-      "argument", "This model is too large for SQL, with ", counted(sizes[1], "column"), " and ",
-      counted(sizes[2], "prototype"), ". Use `lvq_export()`, or lower `rank` or `prototypes`."
+      "argument", "This model is too large for SQL, with ", counted(columns, "column"), " and ",
+      counted(sizes[2], "prototype"), ". Use `lvq_export()`, or ",
+      if (has_shapes(model)) "`interactions = FALSE`." else "lower `rank` or `prototypes`."
     )
   }
 }
@@ -77,7 +82,7 @@ sql_by_class <- function(owners, combine, prefix = "d") {
 }
 
 sql_distances <- function(model) {
-  z <- paste0("z", seq_along(model$columns))
+  z <- paste0("z", seq_along(model$prototypes[[1]]$position))
   squares <- function(x, w, weights = NULL) {
     sql_sum(paste0(weights, sprintf("(%1$s - %2$s) * (%1$s - %2$s)", x, sql_coefficient(w))))
   }

@@ -16,7 +16,7 @@ predict_contributions <- function(fit, x, axis = NULL) {
     refuse_argument("axis", "one or two different classes, or row numbers of `prototypes()`", axis)
   }
   found <- core_contributions(
-    fit$model, x, new_contest(fit, owner, given), fit$design$term[fit$scaler$active], length(labels)
+    fit$model, x, new_contest(fit, owner, given), fit$design$term[read_columns(fit)], length(labels)
   )
   leads <- found$leads
   if (!all(is.finite(leads))) refuse_overflow(which(!is.finite(rowSums(leads))))
@@ -24,6 +24,11 @@ predict_contributions <- function(fit, x, axis = NULL) {
     `colnames<-`(found$parts, labels), baseline = leads[, 1], lead = leads[, 2],
     winner = names[leads[, 3]], rival = names[leads[, 4]]
   )
+}
+
+# The columns of the design that `model_rows()` have.
+read_columns <- function(fit) {
+  if (has_shapes(fit$model)) seq_along(fit$scaler$center) else fit$scaler$active
 }
 
 #' The sides between which a lead is taken, as the core reads them
@@ -53,7 +58,7 @@ column_effects <- function(fit, design, x, weights) {
   work <- sum(lengths(fit$model$omega), length(fit$model$prototypes))
   most <- min(limits$summary_rows, max(limits$probe_rows, limits$effect_work %/% work))
   sample <- weighted_sample(weights, most)
-  active <- fit$scaler$active
+  active <- read_columns(fit)
   sums <- core_effects(
     fit$model, table_rows(x, sample$rows), new_contest(fit), design$term[active], sample$weights
   )

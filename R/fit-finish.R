@@ -1,15 +1,10 @@
 # What follows training. It takes out what does no work, so that there is less to read and to
-# measure, and gives a self-sizing model its averages and its calibration.
+# measure.
 
-finish_model <- function(learnt, spec, temperature = 1) {
+finish_model <- function(learnt, spec) {
   # Continued on a few rows, most prototypes would carry none.
   if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
     learnt <- without_idle_prototypes(learnt, spec)
-  }
-  if (method_of(spec)$sizes_itself) {
-    # A continued fit holds the averages that it has.
-    if (is.null(spec$continued)) learnt <- averaged(learnt, spec)
-    learnt <- with_calibration(learnt, spec, temperature)
   }
   if (is.null(spec$head$calibrate)) learnt$model <- with_class_weights(learnt, spec)
   if (!spec$sparse) {
@@ -18,6 +13,39 @@ finish_model <- function(learnt, spec, temperature = 1) {
   used <- rowSums(metric_diagonals(learnt$model)) > 0
   # A model that uses no column keeps one, at no relevance.
   with_columns(learnt, which(used | (seq_along(used) == 1 & !any(used))))
+}
+
+#' A self-sizing model with its calibration, and its prototypes' `averages`
+#'
+#' A continued fit keeps those that it has.
+#' @param learnt A list from `new_learnt()`.
+#' @param encoded Encoded data.
+#' @param spec A model spec.
+#' @param settled A list, as `fit_as_given()` takes it.
+#' @noRd
+finish_searched <- function(learnt, encoded, spec, settled) {
+  fields <- c("temperature", "priors", "averages")
+  if (!is.null(spec$continued)) {
+    learnt$model[fields] <- spec$continued$model[fields]
+    return(learnt)
+  }
+  learnt <- pruned(bounded(learnt, encoded), encoded, isTRUE(settled$asked) || length(spec$points))
+  learnt$model[fields] <- list(
+    settled$temperature %||% 1, log(proportions(learnt$training$totals))[learnt$model$class],
+    subgroup_means(learnt, encoded)
+  )
+  learnt
+}
+
+# Beyond the training range, a linear model then stays where it was at the edge, as shapes do.
+bounded <- function(learnt, encoded) {
+  if (!has_shapes(learnt$model)) {
+    ranges <- table_ranges(transform_rows(encoded, with_unlabelled))
+    ranges[, ranges[1, ] > ranges[2, ]] <- 0
+    ends <- compress(c(as_table(ranges), has_missing = FALSE), learnt$scaler)
+    learnt$scaler$bounds <- core_matrix(ends)
+  }
+  learnt
 }
 
 # Class weights belong to the decision. A likelihood that was trained under them has multiplied each

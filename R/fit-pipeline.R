@@ -5,11 +5,12 @@
 #' @param link A string: `"full"`; `"quick"` never to cross-fit the probabilities; or `"none"`.
 #' @param record A flag: is the fit for the user, and not only to be judged on held-out rows?
 #' @param settled A list of what has been chosen already: any of a `transfer`, as from
-#'   `settle_transfer()`, and a `temperature`.
+#'   `settle_transfer()`, a `temperature`, where shapes `stop` training, and whether the user `asked`
+#'   for the number of prototypes.
 #' @noRd
 fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled = list()) {
   setup <- read_setup(raw, arguments)
-  spec <- setup$spec
+  spec <- c(setup$spec, list(stop = settled$stop))
   encoded <- setup$encoded
   if (record) note_time(expected_time(encoded, spec), 1 + 2 * reads_privileged(spec$transfer))
   teachers <- new_teachers(encoded, spec)
@@ -17,7 +18,9 @@ fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled =
   transfer <- choice$transfer %||% spec$transfer
   # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
   both_sides <- (record || !method_of(spec)$sizes_itself) && has_both_sides(teachers, spec)
-  learnt <- finish_model(learn(teachers, spec, transfer), spec, settled$temperature %||% 1)
+  learnt <- learn(teachers, spec, transfer)
+  if (method_of(spec)$sizes_itself) learnt <- finish_searched(learnt, encoded, spec, settled)
+  learnt <- finish_model(learnt, spec)
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- new_fit(raw, setup, learnt)
   if (link != "none" && !is.null(spec$head$calibrate)) {
@@ -25,6 +28,7 @@ fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled =
   }
   fit["privileged"] <- list(privileged_record(raw, setup, learnt, choice, if (both_sides) teachers))
   if (record) fit$training <- training_record(fit, learnt, setup, raw)
+  if (record && isTRUE(settled$asked)) fit$training$fewer <- length(fit$model$class) < sum(spec$prototypes)
   if (record && is.null(spec$continued)) fit$resume$anchor <- private_anchor(fit, encoded)
   fit
 }
@@ -114,11 +118,10 @@ read_setup <- function(raw, arguments) {
   raw$memo <- raw$memo %||% new_memo()
   asked <- arguments
   if (sizes_itself(arguments)) {
-    table <- ladder_size(raw, ordinary_design(raw, FALSE, FALSE))
-    arguments <- rung_arguments(first_rung(arguments, table), arguments, table)
+    arguments <- with_first_metric(arguments, table_facts(raw, ordinary_design(raw, FALSE, FALSE)))
   }
   flags <- wants_flags(arguments)
-  design <- continued$design %||% ordinary_design(raw, flags, metric_for(arguments)$wide)
+  design <- continued$design %||% ordinary_design(raw, flags, metric_for(arguments)$takes_cells)
   spec <- withCallingHandlers(
     model_spec(arguments, raw, design, continued),
     lvq_error_argument = function(error) if (sizes_itself(asked)) suggest_method(error, asked, raw)
@@ -133,7 +136,7 @@ read_setup <- function(raw, arguments) {
   encoded <- transform_rows(raw, new_encoded_data, design, privileged_design, unlabelled)
   encoded <- store_rows(encoded, "Encoding")
   encoded$memo <- raw$memo
-  if (!identical(spec$scale, "robust") && is.null(continued)) {
+  if (!identical(spec$scale, "robust") && !learns_shapes(spec) && is.null(continued)) {
     remembered(raw$memo, "wild", warn_wild_values(wild_values(encoded), design))
   }
   if (!is.null(encoded$unlabelled)) {

@@ -6,7 +6,7 @@ training_record <- function(fit, learnt, setup, raw) {
   # The training data's own means serve if they have the true labels and every column, on a straight
   # scale. Otherwise the means are those of the observed values.
   own_means <- keeps_every_column(scaler) && is.null(scaler$compression) &&
-    !is_relabelled(learnt)
+    !is_relabelled(learnt) && !has_shapes(fit$model)
   bare <- fit[c("spec", "response", "scaler", "model", "link")]
   encoded$seen <- model_rows(encoded$x, fit)
   tally <- reduce_rows(
@@ -69,8 +69,6 @@ merged_tallies <- function(a, b) {
   replace(add_up(a, b), "ranges", list(wider_ranges(a$ranges, b$ranges)))
 }
 
-wider_ranges <- function(a, b) rbind(pmin(a[1, ], b[1, ]), pmax(a[2, ], b[2, ]))
-
 # A factor's missing value is one cell.
 missing_cells <- function(encoded) {
   x <- encoded$x
@@ -81,7 +79,7 @@ missing_cells <- function(encoded) {
 short_classes <- function(start, spec) {
   asked <- !is.null(spec$arguments$prototypes) && is.null(spec$continued) &&
     !method_of(spec)$sizes_itself
-  asked & tabulate(start$class, length(spec$prototypes)) < spec$prototypes
+  if (asked) tabulate(start$class, length(spec$prototypes)) < spec$prototypes else FALSE
 }
 
 # What a fit remembers of its privileged columns. `teachers` is NULL unless they could teach.

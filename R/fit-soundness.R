@@ -72,6 +72,7 @@ is_sound_scaler <- function(scaler, fit) {
     are_positions(scaler$active, columns), !anyDuplicated(scaler$active),
     are_finite(loadings, c(length(scaler$active), ncol(loadings))),
     are_finite(scaler$gaps$noise), scaler$gaps$noise > 0, are_counts(scaler$constant),
+    is.null(scaler$bounds) || are_finite(scaler$bounds, c(2, columns)),
     is_wide(fit$design) == !is.null(scaler[["sparse"]]),
     !is_wide(fit$design) || is_sound_wide_scaler(scaler, columns),
     if (identical(scale_of(fit$spec), "robust")) {
@@ -99,7 +100,7 @@ is_sound_compression <- function(compression, columns) {
 }
 
 is_sound_model <- function(model, fit) {
-  columns <- length(fit$scaler$active)
+  columns <- if (has_shapes(model)) nrow(model$shapes$values) else length(fit$scaler$active)
   height <- nrow(model$omega[[1]])
   all(
     are_positions(model$class, length(fit$response$levels)), length(unique(model$class)) > 1,
@@ -110,10 +111,23 @@ is_sound_model <- function(model, fit) {
     identical(length(model$curves$columns), fit$spec$curves),
     !method_of(fit$spec)$sizes_itself ||
       identical(dim(model$averages), c(length(model$class), length(fit$design$columns))),
-    metric_of(model)$wide == is_wide(fit$design),
+    metric_of(model)$takes_cells == is_wide(fit$design),
+    if (model$form == "shapes") are_sound_shapes(model$shapes, fit) else !has_shapes(model),
     is.null(model$class_weights) || are_finite(model$class_weights, length(fit$response$levels)),
     !any(fit$scaler[["sparse"]][fit$scaler$active[model$curves$columns]]),
     is.null(model$curves) || are_sound_curves(model$curves, columns)
+  )
+}
+
+are_sound_shapes <- function(shapes, fit) {
+  size <- dim(shapes$values)
+  owner <- slot_owners(shapes)
+  all(
+    are_positions(shapes$starts + 1L, size[2] + 1), diff(shapes$starts) > 1, length(owner) == size[2],
+    are_finite(shapes$values, size), are_finite(shapes$weights, size[2]), are_counts(shapes$between),
+    is.double(shapes$knots), lengths(shapes[c("knots", "columns")]) == size[2],
+    !any(diff(shapes$knots) <= 0, na.rm = TRUE), identical(sort(unique(shapes$columns)), fit$scaler$active),
+    are_finite(shapes$axes, size[c(1, 1)]), are_finite(shapes$variances, size[1])
   )
 }
 
@@ -127,7 +141,7 @@ are_sound_curves <- function(curves, columns) {
 }
 
 is_sound_resume <- function(resume, fit) {
-  anchor <- resume$anchor %||% list(prototypes = fit$model$prototypes, omega = fit$model$omega[[1]])
+  anchor <- resume$anchor %||% anchor_at(fit$model)
   all(
     are_finite(resume$weight), are_finite(anchor$prototypes, dim(fit$model$prototypes)),
     are_finite(anchor$omega, dim(fit$model$omega[[1]])),

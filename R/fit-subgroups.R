@@ -26,6 +26,20 @@ describe_subgroups <- function(fit, rows) {
   c(record, list(cases = cases, weighting = rows$weighting))
 }
 
+# One row a prototype: the means of its rows' observed values, unless those are very few.
+subgroup_means <- function(fit, encoded) {
+  sums <- reduce_rows(encoded, member_sums, fit[c("scaler", "model")], label = "Averaging")
+  means <- sums$sums / sums$observed
+  replace(means, is.nan(means) | sums$individuals < limits$least_described_rows, NA)
+}
+
+member_sums <- function(rows, fit) {
+  count <- length(fit$model$class)
+  member <- prototype_members(fit$model, model_rows(rows$x, fit), rows$y)
+  sums <- core_class_sums(rows$x, member - 1L, rows$weights, count)
+  c(sums[c("sums", "observed")], list(individuals = individuals(rows, member, count)))
+}
+
 # The prototypes that keep a subgroup. The rows of the others join the next nearest of their class.
 described_prototypes <- function(class, sizes, least = limits$least_described_rows) {
   largest <- order(-sizes)[!duplicated(class[order(-sizes)])]
@@ -36,7 +50,7 @@ described_prototypes <- function(class, sizes, least = limits$least_described_ro
 individuals <- function(rows, set, count) {
   set <- new_factor(as.integer(set), as.character(seq_len(count)))
   if (isTRUE(rows$repeated)) {
-    return(tabulate(set[!duplicated(cbind(set, rows$groups))], count))
+    return(tabulate(set[!duplicated(as.integer(set) + as.double(count) * group_numbers(rows$groups))], count))
   }
   if (isTRUE(rows$tabulated)) class_totals(set, rows$weights) else tabulate(set, count)
 }
@@ -56,6 +70,9 @@ member_totals <- function(rows, fit, among) {
 # that very few rows are nearest to is their record, and gives way to the trained prototype.
 private_anchor <- function(fit, rows) {
   anchor <- fit$resume$anchor
+  if (is.null(anchor)) {
+    return(NULL)
+  }
   start <- replace(euclidean_model(anchor$prototypes), "class", list(fit$model$class))
   member <- prototype_members(start, standardise(rows$x, fit$scaler), rows$y)
   few <- individuals(rows, member, length(start$class)) < limits$least_described_rows

@@ -8,13 +8,17 @@
 #' @param comparison A list from `compare_by_row()` or `compare_by_split()`.
 #' @param margin A number of standard errors.
 #' @param among An integer vector: the candidates' places, the most preferred first.
+#' @param prices A numeric vector: the share by which each one's loss counts as higher.
 #' @noRd
-close_to_best <- function(comparison, margin, among = seq_along(comparison$losses)) {
-  losses <- comparison$losses[among]
+close_to_best <- function(comparison, margin, among = seq_along(comparison$losses), prices = 0) {
+  losses <- comparison$losses[among] * (1 + prices)
   best <- c(which.min(losses), 1)[1]
   errors <- vapply(among, comparison$error, 1, among[best])
   among[which((losses - losses[best]) / pmax(errors, 1e-12, na.rm = TRUE) <= margin)]
 }
+
+# For so many candidates that could not be judged.
+unknown_losses <- function(count) list(losses = rep(NA_real_, count), error = function(a, b) NA_real_)
 
 #' @param losses A matrix with one row a held-out row, and one column a candidate.
 #' @param rows A list of each one's `weights`, its number as `row`, and perhaps its `group`.

@@ -11,7 +11,8 @@
 #'   * `"effects"`: the classes' probabilities along each leading predictor, with the others at
 #'     their means or commonest levels. With `data`, averaged over up to 200 of its rows. Two
 #'     classes need only the curve of the second.
-#'   * `"curves"`: how robust scaling and the learnt curves bend each column.
+#'   * `"curves"`: how robust scaling and the learnt curves bend each column. For a model with
+#'     [shapes][auto], the same as `"effects"`.
 #'   * `"contributions"`: each term's part in the prediction of the one row in `data`, as in
 #'     [predict.lvq()].
 #'   * `"matrix"`: the relevance matrix of the leading columns, or 500 channels of a spectrum.
@@ -19,7 +20,7 @@
 #'     against all the rows. See [subgroups()].
 #'   * `"eigenvalues"`: how many directions the metric uses.
 #'   * `"history"`: the cost in each epoch.
-#'   * `"size"`: under `method = "auto"`, the held-out loss by the number of prototypes.
+#'   * `"size"`: under `method = "auto"`, the held-out loss of each model that was tried.
 #' @param data `NULL`, or a data frame or matrix. The map draws at most 5,000 of its rows, coloured
 #'   by the response if `data` has it, and by the prediction if not.
 #' @param ... Must be empty.
@@ -74,7 +75,7 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
     map = plot_map(fit, data),
     relevances = plot_fit_relevances(fit, n, by, of %||% "ordinary"),
     effects = plot_effects(fit, data, terms, n),
-    curves = plot_curves(fit, terms, n),
+    curves = if (has_shapes(fit$model)) plot_effects(fit, NULL, terms, n) else plot_curves(fit, terms, n),
     contributions = plot_contributions(fit, data, axis, n),
     matrix = plot_relevance_matrix(fit, n),
     prototypes = plot_prototypes(fit, data, n),
@@ -88,7 +89,7 @@ plot_eigenvalues <- function(fit, n) {
   check_learns_metric(fit)
   all <- proportions(axis_sizes(fit$model))
   values <- utils::head(all, n)
-  wide <- is_wide(fit$design)
+  wide <- metric_of(fit$model)$wide
   canvas(data.frame(axis = seq_along(values), value = values), x = "axis", y = "value") +
     ggplot2::geom_col(fill = ink) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
@@ -114,20 +115,18 @@ plot_sizes <- function(fit) {
   table <- fit[["size"]]$table %||% abort(
     "argument", "This plot needs a size that `method = \"auto\"` chose on held-out rows."
   )
-  tried <- table[-1, ]
-  best <- best_by_size(tried)
-  best[c("lower", "upper")] <- list(best$loss - best$se, best$loss + best$se)
+  tried <- best_by_size(table)[-1, ]
+  tried$model <- in_given_order(tried$model)
+  tried[c("lower", "upper")] <- list(tried$loss - tried$se, tried$loss + tried$se)
   shares <- paste0("The class shares alone have ", figure(table$loss[1]))
-  canvas(best, x = "prototypes", y = "loss") +
-    ggplot2::geom_point(data = tried, colour = "grey70") +
-    (if (nrow(best) > 1) ggplot2::geom_line(colour = ink)) +
-    ggplot2::geom_pointrange(mapping(ymin = "lower", ymax = "upper"), colour = ink, size = 0.3) +
-    ggplot2::geom_point(data = best[best$chosen, ], shape = 21, size = 5) +
-    ggplot2::scale_x_log10("Prototypes, before idle ones are dropped", breaks = best$prototypes) +
-    ggplot2::labs(y = paste("Held-out", size_measure(fit))) +
+  canvas(tried, x = "loss", y = "model") +
+    ggplot2::geom_pointrange(mapping(xmin = "lower", xmax = "upper"), colour = ink, size = 0.3) +
+    ggplot2::geom_point(data = tried[tried$chosen, ], shape = 21, size = 5) +
+    ggplot2::scale_y_discrete(NULL, limits = rev) +
+    ggplot2::labs(x = paste("Held-out", size_measure(fit))) +
     caption(
       paste0(shares, if (table$chosen[1]) ", and were chosen." else ". The ring marks the choice."),
-      "Bars are one standard error of the difference from it.", "Grey points have other settings.",
+      "Bars are one standard error of the difference from it.",
       "These rows made the choice, so they flatter it a little."
     )
 }

@@ -43,7 +43,8 @@ map_rows <- function(data, fit, axes) {
   truth <- optional(drawn_classes, response_in(fit, as_frame(data, "data")), fit)
   shown <- setdiff(spread_over(n_rows(rows$x), limits$plotted_rows), rows$blank)
   x <- table_rows(rows$x, shown)
-  points <- map_points(core_project(x, axes), truth[shown] %||% predict_class(fit, x), spread = 1)
+  places <- core_project(model_points(fit$model, x), axes)
+  points <- map_points(places, truth[shown] %||% predict_class(fit, x), spread = 1)
   points <- untied(points[!is.na(points$class), ])
   labelled <- if (is.null(truth)) rows$table else table_rows(rows$table, which(!is.na(truth)))
   note <- if (are_training_rows(fit, labelled)) {
@@ -107,6 +108,7 @@ class_labels <- function(points) {
 # The leading columns, as far as they move a row on the map and their labels have room.
 loading_arrows <- function(fit, axes, ranges) {
   spans <- vapply(ranges, diff, 1)
+  if (has_shapes(fit$model)) axes <- crossprod(shape_lines(fit$model$shapes), axes)
   moves <- cbind(axes, 0)[, 1:2, drop = FALSE]
   lengths <- sqrt(rowSums(moves^2))
   chosen <- match(ranked_columns(fit), fit$scaler$active)

@@ -6,8 +6,9 @@ plot_relevance_matrix <- function(fit, n) {
   shown <- if (is.null(at)) ranked_columns(fit, n %||% 20) else fit$scaler$active
   shown <- shown[spread_over(length(shown), max(n, limits$plotted_channels))]
   active <- match(shown, fit$scaler$active)
-  lambda <- metric_times(fit$model, outer(seq_along(fit$scaler$active), active, `==`) + 0)
-  lambda <- lambda[active, , drop = FALSE] / mean(colSums(metric_diagonals(fit$model)))
+  model <- column_metrics(fit$model)
+  lambda <- metric_times(model, outer(seq_along(fit$scaler$active), active, `==`) + 0)
+  lambda <- lambda[active, , drop = FALSE] / mean(colSums(metric_diagonals(model)))
   dimnames(lambda) <- rep(list(fit$design$columns[shown]), 2)
   cells <- long_cells(lambda, at)
   if (!is.null(at)) cells$column <- as.integer(cells$column)

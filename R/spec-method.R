@@ -4,14 +4,30 @@ read_method <- function(name) {
   components$method[[check_choice(name %||% "auto", "method", names(components$method))]]
 }
 
-# A matrix metric takes another form on request.
+# A matrix metric takes another form on request. A method that sizes itself learns shapes unless a
+# setting needs a matrix.
 metric_for <- function(arguments, method = read_method(arguments$method)) {
   form <- if (isTRUE(as.list(arguments$control)[["diagonal"]])) {
     "directions"
   } else if (!is.null(arguments$band)) {
     "band"
+  } else if (method$sizes_itself && !length(linear_settings(arguments))) {
+    "shapes"
   }
   components$metric[[if (method$metric == "matrix") form %||% "matrix" else method$metric]]
+}
+
+# The names of the given settings that only a linear metric has.
+linear_settings <- function(arguments) {
+  given <- c(arguments, as.list(arguments$control))
+  given <- given[lengths(given) > 0]
+  values <- list(curves = FALSE, flag_missing = FALSE, local = "prototype", solver = "lbfgs")
+  c(
+    intersect(names(given), c("rank", "band", "exclude", "penalty", "sparsity", "scale", "diagonal", "log_det", "tolerance")),
+    names(values)[mapply(identical, values, given[names(values)])],
+    if (length(given$start) && !inherits(given$start, "lvq")) "start",
+    if (length(given$transfer) && transfer_of(as_transfer(given$transfer))$needs_matrix) "transfer"
+  )
 }
 
 scale_of <- function(spec) {
@@ -19,9 +35,11 @@ scale_of <- function(spec) {
     method_of(spec)$defaults$scale %||% TRUE
 }
 
+# Shapes have a slot for missing values, and so need no flags.
 wants_flags <- function(arguments) {
   default <- read_method(arguments$method)$defaults$flag_missing
-  check_flag(arguments$flag_missing %||% default %||% FALSE, "flag_missing")
+  check_flag(arguments$flag_missing %||% default %||% FALSE, "flag_missing") &&
+    metric_for(arguments)$name != "shapes"
 }
 
 # A setting that is on by default is left off where a component cannot honour it.

@@ -2,7 +2,7 @@
 
 model_arguments <- c(
   "method", "prototypes", "rank", "band", "penalty", "ordinal", "transfer", "class_weights",
-  "scale", "curves", "sparsity", "flag_missing", "exclude", "start", "control"
+  "scale", "curves", "sparsity", "flag_missing", "exclude", "start", "control", "interactions"
 )
 
 #' @param arguments A named list: the model arguments that the user gave, and any that are lent.
@@ -14,21 +14,22 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   method <- read_method(check_known(arguments, model_arguments)$method)
   control <- read_control(arguments$control)
   rule <- choose_rule(arguments$ordinal, raw, method)
-  solver <- control$solver %||% if (rule$cost == "fixed") "lbfgs" else "online"
+  metric <- metric_for(arguments, method)
+  solver <- if (metric$name == "shapes") "adam" else if (rule$cost == "fixed") "lbfgs" else "online"
   may_be_local <- is_local(method) || method$sizes_itself
   columns <- length(design$columns)
   class_weights <- optional(read_class_weights, arguments$class_weights, raw$y)
-  most <- if (is_wide(design)) max(1, limits$wide_prototype_values %/% (columns * nlevels(raw$y)))
+  most <- if (metric$wide) max(1, limits$wide_prototype_values %/% (columns * nlevels(raw$y)))
   spec <- list(
     method = method$name,
     rows = total_weight(raw),
     columns = columns,
-    metric = metric_for(arguments, method),
+    metric = metric, factor_terms = if (metric$name == "shapes") factor_terms(design),
     local = if (may_be_local) control$local %||% method$local else "none",
     rule = rule,
     head = components$head[[method$head %||% rule$head]],
     sets = if (rule$ordinal) set_options(arguments$ordinal, raw$y),
-    solver = components$solver[[solver]],
+    solver = components$solver[[control$solver %||% solver]],
     prototypes = read_prototypes(arguments$prototypes, raw, method, columns, rule$ordinal, most),
     rank = optional(check_width, arguments$rank, "rank", 1, columns),
     band = optional(check_width, arguments$band, "band", 0, columns),
@@ -46,9 +47,19 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   given <- c(arguments, control)
   switches <- c("kernel", "neural_gas", "log_det", "curves", "sparsity", "diagonal")
   check_honoured(spec, given[!names(given) %in% switches | vapply(given, is_on, TRUE)])
+  if (!check_flag(arguments$interactions %||% TRUE, "interactions")) check_additive(spec)
   check_soft_targets(spec, raw)
   spec[c("curves", "sparse")] <- list(is_used("curves", spec), is_used("sparsity", spec))
   c(spec, list(transfer = read_transfer(arguments$transfer, raw, spec)))
+}
+
+check_additive <- function(spec) {
+  obstacle <- if (!method_of(spec)$sizes_itself) {
+    "it is for `method = \"auto\"`"
+  } else if (any(spec$prototypes > 1, anyDuplicated(spec$points$class) > 0, is_local(spec), spec$control$nu < Inf)) {
+    "an additive model has one prototype for each class, one metric, and `nu = Inf`"
+  }
+  if (!is.null(obstacle)) abort("argument", "`interactions = FALSE` cannot be used: ", obstacle, ".")
 }
 
 check_soft_targets <- function(spec, raw) {
@@ -91,7 +102,7 @@ clashes_of <- function(spec) {
     solver = if (spec$solver$batch && spec$rule$cost != "fixed") {
       "its rule has no fixed cost to minimise, so it trains online."
     } else if (method_of(spec)$sizes_itself && spec$solver$name != "lbfgs") {
-      "only \"lbfgs\" can hold its prototypes at their averages."
+      "it chooses its own, and takes only \"lbfgs\", for a linear metric."
     },
     prototypes = if (!is.null(spec$points)) "`start` has its own.",
     exclude = if (any(is_on(spec$curves), is_on(spec$sparsity), spec$continued$spec$curves > 0)) {
@@ -102,7 +113,9 @@ clashes_of <- function(spec) {
     slope = if (identical(control$activation %||% spec$rule$defaults$activation, "identity")) {
       "it needs an `activation` that has one."
     },
-    learn_rate = if (!spec$metric$learnt && isTRUE(control$learn_rate$parts["metric"] > 0)) {
+    learn_rate = if (learns_shapes(spec) && isFALSE(control$learn_rate$linked)) {
+      "its shapes have one rate for all."
+    } else if (!spec$metric$learnt && isTRUE(control$learn_rate$parts["metric"] > 0)) {
       "it has a metric's rate, and no metric is learnt."
     }
   )

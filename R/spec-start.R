@@ -16,14 +16,17 @@ continued_arguments <- function(arguments, fit) {
   given <- Filter(Negate(is.null), arguments)
   lent <- replace(fit$spec$arguments, "method", fit$spec$method)
   shape <- utils::modifyList(list(
-    scale = scale_of(fit$spec), curves = !is.null(fit$model$curves),
-    flag_missing = wants_flags(lent)
+    scale = scale_of(fit$spec), curves = !is.null(fit$model$curves) || has_shapes(fit$model),
+    flag_missing = wants_flags(lent) || has_shapes(fit$model)
   ), lent)
   if (has_counts(fit, given$prototypes)) given$prototypes <- NULL
   shaping <- c("method", "prototypes", "rank", "band", "scale", "curves", "flag_missing")
   for (name in intersect(shaping, names(given))) {
     if (!isTRUE(all.equal(given[[name]], shape[[name]]))) refuse_change(name)
   }
+  changed <- if (has_shapes(fit$model)) linear_settings(given[names(given) != "transfer"])
+  if (isFALSE(given$interactions) && !is_additive(fit$model)) changed <- "interactions"
+  if (length(changed)) refuse_change(changed[1])
   given$control <- continued_control(given$control, fit$spec)
   c(given, lent[setdiff(names(lent), names(given))])
 }

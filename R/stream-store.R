@@ -56,6 +56,18 @@ stored_list <- function(kept) {
   unserialize(readBin(kept, raw(), file.size(kept)))
 }
 
+# So many of some stored doubles, after the first `skipped`.
+stored_doubles <- function(kept, skipped, count) {
+  if (is.double(kept)) {
+    return(kept[skipped + seq_len(count)])
+  }
+  if (!file.exists(kept)) abort("part", "its temporary file is gone")
+  connection <- file(kept, "rb")
+  on.exit(close(connection))
+  seek(connection, 8 * skipped)
+  readBin(connection, double(), count)
+}
+
 # A named list of `work(chunk, store, ...)` for those of some chunks that this process has.
 on_own_chunks <- function(id, numbers, work, ...) {
   store <- stores[[id]]

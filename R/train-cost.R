@@ -53,6 +53,10 @@ check_model_memory <- function(x, spec, besides = 0, all_rows = n_rows(x)) {
 
 # The `seconds` of one fit on one core, to a factor of about three, and the `advice` to shorten it.
 expected_time <- function(encoded, spec) {
+  if (learns_shapes(spec)) {
+    seconds <- total_rows(encoded) * (variable_count(spec$factor_terms) + sum(spec$prototypes)) / 3e6
+    return(list(seconds = seconds, advice = "More `threads` in `lvq_control()` would shorten it"))
+  }
   x <- replace(encoded$x, c("height", "rows"), list(total_rows(encoded), NULL))
   x$columns <- utils::head(x$columns, min(n_columns(x), most_columns(spec, n_rows(x))))
   size <- model_sizes(x, spec)
@@ -92,5 +96,5 @@ check_stream_size <- function(raw, design, spec) {
   check_encoding_memory(design, max(length(raw$y), raw$stream$largest_chunk))
   columns <- min(length(design$columns), most_columns(spec, total_weight(raw)))
   shape <- list(height = length(raw$y), columns = seq_len(columns))
-  check_model_memory(shape, spec, all_rows = total_rows(raw))
+  if (!learns_shapes(spec)) check_model_memory(shape, spec, all_rows = total_rows(raw))
 }

@@ -3,12 +3,15 @@
 # Every fold prepares its own.
 
 prepare_training <- function(encoded, spec) {
+  if (learns_shapes(spec)) {
+    return(remembered(encoded$memo, "shapes", shape_training(encoded, spec)))
+  }
   most <- min(n_columns(encoded$x), most_columns(spec, total_weight(encoded)))
   narrowed <- rescale_table(encoded$x, NULL, NULL, seq_len(most))
   check_model_memory(narrowed, spec)
   key <- list(
     n_columns(encoded$x), most, spec[c("scale", "class_weights", "exclude")],
-    needs_whole_spectrum(narrowed, spec), spec$metric$wide
+    needs_whole_spectrum(narrowed, spec), spec$metric$wide, method_of(spec)$sizes_itself
   )
   training <- remembered(encoded$memo, key, new_training_data(encoded, spec, most))
   curves <- if (spec$curves && is.null(spec$continued)) {
@@ -26,7 +29,7 @@ new_training_data <- function(encoded, spec, most) {
   threads <- thread_count(spec$control)
   scaler <- spec$continued$scaler %||% encoded$scaler
   scaled <- if (is.null(scaler)) {
-    learn_scaling(encoded, spec$scale, most, threads)
+    learn_scaling(encoded, spec$scale, most, threads, method_of(spec)$sizes_itself)
   } else {
     list(scaler = scaler, data = transform_table(encoded, standardise, scaler))
   }

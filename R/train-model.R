@@ -1,24 +1,14 @@
 # Trains one model: into the core's coordinates, through the core, and back.
 
-#' What training gives
-#' @param model A list from `new_model()`.
-#' @param training The training data.
-#' @param resume A list of what a continued fit needs: see `continued_start()`.
-#' @param history,converged,kept The cost by epoch, a flag, and the epoch whose model this is.
-#' @param scaler A list from `new_scaler()`, for the columns that the model uses.
-#' @param privileged `NULL`, or a list that says what a transfer did.
-#' @noRd
-new_learnt <- function(model, training, resume, history, converged, kept,
-                       scaler = training$scaler, privileged = NULL) {
-  as.list(environment())
-}
-
 #' @param training Training data.
 #' @param spec A model spec.
 #' @param start A start.
 #' @return A list from `new_learnt()`.
 #' @noRd
 train_model <- function(training, spec, start = training$start) {
+  if (learns_shapes(spec)) {
+    return(train_shapes(training, spec))
+  }
   problem <- core_problem(training, spec, start)
   options <- problem$options
   search <- searcher(training, spec, options)
@@ -102,14 +92,6 @@ core_problem <- function(training, spec, start = training$start) {
 sized_omega <- function(omega, context) {
   emphasis <- if (is.null(context$spec$exclude)) default_of("emphasis", context)
   scale_columns(unit_trace(omega), default_of("metric_size", context) * sqrt(emphasis %||% 1))
-}
-
-metric_owners <- function(class, local) {
-  switch(local,
-    none = rep(1L, length(class)),
-    class = match(class, unique(class)),
-    prototype = seq_along(class)
-  )
 }
 
 # `own` is the metric's own start, which is in the axes already.

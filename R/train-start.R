@@ -29,35 +29,6 @@ first_start <- function(training, spec, curves) {
   )
 }
 
-#' A start at what a like model has learnt, with that model's anchor; `NULL` if it is not alike
-#' @param earlier A list from `new_learnt()`.
-#' @param cold A start: the usual one, which gives the prototypes if their numbers differ.
-#' @param training Training data.
-#' @param spec A model spec.
-#' @noRd
-warm_start <- function(earlier, cold, training, spec) {
-  model <- earlier$model
-  is_alike <- c(
-    is.null(cold$omega), is.null(spec$points), uses_columns(model),
-    identical(earlier$scaler$active, training$scaler$active),
-    identical(model$curves$columns, cold$curves$columns), model$form == spec$metric$name,
-    NROW(model$omega[[1]]) == spec$metric$height(spec, n_columns(training$x))
-  )
-  if (!all(is_alike)) {
-    return(NULL)
-  }
-  anchor <- earlier$resume$anchor
-  if (!identical(model$class, cold$class)) {
-    model[c("prototypes", "offsets")] <- list(cold$prototypes, NULL)
-    anchor[c("prototypes", "offsets")] <- list(cold$prototypes, NULL)
-  }
-  curves <- optional(replace, cold$curves, "log_slopes", list(model$curves$log_slopes))
-  new_start(
-    model$prototypes, cold$class, model$omega, model$form, anchor,
-    curves = curves, offsets = model$offsets
-  )
-}
-
 # Imputed values would make an indicator look continuous, so values are counted in the `original`.
 first_curves <- function(training, original) {
   weights <- training$case_weights

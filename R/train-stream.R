@@ -54,3 +54,54 @@ table_cost <- function(chunk, store, parameters, progress) {
     )
   }
 }
+
+#' The rounds in which shapes are trained, as `core_train_shapes()` takes them
+#'
+#' A round of a stream has a slice of every chunk, so that it is like the whole table however that is
+#' sorted.
+#' @param training Training data.
+#' @param steps,threads Whole numbers.
+#' @noRd
+training_rounds <- function(training, steps, threads) {
+  stream <- training$stream
+  if (!isFALSE(stream$whole)) {
+    return(function(round) if (round == 1) c(slot_rows(training, training, threads), steps = steps))
+  }
+  layout <- training[c("basis", "order")]
+  height <- over_chunks(stream$workers, pack_positions, list(stream$steps, layout), max, "Packing")
+  slices <- ceiling(total_rows(training) * height / limits$round_cells)
+  ends <- round(seq(0, steps, length.out = slices + 1))
+  function(round) {
+    if (round < length(ends)) {
+      packed <- over_chunks(stream$workers, chunk_slice, list(round, slices, height), c)
+      c(unpacked_positions(packed, layout, height), steps = ends[round + 1] - ends[round])
+    }
+  }
+}
+
+# One column a row: its positions, its weight, its label and any soft target. The rows are mixed.
+pack_positions <- function(chunk, store, steps, layout) {
+  data <- chunk_data(chunk, steps)
+  chunk$count <- length(data$y)
+  if (chunk$count) {
+    rows <- slot_rows(data, layout)
+    packed <- rbind(rows$positions, rows$weights, rows$labels, attr(rows$labels, "soft"))
+    store_value(chunk, "blocks", c(packed[, order((seq_len(chunk$count) * 0.618034) %% 1)]), store)
+    nrow(packed)
+  }
+}
+
+chunk_slice <- function(chunk, store, slice, slices, height) {
+  ends <- height * (chunk$count * c(slice - 1, slice) + chunk$number %% slices) %/% slices
+  if (ends[2] > ends[1]) list(stored_doubles(chunk$blocks, ends[1], ends[2] - ends[1]))
+}
+
+unpacked_positions <- function(slices, layout, height) {
+  packed <- matrix(unlist(slices), height)
+  variables <- length(layout$basis$starts) - 1
+  soft <- if (height > variables + 2) packed[-seq_len(variables + 2), , drop = FALSE]
+  list(
+    positions = packed[seq_len(variables), , drop = FALSE], weights = packed[variables + 1, ],
+    labels = structure(as.integer(packed[variables + 2, ]), soft = soft)
+  )
+}

@@ -23,19 +23,30 @@ transfer_candidates <- function(spec, unlabelled) {
 #'   the `table` of all candidates.
 #' @noRd
 choose_transfer <- function(teachers, spec, explained) {
+  options <- transfer_options(teachers, spec, explained)
+  transfer_verdict(options, compare_transfers(choice_subsample(teachers$encoded), spec, options))
+}
+
+# The `candidates` that are worth comparing, and what the verdict follows besides their losses.
+transfer_options <- function(teachers, spec, explained) {
   evidence <- tryCatch(teachers$distillation$evidence, lvq_error_data = function(error) NULL)
   informative <- isTRUE(evidence > least_evidence)
   unlabelled <- length(teachers$encoded$unlabelled$row) >= length(teachers$encoded$y) / 4
   candidates <- transfer_candidates(spec, unlabelled)
-  if (!informative && !explained) candidates <- candidates[1]
-  costs <- compare_transfers(choice_subsample(teachers$encoded), spec, candidates, unlabelled)
-  labels <- names(candidates)
-  label <- if (informative) preferred_transfer(costs, labels, unlabelled) else labels[1]
+  list(
+    candidates = if (informative || explained) candidates else candidates[1], evidence = evidence,
+    informative = informative, unlabelled = unlabelled
+  )
+}
+
+transfer_verdict <- function(options, costs) {
+  labels <- names(options$candidates)
+  label <- if (options$informative) preferred_transfer(costs, labels, options$unlabelled) else labels[1]
   table <- data.frame(
     transfer = labels, cost = costs$losses, gain = costs$losses[1] - costs$losses,
     se = vapply(seq_along(labels), costs$error, 1, 1), row.names = NULL
   )
-  list(transfer = candidates[[label]], label = label, evidence = evidence, table = table)
+  list(transfer = options$candidates[[label]], label = label, evidence = options$evidence, table = table)
 }
 
 # The favourite is what has gained most on real tables, and must beat no transfer, which comes first
@@ -52,8 +63,9 @@ preferred_transfer <- function(costs, labels, unlabelled) {
 }
 
 # A comparison of the candidates' held-out costs, which are NA if no fold could teach.
-compare_transfers <- function(encoded, spec, candidates, unlabelled) {
-  splits <- make_splits(spec$transfer$folds %||% choice_splits(encoded, unlabelled), encoded)
+compare_transfers <- function(encoded, spec, options) {
+  candidates <- options$candidates
+  splits <- make_splits(spec$transfer$folds %||% choice_splits(encoded, options$unlabelled), encoded)
   spec$control$tolerance <- spec$control$tolerance %||% rough_tolerance
   judge <- function(train, test) fold_costs(train, test, spec, candidates)
   found <- run_splits(
@@ -62,7 +74,7 @@ compare_transfers <- function(encoded, spec, candidates, unlabelled) {
   costs <- lapply(found, `[[`, "value")
   rows <- unlist(lapply(splits[lengths(costs) > 0], `[[`, "test"))
   if (!length(rows)) {
-    return(list(losses = rep(NA_real_, length(candidates)), error = function(a, b) NA_real_))
+    return(unknown_losses(length(candidates)))
   }
   judged <- sort(unique(rows))
   factors <- class_factors(spec$class_weights, class_totals(encoded$y, encoded$weights))

@@ -22,20 +22,22 @@ new_teachers <- function(encoded, spec) {
 #' @param teachers An environment from `new_teachers()`.
 #' @param spec A model spec.
 #' @param transfer A list of class `lvq_transfer`, which has a lesson.
-#' @param earlier `NULL`, or a list from `new_learnt()`: a like model, from which to start.
 #' @return A list from `new_learnt()`.
 #' @noRd
-learn <- function(teachers, spec, transfer, earlier = NULL) {
-  teacher <- transfer_of(transfer)$teacher
-  if (!is.null(teacher) && is.null(teachers[[teacher]])) transfer <- no_transfer()
-  lesson <- transfer_of(transfer)$lesson(transfer, teachers, spec)
-  warm <- optional(warm_start, earlier, lesson$start, lesson$training, spec)
-  learnt <- if (is.null(warm) && !is.null(lesson$learnt)) {
-    lesson$learnt()
+learn <- function(teachers, spec, transfer) {
+  lesson <- lesson_of(transfer, teachers, spec)
+  learnt <- if (is.null(lesson$learnt)) {
+    lesson$finish(train_model(lesson$training, spec, lesson$start))
   } else {
-    lesson$finish(train_model(lesson$training, spec, warm %||% lesson$start))
+    lesson$learnt()
   }
   replace(learnt, "privileged", list(lesson$record))
+}
+
+lesson_of <- function(transfer, teachers, spec) {
+  teacher <- transfer_of(transfer)$teacher
+  if (!is.null(teacher) && is.null(teachers[[teacher]])) transfer <- no_transfer()
+  transfer_of(transfer)$lesson(transfer, teachers, spec)
 }
 
 distances_to <- function(learnt, x, spec) {

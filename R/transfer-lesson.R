@@ -12,7 +12,7 @@ new_lesson <- function(training, start = training$start, finish = identity, reco
 }
 
 plain_lesson <- function(transfer, teachers, spec) {
-  is_plain <- !is_local(spec) && (spec$metric$full || spec$metric$wide)
+  is_plain <- learns_shapes(spec) || !is_local(spec) && (spec$metric$full || spec$metric$wide)
   new_lesson(teachers$training, learnt = if (is_plain) function() teachers$plain)
 }
 

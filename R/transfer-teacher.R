@@ -7,6 +7,11 @@ privileged_model <- function(encoded, spec) {
   if (is.null(rows)) {
     return(NULL)
   }
+  if (learns_shapes(spec)) {
+    spec[c("metric", "solver", "scale")] <- list(components$metric$matrix, components$solver$lbfgs, "robust")
+    spec$control <- spec$control[c("threads", "progress")]
+    spec$prototypes <- pmin(spec$prototypes, 1)
+  }
   side_spec <- replace(
     global_matrix_spec(spec), c("metric", "scale", "curves", "sparse", "exclude", "points"), list(
       components$metric$matrix, if (identical(spec$scale, "robust")) "robust" else TRUE, FALSE,
@@ -43,8 +48,12 @@ metric_teacher <- function(side, plain, spec) {
   c(teacher, list(t = matched_scale(coordinates, teacher)))
 }
 
-# The spec that stands in for the method's while the metric is learnt. A wide model stays wide.
+# The spec that stands in for the method's while the metric is learnt. A wide model stays wide, and
+# shapes stay as they are.
 global_matrix_spec <- function(spec) {
+  if (learns_shapes(spec)) {
+    return(spec)
+  }
   if (spec$metric$wide) {
     return(replace(spec, "local", "none"))
   }

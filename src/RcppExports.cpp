@@ -395,6 +395,92 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_knots
+Rcpp::List core_knots(const Rcpp::List& x, SEXP weights, int most);
+RcppExport SEXP _lvq_core_knots(SEXP xSEXP, SEXP weightsSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_knots(x, weights, most));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_positions
+Rcpp::NumericMatrix core_positions(const Rcpp::List& x, const Rcpp::List& list, int threads);
+RcppExport SEXP _lvq_core_positions(SEXP xSEXP, SEXP listSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_positions(x, list, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_slot_weights
+Rcpp::NumericVector core_slot_weights(const Rcpp::List& x, const Rcpp::List& list, SEXP weights);
+RcppExport SEXP _lvq_core_slot_weights(SEXP xSEXP, SEXP listSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_slot_weights(x, list, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_look_up
+Rcpp::NumericMatrix core_look_up(const Rcpp::List& x, const Rcpp::List& list);
+RcppExport SEXP _lvq_core_look_up(SEXP xSEXP, SEXP listSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_look_up(x, list));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_try_shapes
+Rcpp::List core_try_shapes(const Rcpp::List& slots, const Rcpp::List& forms, const Rcpp::List& folds, const Rcpp::List& options, SEXP report);
+RcppExport SEXP _lvq_core_try_shapes(SEXP slotsSEXP, SEXP formsSEXP, SEXP foldsSEXP, SEXP optionsSEXP, SEXP reportSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type slots(slotsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forms(formsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type report(reportSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_try_shapes(slots, forms, folds, options, report));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_train_shapes
+Rcpp::List core_train_shapes(const Rcpp::List& slots, const Rcpp::List& list, const Rcpp::Function& rows_of);
+RcppExport SEXP _lvq_core_train_shapes(SEXP slotsSEXP, SEXP listSEXP, SEXP rows_ofSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type slots(slotsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type rows_of(rows_ofSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_train_shapes(slots, list, rows_of));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_shape_objective
+Rcpp::List core_shape_objective(const Rcpp::List& slots, const Rcpp::List& list, const Rcpp::List& given, SEXP position);
+RcppExport SEXP _lvq_core_shape_objective(SEXP slotsSEXP, SEXP listSEXP, SEXP givenSEXP, SEXP positionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type slots(slotsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type position(positionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_shape_objective(slots, list, given, position));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_train_chunks
 Rcpp::List core_train_chunks(const Rcpp::List& start, const Rcpp::Function& sum, double weight, const Rcpp::List& options, SEXP report);
 RcppExport SEXP _lvq_core_train_chunks(SEXP startSEXP, SEXP sumSEXP, SEXP weightSEXP, SEXP optionsSEXP, SEXP reportSEXP) {
@@ -570,6 +656,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lvq_core_distances", (DL_FUNC) &_lvq_core_distances, 3},
     {"_lvq_core_winners", (DL_FUNC) &_lvq_core_winners, 3},
     {"_lvq_core_shares", (DL_FUNC) &_lvq_core_shares, 5},
+    {"_lvq_core_knots", (DL_FUNC) &_lvq_core_knots, 3},
+    {"_lvq_core_positions", (DL_FUNC) &_lvq_core_positions, 3},
+    {"_lvq_core_slot_weights", (DL_FUNC) &_lvq_core_slot_weights, 3},
+    {"_lvq_core_look_up", (DL_FUNC) &_lvq_core_look_up, 2},
+    {"_lvq_core_try_shapes", (DL_FUNC) &_lvq_core_try_shapes, 5},
+    {"_lvq_core_train_shapes", (DL_FUNC) &_lvq_core_train_shapes, 3},
+    {"_lvq_core_shape_objective", (DL_FUNC) &_lvq_core_shape_objective, 4},
     {"_lvq_core_train_chunks", (DL_FUNC) &_lvq_core_train_chunks, 5},
     {"_lvq_core_pack", (DL_FUNC) &_lvq_core_pack, 5},
     {"_lvq_core_chunk_cost", (DL_FUNC) &_lvq_core_chunk_cost, 6},

@@ -12,7 +12,7 @@ namespace {
 struct Explanation {
   Explanation(const Rcpp::List& fitted, const Rcpp::List& x, const Rcpp::List& contest, SEXP terms)
       : table(to_table(x)),
-        model(to_model(fitted, table.columns())),
+        model(to_fitted(fitted, table)),
         term(integer_view(terms) - 1),
         contributions(model, scoring(fitted, contest), field<int>(contest, "winner") - 1,
                       field<int>(contest, "rival") - 1) {
@@ -96,7 +96,7 @@ Rcpp::IntegerVector core_members(const Rcpp::List& fitted, const Rcpp::List& x, 
                                  int threads) {
   const lvq::Table table = to_table(x);
   Rcpp::IntegerVector out(table.rows, NA_INTEGER);
-  const lvq::Model model = to_model(fitted, table.columns());
+  const lvq::Model model = to_fitted(fitted, table);
   const auto wanted = integer_view(classes);
   require(wanted.size() == table.rows, "labels");
   int* members = out.begin();

@@ -102,7 +102,7 @@ Rcpp::List core_rule(const Rcpp::NumericMatrix& distances, std::vector<int> clas
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_distances(const Rcpp::List& fitted, const Rcpp::List& x, int threads) {
   const lvq::Table table = to_table(x);
-  const lvq::Model model = to_model(fitted, table.columns());
+  const lvq::Model model = to_fitted(fitted, table);
   Rcpp::NumericMatrix out = new_matrix(table.rows, model.size());
   auto target = matrix_view(out);
   lvq::each_distance_block(model, table, host(threads),
@@ -117,7 +117,7 @@ Rcpp::NumericMatrix core_distances(const Rcpp::List& fitted, const Rcpp::List& x
 Rcpp::IntegerVector core_winners(const Rcpp::List& fitted, const Rcpp::List& x, int threads) {
   const lvq::Table table = to_table(x);
   Rcpp::IntegerVector out(Rcpp::no_init(table.rows));
-  const lvq::Model model = to_model(fitted, table.columns());
+  const lvq::Model model = to_fitted(fitted, table);
   int* winners = out.begin();
   const int missing = NA_INTEGER;
   lvq::each_distance_block(model, table, host(threads),
@@ -137,7 +137,7 @@ Rcpp::IntegerVector core_winners(const Rcpp::List& fitted, const Rcpp::List& x, 
 Rcpp::NumericMatrix core_shares(const Rcpp::List& fitted, const Rcpp::List& x, int classes,
                                 bool by_class, int threads) {
   const lvq::Table table = to_table(x);
-  const lvq::Model model = to_model(fitted, table.columns());
+  const lvq::Model model = to_fitted(fitted, table);
   const lvq::Settings settings{{{"nu", field<double>(fitted, "nu")}, {"ordinal", 0}}, {}};
   std::deque<lvq::LikelihoodRule> rules;
   for (int member = 0; member < std::min<Index>(threads, table.rows); ++member) {

@@ -38,6 +38,39 @@ inline lvq::Model to_model(const Rcpp::List& model, Index inputs, Index rows = 0
   return out;
 }
 
+// See R/encode-slots.R.
+inline lvq::Slots to_slots(const Rcpp::List& slots, Index table_columns) {
+  auto starts = field<std::vector<int>>(slots, "starts");
+  auto columns = field<std::vector<int>>(slots, "columns");
+  const lvq::Vector knots = to_vector(slots["knots"]);
+  const auto is_short = [](int first, int next) { return next - first < 2; };
+  require(starts.size() > 1 && starts.front() == 0 && starts.back() == knots.size() &&
+              columns.size() == static_cast<std::size_t>(knots.size()) &&
+              std::adjacent_find(starts.begin(), starts.end(), is_short) == starts.end(),
+          "slots");
+  for (int& column : columns) require(--column >= 0 && column < table_columns, "slots");
+  return {std::move(starts), std::move(columns), knots, table_columns};
+}
+
+inline lvq::Slots to_slots(const Rcpp::List& list, const lvq::Table& table) {
+  lvq::Slots slots = to_slots(list, table.columns());
+  for (Index v = 0; v < slots.variables(); ++v) {
+    require(slots.is_number(v) || table.sources[slots.column(slots.first(v))] == nullptr, "levels");
+  }
+  return slots;
+}
+
+// A trained model, for the rows of a table.
+inline lvq::Model to_fitted(const Rcpp::List& fitted, const lvq::Table& table) {
+  SEXP list = optional_field(fitted, "shapes");
+  if (Rf_isNull(list)) return to_model(fitted, table.columns());
+  lvq::Shapes shapes{to_slots(list, table), to_matrix(Rcpp::List(list)["values"])};
+  require(shapes.values.cols() == shapes.slots.size(), "shapes");
+  lvq::Model model = to_model(fitted, shapes.values.rows());
+  model.shapes = std::move(shapes);
+  return model;
+}
+
 inline lvq::Learns to_learns(const Rcpp::List& options) {
   using Freedom = lvq::MetricFreedom;
   const std::map<std::string, Freedom> freedoms{{"none", Freedom::none},

@@ -30,7 +30,7 @@ run_tests() {
 
 # The tests of the core, which also run on every narrower kernel path, and those that give it
 # awkward tables. Others start processes or load frameworks.
-kernel_tests='cells|columns|directions|kernels|likelihood|objective|rules|targets'
+kernel_tests='cells|columns|directions|kernels|likelihood|objective|rules|shapes|targets'
 core_tests="$kernel_tests|design|kohonen|link|online|ordinal|predict|properties|sparsity|start"
 core_tests="$core_tests|stream$|threads|train|transfer$"
 

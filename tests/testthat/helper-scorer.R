@@ -19,10 +19,27 @@ schema_column <- function(column, variables) {
   x <- prod(sapply(column$parts, function(part) {
     if (is.null(part$level)) variables[part$variable] else variables[part$variable] == part$level
   }))
+  if (is.null(column$center)) {
+    return(x)
+  }
   if (column$flag) x <- is.na(x)
   if (isTRUE(column$sparse) && is.na(x)) x <- 0
   if (!is.null(column$robust)) x <- 2 * asinh((x - column$robust$center) / 2 / column$robust$scale)
+  if (!is.null(column$bounds)) x <- min(max(x, column$bounds[[1]]), column$bounds[[2]])
   (x - column$center) / column$scale
+}
+
+schema_shape <- function(shape, columns) {
+  x <- columns[unlist(shape$columns)]
+  values <- do.call(rbind, lapply(shape$values, unlist))
+  knots <- unlist(shape$knots)
+  if (anyNA(x)) {
+    unlist(shape$missing)
+  } else if (length(knots) > 1) {
+    apply(values, 2, function(y) approx(knots, y, x, rule = 2)$y)
+  } else {
+    colSums(values * if (is.null(knots)) x else 1)
+  }
 }
 
 schema_row <- function(model, row) {
@@ -31,6 +48,9 @@ schema_row <- function(model, row) {
     if (is.null(variable$levels)) value else match(value, unlist(variable$levels))
   })
   z <- sapply(model$columns, schema_column, variables)
+  if (!is.null(model$shapes)) {
+    return(Reduce(`+`, lapply(model$shapes, schema_shape, z)))
+  }
   loadings <- do.call(rbind, lapply(model$columns, function(column) unlist(column$loadings)))
   seen <- loadings[!is.na(z), , drop = FALSE]
   scores <- solve(crossprod(seen) + diag(model$noise, ncol(seen)), crossprod(seen, z[!is.na(z)]))

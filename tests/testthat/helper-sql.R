@@ -50,6 +50,20 @@ test_predictions <- function(name, con) {
     for (decision in c("median", "mode")) expect_sql(con, fits[[2]], data, decision = decision)
   })
 
+  test_that(paste(name, "scores missing values under shapes, but not what it cannot read"), {
+    set.seed(7)
+    data <- hostile()
+    data$site <- factor(data$site, c(unique(data$site), "unused"))
+    for (column in c("x1", "site", "k")) data[[column]][sample(120, 20)] <- NA
+    fit <- lvq(y ~ x1 + x2 + site + factor(k), data, control = list(local = "class"))
+    data$site[1] <- "unused"
+    data$x2[2:3] <- c(1e9, NA)
+    expect_sql(con, fit, data[1:40, ])
+    rows <- data.frame(x1 = c("n/a", 1, 1, NA, 1), x2 = NA_real_, site = c(NA, "new", NA, NA, ""))
+    rows$k <- c(2L, 2L, 3L, NA, NA)
+    expect_equal(unname(rowMeans(is.na(sql_predictions(con, fit, rows)))), c(1, 1, 1, 1, 0))
+  })
+
   test_that(paste(name, "gives NULL for what has no answer, and no error far from the data"), {
     set.seed(3)
     data <- hostile()
@@ -85,8 +99,11 @@ test_awkward_columns <- function(name, con) {
   test_that(paste(name, "takes columns that are named like the aliases, in any case"), {
     set.seed(5)
     names <- c("V1", "v2", "I2", "i1", "II1", "X1", "Z2", "y1", "D1", "g1", "P1", "low", "S", "v")
+    names <- c(names, "ok", "slot", "place", "k", "c1")
     data <- stats::setNames(blobs(60, length(names), gap = 2), c(names, "class"))
-    for (method in c("gmlvq", "rslvq")) expect_sql(con, lvq(class ~ ., data, method = method), data)
+    for (method in c("gmlvq", "rslvq", "auto")) {
+      expect_sql(con, lvq(class ~ ., data, method = method), data)
+    }
     expect_sql(con, gmlvq(class ~ v2 + V1, data, curves = TRUE), data)
   })
 
@@ -97,8 +114,8 @@ test_awkward_columns <- function(name, con) {
     tiny <- data.frame(a = c(1e-200, 1e-320, -1e-170), b = c(1e-200, 3, 1e-160), p = 1e-250)
     formulas <- c(y ~ a * b, y ~ I(a^2) + I(a * b / 1e99) + b, y ~ log(p) + exp(a) + I(a > 0))
     for (formula in formulas) {
-      for (method in c("gmlvq", "grlvq", "mrslvq")) {
-        for (scale in list(TRUE, "robust")) {
+      for (method in c("gmlvq", "grlvq", "mrslvq", "auto")) {
+        for (scale in list(NULL, "robust")) {
           expect_sql(con, lvq(formula, data, method = method, scale = scale), tiny)
         }
       }

@@ -4,43 +4,65 @@ log_loss_on <- function(fit, data) {
   -mean(log(predict(fit, data, "prob")[cbind(seq_len(nrow(data)), as.integer(data$y))]))
 }
 
-test_that("it stays small where that is enough, and grows where held-out rows ask for it", {
+test_that("it takes the simplest form that the rows call for, and keeps what it is given", {
   set.seed(1)
-  expect_equal(nrow(prototypes(lvq(y ~ ., blobs(150, gap = 2)))), 3)
-  # No quadratic boundary separates stripes.
-  stripes <- data.frame(x1 = rep(1:6, 100) + rnorm(600, sd = 0.15), y = gl(2, 1, 600))
-  grown <- lvq(y ~ ., stripes[1:300, ])
-  expect_gt(nrow(prototypes(grown)), 4)
-  expect_lt(error_rate(grown, stripes[301:600, ]), 0.03)
-  held <- lvq(y ~ ., stripes[1:300, ], prototypes = 1, control = list(nu = 3))
-  tried <- summary(held)$sizes[-1, c("prototypes", "nu")]
-  expect_equal(lapply(tried, unique), list(prototypes = 2, nu = 3))
+  expect_true(is_additive(lvq(y ~ ., blobs(300, gap = 1))$model))
+  data <- xor_blobs(600)
+  fit <- lvq(y ~ ., data[1:300, ])
+  expect_equal(nrow(prototypes(fit)), 2)
+  expect_lt(error_rate(fit, data[301:600, ]), 0.02)
+  additive <- lvq(y ~ ., data[1:300, ], interactions = FALSE)
+  odds <- qlogis(predict(additive, expand.grid(x1 = c(-1, 1), x2 = c(-1, 1)), "prob")[, 2])
+  expect_equal(sum(odds * c(1, -1, -1, 1)), 0)
+  signs <- matrix(sample(c(-1, 1), 2400, TRUE), 600)
+  parity <- data.frame(signs + rnorm(2400, sd = 0.1), y = signs[, 1] * signs[, 2] > 0 & signs[, 3] * signs[, 4] > 0)
+  expect_lt(error_rate(lvq(y ~ ., parity[1:400, ]), parity[401:600, ]), 0.02)
+  held <- lvq(y ~ ., data, prototypes = 2, control = list(nu = 3))
+  expect_equal(list(held$model$class, held$model$nu), list(c(1L, 1L, 2L, 2L), 3))
+  expect_equal(nrow(lvq(y ~ ., blobs(), rank = 1)$model$omega[[1]]), 1)
+  expect_equal(lvq(y ~ ., blobs(), band = 1)$model$form, "band")
+  expect_equal(relevances(lvq(y ~ ., blobs(), exclude = c(1, 0, 0)))[["x1"]], 0)
+  expect_true(is_additive(lvq(y ~ ., blobs(), penalty = 2, interactions = FALSE)$model))
+  expect_refusal(lvq(y ~ ., data, interactions = FALSE, prototypes = 2), "one prototype")
+  expect_refusal(gmlvq(y ~ ., data, interactions = FALSE), "`method = \"auto\"`")
 })
 
-test_that("every prototype is a weighted average of the rows of its class", {
+test_that("a prototype is the true mean of its subgroup, which has rows of its own", {
   set.seed(2)
-  data <- transform(mixed_rows(240, 4, 2), x2 = exp(2 * x2))
-  weights <- sample(3, 240, TRUE)
-  for (diagonal in c(FALSE, TRUE)) {
-    fit <- lvq(y ~ ., data, weights = weights, prototypes = 1, control = list(diagonal = diagonal))
-    z <- core_matrix(prediction_rows(fit, data)$x)
-    means <- rowsum(weights * z, data$y) / c(rowsum(weights, data$y))
-    expect_equal(fit$model$prototypes, t(means), ignore_attr = TRUE, tolerance = 1e-10)
+  data <- transform(xor_blobs(400), skewed = replace(exp(2 * rnorm(400)), 1:40, NA))
+  weights <- runif(400, 1, 3)
+  for (own in list(list(), list(prototypes = 8), list(prototypes = 3, penalty = 4))) {
+    fit <- do.call(quiet_auto, c(list(y ~ ., data, weights = weights), own))
+    distances <- distances_of(fit, data)
+    distances[outer(data$y, prototypes(fit)$.class, `!=`)] <- Inf
+    member <- max.col(-distances, "first")
+    expect_gte(min(tabulate(member, ncol(distances))), 5)
+    means <- sapply(data[-3], function(x) {
+      sapply(split(seq_along(x), member), function(at) weighted.mean(x[at], weights[at], na.rm = TRUE))
+    })
+    expect_equal(coef(fit), means, ignore_attr = TRUE)
   }
-  plain <- lvq(y ~ x1 + x2, data, prototypes = 1, scale = TRUE, curves = FALSE, sparsity = 30)
-  expect_equal(coef(plain), as.matrix(rowsum(data[1:2], data$y) / 80))
-  skip_if_not_installed("quadprog")
-  fit <- quiet_auto(y ~ ., data, prototypes = 3, sparsity = 0)
-  z <- core_matrix(prediction_rows(fit, data)$x)
-  for (k in seq_along(fit$model$class)) {
-    # The nearest point of the convex hull of the class's rows.
-    own <- z[as.integer(data$y) == fit$model$class[k], ]
-    point <- fit$model$prototypes[, k]
-    shares <- quadprog::solve.QP(
-      tcrossprod(own) + diag(1e-9, 80), own %*% point, cbind(1, diag(80)), c(1, numeric(80)), 1
-    )$solution
-    expect_lt(max(abs(crossprod(own, shares) - point)), 1e-5)
-  }
+})
+
+test_that("a prototype that another could replace is dropped", {
+  set.seed(13)
+  data <- xor_blobs(200)
+  setup <- read_setup(raw_for(y ~ ., data), with_method(method = "rslvq", prototypes = 2))
+  learnt <- learn(new_teachers(setup$encoded, setup$spec), setup$spec, no_transfer())
+  doubled <- replace(learnt, "model", list(some_prototypes(learnt$model, c(1, 1, 2:4, 4))))
+  doubled$model$prototypes[1, c(2, 6)] <- doubled$model$prototypes[1, c(2, 6)] + 0.01
+  doubled$resume <- NULL
+  kept <- pruned(doubled, setup$encoded, asked = FALSE)$model
+  expect_equal(kept$prototypes, learnt$model$prototypes, tolerance = 0.02)
+  expect_equal(kept$offsets, learnt$model$offsets + log(c(2, 1, 1, 2)), tolerance = 0.02)
+})
+
+test_that("the verdict takes the first candidate that the best does not clearly beat", {
+  comparison <- list(losses = c(1, 0.99, 0.9), error = function(a, b) 0.05 * (a != b))
+  verdict <- function(...) close_to_best(comparison, ...)[1]
+  expect_equal(c(verdict(1), verdict(1.9), verdict(2.1)), 3:1)
+  expect_equal(verdict(0, prices = c(0, 0.004, 0.2)), 2)
+  expect_equal(verdict(0, prices = c(0, 0.02, 0.2)), 1)
 })
 
 test_that("prototypes lie within their class in every column, also with missing values", {
@@ -57,43 +79,41 @@ test_that("prototypes lie within their class in every column, also with missing 
   expect_equal(unname(rowSums(shares)), rep(1, nrow(shares)))
 })
 
-test_that("the choice follows neither the seed nor the order of the rows", {
+test_that("no seed, and no order of rows, columns or levels, changes the fit", {
   set.seed(4)
   data <- mixed_rows(150, 4, 2)
   data$x1[1:9] <- NA
-  shuffled <- data[sample(150), ]
+  shuffled <- data[sample(150), sample(ncol(data))]
+  for (name in c("y", "g")) shuffled[[name]] <- factor(shuffled[[name]], rev(sort(unique(data[[name]]))))
+  before <- .Random.seed
   fit <- lvq(y ~ ., data)
+  lvq(y ~ ., data, rank = 1)
+  expect_identical(.Random.seed, before)
   set.seed(5)
   again <- lvq(y ~ ., shuffled)
   expect_equal(again$size, fit$size, tolerance = 1e-10)
-  expect_equal(predict(again, data, "prob"), predict(fit, data, "prob"), tolerance = 1e-10)
+  expect_equal(predict(again, data, "prob")[, levels(data$y)], predict(fit, data, "prob"), tolerance = 1e-10)
+  rm(".Random.seed", envir = globalenv())
+  lvq(y ~ ., data)
+  expect_false(exists(".Random.seed", globalenv()))
 })
 
-test_that("shuffled labels give the class shares, and a patient does not predict itself", {
-  skip_on_cran()
+test_that("shuffled labels give about the class shares, and a patient does not predict itself", {
   set.seed(6)
-  found <- replicate(5, {
-    data <- data.frame(named_matrix(90, 8), y = sample(gl(3, 1, 6)[c(1, 1:3, 1, 2)], 90, TRUE))
-    fit <- quiet_auto(y ~ ., data)
-    shares <- c(proportions(table(data$y)))
-    length(fit$model$class) == 3 && isTRUE(all.equal(predict(fit, data, "prob")[7, ], shares))
+  apart <- replicate(6, {
+    data <- data.frame(named_matrix(150, 8), y = sample(gl(3, 1, 6)[c(1, 1:3, 1, 2)], 150, TRUE))
+    chances <- predict(lvq(y ~ ., data), named_matrix(100, 8), "prob")
+    mean(abs(t(chances) - c(proportions(table(data$y)))))
   })
-  expect_gte(sum(found), 4)
+  expect_lt(mean(apart), 0.04)
+  expect_gt(min(apart), 0)
   id <- rep(1:20, 6)
-  cohorts <- replicate(10, simplify = FALSE, {
+  cohorts <- replicate(6, simplify = FALSE, {
     data.frame(named_matrix(20, 12)[id, ] + named_matrix(120, 12) / 9, y = factor(id %% 2))
   })
-  outcome <- function(visits, ...) quiet_auto(y ~ ., visits, ...)$size$outcome
-  expect_equal(outcome(cohorts[[1]]), "chosen")
-  # About one table of noise in sixteen passes for a signal.
-  is_idle <- vapply(cohorts, outcome, "", groups = id) == "no signal"
-  expect_gte(sum(is_idle), 8)
-  visits <- cohorts[is_idle][[1]]
-  expect_warning(grouped <- lvq(y ~ ., visits, groups = id), "no column")
-  expect_output(print(grouped), "None of .* clearly beat.*Nothing")
-  splits <- splits_kfold(2, 1, id)
-  expect_warning(held <- lvq_resample(y ~ ., visits, method = "auto", splits = splits), "no column")
-  expect_lt(held$measures$estimate[held$measures$measure == "log_loss"], 0.8)
+  held_loss <- function(visits, ...) with(quiet_auto(y ~ ., visits, ...)$size$table, loss[chosen])
+  expect_lt(held_loss(cohorts[[1]]), 0.1)
+  expect_gt(mean(vapply(cohorts, held_loss, 1, groups = id)), 0.6)
 })
 
 test_that("probabilities are the tempered mixture, and neither timid nor bold", {
@@ -130,15 +150,37 @@ test_that("the choice is shown, and a continued fit keeps it", {
   set.seed(9)
   data <- blobs(90, gap = 1.5, ordered = TRUE)
   fit <- lvq(y ~ ., data)
-  expect_output(print(summary(fit)), "Chosen from .* per\\s+cut.*at\\s+each\\s+size")
+  expect_output(print(summary(fit)), "Chosen from .* per\\s+cut.*each\\s+kind.*additive")
   expect_equal(sum(summary(fit)$sizes$chosen), 1)
   expect_silent(ggplot2::ggplot_build(ggplot2::autoplot(fit, "size")))
   expect_refusal(predict(replace(fit, "size", list(list(outcome = "chosen"))), data), "damaged")
   again <- lvq(y ~ ., data[1:40, ], start = fit)
   expect_equal(prototypes(again), prototypes(fit))
-  expect_equal(again$model[c("prototypes", "curves")], fit$model[c("prototypes", "curves")])
+  same <- lvq(y ~ ., data, start = fit, control = list(epochs = 0))
+  expect_equal(predict(same, data, "prob"), predict(fit, data, "prob"), tolerance = 1e-5)
+  expect_refusal(lvq(y ~ ., data, start = fit, penalty = 1), "`penalty` cannot change")
   changed <- counterfactuals(fit, data[1, ])
   expect_false(predict(fit, changed)[1] == predict(fit, data[1, ]))
+})
+
+test_that("a continued fit learns from new rows, and keeps what they do not contradict", {
+  set.seed(14)
+  data <- blobs(3000, 6, gap = 1)
+  test <- data[2001:3000, ]
+  for (control in list(list(), list(local = "class"))) {
+    first <- lvq(y ~ ., data[1:30, ], control = control)
+    grown <- lvq(y ~ ., data[31:1900, ], start = first)
+    expect_lt(log_loss_on(grown, test), log_loss_on(first, test) - 0.01)
+    later <- lvq(y ~ ., data[1901:1930, ], start = grown)
+    expect_lt(log_loss_on(later, test), log_loss_on(grown, test) + 0.03)
+  }
+})
+
+test_that("soft targets teach it their probabilities", {
+  set.seed(15)
+  x <- named_matrix(300, 2)
+  chances <- proportions(exp(cbind(a = 0, b = x[, 1]^2 - 1, c = x[, 2])), 1)
+  expect_lt(mean(abs(predict(lvq(x, chances), x, "prob") - chances)), 0.02)
 })
 
 test_that("unlabelled rows teach it, and in chunks it averages over all the rows", {
@@ -149,7 +191,7 @@ test_that("unlabelled rows teach it, and in chunks it averages over all the rows
   expect_equal(fits[[2]]$privileged$unlabelled, 470)
   expect_lt(error_rate(fits[[2]], data[-(1:500), ]), error_rate(fits[[1]], data[-(1:500), ]))
   local_small_sample()
-  streamed <- lvq(y ~ x1 + x2, in_chunks(data), prototypes = 1, scale = TRUE, curves = FALSE)
+  streamed <- lvq(y ~ x1 + x2, in_chunks(data), prototypes = 1)
   expect_lt(streamed$size$held, 100)
   expect_equal(coef(streamed), as.matrix(rowsum(data[1:2], data$y) / c(table(data$y))))
 })
@@ -159,8 +201,9 @@ test_that("it takes a sparse matrix as it is, and races in a tuning", {
   set.seed(11)
   data <- mixed_rows(150, words = 40)
   fit <- lvq(as_sparse(data[-(3:4)]), data$y, prototypes = 1)
-  expect_true("diagonal" %in% fit$size$table$form)
   expect_same_fit(fit, data, lvq(data[-(3:4)], data$y, prototypes = 1), data)
+  wide <- mixed_rows(60, words = 200)
+  expect_equal(lvq(as_sparse(wide[-(3:4)]), wide$y)$size$table$form[2], "diagonal")
   tuned <- lvq_tune(y ~ ., blobs(300), splits = 2)
   expect_equal(sum(tuned$results$method == "auto"), 1)
 })

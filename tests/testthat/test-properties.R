@@ -49,7 +49,9 @@ test_that("random models are finite, normalised and repeatable", {
     margin <- predict(fit, case$data, "margin")
     known <- !is.na(margin)
     label <- paste("case", i)
-    expect_true(all(is.finite(c(coef(fit), fit$history, prob[known, ]))), label = label)
+    # The mean of very few rows is withheld.
+    points <- if (case$options$method == "auto") fit$model$prototypes else coef(fit)
+    expect_true(all(is.finite(c(points, fit$history, prob[known, ]))), label = label)
     expect_true(all(prob[known, ] >= 0, margin[known] >= 0, margin[known] <= 1), label = label)
     expect_equal(rowSums(prob[known, ]), rep(1, sum(known)), label = label)
     if (fit$model$form != "euclidean" && !rule_of(fit)$learns_size) {

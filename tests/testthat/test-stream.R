@@ -327,3 +327,23 @@ test_that("a stream that is too wide is refused before any row is encoded", {
   expect_refusal(gmlvq(y ~ ., in_chunks(blobs(600, 300), 6)), "`rank`")
   expect_false(encoded)
 })
+
+test_that("shapes learn from every row of a sorted table in chunks, in memory or in files", {
+  set.seed(21)
+  data <- data.frame(x = runif(4000, -2, 2), g = sample(c(letters, NA), 4000, TRUE))
+  data$y <- factor(runif(4000) < plogis(data$x^2 - 1 + 2 * data$g %in% c("a", "e", "i", "o", NA)))
+  test <- data[3001:4000, ]
+  data <- data[order(data$y[1:3000], data$x[1:3000]), ]
+  loss <- function(fit) -mean(log(predict(fit, test, "prob")[cbind(1:1000, test$y)]))
+  whole <- lvq(y ~ ., data)
+  expect_equal(lvq(y ~ ., in_chunks(data))$model, whole$model)
+  local_small_sample(round_cells = 2000, sample_rows = 300)
+  streamed <- lvq(y ~ ., in_chunks(data, 7))
+  expect_lt(loss(streamed), loss(whole) + 0.025)
+  expect_equal(sum(streamed$model$shapes$weights), 2 * 3000)
+  expect_gte(length(streamed$history), 2)
+  withr::local_options(lvq.memory_limit = 1e5)
+  expect_identical(lvq(y ~ ., in_chunks(data, 7))$model, streamed$model)
+  control <- list(cluster = local_cluster(2))
+  expect_identical(lvq(y ~ ., in_chunks(data, 7), control = control)$model, streamed$model)
+})

@@ -4,7 +4,7 @@ test_that("one thread and two give the same bits", {
   cases <- list(
     list(), list(method = "lgmlvq", ordinal = FALSE), list(band = 1), list(method = "soft"),
     list(method = "lsoft", ordinal = FALSE), list(curves = TRUE),
-    list(data = in_chunks(data, 2), method = "soft")
+    list(data = in_chunks(data, 2), method = "soft"), list(data = data[1:2000, ], method = "auto")
   )
   for (options in cases) {
     options$data <- options$data %||% data

@@ -77,6 +77,20 @@ class Team {
   std::exception_ptr failure_;
 };
 
+// Calls work(first row, thread) for every block of so many rows, on any of the host's threads.
+template <class Work>
+void each_block_of(Index rows, const Host& host, Work work) {
+  constexpr Index kTaskRows = 16 * kBlockRows;
+  Team team(host, divide_up(rows, kTaskRows));
+  team.run([&](Index task, Index member) {
+    const Index end = std::min(rows, (task + 1) * kTaskRows);
+    for (Index first = task * kTaskRows; first < end; first += kBlockRows) {
+      team.checkpoint(member);
+      work(first, member);
+    }
+  });
+}
+
 }  // namespace lvq
 
 #endif

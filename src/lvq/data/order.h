@@ -54,6 +54,30 @@ class Distribution {
     return Eigen::Map<Vector>(ends.data(), kSegments + 1);
   }
 
+  // All the values if there are at most so many, and otherwise about so many of them, evenly spread
+  // over the weight. A value that would fill several places gets one, and so do its neighbours.
+  std::vector<double> spread_values(Index most) const {
+    if (distinct() <= most) return values_;
+    const auto weight = [&](Index i) { return cumulative_[i] - (i > 0 ? cumulative_[i - 1] : 0); };
+    const double heavy = 2 * cumulative_.back() / static_cast<double>(most);
+    double light = 0;
+    Index places = most - 1;
+    for (Index i = 0; i < distinct(); ++i) weight(i) > heavy ? --places : light += weight(i);
+    // A few stray values beside heavy ones cannot fill all the places.
+    const double gap = std::max(light / static_cast<double>(places), heavy / 8) * (1 - 1e-9);
+    std::vector<double> chosen;
+    double passed = 0;
+    for (Index i = 0; i < distinct(); ++i) {
+      const bool is_end = i == 0 || i == distinct() - 1;
+      passed += weight(i);
+      if (is_end || passed >= gap || std::max({weight(i - 1), weight(i), weight(i + 1)}) > heavy) {
+        chosen.push_back(values_[i]);
+        passed = passed >= gap && passed < 2 * gap ? passed - gap : 0;
+      }
+    }
+    return chosen;
+  }
+
  private:
   std::vector<double> values_;
   std::vector<double> cumulative_;

@@ -35,20 +35,28 @@ class Contributions {
     constexpr Index kValues = 200000;  // that a batch may hold, so that it stays in the cache
     const Index most = std::clamp<Index>(kValues / (model_.metrics() * model_.outputs()), 1, 64);
     std::vector<Lead> leads(most);
-    Matrix rows;
     for (Index first = 0; first < table.rows; first += most) {
       if (first > 0) host.poll();
       const Index count = std::min(most, table.rows - first);
-      rows.resize(count, table.columns());
-      for (Index j = 0; j < table.columns(); ++j) table.read(j, first, count, rows.col(j).data());
-      const Matrix parts = of_batch(rows.transpose(), leads);
+      const Matrix parts = of_batch(table, first, count, leads);
       for (Index i = 0; i < count; ++i) visit(first + i, leads[i], parts.col(i));
     }
   }
 
  private:
-  // `x` and the result have one row of data a column.
-  Matrix of_batch(const Matrix& x, std::vector<Lead>& leads) {
+  // Here and below, a matrix has one row of data a column.
+  Matrix of_batch(const Table& table, Index first, Index count, std::vector<Lead>& leads) {
+    if (const auto& shapes = model_.shapes) {
+      return shapes->products(table, first, slopes_at(shapes->points(table, first, count), leads));
+    }
+    Matrix rows(count, table.columns());
+    for (Index j = 0; j < table.columns(); ++j) table.read(j, first, count, rows.col(j).data());
+    const Matrix x = rows.transpose();
+    return x.cwiseProduct(slopes_at(x, leads));
+  }
+
+  // The lead's mean derivatives on the way from 0 to each of the model's inputs.
+  Matrix slopes_at(const Matrix& x, std::vector<Lead>& leads) {
     for (Index g = 0; g < model_.metrics(); ++g) {
       mapped_[g].resize(model_.outputs(), x.cols());
       model_.groups[g].metric->map(x, mapped_[g]);
@@ -60,7 +68,7 @@ class Contributions {
       model_.groups[g].metric->map_back(mapped_[g], own);
       slopes += own;
     }
-    return x.cwiseProduct(slopes);
+    return slopes;
   }
 
   // Finds a row's lead, and replaces each of its images by their weighted sum with the prototypes'.

@@ -1,6 +1,7 @@
 #ifndef LVQ_HEADS_PREDICT_H
 #define LVQ_HEADS_PREDICT_H
 
+#include <optional>
 #include <vector>
 
 #include "../base/nearest.h"
@@ -8,20 +9,14 @@
 
 namespace lvq {
 
-// Calls work(first row, workspace, thread) for every block of so many rows, on any of the host's
-// threads. Each has a workspace of its own.
+// Calls work(first row, workspace, thread) for every block. Each thread has a workspace of its own.
 template <class NewWorkspace, class Work>
 void each_block_of(Index rows, const Host& host, NewWorkspace new_workspace, Work work) {
-  constexpr Index kTaskRows = 16 * kBlockRows;
-  Team team(host, divide_up(rows, kTaskRows));
-  std::vector<decltype(new_workspace())> workspaces;
-  for (Index member = 0; member < team.size(); ++member) workspaces.push_back(new_workspace());
-  team.run([&](Index task, Index member) {
-    const Index end = std::min(rows, (task + 1) * kTaskRows);
-    for (Index first = task * kTaskRows; first < end; first += kBlockRows) {
-      team.checkpoint(member);
-      work(first, workspaces[member], member);
-    }
+  std::vector<std::optional<decltype(new_workspace())>> workspaces(
+      std::min<Index>(host.threads, divide_up(rows, kBlockRows)));
+  each_block_of(rows, host, [&](Index first, Index member) {
+    if (!workspaces[member]) workspaces[member] = new_workspace();
+    work(first, *workspaces[member], member);
   });
 }
 
@@ -35,7 +30,7 @@ void each_embedded_block(const Model& model, const Table& table, const Host& hos
     return Workspace{{model.inputs(), rows}, {model.outputs(), rows}, {model.size(), rows}};
   };
   each_block_of(table.rows, host, new_workspace, [&](Index first, Workspace& own, Index member) {
-    table.load(first, kBlockRows, own.x);
+    model.load(table, first, own.x);
     model.distances(own.x, own.z, own.distances);
     visit(first, own.distances, member);
   });

@@ -5,6 +5,7 @@
 #include "cells.h"
 #include "contests.h"
 #include "likelihood.h"
+#include "lookups.h"
 #include "ramps.h"
 
 #ifdef __x86_64__
@@ -82,10 +83,56 @@ LVQ_ASSEMBLE_AS("vmovdqa", "vmovdqu")
                                double* sums) {                                                     \
     tiles::CellProducts<width>::add_scattered(x, lines, weights, sums);                            \
   }                                                                                                \
-  constexpr Kernels kKernels{#path,         multiply,         distances,    weigh,                 \
-                             weigh_and_add, add_products,     nearest,      least,                 \
-                             add_and_dot,   logistic_contest, bend,         add_ramps,             \
-                             shares,        log_loss,         add_gathered, add_scattered};        \
+  template <int R>                                                                                 \
+  struct Lookups {                                                                                 \
+    using Own = tiles::Lookups<width, R>;                                                          \
+    attribute static void look_up(const SlotBatch& x, const float* table, const float* base,       \
+                                  float* z) {                                                      \
+      Own::look_up(x, table, base, z);                                                             \
+    }                                                                                              \
+    attribute static void hand_back(const SlotBatch& x, const float* by_z, float* by_table,        \
+                                    float* sum) {                                                  \
+      Own::hand_back(x, by_z, by_table, sum);                                                      \
+    }                                                                                              \
+    attribute static void compose(const SlotRun& run, const Factors<const float>& f, float* table, \
+                                  float* base) {                                                   \
+      Own::compose(run, f, table, base);                                                           \
+    }                                                                                              \
+    attribute static void decompose(const SlotRun& run, const Factors<const float>& f,             \
+                                    const float* sum, const Factors<float>& by) {                  \
+      Own::decompose(run, f, sum, by);                                                             \
+    }                                                                                              \
+    attribute static float squares(const float* values, Index count) {                             \
+      return Own::squares(values, count);                                                          \
+    }                                                                                              \
+    attribute static void descend(const Descent& step, const float* gradient, float* mean,         \
+                                  float* values) {                                                 \
+      Own::descend(step, gradient, mean, values);                                                  \
+    }                                                                                              \
+    attribute static void blend(const float* values, float share, Index count, float* average) {   \
+      Own::blend(values, share, count, average);                                                   \
+    }                                                                                              \
+    static constexpr LookupKernels kAll{look_up, hand_back, compose, decompose,                    \
+                                        squares, descend,   blend};                                \
+  };                                                                                               \
+  constexpr Kernels kKernels{#path,                                                                \
+                             multiply,                                                             \
+                             distances,                                                            \
+                             weigh,                                                                \
+                             weigh_and_add,                                                        \
+                             add_products,                                                         \
+                             nearest,                                                              \
+                             least,                                                                \
+                             add_and_dot,                                                          \
+                             logistic_contest,                                                     \
+                             bend,                                                                 \
+                             add_ramps,                                                            \
+                             shares,                                                               \
+                             log_loss,                                                             \
+                             add_gathered,                                                         \
+                             add_scattered,                                                        \
+                             Lookups<16>::kAll,                                                    \
+                             Lookups<32>::kAll};                                                   \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

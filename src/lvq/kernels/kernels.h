@@ -66,6 +66,64 @@ struct CellLines {
   bool is_far;  // is the matrix too large for the cache?
 };
 
+// Some rows of a table of slots, as in data/slots.h.
+struct SlotBatch {
+  const int* slots;     // one for each row and variable
+  const float* shares;  // of the next slot, for each row and each of the first `between` variables
+  Index variables;
+  Index between;
+  const int* rows;
+  Index count;
+};
+
+// One variable's slots, without that of its missing values, which follows them.
+struct SlotRun {
+  Index count;
+  bool is_number;
+  const float* shares;  // of the observed values
+  const float* scales;  // what the slope and the line multiply
+};
+
+// The parameters of one variable's table, or their derivatives. model/factors.h has the equation.
+template <class Number>
+struct Factors {
+  Number* relevance;
+  Number* slope;
+  Number* line;
+  Number* steps;
+  Number* gates;
+};
+
+// mean = memory * mean + gradient, and then values = kept * values - size * mean.
+struct Descent {
+  Index count;
+  float memory;
+  float kept;
+  float size;
+};
+
+// The kernels for tables of one number of directions. Every `count` is a multiple of that.
+struct LookupKernels {
+  // Each row's z: `base` plus what its slots have in the table.
+  void (*look_up)(const SlotBatch& x, const float* table, const float* base, float* z);
+
+  // Adds each row's derivatives by z to those by its slots, and to their `sum`.
+  void (*hand_back)(const SlotBatch& x, const float* by_z, float* by_table, float* sum);
+
+  // One variable's part of the table. What centres it is added to `base`.
+  void (*compose)(const SlotRun& run, const Factors<const float>& f, float* table, float* base);
+
+  // The derivatives by its factors, from those by its table, which `by.steps` holds at first.
+  void (*decompose)(const SlotRun& run, const Factors<const float>& f, const float* sum,
+                    const Factors<float>& by);
+
+  float (*squares)(const float* values, Index count);
+  void (*descend)(const Descent& step, const float* gradient, float* mean, float* values);
+
+  // average += share * (values - average)
+  void (*blend)(const float* values, float share, Index count, float* average);
+};
+
 // One instruction set's kernels. A lane's result never depends on the other lanes.
 struct Kernels {
   const char* name;
@@ -120,6 +178,13 @@ struct Kernels {
   // sums(i, j) += the sum over rows of weights[i] x[j]. The padding gets leftovers.
   void (*add_scattered)(const CellRows& x, const CellLines& lines, const Block& weights,
                         double* sums);
+
+  LookupKernels lookups16;
+  LookupKernels lookups32;
+
+  const LookupKernels& lookups(Index directions) const {
+    return directions == 16 ? lookups16 : lookups32;
+  }
 };
 
 // The kernels in use: the widest that this CPU has, unless use_kernels() chose others.

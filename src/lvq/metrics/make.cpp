@@ -15,7 +15,7 @@ std::unique_ptr<Metric> make_metric(const std::string& form, const Matrix& param
   }
   if (form == "directions") return std::make_unique<DirectionsMetric>(parameters);
   if (form == "band") return std::make_unique<BandMetric>(parameters);
-  if (form == "diagonal" || form == "euclidean") {
+  if (form == "diagonal" || form == "euclidean" || form == "shapes") {
     return std::make_unique<DiagonalMetric>(parameters);
   }
   throw std::invalid_argument("unknown metric: " + form);

@@ -2,10 +2,12 @@
 #define LVQ_MODEL_MODEL_H
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "../metrics/metric.h"
 #include "curves.h"
+#include "shapes.h"
 
 namespace lvq {
 
@@ -92,6 +94,13 @@ class Model {
     }
   }
 
+  // The inputs of a block of rows.
+  void load(const Table& table, Index first, Block& x) const {
+    if (!shapes) return table.load(first, kBlockRows, x);
+    x.reshape(inputs(), std::min(kBlockRows, table.rows - first));
+    view(x) = shapes->points(table, first, x.count()).transpose();
+  }
+
   // From bent rows, one line of `out` a prototype. `z` is left holding the group's embedding of x.
   void distances(Index g, const Block& x, Block& z, Block& out) const {
     out.reshape(size(), x.count());
@@ -109,6 +118,7 @@ class Model {
   std::vector<int> group_of;
   Vector offsets;
   Curves curves;
+  std::optional<Shapes> shapes;  // if it has them, they give the inputs
   Learns learns;
 
  private:

@@ -1,6 +1,7 @@
 #ifndef LVQ_SOLVERS_SHUFFLE_H
 #define LVQ_SOLVERS_SHUFFLE_H
 
+#include <cmath>
 #include <cstdint>
 #include <numeric>
 #include <random>
@@ -19,11 +20,18 @@ class Shuffler {
   }
 
   const std::vector<int>& next() {
-    for (std::uint64_t left = order_.size(); left > 1; --left) {
-      std::swap(order_[left - 1], order_[(engine_() * left) >> 32U]);
-    }
+    shuffle(order_);
     return order_;
   }
+
+  void shuffle(std::vector<int>& values) {
+    for (std::uint64_t left = values.size(); left > 1; --left) {
+      std::swap(values[left - 1], values[(engine_() * left) >> 32U]);
+    }
+  }
+
+  // With mean 0 and variance 1.
+  double noise() { return (static_cast<double>(engine_()) / 0x1p31 - 1) * std::sqrt(3.0); }
 
  private:
   std::vector<int> order_;
