@@ -1,58 +1,78 @@
-#' A model that chooses its own size
+#' The default model
 #'
-#' `method = "auto"` is the default of [lvq()], and suits any table. It begins with one
-#' prototype for each class, and grows only where cross-validation shows a gain. Every prototype is
-#' an average of training rows of its class, and the probabilities are calibrated on the held-out
-#' rows. The result does not depend on the seed or on the order of the rows.
+#' `method = "auto"` is the default of [lvq()], and suits any table. It learns the *shape* of each
+#' predictor's effect, and takes the simplest model that predicts about as well as any on held-out
+#' rows. Its probabilities are calibrated on those rows. The result depends neither on the seed nor
+#' on the order of the rows, columns or levels, and your random numbers are left alone.
+#'
+#' @section Shapes:
+#' The model looks each value up in a learnt table, which gives a point in a space of up to 32
+#' dimensions. A row is the sum of its values' points. **Distances to the prototypes are measured in
+#' that space**, and not in the units of your columns. Two rows are near if the model treats them
+#' alike, even where their values differ.
+#'
+#' A number's table has up to about 64 knots, and is linear between them. So a step, a U shape or a
+#' spike at zero needs no transformation. Each level of a factor has a point of its own, and so has
+#' a missing value, which is not imputed. A value that was never missing in training, or a level
+#' that had no rows, counts as typical. Beyond the training range, a prediction stays where it was
+#' at the edge.
 #'
 #' @section What it chooses:
-#' * The number of prototypes, from 1 to 32 for each class.
-#' * Whether all the classes share one metric, or each has its own.
-#' * The form of the metric. It starts as a full `"matrix"` on up to 30 columns, and on more as a
-#'   `"diagonal"` plus a few directions (see [wide_tables]). It also tries a `"plain"` matrix, with
-#'   no curves and almost no regularisation, which suits spectra and other collinear columns.
-#' * The `shrinkage`, which is up to two steps more or less `penalty` and `sparsity` than usual.
-#' * How quickly a prototype's influence falls with distance: `nu` of [lvq_control()] is 4 or 16.
+#' | Form | Prototypes for each class | The log odds are |
+#' |---|---|---|
+#' | additive | one | a sum of one curve for each predictor, as in a GAM |
+#' | interacting | one | also a function of pairs of predictors |
+#' | with subgroups | up to six | a mixture of several such functions |
 #'
-#' **A setting that you give is kept**, and the others are chosen. So you can ask for `prototypes =
-#' 1` to get the smallest model, or for 2 to split each class into subgroups. `summary()` and
-#' `plot(fit, "size")` show the held-out loss of the sizes that were tried. With ordered classes it
-#' is the log loss of telling the lower levels from the higher, averaged over the cuts between
-#' levels, and so is smaller than the `log_loss` of [lvq_measures()]. Those losses are slightly
-#' optimistic, because the choice was made on them. For a fair estimate use [lvq_resample()], which
-#' repeats the choice in every split.
+#' `interactions = FALSE` asks for the additive form. Subgroups are tried only where interactions
+#' have clearly helped, or if you give `prototypes`. Training stops where the held-out loss is
+#' least, which takes the place of a penalty. A weak signal gives probabilities near the classes'
+#' overall shares.
+#'
+#' Some tables do better with a *linear* metric, like that of `method = "soft"`. It is tried if
+#' there are over 100 predictors and under ten rows for each, or if many columns are nearly
+#' collinear, as in spectra. It replaces the shapes if there are over 1,000 predictors, or over 100
+#' and more than the rows: see [wide_tables]. A linear metric imputes missing values.
+#'
+#' **A setting that you give is kept**, and the others are chosen. These ask for a linear metric:
+#' `rank`, `band`, `exclude`, `penalty`, `sparsity`, `scale`, `curves = FALSE`,
+#' `flag_missing = FALSE`, prototypes as the `start`, a [transferred metric][transfer_auto], and
+#' `diagonal`, `log_det` and `tolerance` in [lvq_control()].
+#'
+#' `summary()` and `plot(fit, "size")` show the held-out loss of the models that were tried. With
+#' ordered classes it is the log loss of telling the lower levels from the higher, averaged over the
+#' cuts between levels, and so is smaller than the `log_loss` of [lvq_measures()]. Those losses are
+#' slightly optimistic, because the choice was made on them. For a fair estimate use
+#' [lvq_resample()], which repeats the choice in every split.
 #'
 #' @section The cross-validation:
-#' It uses five folds of a table under 400 rows, and three folds of one under 4,000. Of a larger
-#' table it holds out one quarter, or each quarter in turn if there are few groups or few rows
-#' outside the largest class. The rows of one of the `groups` are held out together. If `weights`
-#' are the counts of a contingency table, single cases are held out. For a table in chunks, the size
-#' is chosen on a sample.
+#' The rows are dealt into fifths. Each is held out in turn under 1,000 rows, three of them under
+#' 5,000, and one above that. A table with few groups, or few rows outside its largest class, counts
+#' as smaller. The rows of one of the `groups` are held out together. If `weights` are the counts of
+#' a contingency table, single cases are held out. A table in chunks, or one of over 100,000 rows,
+#' makes the choice on a sample, and is then trained on every row. That training follows the order
+#' of the chunks' rows. A table of fewer than 12 rows gets the smallest model, without calibration.
 #'
-#' The folds follow from the rows' values, so they can change if you reorder the columns or correct
-#' a value. Where several sizes predict about equally well, another of them may then be chosen. Look
-#' at `plot(fit, "size")` before you read meaning into the number of subgroups.
-#'
-#' If no model clearly predicts better than the classes' overall shares, every row gets those
-#' shares, with a warning. That is no significance test, and a table of pure noise passes it now
-#' and then. A table of fewer than 12 rows gets the smallest model, without calibration.
+#' The folds follow from the rows' values, so they can change if you correct one. Where several
+#' forms predict about equally well, another of them may then be chosen. Look at
+#' `plot(fit, "size")` before you read meaning into the number of subgroups.
 #'
 #' @section The prototypes:
-#' Each row is shared among the prototypes of its class, and a prototype is the weighted average of
-#' its rows' observed values. So it lies inside the data, and its shares of a factor's levels are
-#' real shares. The average is taken after robust scaling and curves, and is shown in your units. On
-#' a skewed column it therefore differs from the plain mean, unless `scale = TRUE` and
-#' `curves = FALSE`. [subgroups()] gives the medians.
+#' A prototype's *subgroup* is the rows of its class that are nearest to it, and [prototypes()]
+#' gives the mean of their observed values. A mean of fewer than five rows is withheld, as `NA`. The
+#' mean row need not itself be near the prototype: under a U shape, it may lie in the trough.
+#' [subgroups()] gives medians and quartiles.
 #'
-#' Prototypes that coincide are merged and those without rows are dropped, so `prototypes` is an
-#' upper limit. Where all of a subgroup's values are missing, its prototype shows the imputed value.
-#' A row without a response counts in the class that [transfer_distil()] gives it. A fit that is
-#' continued from `start` keeps its prototypes, curves and calibration, and trains the rest.
+#' A prototype is dropped if it has fewer than five rows, so `prototypes` is an upper limit. Unless
+#' you gave that number, one is also dropped if another of its class predicts as well in its place.
+#' A fit that is continued from `start` keeps its knots, its form, its calibration and those means.
+#' It trains on for as long as that helps on held-out rows of the new table.
 #'
 #' @seealso `vignette("methods")` for the equations.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
 #' summary(fit)
 #' plot(fit, "size")
+#' lvq(am ~ wt + hp, mtcars, interactions = FALSE)
 #' @name auto
 NULL

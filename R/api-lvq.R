@@ -50,7 +50,7 @@
 #' @section What a fit holds:
 #' A fit holds no training row and no identifier, so it can be saved with [saveRDS()] and shared.
 #' It holds:
-#' * the model's parameters;
+#' * the model's parameters, with the knots of its shapes, which are quantiles of one column each;
 #' * the call and the formula as you typed them, with the constants and functions that the formula
 #'   uses. A summary such as `mean(train$age)` is kept as its value, and a term that would need the
 #'   rows themselves is refused;

@@ -28,7 +28,8 @@
 #' class was in training, and the probabilities allow for it. Use `decision = "mode"` to get the
 #' most probable class.
 #'
-#' Unlike in logistic regression, a probability does not keep rising along a predictor. It peaks
+#' Unlike in logistic regression, a probability does not keep rising along a predictor. Under
+#' `"auto"` it stays where it was at the edge of the training range. Under other methods it peaks
 #' beyond its class's prototype, and far from all prototypes falls back towards a constant, since
 #' the row is then about as far from each. A warning names any value that lies beyond the training
 #' range by more than that range's width. Fits saved by version 0.1.0 do not know their range, and
@@ -44,7 +45,10 @@
 #' contributions are its exact Shapley values. Under the likelihood rule, which `"auto"` uses, the
 #' lead is the log odds of the two most probable classes, and the contributions are integrated along
 #' the line from the mean row. With ordered classes, the predicted median need not be one of those
-#' two, so name it in `axis` to explain it. A missing value contributes as it was imputed.
+#' two, so name it in `axis` to explain it.
+#'
+#' Under [shapes][auto], the baseline is at the mean of the training rows' points, and a missing
+#' value has a contribution of its own. Otherwise it contributes as it was imputed.
 #'
 #' @return One element or row for each row of `newdata`, in order. A row without any value gets
 #'   `NA`.

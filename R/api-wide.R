@@ -6,7 +6,8 @@
 #' zero, so it suits a factor with thousands of levels, counts of words, or thousands of
 #' measurements. No column is screened out.
 #'
-#' `method = "auto"` uses this metric where it helps. For one quick fit, take `method = "lsoft"` and
+#' `method = "auto"` uses this metric for very many columns, and gives a factor a table of
+#' [shapes][auto]. For one quick fit, take `method = "lsoft"` and
 #' `prototypes = 1`. By default `rank` is eight more than the number of classes, at most 16, and
 #' less on a very wide or short table. `vignette("methods")` has the equations.
 #'
@@ -31,8 +32,9 @@
 #' rare word or level moves a row about as far as 2.5 standard deviations of a dense column. Use
 #' `scale = FALSE` for values that you have weighted yourself, such as TF-IDF.
 #'
-#' A sparse column gets no curve, and **a missing value in it counts as zero**. The other columns
-#' are treated as in any model.
+#' A sparse column gets no curve, and **a missing value in it counts as zero**, except that
+#' `"auto"` gives it the mean unless the column is a factor's or a sparse matrix's. The other
+#' columns are treated as in any model.
 #'
 #' @section What it cannot do:
 #' It needs the margin or the likelihood rule, nominal or ordinal, and the solver `"lbfgs"` or

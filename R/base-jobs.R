@@ -75,7 +75,8 @@ with_own_seed <- function(code) {
   kinds <- RNGkind()
   on.exit({
     suppressWarnings(RNGkind(kinds[1], kinds[2], kinds[3]))
-    if (is.null(state)) rm(".Random.seed", envir = globalenv()) else assign(".Random.seed", state, globalenv())
+    assign(".Random.seed", state, globalenv())
+    if (is.null(state)) rm(".Random.seed", envir = globalenv())
   })
   set.seed(1, "Mersenne-Twister", "Inversion", "Rejection")
   code

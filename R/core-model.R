@@ -25,11 +25,17 @@ metric_owners <- function(class, local) {
 
 some_prototypes <- function(model, kept) {
   metrics <- unique(model$metric[kept])
-  model$prototypes <- model$prototypes[, kept, drop = FALSE]
   model$class <- model$class[kept]
   model$omega <- model$omega[metrics]
   model$metric <- match(model$metric[kept], metrics)
-  replace(model, "offsets", list(model$offsets[kept]))
+  some_points(model, kept)
+}
+
+# Of a model or its anchor.
+some_points <- function(own, kept) {
+  replace(
+    own, c("prototypes", "offsets"), list(own$prototypes[, kept, drop = FALSE], own$offsets[kept])
+  )
 }
 
 # Measures plain distances to some points, a column each.

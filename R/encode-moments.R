@@ -86,7 +86,9 @@ between_classes <- function(means, totals) {
 }
 
 # Each column's least and greatest value, in two rows.
-table_ranges <- function(data) reduce_rows(data, row_ranges, combine = wider_ranges, label = "Ranges")
+table_ranges <- function(data) {
+  reduce_rows(data, row_ranges, combine = wider_ranges, label = "Ranges")
+}
 
 row_ranges <- function(data) core_ranges(data$x)
 

@@ -1,7 +1,7 @@
 #' The prototypes of a model
 #'
 #' A prototype is a point that stands for some rows of one class. Under [`method = "auto"`][auto] it
-#' is their average.
+#' is given as their mean, or as `NA` if they are fewer than five.
 #'
 #' Under the other methods, a prototype need not look like a typical member of its class. Training
 #' moves it to where it separates the classes best, which can be outside the data: an age of 94, or

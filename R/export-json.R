@@ -52,7 +52,8 @@
 #'    `values`, which stay level beyond the ends. Otherwise it gives the entry of `values` for that
 #'    one of its columns which is 1, or zeros if none is.
 #' 3. **Scaling.** If `robust` is not null, x becomes `2 asinh((x - robust.center) / (2
-#'    robust.scale))`. In version 3, any two `bounds` then limit it. Then `z = (x - center) / scale`.
+#'    robust.scale))`. In version 3, any two `bounds` then limit it. Then `z = (x - center) /
+#'    scale`.
 #' 4. **Imputation.** Let the rows of L be the `loadings` of the columns that are not missing. Solve
 #'    `(L'L + noise I) s = L'z`. A missing z is the dot product of its own `loadings` with s.
 #' 5. **Curves.** If `curve` is not null, z is interpolated linearly from its array `x` to its array
@@ -167,7 +168,9 @@ portable_column <- function(place, parts, fit) {
   )
   fields$bounds <- optional(as_array, scaler$bounds[, column])
   sparse <- scaler[["sparse"]][[column]]
-  if (isTRUE(scaler$imputes_all)) sparse <- sparse && has_factor(fit$design)[fit$design$term[column]]
+  if (isTRUE(scaler$imputes_all)) {
+    sparse <- sparse && has_factor(fit$design)[fit$design$term[column]]
+  }
   c(fields, sparse = sparse)
 }
 

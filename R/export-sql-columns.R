@@ -20,7 +20,9 @@ sql_variables <- function(model, con, dialect) {
   while (any(grepl(paste0("^", prefix, "[0-9]+$"), tolower(names)))) prefix <- paste0(prefix, "i")
   aliases <- stats::setNames(paste0(prefix, seq_along(names)), names)
   variables <- vapply(model$variables, sql_variable, "", aliases, con, dialect$factor)
-  stages <- list(numbered(prefix, lapply(inputs, sql_input, con, dialect)), numbered("v", variables))
+  stages <- list(
+    numbered(prefix, lapply(inputs, sql_input, con, dialect)), numbered("v", variables)
+  )
   structure(stages, inputs = stats::setNames(inputs, names))
 }
 

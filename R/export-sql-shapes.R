@@ -1,5 +1,5 @@
-# SQL for a model with shapes. Its points are one table, with a row for each slot, which is joined to
-# each variable's position among the slots. Slot 0 is a level that had no training rows.
+# SQL for a model with shapes. Its points are one table, with a row for each slot, which is joined
+# to each variable's position among the slots. Slot 0 is a level that had no training rows.
 
 sql_shapes <- function(model, con, dialect) {
   shapes <- model$shapes
@@ -30,10 +30,10 @@ sql_checked_variables <- function(model, con, dialect) {
   levelled <- lengths(lapply(model$variables, `[[`, "levels")) > 0
   sources <- vapply(model$variables[levelled], function(one) one$value$input, "")
   aliases <- names(stages[[1]])[match(sources, names(inputs))]
-  list(
-    c(stages[[1]], ok = all_of(is_read(names, sql_finite(stages[[1]]))[numbers], "0e0")),
-    c(stages[[2]], ok = all_of(is_read(aliases, stages[[2]][levelled]), "ok"))
-  )
+  # Like the other aliases of the first stage, this is the name of no column.
+  flag <- sub("1$", "0", names(stages[[1]])[1])
+  stages[[1]][flag] <- all_of(is_read(names, sql_finite(stages[[1]]))[which(numbers)], "0e0")
+  list(stages[[1]], c(stages[[2]], ok = all_of(is_read(aliases, stages[[2]][levelled]), flag)))
 }
 
 # A number's value, or a level's slot. Either is NULL if it is missing.
@@ -43,7 +43,9 @@ sql_looked_up <- function(shape, before, columns, factor) {
     return(sql_product(own[[1]], factor))
   }
   all_parts <- function(column, test) paste(vapply(column$parts, test, ""), collapse = " AND ")
-  is_level <- vapply(own, all_parts, "", function(part) paste0("v", part$variable, " = ", part$level))
+  is_level <- vapply(
+    own, all_parts, "", function(part) paste0("v", part$variable, " = ", part$level)
+  )
   is_there <- all_parts(own[[1]], function(part) paste0("v", part$variable, " IS NOT NULL"))
   cases <- paste("WHEN", c(is_level, is_there), "THEN", as.integer(c(before + seq_along(own), 0)))
   paste("CASE", paste(cases, collapse = " "), "END")
@@ -61,7 +63,8 @@ sql_position <- function(x, knots, before, size) {
   )
   sprintf(
     "CASE WHEN %1$s IS NULL THEN %2$d WHEN %1$s <= %3$s THEN %4$d %5$s ELSE %6$d END", x,
-    before + size, sql_number(knots[1]), before + 1, paste(between, collapse = " "), before + size - 1
+    before + size, sql_number(knots[1]), before + 1, paste(between, collapse = " "),
+    before + size - 1
   )
 }
 
@@ -72,12 +75,18 @@ sql_points <- function(shapes) {
   cells <- matrix(sql_coefficient(list(0 * width, points)), length(width))
   rows <- paste0("(", 0:length(points), ", ", apply(cells, 2, toString), ")")
   variables <- seq_along(shapes)
-  position <- paste("(CASE v", paste0("WHEN ", variables, " THEN p", variables, collapse = " "), "END)")
+  position <- paste(
+    "(CASE v", paste0("WHEN ", variables, " THEN p", variables, collapse = " "), "END)"
+  )
   structure(
-    numbered("z", sprintf("SUM((1 - ABS(place - slot)) * CAST(c%d AS DOUBLE PRECISION)) + MIN(ok)", width)),
+    numbered(
+      "z", sprintf("SUM((1 - ABS(place - slot)) * CAST(c%d AS DOUBLE PRECISION)) + MIN(ok)", width)
+    ),
     tables = c(
       paste0("t(slot, ", toString(paste0("c", width)), ") AS (VALUES ", toString(rows), ")"),
-      paste0("u(v, k) AS (VALUES ", toString(paste0("(", rep(variables, each = 2), ", ", 0:1, ")")), ")")
+      paste0(
+        "u(v, k) AS (VALUES ", toString(paste0("(", rep(variables, each = 2), ", ", 0:1, ")")), ")"
+      )
     ),
     from = function(last) {
       paste0(

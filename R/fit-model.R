@@ -13,7 +13,9 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE) {
   fit <- with_own_seed({
     found <- quietly(search_model(rows, arguments, record))
     if (!isFALSE(raw$stream$whole)) raw <- rows
-    fit_as_given(raw, found$arguments, link, record, c(found$settled, asked = !is.null(arguments$prototypes)))
+    fit_as_given(
+      raw, found$arguments, link, record, c(found$settled, asked = !is.null(arguments$prototypes))
+    )
   })
   if (record && fit$training$fewer) {
     inform("prototypes", "Used fewer prototypes than asked: the others had too few rows.")
@@ -34,8 +36,10 @@ in_canonical_order <- function(raw) {
   design <- c(quietly(learn_design(raw$ordinary, raw$frame, raw$env)), wide = TRUE)
   x <- quietly(encode(design, raw$frame))
   summary <- core_summary(x, raw$weights)
-  places <- order(telling_order(list(x = x, y = raw$y, weights = raw$weights), summary, design$columns))
-  mixture <- cbind(sin(places) / ifelse(summary$deviation > 0, signif(summary$deviation, 4), Inf))
+  places <- order(
+    telling_order(list(x = x, y = raw$y, weights = raw$weights), summary, design$columns)
+  )
+  mixture <- cbind(sin(places) / ifelse(summary$deviation > 0, summary$deviation, Inf))
   sorted <- function(rows, x, ...) {
     keys <- core_project(as_table(table_cells(x)), mixture)
     data_rows(rows, order(keys, core_missing_by_row(x), ..., rows$weights))

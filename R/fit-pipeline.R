@@ -5,8 +5,8 @@
 #' @param link A string: `"full"`; `"quick"` never to cross-fit the probabilities; or `"none"`.
 #' @param record A flag: is the fit for the user, and not only to be judged on held-out rows?
 #' @param settled A list of what has been chosen already: any of a `transfer`, as from
-#'   `settle_transfer()`, a `temperature`, where shapes `stop` training, and whether the user `asked`
-#'   for the number of prototypes.
+#'   `settle_transfer()`, a `temperature`, where shapes `stop` training, and whether the user
+#'   `asked` for the number of prototypes.
 #' @noRd
 fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled = list()) {
   setup <- read_setup(raw, arguments)
@@ -28,7 +28,9 @@ fit_as_given <- function(raw, arguments, link = "full", record = TRUE, settled =
   }
   fit["privileged"] <- list(privileged_record(raw, setup, learnt, choice, if (both_sides) teachers))
   if (record) fit$training <- training_record(fit, learnt, setup, raw)
-  if (record && isTRUE(settled$asked)) fit$training$fewer <- length(fit$model$class) < sum(spec$prototypes)
+  if (record && isTRUE(settled$asked)) {
+    fit$training$fewer <- length(fit$model$class) < sum(spec$prototypes)
+  }
   if (record && is.null(spec$continued)) fit$resume$anchor <- private_anchor(fit, encoded)
   fit
 }

@@ -12,40 +12,52 @@ pruned <- function(learnt, encoded, asked) {
   }
   rows <- sampled_rows(encoded, limits$summary_rows, order(encoded$y))
   x <- model_rows(rows$x, learnt)
-  shares <- core_shares(model, x, nlevels(rows$y), FALSE, 1L) + 1e-300
   distances <- core_distances(model, x, 1L)
-  target <- target_matrix(rows$y)
-  own <- rowSums(shares * target[, model$class])
-  total <- rowSums(shares)
-  loss <- function(own, total) -sum(rows$weights * log(own / total + 1e-15))
-  allowance <- if (asked) -Inf else 0.001 * loss(own, total) + 0.5
-  kept <- rep(TRUE, length(model$class))
-  members <- function(k) {
-    kin <- which(kept & model$class == model$class[k])
-    at <- which(as.integer(rows$y) == model$class[k])
-    at[kin[max.col(-distances[at, kin, drop = FALSE], "first")] == k]
-  }
-  cases <- if (isTRUE(rows$tabulated)) rows$weights else rep(length(encoded$y) / length(rows$y), length(rows$y))
-  for (k in order(colSums(rows$weights * shares))) {
-    kin <- setdiff(which(kept & model$class == model$class[k]), k)
+  mixture <- new_mixture(core_shares(model, x, nlevels(rows$y), FALSE, 1L), model$class, rows)
+  allowance <- if (asked) -Inf else 0.001 * mixture$loss + 0.5
+  kept <- seq_along(model$class)
+  for (k in order(mixture$masses)) {
+    kin <- setdiff(kept[model$class[kept] == model$class[k]], k)
     if (!length(kin)) next
-    others <- shares[, kin, drop = FALSE]
-    host <- kin[which.max(crossprod(others, shares[, k]) / sqrt(colSums(others^2) + 1e-300))]
-    gain <- sum(rows$weights * shares[, k]) / sum(rows$weights * shares[, host])
-    change <- gain * shares[, host] - shares[, k]
-    after <- list(own = pmax(own + change * target[, model$class[k]], 0), total = pmax(total + change, 1e-300))
-    is_small <- sum(cases[members(k)]) < limits$least_described_rows
-    if (is_small || loss(after$own, after$total) - loss(own, total) < allowance) {
-      kept[k] <- FALSE
-      shares[, host] <- (1 + gain) * shares[, host]
-      model$offsets[host] <- model$offsets[host] + log1p(gain)
-      own <- after$own
-      total <- after$total
+    after <- handed_over(mixture, k, kin)
+    at <- which(as.integer(rows$y) == model$class[k])
+    own <- at[distances[at, k] < row_minima(distances[at, kin, drop = FALSE])]
+    is_small <- individuals(data_rows(rows, own), 1 + 0 * own, 1) < limits$least_described_rows
+    if (is_small || after$loss - mixture$loss < allowance) {
+      kept <- setdiff(kept, k)
+      mixture <- after
     }
   }
-  anchor <- learnt$resume$anchor
-  if (length(anchor)) {
-    learnt$resume$anchor[c("prototypes", "offsets")] <- list(anchor$prototypes[, kept, drop = FALSE], anchor$offsets[kept])
-  }
-  replace(learnt, "model", list(some_prototypes(model, which(kept))))
+  model$offsets <- model$offsets + log(mixture$factors)
+  learnt$resume$anchor <- optional(some_points, learnt$resume$anchor, kept)
+  replace(learnt, "model", list(some_prototypes(model, kept)))
+}
+
+# The prototypes' `shares` of some rows, each to be multiplied by its one of the `factors`. Their
+# sum over a row's own class, and over all, give the `loss`.
+new_mixture <- function(shares, class, rows) {
+  target <- target_matrix(rows$y)[, class, drop = FALSE]
+  shares <- shares + 1e-100
+  with_loss(list(
+    shares = shares, target = target, weights = rows$weights, factors = rep(1, length(class)),
+    masses = colSums(rows$weights * shares), own = rowSums(shares * target), all = rowSums(shares)
+  ))
+}
+
+with_loss <- function(mixture) {
+  right <- pmax(mixture$own, 0) / pmax(mixture$all, mixture$own, 1e-100)
+  replace(mixture, "loss", -sum(mixture$weights * log(right + 1e-15)))
+}
+
+# The mixture once the most similar of its `kin` has taken over prototype k's mass.
+handed_over <- function(mixture, k, kin) {
+  shares <- mixture$shares
+  others <- shares[, kin, drop = FALSE]
+  heir <- kin[which.max(crossprod(others, shares[, k]) / sqrt(colSums(others^2)))]
+  gain <- mixture$masses[k] / mixture$masses[heir]
+  mixture$factors[heir] <- mixture$factors[heir] + gain * mixture$factors[k]
+  change <- mixture$factors[k] * (gain * shares[, heir] - shares[, k])
+  mixture$own <- mixture$own + change * mixture$target[, k]
+  mixture$all <- mixture$all + change
+  with_loss(mixture)
 }

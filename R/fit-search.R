@@ -32,7 +32,9 @@ search_model <- function(raw, arguments, explained) {
   list(
     arguments = best$arguments,
     settled = list(transfer = choice, temperature = best$temperature, stop = best$stop),
-    record = list(outcome = "chosen", held = nrow(trial$target), table = search_table(search, trial))
+    record = list(
+      outcome = "chosen", held = nrow(trial$target), table = search_table(search, trial)
+    )
   )
 }
 
@@ -48,11 +50,14 @@ new_trial <- function(raw, setup, teachers) {
     spec_of = function(arguments) model_spec(arguments, raw, setup$design), teachers = teachers,
     ordinal = setup$spec$rule$ordinal, target = target_matrix(response_rows(encoded$y, rows)),
     shares = proportions(class_totals(encoded$y, encoded$weights)),
-    held = list(weights = encoded$weights[rows], row = encoded$row[rows], group = encoded$groups[rows])
+    held = list(
+      weights = encoded$weights[rows], row = encoded$row[rows], group = encoded$groups[rows]
+    )
   )
 }
 
-#' The candidates' `outcomes` on the held-out rows, their `comparison`, and the place of the `chosen`
+#' The candidates' `outcomes` on the held-out rows, their `comparison`, and the place of the
+#' `chosen`
 #' @param transfer A list of class `lvq_transfer`.
 #' @param candidates A list from `model_candidates()`.
 #' @param trial A list from `new_trial()`.
@@ -98,7 +103,9 @@ held_shapes <- function(arguments, transfer, trial) {
   folds <- lapply(trial$splits, function(split) {
     fold <- split_sides(trial$encoded, split)
     teacher <- if (reads_privileged(transfer)) new_teachers(fold$train, specs[[1]])$distillation
-    fold$train <- if (is.null(teacher)) fold$train else distilled_data(with_unlabelled(fold$train), teacher, transfer$weight)
+    if (!is.null(teacher)) {
+      fold$train <- distilled_data(with_unlabelled(fold$train), teacher, transfer$weight)
+    }
     fold
   })
   try_shapes(lesson_of(transfer, trial$teachers, specs[[1]])$training, specs, folds)
@@ -111,12 +118,16 @@ held_linear <- function(arguments, transfer, trial) {
     arguments$transfer <- transfer
     arguments$control$tolerance <- arguments$control[["tolerance"]] %||% rough_tolerance
     setup <- read_setup(train, arguments)
-    learnt <- bounded(learn(new_teachers(setup$encoded, setup$spec), setup$spec, transfer), setup$encoded)
+    learnt <- bounded(
+      learn(new_teachers(setup$encoded, setup$spec), setup$spec, transfer), setup$encoded
+    )
     x <- model_rows(add_flags(measured_table(test, setup$design), setup$design), learnt)
     core_shares(learnt$model, x, nlevels(test$y), TRUE, 1L)
   }
   progress <- arguments[[1]]$control$progress
-  results <- run_splits(trial$raw(), trial$splits, judge, "Choosing a model", progress, arguments, FALSE)
+  results <- run_splits(
+    trial$raw(), trial$splits, judge, "Choosing a model", progress, arguments, FALSE
+  )
   lapply(unname(split(results, seq_along(arguments))), function(own) {
     if (!all(has_failed(own))) list(probabilities = lapply(own, `[[`, "value"))
   })
@@ -127,7 +138,8 @@ held_linear <- function(arguments, transfer, trial) {
 search_table <- function(search, trial) {
   each <- function(value, type) c(type[NA], vapply(search$outcomes, value, type, USE.NAMES = FALSE))
   count <- function(one) {
-    if (is.null(one$arguments$prototypes)) NROW(one$arguments$start) else sum(read_prototypes(one$arguments$prototypes, trial$encoded))
+    counts <- optional(read_prototypes, one$arguments$prototypes, trial$encoded)
+    sum(counts, NROW(one$arguments$start))
   }
   metrics <- function(one) c(sprintf("by %s", one$arguments$control$local), "shared")[1]
   places <- c(length(search$outcomes) + 1, seq_along(search$outcomes))

@@ -123,10 +123,13 @@ are_sound_shapes <- function(shapes, fit) {
   size <- dim(shapes$values)
   owner <- slot_owners(shapes)
   all(
-    are_positions(shapes$starts + 1L, size[2] + 1), diff(shapes$starts) > 1, length(owner) == size[2],
-    are_finite(shapes$values, size), are_finite(shapes$weights, size[2]), are_counts(shapes$between),
+    are_positions(shapes$starts + 1L, size[2] + 1), diff(shapes$starts) > 1,
+    length(owner) == size[2],
+    are_finite(shapes$values, size), are_finite(shapes$weights, size[2]),
+    are_counts(shapes$between),
     is.double(shapes$knots), lengths(shapes[c("knots", "columns")]) == size[2],
-    !any(diff(shapes$knots) <= 0, na.rm = TRUE), identical(sort(unique(shapes$columns)), fit$scaler$active),
+    !any(diff(shapes$knots) <= 0, na.rm = TRUE),
+    identical(sort(unique(shapes$columns)), fit$scaler$active),
     are_finite(shapes$axes, size[c(1, 1)]), are_finite(shapes$variances, size[1])
   )
 }

@@ -50,7 +50,8 @@ described_prototypes <- function(class, sizes, least = limits$least_described_ro
 individuals <- function(rows, set, count) {
   set <- new_factor(as.integer(set), as.character(seq_len(count)))
   if (isTRUE(rows$repeated)) {
-    return(tabulate(set[!duplicated(as.integer(set) + as.double(count) * group_numbers(rows$groups))], count))
+    pairs <- as.integer(set) + as.double(count) * group_numbers(rows$groups)
+    return(tabulate(set[!duplicated(pairs)], count))
   }
   if (isTRUE(rows$tabulated)) class_totals(set, rows$weights) else tabulate(set, count)
 }

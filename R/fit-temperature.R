@@ -2,7 +2,8 @@
 
 #' The best `temperature`, and the held-out rows' `losses` at it
 #'
-#' A fold that failed gives the class shares, and so does one whose training rows lack a row's class.
+#' A fold that failed gives the class shares, and so does one whose training rows lack a row's
+#' class.
 #' @param by_fold A list with each fold's probabilities, or `NULL`.
 #' @param trial A list from `new_trial()`.
 #' @noRd
@@ -40,7 +41,8 @@ best_temperature <- function(probabilities, trial) {
   doubt <- 0.5 / (sum(weights) + 1)
   target <- (1 - doubt) * trial$target[sample$rows, , drop = FALSE] +
     rep(doubt * trial$shares, each = length(weights))
-  counts <- weights * scored_events(target, trial$ordinal) / if (trial$ordinal) ncol(target) - 1 else 1
+  cuts <- if (trial$ordinal) ncol(target) - 1 else 1
+  counts <- weights * scored_events(target, trial$ordinal) / cuts
   at <- tempering(probabilities[sample$rows, , drop = FALSE], trial$shares)
   loss <- function(log_temperature) {
     0.5 * log_temperature^2 -

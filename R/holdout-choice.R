@@ -18,7 +18,9 @@ close_to_best <- function(comparison, margin, among = seq_along(comparison$losse
 }
 
 # For so many candidates that could not be judged.
-unknown_losses <- function(count) list(losses = rep(NA_real_, count), error = function(a, b) NA_real_)
+unknown_losses <- function(count) {
+  list(losses = rep(NA_real_, count), error = function(a, b) NA_real_)
+}
 
 #' @param losses A matrix with one row a held-out row, and one column a candidate.
 #' @param rows A list of each one's `weights`, its number as `row`, and perhaps its `group`.

@@ -1,9 +1,11 @@
 # The folds on which a fit chooses its own settings. They use no random numbers.
 
-search_rows <- function(data) sampled_rows(as_cases(data, limits$search_rows / 2), limits$search_rows)
+search_rows <- function(data) {
+  sampled_rows(as_cases(data, limits$search_rows / 2), limits$search_rows)
+}
 
-#' The rows are dealt into fifths in their order, and fewer of those are held out the more rows there
-#' are
+#' The rows are dealt into fifths in their order, and fewer of those are held out the more rows
+#' there are
 #' @param data Raw or encoded data.
 #' @return A list from `make_splits()`, or `NULL` if the rows are too few.
 #' @noRd
@@ -22,5 +24,7 @@ search_splits <- function(data) {
   # Where each class lies in a group of its own, no split can judge it.
   judged <- unlist(lapply(splits, function(split) data$y[split$test] %in% data$y[split$train]))
   size <- min(rows, 10 * units, 4 * (rows - max(tabulate(data$y))))
-  if (mean(judged) >= 0.5) utils::tail(splits, c(5, 3, 1)[findInterval(size, c(0, limits$fold_rows))])
+  if (mean(judged) >= 0.5) {
+    utils::tail(splits, c(5, 3, 1)[findInterval(size, c(0, limits$fold_rows))])
+  }
 }

@@ -124,6 +124,9 @@ effect_tiles <- function(lines) {
 }
 
 plot_curves <- function(fit, terms, n) {
+  if (has_shapes(fit$model)) {
+    return(plot_effects(fit, NULL, terms, n))
+  }
   active <- fit$scaler$active
   bent <- union(
     active[fit$model$curves$columns], which(fit$scaler$compression$compressed %in% TRUE)

@@ -75,7 +75,7 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
     map = plot_map(fit, data),
     relevances = plot_fit_relevances(fit, n, by, of %||% "ordinary"),
     effects = plot_effects(fit, data, terms, n),
-    curves = if (has_shapes(fit$model)) plot_effects(fit, NULL, terms, n) else plot_curves(fit, terms, n),
+    curves = plot_curves(fit, terms, n),
     contributions = plot_contributions(fit, data, axis, n),
     matrix = plot_relevance_matrix(fit, n),
     prototypes = plot_prototypes(fit, data, n),

@@ -9,6 +9,7 @@
 #'   `"adam"` takes mini-batches. `"waypoint"` takes batch steps of a fixed length, and averages
 #'   them when it circles.
 #' @param epochs A whole number: passes over the rows, or batch iterations. 0 returns the start.
+#'   For the [shapes][auto] of `"auto"`, it is an upper limit.
 #' @param learn_rate A positive number: the prototypes' starting rate, which the metric's follows
 #'   in proportion. Or both, as `c(prototypes = , metric = )`.
 #' @param activation A string: the function of the margin that is minimised. `"logistic"`,
@@ -40,8 +41,8 @@
 #'   chunks. See [lvq_chunks()]. A fit does not keep it.
 #' @param ... Named settings that belong to one rule: `window` and `epsilon` of [kohonen]; and the
 #'   likelihood's `nu`, a positive number. A prototype's share falls with the distance `d` as
-#'   `(1 + d / nu)^-nu`. It is 4 or 16 for `"auto"`, 2 for `"soft"`, and `Inf` for the literature's
-#'   methods, whose shares are Gaussian.
+#'   `(1 + d / nu)^-nu`. It is `Inf`, 8 or 4 for `"auto"`, 2 for `"soft"`, and `Inf` for the
+#'   literature's methods, whose shares are Gaussian.
 #'
 #' @details `vignette("methods")` gives the equations and the table of defaults.
 #'

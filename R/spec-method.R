@@ -23,7 +23,13 @@ linear_settings <- function(arguments) {
   given <- given[lengths(given) > 0]
   values <- list(curves = FALSE, flag_missing = FALSE, local = "prototype", solver = "lbfgs")
   c(
-    intersect(names(given), c("rank", "band", "exclude", "penalty", "sparsity", "scale", "diagonal", "log_det", "tolerance")),
+    intersect(
+      names(given),
+      c(
+        "rank", "band", "exclude", "penalty", "sparsity", "scale", "diagonal", "log_det",
+        "tolerance"
+      )
+    ),
     names(values)[mapply(identical, values, given[names(values)])],
     if (length(given$start) && !inherits(given$start, "lvq")) "start",
     if (length(given$transfer) && transfer_of(as_transfer(given$transfer))$needs_matrix) "transfer"

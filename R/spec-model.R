@@ -54,12 +54,15 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
 }
 
 check_additive <- function(spec) {
+  counts <- c(spec$prototypes, table(spec$points$class))
   obstacle <- if (!method_of(spec)$sizes_itself) {
     "it is for `method = \"auto\"`"
-  } else if (any(spec$prototypes > 1, anyDuplicated(spec$points$class) > 0, is_local(spec), spec$control$nu < Inf)) {
+  } else if (any(counts > 1, is_local(spec), spec$control$nu < Inf)) {
     "an additive model has one prototype for each class, one metric, and `nu = Inf`"
   }
-  if (!is.null(obstacle)) abort("argument", "`interactions = FALSE` cannot be used: ", obstacle, ".")
+  if (!is.null(obstacle)) {
+    abort("argument", "`interactions = FALSE` cannot be used: ", obstacle, ".")
+  }
 }
 
 check_soft_targets <- function(spec, raw) {

@@ -54,7 +54,8 @@ check_model_memory <- function(x, spec, besides = 0, all_rows = n_rows(x)) {
 # The `seconds` of one fit on one core, to a factor of about three, and the `advice` to shorten it.
 expected_time <- function(encoded, spec) {
   if (learns_shapes(spec)) {
-    seconds <- total_rows(encoded) * (variable_count(spec$factor_terms) + sum(spec$prototypes)) / 3e6
+    size <- variable_count(spec$factor_terms) + sum(spec$prototypes)
+    seconds <- total_rows(encoded) * size / 3e7
     return(list(seconds = seconds, advice = "More `threads` in `lvq_control()` would shorten it"))
   }
   x <- replace(encoded$x, c("height", "rows"), list(total_rows(encoded), NULL))

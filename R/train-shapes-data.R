@@ -42,7 +42,9 @@ shape_basis <- function(data, slots) {
   kept <- utils::head(seq_along(axes$values), 100)
   c(slots, list(
     width = n_columns(data$x), shares = shares, scales = scales,
-    whitening = scale_columns(axes$vectors[, kept, drop = FALSE], 1 / sqrt(axes$values[kept] + 0.01)),
+    whitening = scale_columns(
+      axes$vectors[, kept, drop = FALSE], 1 / sqrt(axes$values[kept] + 0.01)
+    ),
     spectrum = axes$values
   ))
 }
@@ -55,7 +57,8 @@ robust_knots <- function(knots, shares) {
   drawn <- asinh((knots - at[2]) / max(2 * width, 1e-150))
   drawn <- drawn - sum(shares * drawn)
   # So that a rare value is not blown up.
-  drawn / max(sqrt(sum(shares * drawn^2)), diff(range(drawn)) * if (length(knots) == 2) 0.4 else 0.1, 1e-150)
+  least <- diff(range(drawn)) * if (length(knots) == 2) 0.4 else 0.1
+  drawn / max(sqrt(sum(shares * drawn^2)), least, 1e-150)
 }
 
 # Some rows as the core trains on them.

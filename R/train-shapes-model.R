@@ -1,39 +1,68 @@
-# The model from what the core has found. Each variable's points are centred on the training rows,
-# and a slot that had none is at that centre.
+# From what the core has trained to a model with shapes. No step here changes a prediction for the
+# training rows: each only chooses the coordinates in which the model is easiest to read.
+
 shape_model <- function(found, form, training, spec) {
   shapes <- training$basis[c("starts", "between", "columns", "knots", "weights")]
-  owner <- slot_owners(shapes)
-  shares <- shapes$weights / rowsum(shapes$weights, owner)[owner]
-  centres <- t(rowsum(shares * t(found$values), owner))
-  values <- scale_columns(found$values - centres[, owner, drop = FALSE], shares > 0)
-  # From here on, the mean metric is Euclidean.
-  unit <- sqrt(rowMeans(found$weights))
-  prototypes <- unit * (found$prototypes - found$base - rowSums(centres))
-  axes <- shape_axes(training, c(shapes, list(values = unit * values)), prototypes, form)
-  shapes$values <- crossprod(axes$kept, unit * values)
-  shapes[c("axes", "variances")] <- axes[c("vectors", "values")]
+  sample <- sampled_rows(training[c("x", "y", "weights", "row")], limits$whitening_rows)
+  points <- function(values) core_look_up(sample$x, c(shapes, list(values = values)))
+  found <- centred_shapes(found, shapes)
+  if (form$nu == Inf && !is_local(spec) && !anyDuplicated(form$class)) {
+    sums <- class_sums(as_table(points(found$values)), sample$y, sample$weights)
+    means <- t(sums$sums / pmax(sums$observed, 1e-300))[, training$order]
+    found <- additive_coordinates(found, means, proportions(training$totals[training$order]))
+  }
+  moments <- core_second_moment(as_table(points(found$values)), sample$weights)
+  axes <- eigen(moments, symmetric = TRUE)
+  shapes[c("values", "axes", "variances")] <- list(found$values, axes$vectors, pmax(axes$values, 0))
   class <- training$order[form$class]
   rising <- order(class)
   metrics <- if (is_local(spec)) order(training$order) else 1
-  omega <- lapply(metrics, function(k) rbind(sqrt(found$weights[, k]) / unit)[, seq_along(axes$values), drop = FALSE])
   model <- new_model(
-    crossprod(axes$kept, prototypes)[, rising, drop = FALSE], class[rising], "shapes",
-    omega, metric_owners(class[rising], spec$local), offsets = found$offsets[rising], nu = form$nu
+    found$prototypes[, rising, drop = FALSE], class[rising], "shapes",
+    lapply(metrics, function(k) t(sqrt(found$weights[, k]))),
+    metric_owners(class[rising], spec$local), offsets = found$offsets[rising], nu = form$nu
   )
   c(model, list(shapes = shapes))
 }
 
-# The directions that are `kept`, and within them the principal axes of the rows' points. Under one
-# metric and Gaussian shares, only the directions in which the prototypes differ have a say.
-shape_axes <- function(training, shapes, prototypes, form) {
-  is_flat <- ncol(form$log_weights) == 1 && form$nu == Inf
-  kept <- if (is_flat) {
-    qr.Q(qr(prototypes[, -1, drop = FALSE] - prototypes[, 1]))
-  } else {
-    diag(nrow(prototypes))
+# Each variable's points are centred on the training rows, and a slot that had none is at that
+# centre. The mean metric becomes Euclidean.
+centred_shapes <- function(found, shapes) {
+  owner <- slot_owners(shapes)
+  shares <- shapes$weights / rowsum(shapes$weights, owner)[owner]
+  centres <- unname(t(rowsum(shares * t(found$values), owner)))
+  unit <- sqrt(rowMeans(found$weights))
+  list(
+    values = unit * scale_columns(found$values - centres[, owner, drop = FALSE], shares > 0),
+    prototypes = unit * (found$prototypes - found$base - rowSums(centres)),
+    weights = found$weights / unit^2, offsets = found$offsets
+  )
+}
+
+#' An additive model in the fewest dimensions, with its prototypes among their rows
+#'
+#' Its log odds follow only the products of the points with the prototypes' differences. So the
+#' points can be stretched if the prototypes are shrunk alike, until both have the same scatter.
+#' @param found A list from `centred_shapes()`.
+#' @param means A matrix with each class's mean point as a column.
+#' @param shares A numeric vector: the classes' shares.
+#' @noRd
+additive_coordinates <- function(found, means, shares) {
+  apart <- found$prototypes - drop(found$prototypes %*% shares)
+  span <- svd(apart, min(nrow(apart), ncol(apart) - 1), 0)$u
+  scatter <- function(points) {
+    own <- tcrossprod(scale_columns(crossprod(span, points), sqrt(shares)))
+    own + diag(1e-4 * sum(diag(own)) + 1e-8, nrow(own))
   }
-  sample <- weighted_sample(training$weights, limits$whitening_rows)
-  points <- core_look_up(table_rows(training$x, sample$rows), shapes) %*% kept
-  axes <- eigen(core_second_moment(as_table(points), sample$weights), symmetric = TRUE)
-  list(kept = kept, vectors = axes$vectors, values = pmax(axes$values, 0))
+  power <- function(matrix, exponent) {
+    with(eigen(matrix, symmetric = TRUE), vectors %*% (pmax(values, 1e-300)^exponent * t(vectors)))
+  }
+  root <- power(scatter(means), 0.5)
+  stretch <- solve(root, t(solve(root, power(root %*% scatter(apart) %*% root, 0.5))))
+  prototypes <- power(stretch, -0.5) %*% crossprod(span, apart)
+  offsets <- found$offsets - colSums(found$prototypes^2) + colSums(prototypes^2)
+  list(
+    values = power(stretch, 0.5) %*% crossprod(span, found$values), prototypes = prototypes,
+    weights = matrix(1, ncol(span)), offsets = offsets - max(offsets)
+  )
 }

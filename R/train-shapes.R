@@ -60,13 +60,18 @@ try_shapes <- function(training, specs, folds) {
   on_levels <- function(own) `[<-`(matrix(0, nrow(own), nlevels(training$y)), , training$order, own)
   weight <- mean(vapply(folds, function(fold) sum(fold$train$weights), 1))
   lapply(trials, function(trial) {
-    list(steps = trial$steps, weight = weight, probabilities = lapply(trial$probabilities, on_levels))
+    list(
+      steps = trial$steps, weight = weight, probabilities = lapply(trial$probabilities, on_levels)
+    )
   })
 }
 
 # A continued fit learns what to add to its tables.
 with_earlier_values <- function(basis, spec) {
-  c(basis, list(earlier = optional(zero_padded, spec$continued$model$shapes$values, shape_width(spec))))
+  c(
+    basis,
+    list(earlier = optional(zero_padded, spec$continued$model$shapes$values, shape_width(spec)))
+  )
 }
 
 #' @param training Training data.

@@ -57,8 +57,8 @@ table_cost <- function(chunk, store, parameters, progress) {
 
 #' The rounds in which shapes are trained, as `core_train_shapes()` takes them
 #'
-#' A round of a stream has a slice of every chunk, so that it is like the whole table however that is
-#' sorted.
+#' A round of a stream has a slice of every chunk, so that it is like the whole table however that
+#' is sorted.
 #' @param training Training data.
 #' @param steps,threads Whole numbers.
 #' @noRd

@@ -41,12 +41,16 @@ transfer_options <- function(teachers, spec, explained) {
 
 transfer_verdict <- function(options, costs) {
   labels <- names(options$candidates)
-  label <- if (options$informative) preferred_transfer(costs, labels, options$unlabelled) else labels[1]
+  label <- labels[1]
+  if (options$informative) label <- preferred_transfer(costs, labels, options$unlabelled)
   table <- data.frame(
     transfer = labels, cost = costs$losses, gain = costs$losses[1] - costs$losses,
     se = vapply(seq_along(labels), costs$error, 1, 1), row.names = NULL
   )
-  list(transfer = options$candidates[[label]], label = label, evidence = options$evidence, table = table)
+  list(
+    transfer = options$candidates[[label]], label = label, evidence = options$evidence,
+    table = table
+  )
 }
 
 # The favourite is what has gained most on real tables, and must beat no transfer, which comes first
@@ -65,7 +69,9 @@ preferred_transfer <- function(costs, labels, unlabelled) {
 # A comparison of the candidates' held-out costs, which are NA if no fold could teach.
 compare_transfers <- function(encoded, spec, options) {
   candidates <- options$candidates
-  splits <- make_splits(spec$transfer$folds %||% choice_splits(encoded, options$unlabelled), encoded)
+  splits <- make_splits(
+    spec$transfer$folds %||% choice_splits(encoded, options$unlabelled), encoded
+  )
   spec$control$tolerance <- spec$control$tolerance %||% rough_tolerance
   judge <- function(train, test) fold_costs(train, test, spec, candidates)
   found <- run_splits(

@@ -8,7 +8,9 @@ privileged_model <- function(encoded, spec) {
     return(NULL)
   }
   if (learns_shapes(spec)) {
-    spec[c("metric", "solver", "scale")] <- list(components$metric$matrix, components$solver$lbfgs, "robust")
+    spec[c("metric", "solver", "scale")] <- list(
+      components$metric$matrix, components$solver$lbfgs, "robust"
+    )
     spec$control <- spec$control[c("threads", "progress")]
     spec$prototypes <- pmin(spec$prototypes, 1)
   }

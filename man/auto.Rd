@@ -2,68 +2,90 @@
 % Please edit documentation in R/api-auto.R
 \name{auto}
 \alias{auto}
-\title{A model that chooses its own size}
+\title{The default model}
 \description{
-\code{method = "auto"} is the default of \code{\link[=lvq]{lvq()}}, and suits any table. It begins with one
-prototype for each class, and grows only where cross-validation shows a gain. Every prototype is
-an average of training rows of its class, and the probabilities are calibrated on the held-out
-rows. The result does not depend on the seed or on the order of the rows.
+\code{method = "auto"} is the default of \code{\link[=lvq]{lvq()}}, and suits any table. It learns the \emph{shape} of each
+predictor's effect, and takes the simplest model that predicts about as well as any on held-out
+rows. Its probabilities are calibrated on those rows. The result depends neither on the seed nor
+on the order of the rows, columns or levels, and your random numbers are left alone.
 }
+\section{Shapes}{
+
+The model looks each value up in a learnt table, which gives a point in a space of up to 32
+dimensions. A row is the sum of its values' points. \strong{Distances to the prototypes are measured in
+that space}, and not in the units of your columns. Two rows are near if the model treats them
+alike, even where their values differ.
+
+A number's table has up to about 64 knots, and is linear between them. So a step, a U shape or a
+spike at zero needs no transformation. Each level of a factor has a point of its own, and so has
+a missing value, which is not imputed. A value that was never missing in training, or a level
+that had no rows, counts as typical. Beyond the training range, a prediction stays where it was
+at the edge.
+}
+
 \section{What it chooses}{
-
-\itemize{
-\item The number of prototypes, from 1 to 32 for each class.
-\item Whether all the classes share one metric, or each has its own.
-\item The form of the metric. It starts as a full \code{"matrix"} on up to 30 columns, and on more as a
-\code{"diagonal"} plus a few directions (see \link{wide_tables}). It also tries a \code{"plain"} matrix, with
-no curves and almost no regularisation, which suits spectra and other collinear columns.
-\item The \code{shrinkage}, which is up to two steps more or less \code{penalty} and \code{sparsity} than usual.
-\item How quickly a prototype's influence falls with distance: \code{nu} of \code{\link[=lvq_control]{lvq_control()}} is 4 or 16.
+\tabular{lll}{
+   Form \tab Prototypes for each class \tab The log odds are \cr
+   additive \tab one \tab a sum of one curve for each predictor, as in a GAM \cr
+   interacting \tab one \tab also a function of pairs of predictors \cr
+   with subgroups \tab up to six \tab a mixture of several such functions \cr
 }
 
-\strong{A setting that you give is kept}, and the others are chosen. So you can ask for \code{prototypes = 1} to get the smallest model, or for 2 to split each class into subgroups. \code{summary()} and
-\code{plot(fit, "size")} show the held-out loss of the sizes that were tried. With ordered classes it
-is the log loss of telling the lower levels from the higher, averaged over the cuts between
-levels, and so is smaller than the \code{log_loss} of \code{\link[=lvq_measures]{lvq_measures()}}. Those losses are slightly
-optimistic, because the choice was made on them. For a fair estimate use \code{\link[=lvq_resample]{lvq_resample()}}, which
-repeats the choice in every split.
+
+\code{interactions = FALSE} asks for the additive form. Subgroups are tried only where interactions
+have clearly helped, or if you give \code{prototypes}. Training stops where the held-out loss is
+least, which takes the place of a penalty. A weak signal gives probabilities near the classes'
+overall shares.
+
+Some tables do better with a \emph{linear} metric, like that of \code{method = "soft"}. It is tried if
+there are over 100 predictors and under ten rows for each, or if many columns are nearly
+collinear, as in spectra. It replaces the shapes if there are over 1,000 predictors, or over 100
+and more than the rows: see \link{wide_tables}. A linear metric imputes missing values.
+
+\strong{A setting that you give is kept}, and the others are chosen. These ask for a linear metric:
+\code{rank}, \code{band}, \code{exclude}, \code{penalty}, \code{sparsity}, \code{scale}, \code{curves = FALSE},
+\code{flag_missing = FALSE}, prototypes as the \code{start}, a \link[=transfer_auto]{transferred metric}, and
+\code{diagonal}, \code{log_det} and \code{tolerance} in \code{\link[=lvq_control]{lvq_control()}}.
+
+\code{summary()} and \code{plot(fit, "size")} show the held-out loss of the models that were tried. With
+ordered classes it is the log loss of telling the lower levels from the higher, averaged over the
+cuts between levels, and so is smaller than the \code{log_loss} of \code{\link[=lvq_measures]{lvq_measures()}}. Those losses are
+slightly optimistic, because the choice was made on them. For a fair estimate use
+\code{\link[=lvq_resample]{lvq_resample()}}, which repeats the choice in every split.
 }
 
 \section{The cross-validation}{
 
-It uses five folds of a table under 400 rows, and three folds of one under 4,000. Of a larger
-table it holds out one quarter, or each quarter in turn if there are few groups or few rows
-outside the largest class. The rows of one of the \code{groups} are held out together. If \code{weights}
-are the counts of a contingency table, single cases are held out. For a table in chunks, the size
-is chosen on a sample.
+The rows are dealt into fifths. Each is held out in turn under 1,000 rows, three of them under
+5,000, and one above that. A table with few groups, or few rows outside its largest class, counts
+as smaller. The rows of one of the \code{groups} are held out together. If \code{weights} are the counts of
+a contingency table, single cases are held out. A table in chunks, or one of over 100,000 rows,
+makes the choice on a sample, and is then trained on every row. That training follows the order
+of the chunks' rows. A table of fewer than 12 rows gets the smallest model, without calibration.
 
-The folds follow from the rows' values, so they can change if you reorder the columns or correct
-a value. Where several sizes predict about equally well, another of them may then be chosen. Look
-at \code{plot(fit, "size")} before you read meaning into the number of subgroups.
-
-If no model clearly predicts better than the classes' overall shares, every row gets those
-shares, with a warning. That is no significance test, and a table of pure noise passes it now
-and then. A table of fewer than 12 rows gets the smallest model, without calibration.
+The folds follow from the rows' values, so they can change if you correct one. Where several
+forms predict about equally well, another of them may then be chosen. Look at
+\code{plot(fit, "size")} before you read meaning into the number of subgroups.
 }
 
 \section{The prototypes}{
 
-Each row is shared among the prototypes of its class, and a prototype is the weighted average of
-its rows' observed values. So it lies inside the data, and its shares of a factor's levels are
-real shares. The average is taken after robust scaling and curves, and is shown in your units. On
-a skewed column it therefore differs from the plain mean, unless \code{scale = TRUE} and
-\code{curves = FALSE}. \code{\link[=subgroups]{subgroups()}} gives the medians.
+A prototype's \emph{subgroup} is the rows of its class that are nearest to it, and \code{\link[=prototypes]{prototypes()}}
+gives the mean of their observed values. A mean of fewer than five rows is withheld, as \code{NA}. The
+mean row need not itself be near the prototype: under a U shape, it may lie in the trough.
+\code{\link[=subgroups]{subgroups()}} gives medians and quartiles.
 
-Prototypes that coincide are merged and those without rows are dropped, so \code{prototypes} is an
-upper limit. Where all of a subgroup's values are missing, its prototype shows the imputed value.
-A row without a response counts in the class that \code{\link[=transfer_distil]{transfer_distil()}} gives it. A fit that is
-continued from \code{start} keeps its prototypes, curves and calibration, and trains the rest.
+A prototype is dropped if it has fewer than five rows, so \code{prototypes} is an upper limit. Unless
+you gave that number, one is also dropped if another of its class predicts as well in its place.
+A fit that is continued from \code{start} keeps its knots, its form, its calibration and those means.
+It trains on for as long as that helps on held-out rows of the new table.
 }
 
 \examples{
 fit <- lvq(Species ~ ., iris)
 summary(fit)
 plot(fit, "size")
+lvq(am ~ wt + hp, mtcars, interactions = FALSE)
 }
 \seealso{
 \code{vignette("methods")} for the equations.

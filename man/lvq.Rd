@@ -29,7 +29,8 @@ lvq(
   flag_missing = NULL,
   exclude = NULL,
   start = NULL,
-  control = lvq_control()
+  control = lvq_control(),
+  interactions = TRUE
 )
 }
 \arguments{
@@ -79,6 +80,8 @@ predicted class, and leave the probabilities calibrated.}
 \item{start}{\code{NULL}, a data frame of first prototypes, or a \link[=named_methods]{fit to continue}.}
 
 \item{control}{A list from \code{\link[=lvq_control]{lvq_control()}}.}
+
+\item{interactions}{A flag. \code{FALSE} asks for the \link[=auto]{additive form}: one curve a predictor.}
 }
 \value{
 A list of class \code{lvq}.
@@ -115,7 +118,7 @@ rule, so \code{groups = seq_len(nrow(data))} declares every row independent.
 A fit holds no training row and no identifier, so it can be saved with \code{\link[=saveRDS]{saveRDS()}} and shared.
 It holds:
 \itemize{
-\item the model's parameters;
+\item the model's parameters, with the knots of its shapes, which are quantiles of one column each;
 \item the call and the formula as you typed them, with the constants and functions that the formula
 uses. A summary such as \code{mean(train$age)} is kept as its value, and a term that would need the
 rows themselves is refused;

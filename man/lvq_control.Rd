@@ -27,8 +27,8 @@ lvq_control(
 \arguments{
 \item{...}{Named settings that belong to one rule: \code{window} and \code{epsilon} of \link{kohonen}; and the
 likelihood's \code{nu}, a positive number. A prototype's share falls with the distance \code{d} as
-\code{(1 + d / nu)^-nu}. It is 4 or 16 for \code{"auto"}, 2 for \code{"soft"}, and \code{Inf} for the literature's
-methods, whose shares are Gaussian.}
+\code{(1 + d / nu)^-nu}. It is \code{Inf}, 8 or 4 for \code{"auto"}, 2 for \code{"soft"}, and \code{Inf} for the
+literature's methods, whose shares are Gaussian.}
 
 \item{solver}{A string. \code{"lbfgs"} is the default wherever the rule has a fixed cost: it is
 deterministic and has no learning rate. \code{"online"} is the classical steepest descent, one row
@@ -36,7 +36,8 @@ at a time, and the only solver for the Hebbian methods and for \code{"pairs"} an
 \code{"adam"} takes mini-batches. \code{"waypoint"} takes batch steps of a fixed length, and averages
 them when it circles.}
 
-\item{epochs}{A whole number: passes over the rows, or batch iterations. 0 returns the start.}
+\item{epochs}{A whole number: passes over the rows, or batch iterations. 0 returns the start.
+For the \link[=auto]{shapes} of \code{"auto"}, it is an upper limit.}
 
 \item{learn_rate}{A positive number: the prototypes' starting rate, which the metric's follows
 in proportion. Or both, as \code{c(prototypes = , metric = )}.}

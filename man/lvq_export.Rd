@@ -44,6 +44,7 @@ Places in arrays count from 1. \code{version} rises if a reader would have to ch
    \code{probabilities} \tab an object with a \code{kind} and its parameters \cr
    \code{decision} \tab \code{"nearest"}, \code{"mode"} or \code{"median"} \cr
    \code{class_weights} \tab in version 3, perhaps an array with a number for each class \cr
+   \code{shapes} \tab in version 3, perhaps objects with \code{columns}, \code{knots}, \code{values} and \code{missing} \cr
 }
 }
 
@@ -62,7 +63,13 @@ error.
 or if \code{level} is not null, 1 where the variable equals it and 0 elsewhere. If every product is
 missing, there is no prediction. If \code{flag} is true, the column is instead 1 for a missing
 product, and 0 for any other. In version 2, a missing value is then 0 if \code{sparse} is true.
-\item \strong{Scaling.} If \code{robust} is not null, x becomes \verb{2 asinh((x - robust.center) / (2 robust.scale))}. Then \code{z = (x - center) / scale}.
+
+\strong{If the model has \code{shapes}}, they take the place of steps 3 to 5, and z is the sum of one
+array from each. A shape's \code{columns} are places in \code{columns}. If those are missing, it gives
+its \code{missing}. If it has \code{knots}, its one column is interpolated linearly from them to its
+\code{values}, which stay level beyond the ends. Otherwise it gives the entry of \code{values} for that
+one of its columns which is 1, or zeros if none is.
+\item \strong{Scaling.} If \code{robust} is not null, x becomes \verb{2 asinh((x - robust.center) / (2 robust.scale))}. In version 3, any two \code{bounds} then limit it. Then \code{z = (x - center) / scale}.
 \item \strong{Imputation.} Let the rows of L be the \code{loadings} of the columns that are not missing. Solve
 \verb{(L'L + noise I) s = L'z}. A missing z is the dot product of its own \code{loadings} with s.
 \item \strong{Curves.} If \code{curve} is not null, z is interpolated linearly from its array \code{x} to its array

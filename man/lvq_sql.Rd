@@ -26,10 +26,11 @@ Writes a model as SQL expressions over the columns of a table, which have the na
 in R. Names and labels are quoted by DBI, so they stay text.
 }
 \details{
-A row gives \code{NULL} if a column that the model uses is missing, is not a number, has a level that
-training did not see, or gives a term no finite value. Unlike \code{\link[=predict.lvq]{predict.lvq()}}, the SQL does not
-impute missing values. Dates, times, durations, the terms that \code{\link[=lvq_export]{lvq_export()}} refuses, and models
-of more than 300 columns or prototypes, or 20,000 coefficients, are refused.
+A row gives \code{NULL} if a column that the model uses is not a number, or has a level that training
+did not see. A model with \link[=auto]{shapes} scores missing values as \code{\link[=predict.lvq]{predict.lvq()}} does. For any
+other they give \code{NULL}, since the SQL does not impute them. Dates, times, durations and the terms
+that \code{\link[=lvq_export]{lvq_export()}} refuses are refused. So are models of more than 300 columns or prototypes,
+20,000 coefficients, or 300,000 numbers in their shapes.
 
 The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call \code{RSQLite::initExtension()}
 first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database

@@ -43,7 +43,8 @@ with numbered names are drawn as a spectrum, unless you give \code{n}.
 \item \code{"effects"}: the classes' probabilities along each leading predictor, with the others at
 their means or commonest levels. With \code{data}, averaged over up to 200 of its rows. Two
 classes need only the curve of the second.
-\item \code{"curves"}: how robust scaling and the learnt curves bend each column.
+\item \code{"curves"}: how robust scaling and the learnt curves bend each column. For a model with
+\link[=auto]{shapes}, the same as \code{"effects"}.
 \item \code{"contributions"}: each term's part in the prediction of the one row in \code{data}, as in
 \code{\link[=predict.lvq]{predict.lvq()}}.
 \item \code{"matrix"}: the relevance matrix of the leading columns, or 500 channels of a spectrum.
@@ -51,7 +52,7 @@ classes need only the curve of the second.
 against all the rows. See \code{\link[=subgroups]{subgroups()}}.
 \item \code{"eigenvalues"}: how many directions the metric uses.
 \item \code{"history"}: the cost in each epoch.
-\item \code{"size"}: under \code{method = "auto"}, the held-out loss by the number of prototypes.
+\item \code{"size"}: under \code{method = "auto"}, the held-out loss of each model that was tried.
 }}
 
 \item{data}{\code{NULL}, or a data frame or matrix. The map draws at most 5,000 of its rows, coloured

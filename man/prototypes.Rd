@@ -18,7 +18,7 @@ prototype.
 }
 \description{
 A prototype is a point that stands for some rows of one class. Under \code{\link[=auto]{method = "auto"}} it
-is their average.
+is given as their mean, or as \code{NA} if they are fewer than five.
 }
 \details{
 Under the other methods, a prototype need not look like a typical member of its class. Training

@@ -50,8 +50,10 @@ The mean is taken over a sample of at most 5,000 rows, and over fewer if the mod
 The squared distance from a row \eqn{x} to a prototype \eqn{w} is
 \eqn{(x - w)' \Lambda (x - w)}, on the standardised columns and after any curves.
 \code{relevance_matrix()} gives \eqn{\Lambda}, and \code{type = "metric"} its diagonal, which sums to 1.
+A model with \link[=auto]{shapes} has no such matrix, and each shape is shown as a straight line with
+the same spread.
 
-This diagonal is a poor ranking. Every column starts with a share, and regularisation holds it
+The diagonal is a poor ranking. Every column starts with a share, and regularisation holds it
 near that share unless the data clearly call for another. So a factor of many levels comes first
 even if it is noise.
 

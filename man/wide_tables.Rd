@@ -11,7 +11,8 @@ zero, so it suits a factor with thousands of levels, counts of words, or thousan
 measurements. No column is screened out.
 }
 \details{
-\code{method = "auto"} uses this metric where it helps. For one quick fit, take \code{method = "lsoft"} and
+\code{method = "auto"} uses this metric for very many columns, and gives a factor a table of
+\link[=auto]{shapes}. For one quick fit, take \code{method = "lsoft"} and
 \code{prototypes = 1}. By default \code{rank} is eight more than the number of classes, at most 16, and
 less on a very wide or short table. \code{vignette("methods")} has the equations.
 }
@@ -39,8 +40,9 @@ would, so give counts as they are. It does not magnify a rare column as standard
 rare word or level moves a row about as far as 2.5 standard deviations of a dense column. Use
 \code{scale = FALSE} for values that you have weighted yourself, such as TF-IDF.
 
-A sparse column gets no curve, and \strong{a missing value in it counts as zero}. The other columns
-are treated as in any model.
+A sparse column gets no curve, and \strong{a missing value in it counts as zero}, except that
+\code{"auto"} gives it the mean unless the column is a factor's or a sparse matrix's. The other
+columns are treated as in any model.
 }
 
 \section{What it cannot do}{

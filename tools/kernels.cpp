@@ -122,6 +122,33 @@ void run_cells(Index lines, Index rows) {
   show("add_scattered", matrix);
 }
 
+// One variable, whose slots are as many as the lines. Zeros and ones keep single precision exact.
+void run_lookups(Index lines, Index rows, Index width) {
+  const auto floats = [](Index count) {
+    std::vector<float> values(count);
+    for (float& value : values) value = draw() < 0.5 ? 0.0F : 1.0F;
+    return values;
+  };
+  const lvq::LookupKernels& own = kernels().lookups(width);
+  const Index size = (lines + 2) * width;
+  const std::vector<float> given = floats(size + rows * width);
+  std::vector<float> table(size), by_table(size), base(width), z(rows * width), by(4 * width);
+  const float* any = given.data();
+  const lvq::SlotRun run{lines, true, any, any};
+  const lvq::Factors<const float> factors{any, any, any, any, any};
+  const std::vector<int> zeros(rows);
+  const lvq::SlotBatch x{zeros.data(), any, 1, 1, zeros.data(), rows};
+  own.compose(run, factors, table.data(), base.data());
+  own.look_up(x, table.data(), base.data(), z.data());
+  own.hand_back(x, any, by_table.data(), base.data());
+  own.decompose(run, factors, any,
+                {&by[0], &by[width], &by[2 * width], by_table.data(), table.data()});
+  own.descend({size, 0.5F, 1, 0.5F}, any, by_table.data(), table.data());
+  own.blend(any, 0.5F, size, table.data());
+  for (const auto* found : {&z, &by, &table}) show("lookups", {found->begin(), found->end()});
+  show("squares", own.squares(any, size));
+}
+
 // A misaligned spill faults at only one of the stack's two alignments, which `shift` chooses.
 __attribute__((noinline)) void run_all(Index lines, Index rows, std::size_t shift) {
   *static_cast<volatile char*>(__builtin_alloca(shift)) = 0;
@@ -129,6 +156,7 @@ __attribute__((noinline)) void run_all(Index lines, Index rows, std::size_t shif
   run_contests(lines, rows);
   run_curves(rows);
   run_cells(lines, rows);
+  for (const Index width : {16, 32}) run_lookups(lines, rows, width);
   for (const double nu : {3.0, 4.0, std::numeric_limits<double>::infinity()}) {
     run_likelihood(lines, rows, nu, false, false);
     run_likelihood(lines, rows, nu, false, true);

@@ -15,7 +15,9 @@ test_that("it takes the simplest form that the rows call for, and keeps what it 
   odds <- qlogis(predict(additive, expand.grid(x1 = c(-1, 1), x2 = c(-1, 1)), "prob")[, 2])
   expect_equal(sum(odds * c(1, -1, -1, 1)), 0)
   signs <- matrix(sample(c(-1, 1), 2400, TRUE), 600)
-  parity <- data.frame(signs + rnorm(2400, sd = 0.1), y = signs[, 1] * signs[, 2] > 0 & signs[, 3] * signs[, 4] > 0)
+  parity <- data.frame(
+    signs + rnorm(2400, sd = 0.1), y = signs[, 1] * signs[, 2] > 0 & signs[, 3] * signs[, 4] > 0
+  )
   expect_lt(error_rate(lvq(y ~ ., parity[1:400, ]), parity[401:600, ]), 0.02)
   held <- lvq(y ~ ., data, prototypes = 2, control = list(nu = 3))
   expect_equal(list(held$model$class, held$model$nu), list(c(1L, 1L, 2L, 2L), 3))
@@ -38,7 +40,9 @@ test_that("a prototype is the true mean of its subgroup, which has rows of its o
     member <- max.col(-distances, "first")
     expect_gte(min(tabulate(member, ncol(distances))), 5)
     means <- sapply(data[-3], function(x) {
-      sapply(split(seq_along(x), member), function(at) weighted.mean(x[at], weights[at], na.rm = TRUE))
+      sapply(
+        split(seq_along(x), member), function(at) weighted.mean(x[at], weights[at], na.rm = TRUE)
+      )
     })
     expect_equal(coef(fit), means, ignore_attr = TRUE)
   }
@@ -84,7 +88,9 @@ test_that("no seed, and no order of rows, columns or levels, changes the fit", {
   data <- mixed_rows(150, 4, 2)
   data$x1[1:9] <- NA
   shuffled <- data[sample(150), sample(ncol(data))]
-  for (name in c("y", "g")) shuffled[[name]] <- factor(shuffled[[name]], rev(sort(unique(data[[name]]))))
+  for (name in c("y", "g")) {
+    shuffled[[name]] <- factor(shuffled[[name]], rev(sort(unique(data[[name]]))))
+  }
   before <- .Random.seed
   fit <- lvq(y ~ ., data)
   lvq(y ~ ., data, rank = 1)
@@ -92,7 +98,9 @@ test_that("no seed, and no order of rows, columns or levels, changes the fit", {
   set.seed(5)
   again <- lvq(y ~ ., shuffled)
   expect_equal(again$size, fit$size, tolerance = 1e-10)
-  expect_equal(predict(again, data, "prob")[, levels(data$y)], predict(fit, data, "prob"), tolerance = 1e-10)
+  expect_equal(
+    predict(again, data, "prob")[, levels(data$y)], predict(fit, data, "prob"), tolerance = 1e-10
+  )
   rm(".Random.seed", envir = globalenv())
   lvq(y ~ ., data)
   expect_false(exists(".Random.seed", globalenv()))

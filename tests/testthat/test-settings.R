@@ -160,6 +160,8 @@ test_that("a call that will take minutes says so first, with the setting that wo
   expect_match(
     first_remark(gmlvq_resample(y ~ ., blobs(3000), control = long)), "`epochs`.*`splits`"
   )
-  expect_match(first_remark(lvq_tune(y ~ ., blobs(3000), method = "gmlvq", control = long)), "minutes")
+  expect_match(
+    first_remark(lvq_tune(y ~ ., blobs(3000), method = "gmlvq", control = long)), "minutes"
+  )
   expect_silent(gmlvq(y ~ ., blobs(3000)))
 })

@@ -47,7 +47,9 @@ reference_shape_cost <- function(problem, position) {
   factors <- lapply(factor_places(problem), function(at) position[at])
   wide <- c("steps", "slopes", "lines", "prototypes", "log_weights")
   factors[wide] <- lapply(factors[wide], matrix, ncol = nrow(form$prototypes), byrow = TRUE)
-  tables <- lapply(seq_along(factors$relevances), reference_table, basis = problem$basis, factors = factors)
+  tables <- lapply(
+    seq_along(factors$relevances), reference_table, basis = problem$basis, factors = factors
+  )
   table <- rbind(do.call(rbind, tables), 0)
   weights <- exp(factors$log_weights)[pmin(form$class, nrow(factors$log_weights)), ]
   losses <- vapply(seq_along(problem$rows$weights), function(i) {
@@ -73,12 +75,20 @@ test_that("the cost follows its equations, and its gradient their finite differe
     position[c(places$relevances, places$gates)] <- 1 + position[c(places$relevances, places$gates)]
     cost <- function(position) reference_shape_cost(problem, position)
     # The derivative along one random direction within each kind of parameter.
-    directions <- lapply(places[names(places) != "spare"], function(at) replace(0 * position, at, rnorm(length(at))))
-    slopes <- vapply(directions, function(way) finite_difference(function(t) cost(position + t * way), 0), 1)
+    directions <- lapply(
+      places[names(places) != "spare"], function(at) replace(0 * position, at, rnorm(length(at)))
+    )
+    slopes <- vapply(
+      directions, function(way) finite_difference(function(t) cost(position + t * way), 0), 1
+    )
     for (path in core_kernel_names()) {
-      found <- with_kernels(path, core_shape_objective(problem$basis, problem$form, problem$rows, position))
+      found <- with_kernels(
+        path, core_shape_objective(problem$basis, problem$form, problem$rows, position)
+      )
       expect_equal(found$cost, cost(position), tolerance = 1e-5)
-      along <- vapply(directions, function(way) sum(way[seq_along(found$gradient)] * found$gradient), 1)
+      along <- vapply(
+        directions, function(way) sum(way[seq_along(found$gradient)] * found$gradient), 1
+      )
       expect_lt(max(abs(along - slopes) / (1 + abs(slopes))), 1e-4, label = path)
     }
   }
@@ -96,7 +106,9 @@ test_that("knots follow the values, and a common value has one with its neighbou
   expect_null(knots$same)
   expect_equal(knots$spike[1:2], sort(unique(data$spike))[1:2])
   expect_equal(range(knots$even), range(data$even))
-  expect_lt(max(abs(ecdf(data$even)(knots$even) - seq(0, 1, length.out = length(knots$even)))), 0.02)
+  expect_lt(
+    max(abs(ecdf(data$even)(knots$even) - seq(0, 1, length.out = length(knots$even)))), 0.02
+  )
   expect_equal(unname(c(rowsum(slots$weights, slot_owners(slots)))), rep(1000, 4))
 })
 
@@ -118,7 +130,8 @@ test_that("a fit's distances and contributions are those of its tables", {
     found
   }
   additive <- lvq(y ~ ., data, interactions = FALSE)
-  for (fit in list(suppressMessages(lvq(y ~ ., data, prototypes = 2, control = list(local = "class"))), additive)) {
+  local <- suppressMessages(lvq(y ~ ., data, prototypes = 2, control = list(local = "class")))
+  for (fit in list(local, additive)) {
     parts <- lapply(names(rows)[-4], parts_of, fit = fit)
     expected <- t(apply(Reduce(`+`, parts), 1, function(z) {
       colSums(sapply(fit$model$omega, c)[, fit$model$metric]^2 * (z - fit$model$prototypes)^2)
@@ -152,6 +165,22 @@ test_that("steps, U shapes, spikes, ranks and missing values are learnt as they 
   expect_lt(max(colMeans(abs(found - truth))), 0.15)
 })
 
+test_that("an additive model's prototypes lie among their rows, and predict as trained", {
+  fit <- lvq(Species ~ ., iris, interactions = FALSE)
+  means <- rowsum(predict(fit, iris, "projection"), iris$Species) / 50
+  points <- crossprod(fit$model$prototypes, fit$model$shapes$axes)
+  expect_lt(sum((means - points)^2), 0.05 * sum(means^2))
+  set.seed(7)
+  found <- list(values = matrix(rnorm(160), 16), prototypes = matrix(rnorm(64), 16), offsets = 1:4)
+  chances <- function(own) {
+    apply(own$values, 2, function(z) {
+      reference_probabilities(colSums((z - own$prototypes)^2), 1:4, own$offsets, Inf)
+    })
+  }
+  moved <- additive_coordinates(found, matrix(rnorm(64), 16), 1:4 / 10)
+  expect_equal(log(chances(moved)), log(chances(found)))
+})
+
 test_that("beyond the training range, a prediction stays where it was at the edge", {
   set.seed(5)
   data <- transform(blobs(150, gap = 1), count = rpois(150, 0.2))
@@ -170,7 +199,9 @@ test_that("a value that was never missing in training counts as typical, and not
   data <- data.frame(x = rnorm(400), smoker = rbinom(400, 1, 0.25))
   data$y <- runif(400) < plogis(4 * data$smoker + data$x - 1.5)
   for (control in list(list(), list(diagonal = TRUE))) {
-    risks <- predict(lvq(y ~ ., data, control = control), list(x = numeric(3), smoker = c(0, NA, 1)), "prob")
+    risks <- predict(
+      lvq(y ~ ., data, control = control), list(x = numeric(3), smoker = c(0, NA, 1)), "prob"
+    )
     expect_gt(min(diff(risks[, 2])), 0.05)
   }
 })
