@@ -7,11 +7,15 @@ source("tests/testthat/helper-cases.R")
 
 auto <- list(size ~ Sepal.Length + Sepal.Width + site | assay)
 fits <- lapply(c(pinned_cases(), list(auto = auto)), fit_pinned)
-fits$matrix <- lvq(unname(as.matrix(iris[1:4])), iris$Species)
+fits$matrix <- lvq(unname(as.matrix(iris[1:4])), iris$Species, method = "gmlvq")
 wide <- list(Species ~ . - size + factor(round(assay * 2)), control = list(diagonal = TRUE))
 fits$wide <- fit_pinned(c(wide, rank = 2))
 fits$wide_soft <- fit_pinned(c(wide, rank = 2, method = "lsoft", sparsity = 1))
 fits$self_sized <- fit_pinned(list(size ~ Sepal.Length + Sepal.Width + site, method = "auto"))
+default <- list(Species ~ Sepal.Length + Sepal.Width + Petal.Width + site, method = "auto")
+fits$additive <- fit_pinned(c(default, interactions = FALSE))
+fits$interacting <- fit_pinned(c(default, prototypes = 2, list(control = list(local = "class"))))
+fits$linear <- fit_pinned(c(default, rank = 2, list(class_weights = "balanced")))
 fits$frozen <- fit_pinned(list(I(assay > median(assay)) ~ cut(Sepal.Length, 3) + Petal.Length))
 
 cases <- Map(function(fit, name) {

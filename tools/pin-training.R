@@ -6,6 +6,6 @@ source("tests/testthat/helper-cases.R")
 
 path <- "tests/testthat/fixtures/refits.rds"
 pinned <- if (file.exists(path)) readRDS(path)
-cases <- pinned_cases()
+cases <- c(pinned_cases(), large_cases())
 added <- lapply(cases[setdiff(names(cases), names(pinned))], fit_pinned)
 saveRDS(c(pinned, lapply(added, training_outcome)), path, compress = "xz")

@@ -38,10 +38,28 @@ pinned_cases <- function() {
   ))
 }
 
+# More rows than any sample that shapes a fit has, and no random numbers.
+many_flowers <- function(rows = 24000) {
+  noise <- sin(outer(seq_len(rows), sqrt(c(2, 3, 5, 7))) * 100) / 2
+  cbind(iris[rep_len(1:150, rows), 1:4] + noise, Species = rep_len(iris$Species, rows))
+}
+
+large_cases <- function() {
+  methods <- c(
+    "gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1", "olvq1", "lvq2", "lvq3",
+    "rslvq", "mrslvq", "lmrslvq", "soft", "lsoft"
+  )
+  data <- many_flowers()
+  lapply(setNames(methods, paste("large", methods)), function(method) {
+    list(Species ~ ., data = data, method = method, prototypes = 2, control = list(epochs = 3))
+  })
+}
+
 fit_pinned <- function(case) {
   set.seed(1)
   if (is.null(case$method)) case$method <- "gmlvq"
-  suppressMessages(do.call(lvq, c(case, list(data = flowers))))
+  if (is.null(case$data)) case$data <- flowers
+  suppressMessages(do.call(lvq, case))
 }
 
 # What a refit must give again.

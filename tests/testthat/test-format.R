@@ -1,6 +1,6 @@
 test_that("the fits saved by every release open, and predict as they did", {
   files <- list.files(test_path("fixtures"), "^format-.*rds$", full.names = TRUE)
-  expect_true(all(paste0("format-", 1:3, ".rds") %in% basename(files)))
+  expect_true(all(paste0("format-", seq_len(current_format), ".rds") %in% basename(files)))
   for (case in unlist(lapply(files, readRDS), recursive = FALSE)) {
     for (type in names(case$predictions)) {
       found <- suppressMessages(predict(case$fit, case$newdata, type))

@@ -1,12 +1,22 @@
-# The paths round differently, and a search magnifies that on its way.
+expect_pinned <- function(cases) {
+  pinned <- readRDS(test_path("fixtures", "refits.rds"))
+  for (name in names(cases)) {
+    found <- training_outcome(fit_pinned(cases[[name]]))
+    # The paths round differently, and a search magnifies that on its way.
+    expect_equal(found, pinned[[name]], tolerance = 1e-6, label = name)
+  }
+}
+
 for (path in core_kernel_names()) {
-  test_that(paste("every released method trains to its pinned model on the path", path), {
-    pinned <- readRDS(test_path("fixtures", "refits.rds"))
-    cases <- pinned_cases()
-    expect_named(pinned, names(cases), ignore.order = TRUE)
-    for (name in names(cases)) {
-      found <- with_kernels(path, training_outcome(fit_pinned(cases[[name]])))
-      expect_equal(found, pinned[[name]], tolerance = 1e-6, label = name)
-    }
+  test_that(paste("released settings train to their pinned models on the path", path), {
+    with_kernels(path, expect_pinned(pinned_cases()))
+  })
+
+  test_that(paste("every named method is pinned on a table that it samples, on the path", path), {
+    skip_on_cran()
+    cases <- large_cases()
+    expect_setequal(vapply(cases, `[[`, "", "method"), setdiff(names(components$method), "auto"))
+    expect_gt(nrow(cases[[1]]$data), max(unlist(limits[c("quantile_rows", "summary_rows")])))
+    with_kernels(path, expect_pinned(cases))
   })
 }
