@@ -40,7 +40,7 @@ engine_inputs <- function(formula, data, privileged) {
 engine_width <- function(inputs) {
   quietly({
     raw <- read_raw_data(do.call(new_inputs, inputs, quote = TRUE))
-    length(learn_design(raw$ordinary, raw$frame, raw$env)$columns)
+    length(learn_design(raw$ordinary, raw$frame)$columns)
   })
 }
 

@@ -94,9 +94,7 @@ lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
   arguments <- mget(intersect(model_arguments, names(call)))
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
+  inputs <- inputs_in_frame()
   fit <- if (is_source(inputs$data) || is_source(inputs$x)) {
     fit_source(inputs, arguments)
   } else {

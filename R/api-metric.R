@@ -32,9 +32,7 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
   arguments <- given_arguments(..., .others = names(formals()))
   arguments$transfer <- transfer
   arguments$method <- arguments$method %||% "gmlvq"
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
+  inputs <- inputs_in_frame()
   raw <- read_training_data(inputs, arguments)
   check_has_privileged(raw)
   spec <- quietly(read_setup(raw, arguments))$spec

@@ -49,7 +49,7 @@
 #' @section Conditions:
 #' Errors, warnings and messages inherit from `lvq_error`, `lvq_warning` and `lvq_message`. A
 #' second class gives the kind, as in `lvq_error_argument`: `argument`, `formula`, `data`,
-#' `column`, `response`, `labels`, `prototypes`, `privileged`, `sparsity`, `memory`, `time`,
+#' `column`, `response`, `labels`, `prototypes`, `privileged`, `sparsity`, `memory`, `rowwise`,
 #' `database`, `diverged`, `damaged`, `resample`, or `part` for a fault in one chunk of a table.
 #'
 #' @useDynLib lvq, .registration = TRUE

@@ -15,7 +15,9 @@ gain_judge <- function(study, measure) {
       arms$own <- judge(self_taught(train), test, transfer = applied_transfer(record, arguments))
     }
     # The given arguments may not suit a wider table, and the other models do not need this one.
-    arms$ceiling <- tryCatch(judge_ceiling(train, test, judge), lvq_error = function(error) NULL)
+    arms$ceiling <- tryCatch(
+      judge_ceiling(train, test, judge, arguments), lvq_error = function(error) NULL
+    )
     arms
   }
 }
@@ -75,16 +77,17 @@ shuffle_within_classes <- function(raw) {
 
 # The ordinary columns in the place of the privileged ones.
 self_taught <- function(raw) {
-  raw[c("privileged", "privileged_env", "privileged_frame")] <- list(raw$ordinary, raw$env, NULL)
+  raw[c("privileged", "privileged_frame")] <- list(raw$ordinary, NULL)
   raw$unlabelled["privileged_frame"] <- list(NULL)
   raw
 }
 
 # A model with both sides as its predictors. They are joined as numbers, since each side may have
 # its own frame and environment.
-judge_ceiling <- function(train, test, judge) {
-  ordinary <- c(learn_design(train$ordinary, train$frame, train$env), wide = train$wide)
-  privileged <- learn_design(train$privileged, privileged_frame(train), train$privileged_env)
+judge_ceiling <- function(train, test, judge, arguments) {
+  ordinary <- ordinary_design(train)
+  ordinary$wide <- metric_for(arguments)$wide || length(ordinary$columns) > limits$shape_variables
+  privileged <- learn_design(train$privileged, privileged_frame(train))
   tables <- function(raw) {
     Map(encode, list(ordinary, privileged), list(raw$frame, privileged_frame(raw)))
   }
@@ -94,7 +97,9 @@ judge_ceiling <- function(train, test, judge) {
   joined <- function(raw) {
     sides <- tables(raw)
     frame <- cbind(matrix_of(sides[[1]]), scale_columns(core_matrix(sides[[2]]), factors))
-    raw[c("frame", "ordinary")] <- list(frame, list(terms = as.list(frame_names(frame))))
+    raw[c("frame", "ordinary")] <- list(
+      frame, list(terms = as.list(frame_names(frame)), env = baseenv())
+    )
     replace(raw, c("privileged", "privileged_frame", "unlabelled"), list(NULL))
   }
   judge(joined(train), joined(test), transfer = "none", exclude = NULL, start = NULL)

@@ -55,11 +55,7 @@ lvq_learning_curve <- function(x = NULL, y = NULL, ..., formula = NULL, data = N
                                measure = NULL, level = 0.95, positive = NULL, decision = NULL) {
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
-  asked <- list(measure = measure, positive = positive, decision = decision)
-  study <- read_study(inputs, arguments, splits, tune, asked)
+  study <- read_study(inputs_in_frame(), arguments, splits, tune, measure, positive, decision)
   check_splits_for_interval(study)
   measure <- study_measure(study)
   most <- min(lengths(lapply(study$splits, `[[`, "train")))
@@ -67,7 +63,7 @@ lvq_learning_curve <- function(x = NULL, y = NULL, ..., formula = NULL, data = N
   is_taught <- !is.null(study$raw$privileged) && !identical(arguments$transfer, "none")
   all <- if (is_taught) with_further_sizes(sizes, most) else sizes
   judge <- curve_judge(study, measure, all, if (is_taught) sizes)
-  outcome <- run_study(study, judge, "Learning curve", length(all) * (1 + is_taught) / 2)
+  outcome <- run_study(study, judge, "Learning curve")
   curve_result(outcome, measure, level, all, sizes)
 }
 

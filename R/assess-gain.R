@@ -55,18 +55,14 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
   if (identical(arguments$transfer, "none")) {
     abort("argument", "With `transfer = \"none\"` there is no gain to test.")
   }
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
-  asked <- list(measure = measure, positive = positive, decision = decision)
-  study <- read_study(inputs, arguments, splits, tune, asked)
+  study <- read_study(inputs_in_frame(), arguments, splits, tune, measure, positive, decision)
   check_has_privileged(study$raw)
   if ("transfer" %in% names(study$search$grid)) {
     abort("argument", "This tests one `transfer`, so the `grid` of `tune` cannot vary it.")
   }
   check_splits_for_interval(study)
-  measure <- read_measure(asked, study$raw$y)
-  gain_result(run_study(study, gain_judge(study, measure), "Comparing", fits = 3), measure, level)
+  measure <- read_measure(study$asked, study$raw$y)
+  gain_result(run_study(study, gain_judge(study, measure), "Comparing"), measure, level)
 }
 
 gain_result <- function(outcome, measure, level) {

@@ -1,8 +1,8 @@
 # The candidates of a search. Each is a named list of model arguments.
 
 tuning_candidates <- function(raw, arguments, grid) {
-  design <- quietly(ordinary_design(raw, FALSE, metric_for(arguments)$wide))
-  describe <- function(candidate) model_spec(c(candidate, arguments), raw, design)
+  design <- quietly(ordinary_design(raw))
+  describe <- function(candidate) hinted_spec(c(candidate, arguments), raw, design)
   usual <- usual_sparsity(sum(raw$weights), length(design$columns))
   if (is.null(grid)) {
     return(default_candidates(raw, arguments, design, describe, usual))

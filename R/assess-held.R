@@ -32,8 +32,7 @@ with_decision <- function(held, decision) {
 
 # The same for the test rows of raw data.
 held_rows <- function(fit, test, decision = NULL) {
-  x <- add_flags(measured_table(test, fit$design), fit$design)
-  new_held(fit, model_rows(x, fit), test, decision)
+  new_held(fit, model_rows(encode(fit$design, test$frame), fit), test, decision)
 }
 
 # Weights under which each row counts once, however often it was held out.

@@ -40,11 +40,7 @@ lvq_importance <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL,
                            positive = NULL, decision = NULL) {
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
-  asked <- list(measure = measure, positive = positive, decision = decision)
-  study <- read_study(inputs, arguments, splits, tune, asked)
+  study <- read_study(inputs_in_frame(), arguments, splits, tune, measure, positive, decision)
   check_loss_is_average(measure, study$raw$y)
   measure <- study_measure(study)
   donors <- draw_donors(study)

@@ -43,8 +43,8 @@ race_rows <- function(quick) if (quick) limits$quick_race_rows else limits$race_
 
 candidate_judge <- function(link, decision) {
   pack_for_workers(link, decision)
-  function(train, test, arguments) {
-    held_rows(fit_model(train, arguments, link, record = FALSE), test, decision)
+  function(train, test, arguments, design) {
+    held_rows(fit_model(train, arguments, link, record = FALSE, design), test, decision)
   }
 }
 

@@ -84,12 +84,8 @@ lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, p
                          splits = splits_kfold(), tune = FALSE, measure = NULL, positive = NULL,
                          decision = NULL, learner = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
-  asked <- list(measure = measure, positive = positive, decision = decision)
   if (!is.null(learner)) check_learner(learner, arguments, tune, decision)
-  study <- read_study(inputs, arguments, splits, tune, asked)
+  study <- read_study(inputs_in_frame(), arguments, splits, tune, measure, positive, decision)
   check_loss_is_average(measure, study$raw$y)
   if (!is.null(measure)) {
     check_measure(measure, c(study$judging, ordinal = is.ordered(study$raw$y)))

@@ -4,7 +4,7 @@
 #' @param arguments A named list of model arguments.
 #' @param scheme `NULL`, or a list from `read_splits()`.
 #' @param search `NULL`, or a list with any of a tuning's `grid`, `measure` and `splits`.
-#' @return Raw data, with the expected `time` of one fit.
+#' @return Raw data.
 #' @noRd
 study_rows <- function(inputs, arguments, scheme, search) {
   transfers <- if (is.list(search$grid)) search$grid$transfer
@@ -18,14 +18,11 @@ ready_for_splits <- function(raw, arguments, scheme) {
     abort("argument", "A fit in `start` may have seen the test rows, so it cannot be resampled.")
   }
   setup <- read_setup(raw, arguments)
+  warn_of_values(setup)
   if (reads_privileged(setup$spec$transfer)) usable_privileged_rows(setup$encoded)
-  raw <- with_fixed_levels(raw, setup)
-  raw["time_lag"] <- list(scheme[["gap"]])
+  raw <- with_fixed_levels(setup)
+  raw$time_lag <- scheme[["gap"]]
   if (raw$tabulated && identical(scheme$kind, "given")) check_whole_kinds(raw, scheme)
-  raw$wide <- setup$spec$metric$wide || length(setup$design$columns) > limits$shape_variables
-  raw$time <- expected_time(setup$encoded, setup$spec)
-  fits <- c(5[is_chosen(setup$spec$transfer)], limits$search_fits[sizes_itself(arguments)])
-  raw$time$seconds <- raw$time$seconds * max(1, sum(fits))
   as_cases(raw)
 }
 
@@ -41,13 +38,6 @@ check_whole_kinds <- function(raw, scheme) {
       "`splits_kfold()`, which holds out single cases."
     )
   }
-}
-
-# A default search takes about this many fits.
-search_fits <- 30
-
-note_split_time <- function(raw, fits) {
-  note_time(raw$time, fits, "fewer `splits` or `future::plan()`")
 }
 
 progress_wanted <- function(arguments) read_control(arguments$control)$progress

@@ -44,11 +44,8 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
                        level = 0.95, positive = NULL, decision = NULL) {
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
-  asked <- list(measure = measure, positive = positive, decision = decision)
-  study <- read_study(inputs, arguments, splits, tune, asked)
+  inputs <- inputs_in_frame()
+  study <- read_study(inputs, arguments, splits, tune, measure, positive, decision)
   fixing <- intersect(c("start", "exclude"), names(Filter(length, study$arguments)))
   if (length(fixing)) {
     abort("argument", ticked(fixing), " needs all the columns, so cannot be used.")
@@ -138,7 +135,7 @@ fit_terms <- function(raw, terms, arguments, link) {
   side$calls <- side$calls[intersect(names(side$calls), unlist(side$terms))]
   raw$ordinary <- side
   if (length(c(arguments$rank, arguments$band))) {
-    columns <- length(learn_design(side, raw$frame, raw$env)$columns)
+    columns <- length(learn_design(side, raw$frame)$columns)
     arguments$rank <- optional(min, arguments$rank, columns)
     arguments$band <- optional(min, arguments$band, columns - 1)
   }

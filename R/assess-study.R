@@ -2,10 +2,10 @@
 # lvq_gain() and lvq_learning_curve() each judge in their own way.
 
 #' @inheritParams study_rows
-#' @param splits,tune As in `lvq_resample()`.
-#' @param asked A list of the `measure`, `positive` and `decision`, as the user gave them.
+#' @param splits,tune,measure,positive,decision As in `lvq_resample()`.
 #' @noRd
-read_study <- function(inputs, arguments, splits, tune, asked) {
+read_study <- function(inputs, arguments, splits, tune, measure, positive, decision) {
+  asked <- list(measure = measure, positive = positive, decision = decision)
   scheme <- read_splits(splits, "splits")
   search <- read_search(tune)
   raw <- study_rows(inputs, arguments, scheme, search)
@@ -57,9 +57,8 @@ tuned_arguments <- function(study, train, arguments = study$arguments) {
 #' @return A list of the `values` of `judge`, named by their splits' numbers; those `splits`; and
 #'   the table of `failures`.
 #' @noRd
-run_study <- function(study, judge, label, fits = 1) {
+run_study <- function(study, judge, label) {
   splits <- study$splits
-  note_split_time(study$raw, length(splits) * if (is.null(study$search)) fits else search_fits)
   results <- run_splits(study$raw, splits, judge, label, progress_wanted(study$arguments))
   failures <- report_failures(failure_messages(results), "split")
   empty <- which(vapply(results, function(result) isTRUE(result$no_column), TRUE))

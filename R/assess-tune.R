@@ -53,9 +53,7 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
                      grid = NULL, measure = NULL, splits = NULL, positive = NULL,
                      decision = NULL) {
   arguments <- given_arguments(..., .others = names(formals()))
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
+  inputs <- inputs_in_frame()
   scheme <- optional(read_splits, splits, "splits")
   search <- list(
     grid = grid, measure = measure, splits = scheme, positive = positive, decision = decision
@@ -92,7 +90,6 @@ search_candidates <- function(raw, arguments, search) {
   rough <- is.null(search$grid) & !seq_along(candidates) %in% default
   racers <- Map(racing_arguments, lapply(candidates, c, arguments), rough)
   splits <- make_splits(scheme, raw)
-  note_split_time(raw, if (quick) search_fits else length(racers) * length(splits) / 2)
   raced <- race(raw, racers, splits, measure, scored, quick, default, progress_wanted(arguments))
   outcome <- raced$outcome
   report_failures(outcome$failure, "candidate")

@@ -52,8 +52,8 @@ limits <- list(
   # Its linear metric is a full matrix on up to so many columns. It also tries one if the rows times
   # its square are at most so many.
   first_matrix_columns = 30, matrix_work = 1e8,
-  # It chooses on at least and at most so many rows, which takes about as long as so many fits.
-  least_search_rows = 12, search_rows = 100000, search_fits = 10,
+  # It chooses on at least and at most so many rows.
+  least_search_rows = 12, search_rows = 100000,
   # From these numbers of rows on, it holds out only three of its five folds, and then one.
   fold_rows = c(1000, 5000),
 

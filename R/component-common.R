@@ -114,15 +114,14 @@ register_method <- function(name, metric, rule, local = "none",
 #' @param obstacle A function of the transfer and the spec: `NULL`, or why it cannot be used.
 #' @param teacher `NULL`, or a string: which of the `new_teachers()` it learns from.
 #' @param lesson A function of the transfer, those teachers and the spec: a `new_lesson()`.
-#' @param choose In place of a lesson, a function that returns the `transfer` to use, as
-#'   `choose_transfer()` does.
+#' @param is_choice A flag: does it have no lesson, and stand for a choice among the others?
 #' @param needs_matrix A flag: does it give a full metric?
 #' @param unlabelled A flag: may rows without a response teach?
 #' @param resume A function of a fit's record of it: `NULL` if a continued fit has all that it
 #'   taught, and otherwise the transfer to apply again.
 #' @noRd
 register_transfer <- function(name, make, checks = list(), obstacle = function(...) NULL,
-                              teacher = NULL, lesson = NULL, choose = NULL, unlabelled = FALSE,
+                              teacher = NULL, lesson = NULL, is_choice = FALSE, unlabelled = FALSE,
                               needs_matrix = FALSE, resume = function(record) NULL) {
   register_component("transfer", as.list(environment()))
 }

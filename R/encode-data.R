@@ -7,34 +7,22 @@
 #' @noRd
 new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled = FALSE) {
   of_rows <- c(
-    "y", "weights", "weighting", "tabulated", "groups", "repeated", "row", "table_row", "size",
-    "time_lag"
+    "y", "weights", "groups", "row", "table_row", "size", "weighting", "tabulated", "repeated",
+    "time_lag", "stream"
   )
-  c(raw[intersect(of_rows, names(raw))], list(
-    x = add_flags(measured_table(raw, design), design), column_groups = column_groups(design),
-    wide = is_wide(design),
+  declared(c(lapply(rlang::set_names(of_rows), function(name) raw[[name]]), list(
+    x = encode(design, raw$frame), column_groups = column_groups(design), wide = is_wide(design),
     privileged_x = optional(encode, privileged_design, privileged_frame(raw)),
     privileged_groups = optional(column_groups, privileged_design),
     unlabelled = if (unlabelled) {
       optional(encode_unlabelled, raw$unlabelled, design, privileged_design)
-    }
-  ))
+    },
+    # A `scaler` that every fold is to use, and the rows as a trained model has `seen` them.
+    scaler = NULL, seen = NULL
+  )))
 }
 
-# The ordinary side's design, perhaps with `flags` for the columns whose missingness tells the
-# class, and perhaps `wide`.
-ordinary_design <- function(raw, flags, wide) {
-  design <- remembered(raw$memo, "design", {
-    learn_design(raw$ordinary, raw$frame, raw$env, !is.null(raw$stream))
-  })
-  if (wide) design$wide <- TRUE
-  if (!flags) {
-    return(design)
-  }
-  remembered(raw$memo, list("flags", wide), {
-    with_flags(design, reduce_rows(raw, missing_counts, design, label = "Gaps"))
-  })
-}
+ordinary_design <- function(raw) learn_design(raw$ordinary, raw$frame, !is.null(raw$stream))
 
 # For each column, a value that dominates its scale, or NA. Of chunks, the first that has one.
 wild_values <- function(encoded) {

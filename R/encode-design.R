@@ -2,17 +2,16 @@
 
 #' @param side A list from `read_side()`.
 #' @param data A frame: the training rows.
-#' @param env An environment, in which the side's calls are evaluated.
 #' @param sampled A flag: are the rows only a sample of the table?
 #' @noRd
-learn_design <- function(side, data, env, sampled = FALSE) {
+learn_design <- function(side, data, sampled = FALSE) {
   variables <- side_variables(side)
   inputs <- side_inputs(side)
   plain <- setdiff(variables, names(side$calls))
   needs <- inputs[inputs %in% c(plain, frame_names(data))]
   check_columns(data, needs, "data")
   design <- list(
-    terms = side$terms, variables = variables, calls = side$calls, needs = needs, env = env,
+    terms = side$terms, variables = variables, calls = side$calls, needs = needs, env = side$env,
     unnamed = is_matrix_frame(data) && is.null(colnames(data))
   )
   if (length(design$calls)) design <- learn_calls(design, data, sampled)
@@ -116,15 +115,6 @@ column_groups <- function(design) {
   groups <- seq_along(design$term)
   shared <- which(has_factor(design)[design$term[measured_columns(design)]])
   replace(groups, shared, match(design$term[shared], design$term))
-}
-
-# A name for each of the `column_groups()`, in their order.
-group_labels <- function(design) {
-  groups <- column_groups(design)
-  first <- sort(unique(groups))
-  ifelse(
-    tabulate(groups)[first] > 1, term_labels(design)[design$term[first]], design$columns[first]
-  )
 }
 
 # From one item a variable to one a term. `cross` combines the items of an interaction.

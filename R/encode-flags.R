@@ -3,7 +3,7 @@
 # The `counts` of the missing values in some raw data, one row a class and one column a column, and
 # the classes' `totals`.
 missing_counts <- function(raw, design) {
-  x <- measured_table(raw, design)
+  x <- encode(design, raw$frame)
   counts <- matrix(0, nlevels(raw$y), n_columns(x))
   if (x$has_missing) {
     lacking <- which(core_flaws(x) == 1 & !duplicated(column_groups(design)))

@@ -1,16 +1,15 @@
 # Fixes the levels of a whole table, so that each of its folds knows them all.
 
-# `setup` is from `read_setup()` on the same raw data.
-with_fixed_levels <- function(raw, setup) {
+# `setup` is from `read_setup()`.
+with_fixed_levels <- function(setup) {
+  raw <- setup$raw
   raw$y <- setup$encoded$y
   raw$ordinary <- with_call_levels(raw$ordinary, setup$design, raw$frame)
-  raw["privileged"] <- list(
-    with_call_levels(raw$privileged, setup$privileged_design, privileged_frame(raw))
-  )
+  raw$privileged <- with_call_levels(raw$privileged, setup$privileged_design, privileged_frame(raw))
   raw$frame <- with_levels(raw$frame, setup$design)
   frame <- if (is.null(raw$privileged_frame)) "frame" else "privileged_frame"
   raw[[frame]] <- with_levels(raw[[frame]], setup$privileged_design)
-  replace(raw, c("memo", "checked"), list(NULL, TRUE))
+  raw
 }
 
 # Text becomes factors with the design's levels.

@@ -5,16 +5,7 @@
 #' @param data A frame that has the columns `design$needs`.
 #' @return A table in the original units, which says whether it `has_missing` values.
 #' @noRd
-encode <- function(design, data) add_flags(encode_measured(design, data), design)
-
-is_wide <- function(design) isTRUE(design[["wide"]])
-
-# The table of some raw data without its flags, which every model of these rows can share.
-measured_table <- function(raw, design) {
-  remembered(raw$memo, list("table", is_wide(design)), encode_measured(design, raw$frame))
-}
-
-encode_measured <- function(design, data) {
+encode <- function(design, data) {
   if (is_sparse_matrix(data) && !is_wide(design)) {
     data <- densely(narrowed_frame(data, design$needs))
   }
@@ -30,8 +21,13 @@ encode_measured <- function(design, data) {
       "Replace it with a number, or with `NA` to have it imputed."
     )
   }
+  if (length(design$flags)) {
+    x <- joined_tables(x, as_table(is.na(core_matrix(table_columns(x, design$flags))) + 0))
+  }
   c(x, has_missing = any(flaws == 1))
 }
+
+is_wide <- function(design) isTRUE(design[["wide"]])
 
 stored_table <- function(data, names) {
   array <- if (is_sparse_matrix(data)) sparse_matrix_cells(data) else data
@@ -70,12 +66,4 @@ check_encoding_memory <- function(design, rows) {
     advice <- paste0("Merge levels of ", ticked(widest), " or leave it out, fit with ", wide_advice)
     check_memory(as.double(rows) * added, "The table of indicators", advice)
   }
-}
-
-add_flags <- function(x, design) {
-  if (!length(design$flags)) {
-    return(x)
-  }
-  flags <- is.na(core_matrix(table_columns(x, design$flags))) + 0
-  c(joined_tables(x, as_table(flags)), has_missing = x$has_missing)
 }

@@ -11,7 +11,7 @@
 #' @noRd
 bootstrap_changes <- function(raw, fit, contrasts, progress) {
   raw[c("privileged", "privileged_frame", "unlabelled")] <- list(NULL)
-  loose <- quietly(fit_as_given(raw, loose_arguments(fit, raw)))
+  loose <- quietly(fit_model(raw, loose_arguments(fit, raw)))
   x <- contrast_table(contrasts, raw, loose)
   work <- refitting_work(raw, loose, x, contrasts)
   results <- map_jobs(as.list(seq_len(limits$effect_refits)), work, "Refitting", progress)
@@ -66,7 +66,7 @@ refitting_work <- function(raw, fit, x, contrasts) {
     fit$resume$weight <- sum(weights)
     tryCatch(
       list(value = mean_changes(
-        quietly(fit_as_given(drawn, list(start = fit), record = FALSE)), x, contrasts, weights
+        quietly(fit_model(drawn, list(start = fit), record = FALSE)), x, contrasts, weights
       )),
       error = function(error) list(failure = conditionMessage(error))
     )

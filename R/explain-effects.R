@@ -68,9 +68,7 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
   if (inherits(arguments$start, "lvq")) {
     abort("argument", "A fit in `start` has learnt from other rows, which cannot be resampled.")
   }
-  inputs <- new_inputs(
-    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
-  )
+  inputs <- inputs_in_frame()
   search <- read_search(tune)
   raw <- if (is.null(search)) {
     read_training_data(inputs, arguments)

@@ -80,8 +80,10 @@ cross_fitted <- function(distances, rows, plan, transfer) {
     kept[held] <- TRUE
     split <- list(train = seq_along(y)[-rows[held]], test = rows[held])
     if (!identical(observed_classes(response_rows(y, split$train)), classes)) next
-    found <- hold_out(split_sides(plan$encoded, split), function(train, test) {
-      fold <- finish_model(learn(new_teachers(train, plan$spec), plan$spec, transfer), plan$spec)
+    found <- hold_out(new_fold(plan$encoded, split), function(train, test) {
+      fold <- finish_model(
+        learn(new_teachers(train, plan$spec), plan$spec, transfer), plan$spec, train
+      )
       class_distances(distances_to(fold, test$x, plan$spec), fold$model$class)
     })
     if (is.null(found$failure)) distances[held, ] <- found$value

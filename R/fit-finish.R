@@ -1,7 +1,8 @@
 # What follows training. It takes out what does no work, so that there is less to read and to
 # measure.
 
-finish_model <- function(learnt, spec) {
+finish_model <- function(learnt, spec, encoded, found = NULL) {
+  if (spec$head$name == "tempered") learnt <- finish_searched(learnt, encoded, spec, found)
   # Continued on a few rows, most prototypes would carry none.
   if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
     learnt <- without_idle_prototypes(learnt, spec)
@@ -21,17 +22,17 @@ finish_model <- function(learnt, spec) {
 #' @param learnt A list from `new_learnt()`.
 #' @param encoded Encoded data.
 #' @param spec A model spec.
-#' @param settled A list, as `fit_as_given()` takes it.
+#' @param found `NULL`, or a list from `search_model()`.
 #' @noRd
-finish_searched <- function(learnt, encoded, spec, settled) {
+finish_searched <- function(learnt, encoded, spec, found) {
   fields <- c("temperature", "priors", "averages")
   if (!is.null(spec$continued)) {
     learnt$model[fields] <- spec$continued$model[fields]
     return(learnt)
   }
-  learnt <- pruned(bounded(learnt, encoded), encoded, isTRUE(settled$asked) || length(spec$points))
+  learnt <- pruned(bounded(learnt, encoded), encoded, found$asked)
   learnt$model[fields] <- list(
-    settled$temperature %||% 1, log(proportions(learnt$training$totals))[learnt$model$class],
+    found$temperature %||% 1, log(proportions(learnt$training$totals))[learnt$model$class],
     subgroup_means(learnt, encoded)
   )
   learnt

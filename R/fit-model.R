@@ -1,27 +1,28 @@
 # From raw data and a user's arguments to a fit.
 
+#' @inheritParams read_setup
 #' @inheritParams fit_as_given
 #' @noRd
-fit_model <- function(raw, arguments, link = "full", record = TRUE) {
+fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NULL) {
   if (!sizes_itself(arguments)) {
-    return(fit_as_given(raw, arguments, link, record))
+    return(fit_as_given(read_setup(raw, arguments, design), link, record))
   }
-  # Reading the rows may have something to say, which `quietly()` below would silence.
-  force(raw)
+  design <- design %||% ordinary_design(raw)
   # The choices are made in memory, and so on the sample of a stream.
-  rows <- in_canonical_order(data_rows(raw, seq_along(raw$y)))
+  rows <- in_canonical_order(data_rows(raw, seq_along(raw$y)), design)
+  if (!isFALSE(raw$stream$whole)) raw <- rows
   fit <- with_own_seed({
-    found <- quietly(search_model(rows, arguments, record))
-    if (!isFALSE(raw$stream$whole)) raw <- rows
-    fit_as_given(
-      raw, found$arguments, link, record, c(found$settled, asked = !is.null(arguments$prototypes))
-    )
+    found <- quietly(search_model(rows, arguments, design))
+    setup <- read_setup(raw, found$arguments, design)
+    fit_as_given(setup, link, record, found)
   })
-  if (record && fit$training$fewer) {
+  asked <- if (length(arguments$prototypes)) sum(setup$spec$prototypes) else 0
+  if (record && length(fit$model$class) < asked) {
+    fit$training$fewer <- TRUE
     inform("prototypes", "Used fewer prototypes than asked: the others had too few rows.")
   }
   if (found$record$outcome == "untested") inform("prototypes", untested_sentence)
-  replace(fit, "size", list(found$record))
+  fit
 }
 
 untested_sentence <- paste(
@@ -31,9 +32,8 @@ untested_sentence <- paste(
 
 # The rows in an order that comes from their values, so that no fold and no sample follows the order
 # in which rows, columns or levels were given.
-in_canonical_order <- function(raw) {
-  # Not the memo's design, whose remarks are still to be made.
-  design <- c(quietly(learn_design(raw$ordinary, raw$frame, raw$env)), wide = TRUE)
+in_canonical_order <- function(raw, design) {
+  design$wide <- TRUE
   x <- quietly(encode(design, raw$frame))
   summary <- core_summary(x, raw$weights)
   places <- order(
@@ -50,5 +50,5 @@ in_canonical_order <- function(raw) {
     lvq_error = function(error) raw$unlabelled
   )
   classes <- match(as.integer(raw$y), class_order(raw$y, class_totals(raw$y, raw$weights)))
-  replace(sorted(raw, x, classes), c("unlabelled", "memo"), list(others, NULL))
+  replace(sorted(raw, x, classes), "unlabelled", list(others))
 }

@@ -1,6 +1,13 @@
 # What a fit remembers of its rows, which it does not keep.
 
-training_record <- function(fit, learnt, setup, raw) {
+with_training_record <- function(fit, learnt, setup) {
+  fit$training <- training_record(fit, learnt, setup)
+  if (is.null(setup$spec$continued)) fit$resume$anchor <- private_anchor(fit, setup$encoded)
+  fit
+}
+
+training_record <- function(fit, learnt, setup) {
+  raw <- setup$raw
   encoded <- setup$encoded
   scaler <- learnt$training$scaler
   # The training data's own means serve if they have the true labels and every column, on a straight
@@ -83,7 +90,8 @@ short_classes <- function(start, spec) {
 }
 
 # What a fit remembers of its privileged columns. `teachers` is NULL unless they could teach.
-privileged_record <- function(raw, setup, learnt, choice, teachers) {
+privileged_record <- function(setup, learnt, choice, teachers) {
+  raw <- setup$raw
   done <- learnt$privileged
   spec <- setup$spec
   if (!is.null(spec$continued) || is.null(raw$privileged)) {

@@ -3,52 +3,47 @@
 
 #' @param raw Raw data in memory, in their canonical order.
 #' @param arguments A named list of model arguments.
-#' @param explained A flag: is the fit for the user?
-#' @return A list with the chosen `arguments`, what `fit_as_given()` takes as `settled`, and the
-#'   `record` that a fit keeps.
+#' @param design Their `ordinary_design()`.
+#' @return A list with the chosen `arguments`, `transfer` and `temperature`, where shapes `stop`
+#'   training, whether the user `asked` for the prototypes, and the `record` that a fit keeps.
 #' @noRd
-search_model <- function(raw, arguments, explained) {
-  setup <- read_setup(raw, arguments)
-  spec <- setup$spec
-  if (explained) note_time(expected_time(setup$encoded, spec), limits$search_fits)
-  teachers <- new_teachers(setup$encoded, spec)
-  spectrum <- if (learns_shapes(spec)) teachers$training$basis$spectrum
-  candidates <- model_candidates(arguments, table_facts(raw, setup$design), spectrum)
-  options <- if (is_chosen(spec$transfer)) transfer_options(teachers, spec, FALSE)
-  transfers <- options$candidates %||% list(spec$transfer)
-  trial <- new_trial(raw, setup, teachers)
-  searches <- lapply(transfers, compare_candidates, candidates, trial)
-  if (!all(lengths(searches))) {
-    choice <- optional(transfer_verdict, options, unknown_losses(length(transfers)))
-    return(list(
-      arguments = candidates[[1]]$arguments, settled = list(transfer = choice),
-      record = list(outcome = "untested")
-    ))
-  }
-  losses <- lapply(searches, function(search) search$outcomes[[search$chosen]]$losses)
-  choice <- optional(transfer_verdict, options, compare_by_row(do.call(cbind, losses), trial$held))
-  search <- searches[[choice$label %||% 1]]
-  best <- search$outcomes[[search$chosen]]
-  list(
-    arguments = best$arguments,
-    settled = list(transfer = choice, temperature = best$temperature, stop = best$stop),
-    record = list(
-      outcome = "chosen", held = nrow(trial$target), table = search_table(search, trial)
-    )
+search_model <- function(raw, arguments, design) {
+  trial <- new_trial(read_setup(raw, arguments, design))
+  spec <- trial$setup$spec
+  spectrum <- if (learns_shapes(spec)) trial$teachers$training$basis$spectrum
+  candidates <- model_candidates(arguments, table_facts(raw, design), spectrum)
+  options <- if (is_chosen(spec$transfer)) transfer_options(trial$teachers, spec, FALSE)
+  searches <- lapply(
+    options$candidates %||% list(spec$transfer), compare_candidates, candidates, trial
   )
+  winners <- lapply(searches, function(search) search$outcomes[[search$chosen]])
+  is_tested <- all(lengths(winners))
+  choice <- optional(transfer_verdict, options, if (is_tested) {
+    compare_by_row(do.call(cbind, lapply(winners, `[[`, "losses")), trial$held)
+  } else {
+    unknown_losses(length(searches))
+  })
+  at <- choice$label %||% 1
+  record <- if (is_tested) {
+    list(outcome = "chosen", held = nrow(trial$target), table = search_table(searches[[at]], trial))
+  }
+  c(if (is_tested) winners[[at]] else candidates[[1]], list(
+    transfer = choice, asked = any(lengths(arguments[c("prototypes", "start")])),
+    record = record %||% list(outcome = "untested")
+  ))
 }
 
-# What all the candidates are tried on: the rows as `raw` and as `encoded` data, their `splits`, and
-# the `held` rows of those with their `target`.
-new_trial <- function(raw, setup, teachers) {
+# What all the candidates are tried on: some of a setup's rows as `encoded` data, their `splits`,
+# and the `held` rows of those with their `target`.
+new_trial <- function(setup) {
   encoded <- search_rows(setup$encoded)
   scheme <- setup$spec$transfer$folds
   splits <- if (is.null(scheme)) search_splits(encoded) else make_splits(scheme, encoded)
   rows <- as.integer(unlist(lapply(splits, `[[`, "test")))
   list(
-    raw = function() search_rows(with_fixed_levels(raw, setup)), encoded = encoded, splits = splits,
-    spec_of = function(arguments) model_spec(arguments, raw, setup$design), teachers = teachers,
-    ordinal = setup$spec$rule$ordinal, target = target_matrix(response_rows(encoded$y, rows)),
+    setup = setup, teachers = new_teachers(setup$encoded, setup$spec), encoded = encoded,
+    splits = splits, ordinal = setup$spec$rule$ordinal,
+    target = target_matrix(response_rows(encoded$y, rows)),
     shares = proportions(class_totals(encoded$y, encoded$weights)),
     held = list(
       weights = encoded$weights[rows], row = encoded$row[rows], group = encoded$groups[rows]
@@ -99,9 +94,9 @@ held_outcomes <- function(candidates, transfer, trial) {
 
 # The core takes all these candidates and folds at once.
 held_shapes <- function(arguments, transfer, trial) {
-  specs <- lapply(arguments, trial$spec_of)
+  specs <- lapply(arguments, model_spec, trial$setup$raw, trial$setup$design)
   folds <- lapply(trial$splits, function(split) {
-    fold <- split_sides(trial$encoded, split)
+    fold <- new_fold(trial$encoded, split)
     teacher <- if (reads_privileged(transfer)) new_teachers(fold$train, specs[[1]])$distillation
     if (!is.null(teacher)) {
       fold$train <- distilled_data(with_unlabelled(fold$train), teacher, transfer$weight)
@@ -114,19 +109,20 @@ held_shapes <- function(arguments, transfer, trial) {
 # For each candidate its folds' `probabilities`, or NULL if it fails in all, as it does where the
 # user's own settings rule it out.
 held_linear <- function(arguments, transfer, trial) {
-  judge <- function(train, test, arguments) {
+  judge <- function(train, test, arguments, design) {
     arguments$transfer <- transfer
     arguments$control$tolerance <- arguments$control[["tolerance"]] %||% rough_tolerance
-    setup <- read_setup(train, arguments)
+    setup <- read_setup(train, arguments, design)
     learnt <- bounded(
       learn(new_teachers(setup$encoded, setup$spec), setup$spec, transfer), setup$encoded
     )
-    x <- model_rows(add_flags(measured_table(test, setup$design), setup$design), learnt)
+    x <- model_rows(encode(setup$design, test$frame), learnt)
     core_shares(learnt$model, x, nlevels(test$y), TRUE, 1L)
   }
   progress <- arguments[[1]]$control$progress
   results <- run_splits(
-    trial$raw(), trial$splits, judge, "Choosing a model", progress, arguments, FALSE
+    search_rows(with_fixed_levels(trial$setup)), trial$splits, judge, "Choosing a model", progress,
+    arguments, FALSE
   )
   lapply(unname(split(results, seq_along(arguments))), function(own) {
     if (!all(has_failed(own))) list(probabilities = lapply(own, `[[`, "value"))

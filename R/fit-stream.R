@@ -14,7 +14,7 @@ fit_source <- function(inputs, arguments) {
   workers <- new_workers(control$cluster, control$progress)
   on.exit(dismiss_workers(workers))
   raw <- open_stream(workers, with_row_settings(inputs, arguments))
-  fit_model(raw, arguments)
+  fit_model(check_whole_table(raw, arguments), arguments)
 }
 
 # Before any chunk is read.

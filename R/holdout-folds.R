@@ -23,7 +23,7 @@ search_splits <- function(data) {
   splits <- quietly(make_splits(scheme, data))
   # Where each class lies in a group of its own, no split can judge it.
   judged <- unlist(lapply(splits, function(split) data$y[split$test] %in% data$y[split$train]))
-  size <- min(rows, 10 * units, 4 * (rows - max(tabulate(data$y))))
+  size <- min(rows, 10 * units, max(4 * (rows - max(tabulate(data$y))), rows / 5))
   if (mean(judged) >= 0.5) {
     utils::tail(splits, c(5, 3, 1)[findInterval(size, c(0, limits$fold_rows))])
   }

@@ -3,7 +3,8 @@
 #' Learn on each split's training rows and judge on its test rows
 #' @param data Raw or encoded data.
 #' @param splits A list from `make_splits()`.
-#' @param judge A function of the training and the test data, and of a candidate if there are any.
+#' @param judge A function of the training and the test data. If there are candidates, it also gets
+#'   one of them and the `design` of the training rows.
 #' @param label A string, for the progress bar.
 #' @param progress `NULL` or a flag.
 #' @param candidates `NULL`, or a list. Each is then a job of its own in every split.
@@ -18,37 +19,41 @@ run_splits <- function(data, splits, judge, label, progress, candidates = NULL, 
 
 split_work <- function(data, splits, judge, candidates) {
   pack_for_workers(data, splits, judge, candidates)
-  last <- list()
+  fold <- NULL
+  at <- 0
   function(job) {
-    if (is.null(candidates)) {
-      return(hold_out(split_sides(data, splits[[job[2]]]), judge))
-    }
     # The candidates of one split come together.
-    if (!identical(last$split, job[2])) {
-      last <<- list(split = job[2], sides = split_sides(data, splits[[job[2]]], memo = TRUE))
+    if (at != job[2]) fold <<- new_fold(data, splits[[at <<- job[2]]], !is.null(candidates))
+    if (is.null(candidates)) {
+      hold_out(fold, judge)
+    } else {
+      hold_out(fold, judge, candidates[[job[1]]], fold$design)
     }
-    hold_out(last$sides, judge, candidates[[job[1]]])
   }
 }
 
-# The `train` and `test` rows of a split. With a memo, the models of a side share its preparation.
-split_sides <- function(data, split, memo = FALSE) {
+#' The `train` and `test` rows of a split
+#' @param data Raw or encoded data.
+#' @param split A list with the places of each.
+#' @param prepared A flag: is the `design` of the training rows wanted, for several models to share?
+#'   If it cannot be learnt, each model is left to report why.
+#' @noRd
+new_fold <- function(data, split, prepared = FALSE) {
+  stopifnot(!split$test %in% split$train)
   train <- data_rows(data, split$train)
-  test <- data_rows(data, split$test)
-  teaching <- may_teach(data$unlabelled, split, test)
-  train["unlabelled"] <- list(optional_rows(data$unlabelled, teaching))
-  test["unlabelled"] <- list(NULL)
-  sides <- list(train = train, test = test)
-  if (memo) lapply(sides, function(side) replace(side, "memo", list(new_memo()))) else sides
+  test <- replace(data_rows(data, split$test), "unlabelled", NULL)
+  train$unlabelled <- optional_rows(data$unlabelled, may_teach(data$unlabelled, split, test))
+  design <- if (prepared) tryCatch(quietly(ordinary_design(train)), lvq_error = function(e) NULL)
+  declared(list(train = train, test = test, design = design))
 }
 
 # A list with the `value` of `judge`, or the message of its `failure`: an error ends this split
 # alone. Remarks are silenced, since they would repeat those about the whole table, but it notes
 # whether a model had `no_column`.
-hold_out <- function(sides, judge, ...) {
+hold_out <- function(fold, judge, ...) {
   no_column <- FALSE
   note <- function(warning) no_column <<- TRUE
-  judged <- function() judge(sides$train, sides$test, ...)
+  judged <- function() judge(fold$train, fold$test, ...)
   tryCatch(
     list(
       value = quietly(withCallingHandlers(judged(), lvq_warning_sparsity = note)),

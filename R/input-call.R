@@ -9,7 +9,6 @@
 #' @noRd
 new_inputs <- function(x = NULL, y = NULL, formula = NULL, data = NULL, privileged = NULL,
                        weights = NULL, subset = NULL, groups = NULL, na_action = stats::na.pass) {
-  advising_on_csv(list(x, y, data))
   loose <- Filter(Negate(is.null), list(x = x, y = y))
   is_formula <- vapply(loose, inherits, TRUE, "formula")
   if (is.null(formula) && is.null(data) && !any(is_formula)) {
@@ -31,6 +30,13 @@ new_inputs <- function(x = NULL, y = NULL, formula = NULL, data = NULL, privileg
     groups = list(rlang::enquo(groups)), na_action = na_action,
     moved = if (!is.null(formula)) ifelse(is_formula, "formula", "data")
   )
+}
+
+# The same from the frame of a function that has those arguments under the names of lvq().
+inputs_in_frame <- function(frame = parent.frame()) {
+  eval(quote(new_inputs(
+    x, y, formula, data, privileged, {{ weights }}, {{ subset }}, {{ groups }}, na.action
+  )), frame)
 }
 
 # Adds the groups that some transfers or schemes of splits name.

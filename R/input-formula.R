@@ -1,6 +1,6 @@
-# Reads a formula into sides. A side is a list of `terms`, each a character vector of variables, and
-# the `calls` that compute the variables that are not plain columns. terms() sees only the pieces
-# that need it, since it overflows R's stack on thousands of columns.
+# Reads a formula into sides. A side is a list of `terms`, each a character vector of variables, the
+# `calls` that compute the variables that are not plain columns, and their `env`. terms() sees only
+# the pieces that need it, since it overflows R's stack on thousands of columns.
 
 #' Split `y ~ ordinary | privileged`
 #' @param formula A formula.
@@ -45,7 +45,7 @@ piece_variables <- function(pieces) unique(unlist(lapply(pieces$exprs, all.vars)
 #' @param pieces A list from `side_pieces()`.
 #' @param dot A character vector: the columns that a dot stands for.
 #' @noRd
-read_side <- function(pieces, dot) {
+read_side <- function(pieces, dot, env) {
   sides <- lapply(pieces$exprs, read_piece, dot)
   terms <- list()
   for (stretch in split_runs(pieces$signs)) {
@@ -55,7 +55,7 @@ read_side <- function(pieces, dot) {
   }
   terms <- terms[!duplicated(term_keys(terms))]
   calls <- unlist(lapply(sides, `[[`, "calls"), recursive = FALSE)
-  list(terms = terms, calls = calls[intersect(names(calls), unlist(terms))])
+  list(terms = terms, calls = calls[intersect(names(calls), unlist(terms))], env = env)
 }
 
 split_runs <- function(values) {

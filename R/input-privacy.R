@@ -3,12 +3,11 @@
 # Raw data whose calls need no table from beside the formula, and whose environments have only what
 # those calls need.
 self_contained <- function(raw) {
-  homes <- c(ordinary = "env", privileged = "privileged_env")
-  for (side in names(homes)) {
-    own <- without_outside_rows(raw[[side]]$calls, raw[[homes[side]]], raw$frame)
+  for (side in c("ordinary", if (!is.null(raw$privileged)) "privileged")) {
+    own <- without_outside_rows(raw[[side]]$calls, raw[[side]]$env, raw$frame)
     if (length(own$kept_rows)) refuse_kept_rows(own$kept_rows[1])
     if (length(own$calls)) raw[[side]]$calls <- own$calls
-    raw[[homes[side]]] <- own$env
+    raw[[side]]$env <- own$env
   }
   if (is.null(raw$formula)) {
     return(raw)

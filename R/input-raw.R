@@ -3,20 +3,22 @@
 
 #' @param frame,privileged_frame Frames: the data, and the privileged columns if they came apart.
 #' @param ordinary,privileged Sides from `read_side()`; the second may be `NULL`.
-#' @param env,privileged_env Environments, in which each side's calls are evaluated.
-#' @return A list of these and of the fields that later steps fill in: the response `y`, its
-#'   name and its frozen call; `weights` and `groups`, with what `with_units()` and
-#'   `carried_arguments()` say of them; each `row`'s number among the `size` that the
-#'   user gave; the `unlabelled` rows, which have no response; and for a sample of a table in
-#'   chunks, the `stream`. Rows that are cut from a table that was `checked` need no remarks.
 #' @noRd
-new_raw_data <- function(frame, privileged_frame, ordinary, privileged, env, privileged_env) {
-  c(as.list(environment()), list(
-    formula = NULL, y = NULL, response = NULL, response_call = NULL, numbered = FALSE,
-    invented_levels = FALSE, size = nrow(frame), row = seq_len(nrow(frame)), weights = NULL,
-    weighting = NULL, tabulated = FALSE, groups = NULL, repeated = FALSE, carried = NULL,
-    time_lag = NULL, unlabelled = NULL, dropped = 0L, checked = FALSE
-  ))
+new_raw_data <- function(frame, privileged_frame, ordinary, privileged) {
+  stopifnot(length(dim(frame)) == 2, NROW(privileged_frame %||% frame) == nrow(frame))
+  declared(c(as.list(environment()), list(
+    # For each row: its class, its weight, its group, and its number among the `size` that the user
+    # gave. The case of a table of counts also has the `table_row` that it came from.
+    y = NULL, weights = NULL, groups = NULL, row = seq_len(nrow(frame)), table_row = NULL,
+    size = nrow(frame),
+    # The response's name and frozen call, and whether its classes were numbers or no factor.
+    formula = NULL, response = NULL, response_call = NULL, numbered = FALSE,
+    invented_levels = FALSE,
+    # What `with_units()` and `carried_arguments()` say, and the gap that splits in time keep.
+    weighting = NULL, tabulated = FALSE, repeated = FALSE, carried = NULL, time_lag = NULL,
+    # The rows that are not here: without a response, left out, or in the chunks of a stream.
+    unlabelled = NULL, dropped = 0L, stream = NULL
+  )))
 }
 
 read_raw_data <- function(inputs) {
@@ -24,14 +26,12 @@ read_raw_data <- function(inputs) {
   check_sides(raw)
   weights <- evaluate_in(inputs$weights, raw$frame, "weights")
   raw$weights <- read_weights(weights, raw$size)
-  raw["groups"] <- list(optional(group_numbers, group_values(inputs$groups, raw$frame)))
+  raw$groups <- optional(group_numbers, group_values(inputs$groups, raw$frame))
   raw$carried <- carried_arguments(inputs, raw)
   raw <- data_rows(raw, read_subset(evaluate_in(inputs$subset, raw$frame, "subset"), raw$size))
   used <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))
-  raw["weighting"] <- list(
-    inputs$weighting %||% declared_weighting(weights) %||%
-      guess_weighting(raw, used, all.vars(raw$formula[[2]]))
-  )
+  raw$weighting <- inputs$weighting %||% declared_weighting(weights) %||%
+    guess_weighting(raw, used, all.vars(raw$formula[[2]]))
   apart <- privileged_frame(raw)
   privileged <- intersect(side_inputs(raw$privileged), frame_names(apart))
   raw <- with_units(raw, c(telling_readers(raw$frame, used), column_readers(apart, privileged)))
@@ -129,24 +129,24 @@ read_sides <- function(pieces, source, data, taken, env) {
   check_removed(pieces, data)
   check_removed(source$pieces, data)
   free <- setdiff(frame_names(data), taken)
-  ordinary <- read_side(pieces, setdiff(free, privileged_variables))
+  ordinary <- read_side(pieces, setdiff(free, privileged_variables), env)
   privileged <- if (!is.null(source$frame)) {
-    list(terms = as.list(unique(frame_names(source$frame))))
+    list(terms = as.list(unique(frame_names(source$frame))), env = env)
   } else if (!is.null(source$pieces)) {
-    read_side(source$pieces, setdiff(free, ordinary_variables))
+    read_side(source$pieces, setdiff(free, ordinary_variables), source$env %||% env)
   }
-  data <- with_outside_columns(data, ordinary, env)
-  if (is.null(source$frame)) data <- with_outside_columns(data, privileged, source$env %||% env)
-  new_raw_data(data, source$frame, ordinary, privileged, env, source$env %||% env)
+  data <- with_outside_columns(data, ordinary)
+  if (is.null(source$frame)) data <- with_outside_columns(data, privileged)
+  new_raw_data(data, source$frame, ordinary, privileged)
 }
 
 # As in lm(), a variable may live beside the formula. It becomes a column, so prediction needs it.
-with_outside_columns <- function(data, side, env) {
+with_outside_columns <- function(data, side) {
   absent <- setdiff(side_inputs(side), frame_names(data))
   if (!length(absent)) {
     return(data)
   }
-  found <- mget(absent, env, ifnotfound = list(NULL), inherits = TRUE)
+  found <- mget(absent, side$env, ifnotfound = list(NULL), inherits = TRUE)
   found <- Filter(function(value) is.atomic(value) && NROW(value) == nrow(data), found)
   if (length(found)) frame_with(data, without_declared_missing(found)) else data
 }

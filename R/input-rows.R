@@ -6,7 +6,6 @@ data_rows <- function(data, rows) {
   if (identical(rows, seq_along(data$row))) {
     return(data)
   }
-  data$memo <- NULL
   takers <- list(
     frame = frame_rows, privileged_frame = frame_rows, x = table_rows, privileged_x = table_rows,
     y = response_rows, weights = `[`, groups = `[`, row = `[`, table_row = `[`

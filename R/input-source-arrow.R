@@ -66,15 +66,6 @@ check_csv_header <- function(data, names) {
   }
 }
 
-# Or it refuses the file, in words that do not say what to do. `code` may open one.
-advising_on_csv <- function(code) {
-  withCallingHandlers(code, error = function(error) {
-    if (grepl("Could not open CSV input source", conditionMessage(error), fixed = TRUE)) {
-      abort("data", conditionMessage(error), "\n", csv_advice)
-    }
-  })
-}
-
 file_label <- function(file) paste("The file", quoted(file))
 
 # Those that the files hold. Arrow would give missing values for one that some lack.

@@ -17,6 +17,9 @@ table_facts <- function(raw, design) {
 # Shapes overfit a table with more variables than rows. It gets a linear metric, which is diagonal
 # if the columns are many.
 with_first_metric <- function(arguments, facts) {
+  if (!sizes_itself(arguments)) {
+    return(arguments)
+  }
   has_room <- facts$variables <= min(max(100, facts$weight), limits$shape_variables)
   if (has_room && !length(linear_settings(arguments))) {
     return(arguments)

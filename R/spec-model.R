@@ -1,4 +1,4 @@
-# The model spec: the checked arguments of a model, with its components. Nothing changes it.
+# The model spec: the checked arguments of a model, with its components.
 
 model_arguments <- c(
   "method", "prototypes", "rank", "band", "penalty", "ordinal", "transfer", "class_weights",
@@ -20,7 +20,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   columns <- length(design$columns)
   class_weights <- optional(read_class_weights, arguments$class_weights, raw$y)
   most <- if (metric$wide) max(1, limits$wide_prototype_values %/% (columns * nlevels(raw$y)))
-  spec <- list(
+  spec <- declared(list(
     method = method$name,
     rows = total_weight(raw),
     columns = columns,
@@ -42,15 +42,17 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     points = if (is.null(continued)) optional(read_points, arguments$start, design, raw$y),
     continued = continued,
     control = control,
-    arguments = arguments[!names(arguments) %in% c("start", "transfer")]
-  )
+    arguments = arguments[!names(arguments) %in% c("start", "transfer")],
+    # These follow from the others. A search may also say where shapes `stop` training.
+    sparse = NULL, transfer = NULL, stop = NULL
+  ))
   given <- c(arguments, control)
   switches <- c("kernel", "neural_gas", "log_det", "curves", "sparsity", "diagonal")
   check_honoured(spec, given[!names(given) %in% switches | vapply(given, is_on, TRUE)])
   if (!check_flag(arguments$interactions %||% TRUE, "interactions")) check_additive(spec)
   check_soft_targets(spec, raw)
   spec[c("curves", "sparse")] <- list(is_used("curves", spec), is_used("sparsity", spec))
-  c(spec, list(transfer = read_transfer(arguments$transfer, raw, spec)))
+  replace(spec, "transfer", list(read_transfer(arguments$transfer, raw, spec)))
 }
 
 check_additive <- function(spec) {

@@ -24,7 +24,7 @@ reads_privileged <- function(transfer) {
 }
 
 # Whether it stands for a choice among the others.
-is_chosen <- function(transfer) !is.null(transfer_of(transfer)$choose)
+is_chosen <- function(transfer) transfer_of(transfer)$is_choice
 
 read_transfer <- function(asked, raw, spec) {
   asked <- asked %||% "auto"

@@ -34,6 +34,9 @@ parse_chunk <- function(data, inputs) {
   if (!is_sparse_matrix(frame)) frame <- new_frame(lapply(frame, stream_values), nrow(frame))
   raw <- usable_chunk(frame, sides, inputs)
   weighted <- sum(raw$weights > 0)
+  blanks <- if (anyNA(raw$y)) {
+    evaluate_response(inputs$formula[[2]], frame, environment(inputs$formula)) %in% ""
+  }
   passing <- raw$weights > 0 & passes_na_action(raw, inputs$na_action)
   raw <- data_rows(raw, which(passing & (!is.na(raw$y) | !is.null(sides$privileged))))
   labelled <- !is.na(raw$y)
@@ -42,7 +45,7 @@ parse_chunk <- function(data, inputs) {
     rows = list(frame = raw$frame, weights = raw$weights, strata = strata),
     summary = list(
       names = names, shapes = frame_shapes(frame), counts = c(table(strata)),
-      totals = class_totals(strata, raw$weights), blanks = raw$blanks,
+      totals = class_totals(strata, raw$weights), blanks = sum(blanks),
       examples = level_examples(raw, labelled), dropped = weighted - sum(labelled),
       labelled = sum(labelled), weight = sum(raw$weights[labelled]),
       square = sum(raw$weights[labelled]^2)
@@ -59,7 +62,6 @@ usable_chunk <- function(frame, sides, inputs) {
     evaluate_response(inputs$formula[[2]], rows, environment(inputs$formula))
   }
   raw$y <- chunk_response(frame, inputs$formula)
-  raw$blanks <- if (anyNA(raw$y)) sum(as.character(response(frame)) %in% "") else 0
   given <- function(name) evaluate_in(inputs[[name]], frame, name)
   raw$weights <- read_weights(given("weights"), nrow(frame))
   subset <- given("subset")
@@ -92,17 +94,16 @@ chunk_strata <- function(raw) {
 
 # For each variable that has categories, the first labelled row with each, named by it.
 level_examples <- function(raw, labelled) {
-  computed <- function(side, env) {
+  computed <- function(side) {
     lapply(side$calls, function(call) {
       inputs <- frame_columns(raw$frame, columns_used(call, raw$frame))
-      tryCatch(suppressWarnings(eval(call, inputs, env)), error = function(error) NULL)
+      tryCatch(suppressWarnings(eval(call, inputs, side$env)), error = function(error) NULL)
     })
   }
   plain <- c(side_variables(raw$ordinary), side_variables(raw$privileged))
   values <- c(
     if (is.data.frame(raw$frame)) raw$frame[intersect(plain, names(raw$frame))],
-    computed(raw$ordinary, raw$env),
-    computed(raw$privileged, raw$privileged_env)
+    computed(raw$ordinary), computed(raw$privileged)
   )
   values <- Filter(
     function(x) input_type(x) == "categories" && length(x) == length(labelled), values

@@ -25,8 +25,6 @@ total_weight <- function(data) data$stream$weight %||% sum(data$weights)
 transform_rows <- function(data, step, ...) {
   stream <- data$stream
   data <- step(data, ...)
-  # What was prepared from the data before the step does not hold after it.
-  data$memo <- NULL
   if (!is.null(stream)) {
     data$stream <- replace(stream, "steps", list(c(stream$steps, list(new_step(step, ...)))))
   }

@@ -1,4 +1,4 @@
-# What a fit will cost in memory and in time, before it begins.
+# What a fit will cost in memory, before it begins.
 
 # `all_rows` is the whole table's, if `x` is a sample.
 model_sizes <- function(x, spec, all_rows = n_rows(x)) {
@@ -49,47 +49,6 @@ check_model_memory <- function(x, spec, besides = 0, all_rows = n_rows(x)) {
       if (besides > 0 || is_too_wide) paste(", fit a matrix method with", wide_advice)
     )
   )
-}
-
-# The `seconds` of one fit on one core, to a factor of about three, and the `advice` to shorten it.
-expected_time <- function(encoded, spec) {
-  if (learns_shapes(spec)) {
-    size <- variable_count(spec$factor_terms) + sum(spec$prototypes)
-    seconds <- total_rows(encoded) * size / 3e7
-    return(list(seconds = seconds, advice = "More `threads` in `lvq_control()` would shorten it"))
-  }
-  x <- replace(encoded$x, c("height", "rows"), list(total_rows(encoded), NULL))
-  x$columns <- utils::head(x$columns, min(n_columns(x), most_columns(spec, n_rows(x))))
-  size <- model_sizes(x, spec)
-  parameters <- size$inputs * (size$prototypes + size$height)
-  slowness <- if (spec$solver$batch) 1 else 8
-  row_work <- size$per_row * (size$prototypes + size$height)
-  pass <- slowness * size$rows * (row_work / 1e10 + 3e-8) + parameters / 3e7
-  epochs <- spec$control$epochs %||% if (spec$solver$random) 20 else 70
-  refits <- if (size$rows < 10 * size$columns && !is.null(spec$head$calibrate)) 1.7 else 1
-  advice <- if (spec$metric$full && size$height > 20 * size$prototypes) {
-    "`rank = 10` would shorten it, as would `lvq_control(diagonal = TRUE)`"
-  } else if (size$prototypes > 2 * sum(spec$prototypes > 0)) {
-    "Fewer `prototypes` would shorten it"
-  } else {
-    "Fewer `epochs` or more `threads` in `lvq_control()` would shorten it"
-  }
-  list(seconds = refits * (epochs * pass + size$axes^3 / 6e8), advice = advice)
-}
-
-#' Say so at once if a call is going to take minutes
-#' @param time A list from `expected_time()`.
-#' @param fits A number: how many such fits the call takes.
-#' @param also `NULL`, or a string: another way to shorten it.
-#' @noRd
-note_time <- function(time, fits = 1, also = NULL) {
-  minutes <- time$seconds * fits / 60
-  if (minutes >= 2) {
-    inform(
-      "time", "This may take about ", counted(signif(minutes, 1), "minute"), " on one core. ",
-      time$advice, if (!is.null(also)) paste(", as would", also), "."
-    )
-  }
 }
 
 # From the shapes alone, before any row is encoded.

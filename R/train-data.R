@@ -4,24 +4,13 @@
 
 prepare_training <- function(encoded, spec) {
   if (learns_shapes(spec)) {
-    return(remembered(encoded$memo, "shapes", shape_training(encoded, spec)))
+    return(shape_training(encoded, spec))
   }
   most <- min(n_columns(encoded$x), most_columns(spec, total_weight(encoded)))
-  narrowed <- rescale_table(encoded$x, NULL, NULL, seq_len(most))
-  check_model_memory(narrowed, spec)
-  key <- list(
-    n_columns(encoded$x), most, spec[c("scale", "class_weights", "exclude")],
-    needs_whole_spectrum(narrowed, spec), spec$metric$wide, method_of(spec)$sizes_itself
-  )
-  training <- remembered(encoded$memo, key, new_training_data(encoded, spec, most))
-  curves <- if (spec$curves && is.null(spec$continued)) {
-    remembered(encoded$memo, c(key, "curves"), first_curves(training, encoded$x))
-  }
-  training$start <- remembered(
-    encoded$memo, c(key, spec[c("prototypes", "curves", "points")]),
-    first_start(training, spec, curves)
-  )
-  training
+  check_model_memory(rescale_table(encoded$x, NULL, NULL, seq_len(most)), spec)
+  training <- new_training_data(encoded, spec, most)
+  curves <- if (spec$curves && is.null(spec$continued)) first_curves(training, encoded$x)
+  c(training, list(start = first_start(training, spec, curves)))
 }
 
 # `most` is how many columns may be kept.

@@ -7,7 +7,7 @@ shape_training <- function(encoded, spec) {
   slots$weights <- reduce_rows(encoded, slot_weights, slots, label = "Counting") +
     (slots[["weights"]] %||% 0)
   totals <- reduce_rows(encoded, row_totals, label = "Counting")
-  c(encoded, list(
+  c(encoded[names(encoded) != "scaler"], list(
     case_weights = encoded$weights, totals = totals, basis = shape_basis(encoded, slots),
     order = if (is.null(before)) class_order(encoded$y, totals) else unique(before$model$class),
     scaler = before$scaler %||% idle_scaler(summary, sort(unique(slots$columns)))

@@ -54,7 +54,8 @@ try_shapes <- function(training, specs, folds) {
   threads <- thread_count(control)
   trials <- core_try_shapes(
     with_earlier_values(training$basis, specs[[1]]), lapply(specs, shape_form, training = training),
-    lapply(folds, lapply, slot_rows, training, threads), list(threads = threads),
+    lapply(folds, function(fold) lapply(fold[c("train", "test")], slot_rows, training, threads)),
+    list(threads = threads),
     progress_reporter("Choosing a model", NA, control$progress)
   )
   on_levels <- function(own) `[<-`(matrix(0, nrow(own), nlevels(training$y)), , training$order, own)
@@ -98,8 +99,8 @@ train_shapes <- function(training, spec) {
 
 # For a model whose steps no search has chosen. Too few rows get a few steps.
 own_stop <- function(training, spec) {
-  rows <- search_rows(training)
-  folds <- lapply(search_splits(rows), split_sides, data = rows)
+  rows <- search_rows(declared(training))
+  folds <- lapply(search_splits(rows), new_fold, data = rows)
   if (length(folds)) {
     try_shapes(training, list(spec), folds)[[1]]
   } else {

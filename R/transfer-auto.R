@@ -87,5 +87,5 @@ register_transfer(
   obstacle = function(transfer, spec) {
     if (!takes_soft_targets(spec)) metric_obstacle(transfer, spec)
   },
-  choose = function(...) choose_transfer(...), unlabelled = TRUE
+  is_choice = TRUE, unlabelled = TRUE
 )

@@ -11,10 +11,7 @@ new_teachers <- function(encoded, spec) {
     plain = train_model(own$training, global_matrix_spec(spec)),
     side = privileged_model(encoded, spec),
     metric = metric_teacher(own$side, own$plain, spec),
-    distillation = remembered(
-      encoded$memo, list("teacher", n_columns(encoded$x), encoded$wide, spec$rule$ordinal),
-      distillation(encoded, spec$rule$ordinal)
-    )
+    distillation = distillation(encoded, spec$rule$ordinal)
   )
   own
 }

@@ -22,7 +22,7 @@ privileged_model <- function(encoded, spec) {
   )
   taught <- data_rows(encoded, rows)
   taught[c("x", "column_groups")] <- taught[c("privileged_x", "privileged_groups")]
-  taught[c("memo", "scaler", "wide")] <- NULL
+  taught[c("scaler", "wide")] <- list(NULL, FALSE)
   c(train_model(prepare_training(taught, side_spec), side_spec), list(rows = rows))
 }
 

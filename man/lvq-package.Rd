@@ -68,7 +68,7 @@ describes a metric that has no such limit.
 
 Errors, warnings and messages inherit from \code{lvq_error}, \code{lvq_warning} and \code{lvq_message}. A
 second class gives the kind, as in \code{lvq_error_argument}: \code{argument}, \code{formula}, \code{data},
-\code{column}, \code{response}, \code{labels}, \code{prototypes}, \code{privileged}, \code{sparsity}, \code{memory}, \code{time},
+\code{column}, \code{response}, \code{labels}, \code{prototypes}, \code{privileged}, \code{sparsity}, \code{memory}, \code{rowwise},
 \code{database}, \code{diverged}, \code{damaged}, \code{resample}, or \code{part} for a fault in one chunk of a table.
 }
 

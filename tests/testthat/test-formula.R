@@ -189,7 +189,7 @@ test_that("the parser finds the terms that terms() finds", {
     uses <- attr(terms(as.formula(call("~", quote(y), side)), data = data), "factors")
     variables <- gsub("^`|`$", "", rownames(uses))
     expected <- lapply(seq_along(colnames(uses)), function(j) variables[uses[, j] > 0])
-    found <- read_side(side_pieces(side), names(data)[1:5])$terms
+    found <- read_side(side_pieces(side), names(data)[1:5], baseenv())$terms
     expect_identical(keys(found), keys(expected), label = deparse1(side))
   }
 })

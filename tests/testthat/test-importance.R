@@ -51,7 +51,7 @@ test_that("values move between folds, and those of a group move together", {
   }
   one_a_fold <- tidy(gmlvq_importance(y ~ ., data[!duplicated(id), ], splits = splits_loo()))
   expect_equal(one_a_fold$term[one_a_fold$lower > 0], "marker")
-  study <- read_study(new_inputs(y ~ ., data, groups = id), list(), 5, FALSE, list())
+  study <- read_study(new_inputs(y ~ ., data, groups = id), list(), 5, FALSE, NULL, NULL, NULL)
   lenders <- lapply(draw_donors(study)$of_term, function(donors) id[donors[, 1]])
   expect_true(all(lenders[[1]] != id, lengths(tapply(lenders[[1]], id, unique)) == 1))
   expect_setequal(lenders[[1]], id)

@@ -150,18 +150,3 @@ test_that("the memory estimate counts the workspace of a large batch", {
   expect_s3_class(gmlvq(y ~ ., data, prototypes = 20, control = adam(1)), "lvq")
   expect_refusal(gmlvq(y ~ ., data, prototypes = 20, control = adam(5000)), "`batch_size`")
 })
-
-test_that("a call that will take minutes says so first, with the setting that would shorten it", {
-  first_remark <- function(code) tryCatch(code, lvq_message_time = conditionMessage)
-  set.seed(1)
-  wide <- named_matrix(3500, 3500)
-  expect_match(first_remark(gmlvq(wide, gl(2, 1750))), "minutes.*`rank = 10`")
-  long <- list(epochs = 1e6)
-  expect_match(
-    first_remark(gmlvq_resample(y ~ ., blobs(3000), control = long)), "`epochs`.*`splits`"
-  )
-  expect_match(
-    first_remark(lvq_tune(y ~ ., blobs(3000), method = "gmlvq", control = long)), "minutes"
-  )
-  expect_silent(gmlvq(y ~ ., blobs(3000)))
-})

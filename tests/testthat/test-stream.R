@@ -317,8 +317,8 @@ test_that("long passes show progress", {
 test_that("a stream that is too wide is refused before any row is encoded", {
   encoded <- FALSE
   note <- function() encoded <<- TRUE
-  suppressMessages(trace("encode_measured", as.call(list(note)), where = lvq, print = FALSE))
-  withr::defer(suppressMessages(untrace("encode_measured", where = lvq)))
+  suppressMessages(trace("encode", as.call(list(note)), where = lvq, print = FALSE))
+  withr::defer(suppressMessages(untrace("encode", where = lvq)))
   local_small_sample()
   withr::local_options(lvq.memory_limit = 2^23)
   set.seed(15)

@@ -29,7 +29,7 @@ test_that("nothing of a test row reaches its fold's training", {
     split <- list(train = 1:50, test = 51:60)
     candidates <- transfer_candidates(setup$spec, TRUE)
     judge <- function(train, test) fold_costs(train, test, setup$spec, candidates)
-    withr::with_seed(1, hold_out(split_sides(setup$encoded, split), judge)$value)
+    withr::with_seed(1, hold_out(new_fold(setup$encoded, split), judge)$value)
   }
   spoiled <- data
   spoiled[56:60, 1:4] <- 1e3 * 1:5
