@@ -55,7 +55,7 @@ lie_in_order <- function(model) {
 print.summary.lvq <- function(x, ...) {
   print(x$fit)
   cat("\nPrototypes\n")
-  if (is.null(x$subgroups)) print_beside_means(x) else print(x$subgroups)
+  print(x$subgroups %||% x$prototypes)
   if (length(x$never_predicted)) cat("\nNever predicted:", quoted(x$never_predicted), "\n")
   if (!is.na(x$in_order)) {
     verb <- if (x$in_order) "lie" else "do not lie"
@@ -78,15 +78,4 @@ print_sizes <- function(summary) {
   shown <- best_by_size(summary$sizes)[c("model", "loss", "se", "chosen")]
   shown$chosen <- ifelse(shown$chosen, "<-", "")
   print(shown, digits = 3, row.names = FALSE, right = FALSE)
-}
-
-# For a fit that was saved without its subgroups.
-print_beside_means <- function(summary) {
-  shown <- ranked_columns(validate_fit(summary$fit), limits$shown_variables)
-  say(paste0("Beside the class means, in order of the columns' ", ranking_name, ":"))
-  both <- rbind(summary$prototypes[c(1, 1 + shown)], summary$class_means[c(1, 1 + shown)])
-  values <- as.matrix(both[-1])
-  rownames(values) <- c(summary$wins$prototype, paste0("  mean of ", summary$class_means[[1]]))
-  print(values[order(both[[1]]), , drop = FALSE], digits = 3)
-  say("subgroups(fit, data) describes the rows that each prototype stands for.")
 }

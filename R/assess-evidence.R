@@ -33,8 +33,7 @@ print_evidence <- function(result, subject) {
   ))
   cat("\n")
   print_rounded(measure_table(result))
-  unit <- result[["unit"]] %||% unit_name(list(groups = held[["group"]]))
-  count <- counted(length(unique(held[["group"]] %||% held$row)), unit)
+  count <- counted(length(unique(held[["group"]] %||% held$row)), current_result(result)$unit)
   say("", paste0("The limits are 95% intervals, from ", count, ", for ", subject, "."))
   if (nrow(result$confusion) <= 10) {
     say("", if (anyDuplicated(held$row)) "Rows, averaged over the times that each was held out:")

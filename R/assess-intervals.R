@@ -59,8 +59,7 @@ evidence_rows <- function(result, positive = NULL) {
   rows <- scored_rows(result$predictions, positive_of(result, positive), result[["loss"]])
   own <- identical(positive_of(result, positive), result[["positive"]])
   rows$drift <- if (own) result[["drift"]]
-  # A resampling that was saved without its instability may have had the most.
-  c(rows, widening = 1 + if (inherits(result, "lvq_resample")) result$instability %||% 1 else 0)
+  c(rows, widening = 1 + current_result(result)$instability)
 }
 
 check_evidence <- function(result, name) {

@@ -1,9 +1,8 @@
 # Another package's model in a resampling: what it may see, and what it must return.
 
 check_learner <- function(learner, arguments, tune, decision) {
-  if (!is.function(learner) || length(
-    formals(learner)
-  ) < 2 && !"..." %in% names(formals(learner))) {
+  takes <- if (is.function(learner)) names(formals(learner))
+  if (length(takes) < 2 && !"..." %in% takes) {
     refuse_argument("learner", "a function of `train` and `test`", learner)
   }
   settings <- names(Filter(length, unclass(read_control(arguments$control))))
@@ -53,7 +52,8 @@ learner_rows <- function(raw, training) {
     columns[[as.character(raw$carried$weights)]] <- raw$weights
   }
   if (training) {
-    if (is.null(raw$formula) || !any(response %in% names(columns))) columns[[raw$response]] <- raw$y
+    name <- if (is.null(raw$formula) && "y" %in% names(columns)) ".y" else raw$response
+    if (is.null(raw$formula) || !any(response %in% names(columns))) columns[[name]] <- raw$y
     apart <- optional(function(frame) as.list(frame_with(frame, list())), raw$privileged_frame)
     columns <- c(columns, apart[setdiff(names(apart), names(columns))])
   } else {

@@ -28,8 +28,8 @@
 #' A `learner` runs any model on the same splits, so that [lvq_compare()] can test it against an
 #' LVQ model. It gets two data frames. `train` has a split's training rows, with all their columns.
 #' `test` has its test rows, without the response and the privileged columns. With `x` and `y`, the
-#' response is called `y`. It must return a matrix of probabilities, with one row for each test row
-#' and one column for each class, named by the class.
+#' response is called `y`, or `.y` if a predictor has that name. It must return a matrix of
+#' probabilities, with one row for each test row and one column for each class, named by the class.
 #'
 #' The predicted class is the most probable one, or the median of ordered classes. The measures use
 #' the `weights`, but the learner must apply them itself, from a column. If it fails in one split,

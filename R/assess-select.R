@@ -179,11 +179,7 @@ choice_table <- function(comparison, sizes) {
   )
 }
 
-chosen_evidence <- function(selection) {
-  new_result(selection[["held_out"]] %||% abort(
-    "argument", "An earlier version saved this selection, without its predictions. Run it again."
-  ), "lvq_resample")
-}
+chosen_evidence <- function(x) new_result(saved_field(x, "held_out"), "lvq_resample")
 
 #' @export
 confint.lvq_selection <- function(object, parm, level = object$level, ...) {

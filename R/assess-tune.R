@@ -120,7 +120,7 @@ racing_arguments <- function(arguments, rough) {
   arguments
 }
 
-race_table <- function(tuned) cbind(tuned$results, se = tuned[["se"]] %||% NA_real_)
+race_table <- function(tuned) cbind(tuned$results, se = current_result(tuned)$se)
 
 #' @export
 print.lvq_tune <- function(x, ...) {

@@ -9,6 +9,9 @@ limits <- list(
   # A frozen summary in a formula has no more values than this, since a fit keeps no rows.
   frozen_values = 1000,
 
+  # Text with more categories than this is more often misread dates than meant.
+  text_categories = 60,
+
   # A summary of fewer rows than this would describe individuals.
   least_described_rows = 5,
 

@@ -37,11 +37,28 @@ print_rounded <- function(table) {
   print(table, row.names = FALSE)
 }
 
-# Cuts the middle out of long names, since they tend to differ at their ends.
+# Cuts the middle out of long names, since they tend to differ at their ends. Those that would then
+# look alike show where they first differ, or else stay whole.
 shortened <- function(names, most = 28) {
   names <- as.character(names)
-  long <- nchar(names) > most
   end <- min(10, (most - 3) %/% 2)
-  ends <- substring(names[long], nchar(names[long]) - end + 1)
-  replace(names, long, paste0(substr(names[long], 1, most - 3 - end), "...", ends))
+  short <- paste0(substr(names, 1, most - 3 - end), "...", substring(names, nchar(names) - end + 1))
+  short <- ifelse(nchar(names) > most, short, names)
+  for (alike in split(seq_along(names), short)) {
+    own <- names[alike]
+    count <- length(unique(own))
+    if (count == 1) next
+    first <- Position(function(i) any(substr(own, i, i) != substr(own[1], i, i)), 1:max(nchar(own)))
+    around <- paste0(substr(own, 1, 4), "...", substr(own, first - end + 2, first + most - end - 9))
+    short[alike] <- if (length(unique(around)) == count) paste0(around, "...") else own
+  }
+  short
+}
+
+# Numbers as text, with enough digits to show a difference of `gap`.
+number_text <- function(values, gap = diff(sort(unique(values))), digits = 3) {
+  size <- max(abs(values), 0, na.rm = TRUE)
+  gap <- min(gap[which(gap > 1e-12 * size)], Inf)
+  digits <- max(digits, floor(log10(size)) - floor(log10(gap)) + 1)
+  vapply(values, format, "", digits = digits, scientific = 4)
 }

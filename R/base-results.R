@@ -18,3 +18,25 @@ new_result <- function(fields, class) {
 
 # Results that earlier releases saved do not name their parents.
 is_child_of <- function(x, parent) inherits(x, names(which(result_parents == parent)))
+
+# For each class, the fields that a result of an earlier release may lack.
+lacking_fields <- list(
+  lvq_tune = function(x) list(se = NA_real_),
+  lvq_evaluation = function(x) list(unit = unit_of_held(x$predictions), instability = 0),
+  # One that was saved without its instability may have had the most.
+  lvq_resample = function(x) list(unit = unit_of_held(x$predictions), instability = 1)
+)
+
+unit_of_held <- function(held) if (is.null(held[["group"]])) "row" else "group"
+
+# Brings a saved result up to date, as `validate_fit()` does a fit.
+current_result <- function(x) {
+  fields <- lacking_fields[[class(x)[1]]](x)
+  absent <- setdiff(names(fields), names(x))
+  replace(x, absent, fields[absent])
+}
+
+# What no migration can make up.
+saved_field <- function(x, name) {
+  x[[name]] %||% abort("argument", "This result was saved without its `", name, "`. Run it again.")
+}

@@ -16,10 +16,10 @@ likelihood_size <- function(context) {
 # model too.
 likelihood_penalties <- function(context) {
   unit <- context$shape$unit
-  held <- context$absent / (10 * context$shape$prototypes)
+  past <- context$absent / (10 * context$shape$prototypes)
   c(
-    prototypes = (0.4 * context$penalty + held) / unit, metric = (context$penalty + held) * unit,
-    offsets = 0.01 * context$penalty + held, roughness = 0.1 * context$penalty + held,
+    prototypes = (0.4 * context$penalty + past) / unit, metric = (context$penalty + past) * unit,
+    offsets = 0.01 * context$penalty + past, roughness = 0.1 * context$penalty + past,
     chain = if (context$spec$rule$ordinal) 2 * context$penalty * context$present / unit else 0
   )
 }

@@ -14,6 +14,7 @@ learn_design <- function(side, data, sampled = FALSE) {
     terms = side$terms, variables = variables, calls = side$calls, needs = needs, env = side$env,
     unnamed = is_matrix_frame(data) && is.null(colnames(data))
   )
+  if (length(nameless_columns(data)) == 1) design$nameless <- paste0("V", nameless_columns(data))
   if (length(design$calls)) design <- learn_calls(design, data, sampled)
   if (!reads_in_place(design, data)) {
     values <- variable_values(some_terms(design, !are_stored_terms(design, data)), data)

@@ -78,3 +78,5 @@ slot_weights <- function(data, slots) core_slot_weights(data$x, slots, data$weig
 model_points <- function(model, x) {
   if (has_shapes(model)) as_table(core_look_up(x, model$shapes)) else x
 }
+
+is_number_shape <- function(slots) !is.na(slots$knots[utils::head(slots$starts, -1) + 1])

@@ -106,7 +106,11 @@ mean_changes <- function(fit, x, contrasts, weights) {
 
 has_cuts <- function(response) response$ordered && length(response$levels) > 2
 
-cut_classes <- function(levels) paste(levels[-1], "or higher")
+# A level may itself be called "2 or higher".
+cut_classes <- function(levels) {
+  cuts <- paste(levels[-1], "or higher")
+  if (any(cuts %in% levels)) paste0("(", levels[-1], ") or higher") else cuts
+}
 
 effect_classes <- function(response) {
   c(response$levels, if (has_cuts(response)) cut_classes(response$levels))

@@ -196,9 +196,12 @@ change_table <- function(inputs, answers, task) {
     row <- frame_rows(inputs, i)
     names <- changed_inputs(answers[[i]], row, task)
     moves <- (numbers_of(answers[[i]], task) - numbers_of(row, task)) / task$numbers["spread", ]
-    text <- function(values) vapply(values[names], format, "", digits = 5)
+    text <- vapply(names, function(name) {
+      both <- c(row[[name]], answers[[i]][[name]])
+      if (is.numeric(both)) number_text(both, digits = 5) else trimws(format(both))
+    }, c("", ""))
     data.frame(
-      row = rep(i, length(names)), column = names, from = text(row), to = text(answers[[i]]),
+      row = rep(i, length(names)), column = names, from = text[1, ], to = text[2, ],
       size = as.double(moves[names]), row.names = NULL
     )
   })

@@ -36,12 +36,7 @@ metric_names <- function(fit) {
 # The profile of the rows that were given, or else of the training rows.
 profile_of <- function(fit, data) {
   if (is.null(data)) {
-    profile <- fit$training$profile %||% abort(
-      "argument", "This fit was saved by version 0.1.0, which kept no ranges of its columns. Give ",
-      "its training rows as `data`."
-    )
-    sound <- tryCatch(is_sound_profile(profile), error = function(error) FALSE)
-    return(if (isTRUE(sound)) profile else refuse_damaged("profile"))
+    return(training_summary(fit, "profile"))
   }
   frame <- newdata_frame(data, fit$design, fit$scaler$active)
   encode(fit$design, frame)

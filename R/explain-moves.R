@@ -191,9 +191,6 @@ decision_margins <- function(decision, prob, target) {
   positive <- colnames(prob) %in% decision$positive
   beyond <- odds(positive) - stats::qlogis(min(max(decision$threshold, 1e-300), 1 - 1e-16))
   rivals <- positive == positive[target] & classes != target
-  cbind(
-    if (positive[target]) beyond else -beyond, logs(prob[, target]) - logs(
-      prob[, rivals, drop = FALSE]
-    )
-  )
+  leads <- logs(prob[, target]) - logs(prob[, rivals, drop = FALSE])
+  cbind(if (positive[target]) beyond else -beyond, leads)
 }

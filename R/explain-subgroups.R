@@ -40,10 +40,7 @@
 #' @export
 subgroups <- function(fit, data = NULL) {
   fit <- as_fit(fit)
-  record <- subgroup_record(fit, data) %||% abort(
-    "argument", "An earlier version saved this fit, without its subgroups. Give its training rows ",
-    "as `data`."
-  )
+  record <- subgroup_record(fit, data)
   inputs <- in_given_order(record$variable)
   columns <- c(
     list(prototype_classes(fit), record$rows),
@@ -54,15 +51,9 @@ subgroups <- function(fit, data = NULL) {
   structure(new_result(frame, "lvq_subgroups"), record = record, columns = columns)
 }
 
-# The record of `describe_sets()`, with what a print or a plot needs of the fit. NULL if it has
-# none.
+# The record of `describe_sets()`, with what a print or a plot needs of the fit.
 subgroup_record <- function(fit, data = NULL) {
-  record <- if (is.null(data)) fit$training$subgroups else subgroups_in(data, fit)
-  if (is.null(record)) {
-    return(NULL)
-  }
-  sound <- tryCatch(is_sound_subgroups(record, fit), error = function(error) FALSE)
-  if (!isTRUE(sound)) refuse_damaged("subgroups")
+  record <- if (is.null(data)) training_summary(fit, "subgroups") else subgroups_in(data, fit)
   c(record, list(
     names = prototype_names(fit), class = prototype_classes(fit), response = fit$response$name,
     ranked = ranked_measures(record, fit)

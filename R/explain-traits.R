@@ -34,7 +34,7 @@ number_trait <- function(name, at, record) {
   shape <- record$shapes[[record$variable[at]]]
   # Only a column of two values has this much variance.
   if (isTRUE(record$spread[at]^2 > (1 - 1e-9) * prod(abs(ends - means[all])) && diff(ends) > 0)) {
-    label <- paste(name, "=", value_text(ends[2], shape))
+    label <- paste(name, "=", value_text(ends, shape)[2])
     column <- if (identical(ends, c(0, 1))) name
     return(share_trait(label, (means - ends[1]) / diff(ends), record, column))
   }
@@ -66,12 +66,12 @@ against_the_rest <- function(differences, record) differences / (1 - weight_shar
 
 weight_shares <- function(record) record$weight / utils::tail(record$weight, 1)
 
-value_text <- function(values, shape = NULL) {
+value_text <- function(values, shape = NULL, ...) {
   values <- in_shape(values, shape)
   if (!is.numeric(values)) {
     return(format(if (inherits(values, "difftime")) signif(values, 3) else values, trim = TRUE))
   }
-  vapply(values, format, "", digits = 3, scientific = 4)
+  number_text(values, ...)
 }
 
 # The largest that have rows, each class's largest before any second, in their own order.
@@ -86,7 +86,7 @@ what_sets_apart <- function(set, traits, record) {
   if (all(is.nan(record$missing[set, ]))) {
     return("Too few to describe.")
   }
-  cases <- record[["cases"]] %||% record$rows
+  cases <- record$cases
   size <- 1 / (1 / cases[set] + 1 / sum(cases[-set]))
   best <- lapply(traits, function(own) {
     apart <- vapply(own, function(trait) trait$apart[set], 1)
@@ -114,7 +114,8 @@ trait_phrase <- function(trait, set) {
   values <- trait$value[both]
   text <- if (is_share(trait)) rough_percent(values) else value_text(values, trait$shape)
   # Medians may hide a shift in the tail.
-  hidden <- text[1] == text[2] || !identical(higher, values[1] > values[2])
+  shift <- (values[1] - values[2]) * if (higher) 1 else -1
+  hidden <- !isTRUE(shift > (trait$upper - trait$lower)[both[2]] / 20)
   if (trait$kind == "mean" || (trait$kind == "median" && hidden)) {
     text <- paste0(c("mean ", ""), value_text(trait$mean[both], trait$shape))
   }
@@ -136,7 +137,8 @@ telling_traits <- function(traits, sets, most) {
 }
 
 trait_cells <- function(trait, sets) {
-  text <- function(name) value_text(trait[[name]][sets], trait$shape)
+  gap <- if (trait$kind == "median") (trait$upper - trait$lower)[sets] / 2 else NA
+  text <- function(name) value_text(trait[[name]][sets], trait$shape, gap)
   cells <- switch(trait$kind,
     median = if (inherits(trait$shape, c("Date", "POSIXct", "difftime"))) {
       text("value")

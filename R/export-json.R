@@ -129,10 +129,8 @@ portable_model <- function(object, decision) {
     noise = fit$scaler$gaps$noise, metrics = lapply(model$omega, portable_metric, metric_of(model)),
     prototypes = lapply(seq_along(model$class), function(k) {
       list(
-        class = model$class[k], metric = model$metric[k], position = as_array(
-          model$prototypes[, k]
-        ),
-        offset = model$offsets[[k]] %||% 0
+        class = model$class[k], metric = model$metric[k],
+        position = as_array(model$prototypes[, k]), offset = model$offsets[[k]] %||% 0
       )
     }),
     probabilities = head_of(fit)$portable(fit), decision = decision

@@ -2,8 +2,7 @@
 
 current_format <- 4L
 
-# Format 1 kept no anchor, so `recovered_anchor()` looks for it if the fit is continued. Nor did it
-# keep the columns' ranges or profile, and its nominal link had no intercepts.
+# Format 1 kept no anchor, nor the columns' ranges or profile. Its nominal link had no intercepts.
 from_format_1 <- function(fit) {
   old <- fit$settings
   fit$settings <- NULL
@@ -20,12 +19,32 @@ from_format_1 <- function(fit) {
     fit$link$parameters <- c(fit$link$parameters, numeric(length(unique(fit$model$class))))
   }
   wins <- fit$training$wins
-  fit$training[c("filled", "shares", "predicted", "means")] <- list(
-    0, wins / sum(wins),
+  fit$training[c("filled", "ranges", "shares", "predicted", "means")] <- list(
+    0, matrix(c(-Inf, Inf), 2, length(fit$design$columns)), wins / sum(wins),
     tabulate(rep(fit$model$class, wins), length(fit$response$levels)),
     original_units(fit$training$means, fit$scaler)
   )
-  replace(fit, c("format", "resume"), list(2L, list(weight = as.double(fit$training$rows))))
+  fit$resume <- list(weight = as.double(fit$training$rows), anchor = recovered_anchor(fit))
+  replace(fit, "format", 2L)
+}
+
+# A default start can be found again: the class means, and the Euclidean metric in the rotation
+# nearest to the fit's. Otherwise the fit is its own anchor.
+recovered_anchor <- function(fit) {
+  anchor <- anchor_at(fit$model)
+  if (!is.null(fit$call$start) || (fit$privileged$use %||% "none") != "none") {
+    return(anchor)
+  }
+  class <- fit$model$class
+  means <- c(as_table(fit$training$means[class, , drop = FALSE]), has_missing = FALSE)
+  if (!anyDuplicated(class)) anchor$prototypes <- t(core_matrix(standardise(means, fit$scaler)))
+  metric <- metric_of(fit$model)
+  anchor$omega <- if (metric$full) {
+    unit_trace(do.call(tcrossprod, unname(svd(anchor$omega)[c("u", "v")])))
+  } else {
+    metric$start(list(x = as_table(t(anchor$prototypes))), fit$spec)
+  }
+  anchor
 }
 
 # Format 2 did not record the columns' effects, and its class means stand in for its rows.
@@ -42,6 +61,7 @@ from_format_3 <- function(fit) {
   fit$spec$arguments$method <- fit$spec$method
   if (is.call(fit$call)) fit$call$method <- fit$spec$method
   fit$training$totals <- as.double(fit$training$counts)
+  fit$training$subgroups$cases <- fit$training$subgroups$rows
   fit$weighting <- fit$spec$control$weights
   fit$carried <- list(groups = if (is.symbol(fit$call$groups)) fit$call$groups)
   replace(fit, "format", 4L)
@@ -90,3 +110,11 @@ refuse_damaged <- function(name) {
 }
 
 as_fit <- function(fit) validate_fit(if (is_child_of(fit, "lvq_with_fit")) fit$fit else fit)
+
+# What no migration can make up, since it takes the rows.
+training_summary <- function(fit, name) {
+  fit$training[[name]] %||% abort(
+    "argument", "An earlier version saved this fit, without its ", name, ". Give its training ",
+    "rows as `data`."
+  )
+}

@@ -28,7 +28,7 @@ response_in <- function(fit, data) {
 as_fit_classes <- function(y, fit) {
   name <- fit$response$name
   labels <- as_labels(if (is_soft_response(y)) soft_classes(y, name) else response_values(y, name))
-  codes <- match(labels, fit$response$levels)
+  codes <- match_labels(labels, fit$response$levels)
   structure(response_of(fit, codes), unknown = unique(labels[is.na(codes) & !is_blank(labels)]))
 }
 

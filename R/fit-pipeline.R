@@ -10,9 +10,9 @@ fit_as_given <- function(setup, link = "full", record = TRUE, found = NULL) {
   encoded <- setup$encoded
   if (record) warn_of_values(setup)
   teachers <- new_teachers(encoded, spec)
-  choice <- found$transfer %||% if (is_chosen(spec$transfer)) choose_transfer(
-    teachers, spec, record
-  )
+  choice <- found$transfer %||% if (is_chosen(spec$transfer)) {
+    choose_transfer(teachers, spec, record)
+  }
   transfer <- choice$transfer %||% spec$transfer
   # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
   both_sides <- (record || is.null(found)) && reads_privileged(spec$transfer) &&

@@ -17,9 +17,6 @@ prediction_rows <- function(fit, newdata) {
 warn_far_rows <- function(fit, table) {
   active <- fit$scaler$active
   ranges <- fit$training$ranges[, active, drop = FALSE]
-  if (is.null(ranges)) {
-    return()
-  }
   reach <- (ranges[2, ] - ranges[1, ]) * (1 + 20 / fit$training$rows)
   # A rare count has shown little of its range.
   if (is_wide(fit$design)) reach <- reach * ifelse(fit$scaler$sparse[active], 100, 1)

@@ -31,7 +31,7 @@ training_record <- function(fit, learnt, setup) {
     list(
       rows = tally$rows, dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
       kept = learnt$kept, means = means,
-      ranges = optional(wider_ranges, (before %||% tally)$ranges, tally$ranges),
+      ranges = wider_ranges((before %||% tally)$ranges, tally$ranges),
       profile = before$profile %||% profile_inputs(raw$frame, setup$design, encoded$weights),
       fewer = any(short_classes(learnt$training$start, setup$spec)),
       effects = column_effects(fit, fit$design, encoded$seen, encoded$weights),

@@ -124,12 +124,15 @@ check_whole_table <- function(raw, arguments) {
     )
   }
   check <- function(side, frame) {
-    check_no_identifiers(quietly(learn_design(side, frame)), side, frame)
+    # A sample has a row of every level, however many rows there are.
+    if (!isFALSE(raw$stream$whole)) {
+      check_no_identifiers(quietly(learn_design(side, frame)), side, frame)
+    }
+    plain <- if (is.data.frame(frame)) .subset(frame, names(frame) %in% side_variables(side))
+    categories <- Filter(function(values) input_type(values) == "categories", plain)
+    Map(check_categories, categories, names(categories))
   }
-  # A sample has a row of every level, however many rows there are.
-  if (!isFALSE(raw$stream$whole)) {
-    check(raw$ordinary, raw$frame)
-    if (!identical(arguments$transfer, "none")) check(raw$privileged, privileged_frame(raw))
-  }
+  check(raw$ordinary, raw$frame)
+  if (!identical(arguments$transfer, "none")) check(raw$privileged, privileged_frame(raw))
   raw
 }

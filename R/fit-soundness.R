@@ -1,5 +1,5 @@
 # What a sound fit looks like. Each field's check may rely on those before it, and may fail with any
-# error. Together they cover all that prediction, print() and summary() read.
+# error. Together they cover all that prediction reads, and all that reaches the core.
 
 are_counts <- function(values, size = 1) {
   is.integer(values) && length(values) == size && all(values >= 0)
@@ -129,7 +129,8 @@ are_sound_shapes <- function(shapes, fit) {
     are_counts(shapes$between),
     is.double(shapes$knots), lengths(shapes[c("knots", "columns")]) == size[2],
     !any(diff(shapes$knots) <= 0, na.rm = TRUE),
-    identical(sort(unique(shapes$columns)), fit$scaler$active),
+    sum(!is.na(shapes$knots)) == sum((diff(shapes$starts) - 1)[is_number_shape(shapes)]),
+    identical(sort(unique(shapes$columns), na.last = TRUE), fit$scaler$active),
     are_finite(shapes$axes, size[c(1, 1)]), are_finite(shapes$variances, size[1])
   )
 }
@@ -155,78 +156,16 @@ is_sound_resume <- function(resume, fit) {
 }
 
 is_sound_training <- function(training, fit) {
-  classes <- length(fit$response$levels)
-  active <- fit$scaler$active
+  columns <- length(fit$design$term)
   all(
-    is.double(fit$history), rlang::is_bool(fit$converged), rlang::is_bool(training$fewer),
-    vapply(training[c("rows", "dropped", "kept")], are_counts, TRUE),
-    vapply(training[c("filled", "error", "mae")], are_finite, TRUE),
-    vapply(training[c("wins", "right_wins")], are_counts, TRUE, length(fit$model$class)),
-    training$kept < length(fit$history), are_counts(training$counts, classes),
-    are_counts(training$predicted, classes), are_finite(training$shares, length(training$wins)),
-    is.double(training$means), identical(dim(training$means), c(classes, length(fit$design$term))),
-    are_finite(training$effects, length(fit$design$term)), are_finite(training$totals, classes),
-    is.null(training$ranges) ||
-      are_finite(training$ranges[, active, drop = FALSE], c(2, length(active)))
-  )
-}
-
-# Only explanations read the profile and the subgroups, so prediction does not pay for their checks.
-is_sound_profile <- function(profile) {
-  numbers <- profile$numbers
-  all(
-    is.null(numbers) || (is.double(numbers) && identical(rownames(numbers), profile_fields)),
-    vapply(profile$choices, function(one) {
-      is.atomic(one$values) && rlang::is_bool(one$ordered) && length(one$typical) == 1
-    }, TRUE)
-  )
-}
-
-is_sound_subgroups <- function(record, fit) {
-  count <- length(fit$model$class)
-  size <- length(record$variable)
-  has_shape <- function(values) is.double(values) && identical(dim(values), c(count + 1L, size))
-  all(
-    are_counts(record$rows, count), are_finite(record$weight, count + 1),
-    are_finite(record[["cases"]] %||% numeric(count), count),
-    record$weight >= 0, record$variable %in% described_by(fit$design),
-    is.character(record$level), is.list(record$shapes),
-    lengths(record[c("level", "spread", "ranges")]) == size * c(1, 1, 2),
-    vapply(record[c("mean", "missing", "lower", "median", "upper")], has_shape, TRUE)
-  )
-}
-
-is_sound_privileged <- function(record, fit) {
-  is.null(record) || all(
-    are_texts(record$terms), length(record$terms) > 0, are_counts(record$rows),
-    vapply(record[c("asked", "transfer")], is_one_of, TRUE, names(components$transfer)),
-    is_one_of(record$use, c("none", "extended", "basis", "start", "targets")),
-    are_counts(record$unlabelled), are_finite(record$evidence %||% 0),
-    record$use != "targets" || are_finite(record$weight),
-    !is_chosen(list(name = record$asked)) || all(
-      is.data.frame(record$choice), are_texts(record$choice$transfer),
-      is_one_of(record$chosen, record$choice$transfer),
-      vapply(.subset(record$choice, c("cost", "gain", "se")), is.double, TRUE),
-      record$transfer == "none" || !anyNA(record$choice$gain),
-      lengths(record$choice) == nrow(record$choice)
-    )
-  )
-}
-
-is_sound_size <- function(size, fit) {
-  table <- size$table
-  is.null(size) || identical(size$outcome, "untested") || all(
-    is_one_of(size$outcome, c("chosen", "no signal")), are_counts(size$held), is.data.frame(table),
-    vapply(table[c("prototypes", "loss")], are_finite, TRUE, nrow(table)), is.double(table$se),
-    is.character(table$metrics), sum(table$chosen) == 1, lengths(table) == nrow(table)
+    are_counts(training$rows), are_counts(training$counts, length(fit$response$levels)),
+    are_finite(training$effects, columns), is.double(training$ranges), !anyNA(training$ranges),
+    identical(dim(training$ranges), c(2L, columns))
   )
 }
 
 soundness <- list(
   response = is_sound_response, spec = is_sound_spec, design = is_sound_design,
   scaler = is_sound_scaler, model = is_sound_model, resume = is_sound_resume,
-  link = function(link, fit) head_of(fit)$is_sound(fit), training = is_sound_training,
-  carried = function(carried, fit) is.list(carried %||% list()),
-  weighting = function(weighting, fit) is_one_of(weighting %||% "counts", c("counts", "sampling")),
-  privileged = is_sound_privileged, size = is_sound_size
+  link = function(link, fit) head_of(fit)$is_sound(fit), training = is_sound_training
 )

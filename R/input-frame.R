@@ -18,13 +18,13 @@ as_frame <- function(data, name) {
     return(matrix_as_frame(data))
   }
   if (is.data.frame(data)) {
-    return(new_frame(without_declared_missing(as.list(data)), nrow(data)))
+    return(new_frame(tidied_columns(as.list(data)), nrow(data)))
   }
   heights <- if (is.list(data) && rlang::is_named(data)) unique(vapply(data, NROW, 1))
   if (length(heights) != 1) {
     refuse_argument(name, "a data frame or a matrix", data)
   }
-  new_frame(without_declared_missing(data), NROW(data[[1]]))
+  new_frame(tidied_columns(data), NROW(data[[1]]))
 }
 
 matrix_as_frame <- function(data) {
@@ -32,9 +32,11 @@ matrix_as_frame <- function(data) {
   if (is.double(data) || isS4(data)) data else frame_with(data, list())
 }
 
-without_declared_missing <- function(columns) {
-  wrapped <- vapply(columns, is.object, TRUE)
-  replace(columns, wrapped, lapply(columns[wrapped], without_missing_codes))
+# Declared missing codes become NA, and a matrix of one column a vector.
+tidied_columns <- function(columns) {
+  wrapped <- vapply(columns, is.object, TRUE) | vapply(columns, is.array, TRUE)
+  tidied <- lapply(lapply(columns[wrapped], without_missing_codes), without_spare_dimensions)
+  replace(columns, wrapped, tidied)
 }
 
 new_frame <- function(columns, rows) {
@@ -46,10 +48,11 @@ new_frame <- function(columns, rows) {
 
 # Columns without a name are called as as.data.frame() would call them.
 frame_names <- function(data) {
-  names <- if (is_matrix_frame(data)) colnames(data) %||% character(ncol(data)) else names(data)
-  blank <- which(is.na(names) | !nzchar(names))
-  replace(names, blank, paste0("V", blank))
+  blank <- nameless_columns(data)
+  replace(colnames(data), blank, paste0("V", blank))
 }
+
+nameless_columns <- function(data) which((colnames(data) %||% character(ncol(data))) %in% c("", NA))
 
 # A named list of the columns that have these names.
 frame_columns <- function(data, names) {
@@ -64,10 +67,13 @@ frame_columns <- function(data, names) {
   stats::setNames(columns, names)
 }
 
-# Unless haven is loaded, `[` would drop a column's labels.
+# Unless haven is loaded, `[` would drop a column's labels. Matrix's `[` takes no NA.
 take_rows <- function(x, rows) {
   if (is_labelled(x)) {
     return(structure(.subset(x, rows), labels = attr(x, "labels", TRUE), class = class(x)))
+  }
+  if (isS4(x) && anyNA(rows)) {
+    return(x[replace(rows, is.na(rows), 1), , drop = FALSE] * ifelse(is.na(rows), NA, 1))
   }
   if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
 }

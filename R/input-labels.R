@@ -16,18 +16,31 @@ label_set <- function(values, name) {
     )
   }
   labels <- labels[!is_blank(labels)]
-  if (is.factor(values)) labels else labels[order(utf8_bytes(labels), method = "radix")]
-}
-
-utf8_bytes <- function(labels) {
-  latin <- Encoding(labels) == "latin1"
-  labels[latin] <- enc2utf8(labels[latin])
-  Encoding(labels) <- "bytes"
-  labels
+  if (is.factor(values)) labels else labels[order(enc2utf8(labels), method = "radix")]
 }
 
 match_labels <- function(values, labels) {
-  if (is.factor(values)) match(levels(values), labels)[values] else match(values, labels)
+  if (is.factor(values)) {
+    return(match_labels(levels(values), labels)[values])
+  }
+  at <- match(values, labels)
+  unknown <- which(is.na(at) & !is.na(values))
+  if (length(unknown)) at[unknown] <- match(written_out(values[unknown]), written_out(labels))
+  at
+}
+
+# as.character() would write 100000 as "1e+05".
+as_labels <- function(values) {
+  if (!is.numeric(values)) {
+    return(as.character(values))
+  }
+  replace(sprintf("%.15g", as.double(values) + 0), is.na(values), NA)
+}
+
+# R writes the double 100000 as "1e+05", and the integer in full.
+written_out <- function(labels) {
+  short <- grep("^-?[0-9](\\.[0-9]+)?e\\+[0-9]{2}$", labels, useBytes = TRUE)
+  replace(labels, short, as_labels(as.numeric(labels[short])))
 }
 
 # The same for labels that a reader would take for one.
@@ -70,7 +83,7 @@ known_scales <- list(
 # Warns if the levels are in alphabetical order, and their own meaning gives another.
 warn_alphabetical <- function(labels, name) {
   keys <- tolower(gsub("[_.]", " ", trimws(labels)))
-  byte_order <- order(utf8_bytes(labels), method = "radix")
+  byte_order <- order(enc2utf8(labels), method = "radix")
   if (length(labels) < 3 || (is.unsorted(labels) && is.unsorted(byte_order))) {
     return()
   }
@@ -104,13 +117,8 @@ check_text <- function(values, labels, name) {
   if (length(labels) <= 10) {
     return()
   }
-  if (mean(grepl("^ *[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}([ T]|$)", labels)) > 0.8) {
-    abort(
-      "column", ticked(name), " holds dates as text, such as ", quoted(labels[1]),
-      ". Convert it with `as.Date()`, or leave it out with ", removal(name), "."
-    )
-  }
-  check_text_numbers(labels, name)
+  pattern <- "^[^[:alnum:]]*[0-9][^[:alpha:]]*([eE][-+]?[0-9]+| ?[[:alpha:]/]{1,6})? *$"
+  if (mean(grepl(pattern, labels)) > 0.5) refuse_unread_numbers(labels, name, "text")
   if (is_identifier(match(values, labels))) {
     abort(
       "column", ticked(name), " has a different text in nearly every row, such as ",
@@ -119,18 +127,35 @@ check_text <- function(values, labels, name) {
   }
 }
 
-check_text_numbers <- function(labels, name) {
-  pattern <- "^[^[:alnum:]]*[0-9][^[:alpha:]]*([eE][-+]?[0-9]+| ?[[:alpha:]/]{1,6})? *$"
-  if (mean(grepl(pattern, labels)) > 0.5) {
-    odd <- labels[is.na(suppressWarnings(as.numeric(labels)))]
-    abort(
-      "column", ticked(name), " holds numbers read as text, with values such as ",
-      quoted(utils::head(if (length(odd)) odd else labels, 3)), ". ",
-      if (!length(odd)) "A row of units or notes in the file would cause this. ",
-      "Read the file with the right `dec` or `na.strings`, or convert it with `as.numeric()`. Use ",
-      "`factor()` for categories, or ", removal(name), " for an identifier."
+# For a column of the whole table. Whole numbers in a factor are codes, unless one label among them
+# kept the column from being read as numbers.
+check_categories <- function(values, name) {
+  labels <- label_set(values, name)
+  is_number <- grepl("^ *[<>]?=? *[-+]?[0-9][0-9 ,.]*([eE][-+]?[0-9]+| ?%)? *$", labels)
+  is_code <- grepl("^ *-?[0-9]+ *$", written_out(labels))
+  are_codes <- all(is_code == is_number) && sum(!is_code) != 1
+  if (length(labels) > 10 && mean(is_number) > 0.5 && !are_codes && !is.ordered(values)) {
+    refuse_unread_numbers(labels, name, "a factor")
+  }
+  if (is.character(values) && length(labels) > limits$text_categories) {
+    warn(
+      "column", ticked(name), " is text, and became ", length(labels), " categories, such as ",
+      quoted(labels[1:2]), ". Convert dates with `as.Date()`. If these are categories, make the ",
+      "column a factor."
     )
   }
+}
+
+refuse_unread_numbers <- function(labels, name, type) {
+  odd <- labels[is.na(suppressWarnings(as.numeric(labels)))]
+  abort(
+    "column", ticked(name), " holds numbers read as ", type, ", with values such as ",
+    quoted(utils::head(if (length(odd)) odd else labels, 3)), ". ",
+    if (!length(odd)) "A row of units or notes in the file would cause this. ",
+    "Read the file with the right `dec` or `na.strings`, or convert the text with `as.numeric()` ",
+    "or `as.Date()`. In the formula, use `factor()` for categories, or ", removal(name),
+    " for an identifier."
+  )
 }
 
 check_class_count <- function(count, name) {

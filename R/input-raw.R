@@ -148,5 +148,5 @@ with_outside_columns <- function(data, side) {
   }
   found <- mget(absent, side$env, ifnotfound = list(NULL), inherits = TRUE)
   found <- Filter(function(value) is.atomic(value) && NROW(value) == nrow(data), found)
-  if (length(found)) frame_with(data, without_declared_missing(found)) else data
+  if (length(found)) frame_with(data, tidied_columns(found)) else data
 }

@@ -10,7 +10,7 @@ evaluate_response <- function(expr, data, env, name = variable_name(expr)) {
   inside <- if (!is.null(data)) frame_columns(data, intersect(all.vars(expr), columns))
   labelled <- Filter(is_labelled, mget(outside, env, ifnotfound = NA, inherits = TRUE))
   tryCatch(
-    eval_frozen(expr, c(inside, without_declared_missing(labelled)), env),
+    eval_frozen(expr, c(inside, tidied_columns(labelled)), env),
     error = function(error) {
       abort("response", "The response ", ticked(name), " failed: ", conditionMessage(error))
     }
@@ -72,14 +72,6 @@ number_classes <- function(y, name) {
   check_whole_classes(values, name)
   check_class_count(length(values), name)
   new_factor(match(y, values), as_labels(values))
-}
-
-# as.character() would write 100000 as "1e+05".
-as_labels <- function(values) {
-  if (!is.numeric(values)) {
-    return(as.character(values))
-  }
-  replace(sprintf("%.15g", as.double(values) + 0), is.na(values), NA)
 }
 
 label_classes <- function(y, name) {

@@ -109,7 +109,11 @@ passes_na_action <- function(raw, na_action) {
   if (is_sparse_matrix(raw$frame)) {
     used <- intersect(used, frame_names(raw$frame)[incomplete_sparse_columns(raw$frame)])
   }
-  frame <- new_frame(c(frame_columns(raw$frame, used), list(.y = raw$y)), length(raw$y))
+  # R's actions cannot look into a sparse column, whose sums are missing where it is.
+  columns <- lapply(frame_columns(raw$frame, used), function(values) {
+    if (isS4(values)) Matrix::rowSums(abs(values)) else values
+  })
+  frame <- new_frame(c(columns, list(.y = raw$y)), length(raw$y))
   kept <- tryCatch(action(frame), error = function(error) {
     incomplete <- c(used, raw$response)[vapply(frame, anyNA, TRUE)]
     where <- if (length(incomplete)) paste0(" Values are missing in ", ticked(incomplete), ".")

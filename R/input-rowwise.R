@@ -22,9 +22,17 @@ attempt_call <- function(call, inputs, env, whole = TRUE) {
 }
 
 evaluate_call <- function(call, name, inputs, env) {
-  values <- tryCatch(attempt_call(call, inputs, env), error = function(error) {
-    abort("column", "The term ", ticked(name), " failed: ", conditionMessage(error))
-  })
+  # As one of ours, a warning names its term, and stays inside a fold.
+  pass_on <- function(warning) {
+    warn("column", "The term ", ticked(name), " gave a warning: ", conditionMessage(warning))
+    invokeRestart("muffleWarning")
+  }
+  values <- withCallingHandlers(
+    tryCatch(attempt_call(call, inputs, env), error = function(error) {
+      abort("column", "The term ", ticked(name), " failed: ", conditionMessage(error))
+    }),
+    warning = pass_on
+  )
   if (NROW(values) != nrow(inputs)) refuse_outside_term(name)
   values
 }

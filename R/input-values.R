@@ -35,18 +35,16 @@ plain_values <- function(values) {
   if (inherits(values, "AsIs")) class(values) <- setdiff(class(values), "AsIs")
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
   if (inherits(values, "Matrix")) values <- plain_matrix(values)
-  if (inherits(values, "integer64")) values <- integer64_values(values)
-  values
+  if (inherits(values, "integer64")) values <- bit64::as.double.integer64(values)
+  without_spare_dimensions(values)
 }
 
-# Read from the bits, since without bit64 loaded they would pass for tiny doubles.
-integer64_values <- function(values) {
-  bytes <- writeBin(as.vector(unclass(values)), raw(), endian = "little")
-  words <- readBin(bytes, "integer", 4 * length(values), 2, signed = FALSE, endian = "little")
-  words <- matrix(words, 4)
-  missing <- words[4, ] == 32768 & colSums(words) == 32768
-  high <- (words[4, ] - 65536 * (words[4, ] >= 32768)) * 65536 + words[3, ]
-  replace(high * 2^32 + words[2, ] * 65536 + words[1, ], missing, NA)
+# scale() leaves a column as a matrix, and tapply() as an array.
+without_spare_dimensions <- function(values) {
+  if (is.array(values) && is.atomic(values) && all(dim(values)[-1] == 1)) {
+    attributes(values)[c("dim", "dimnames", "scaled:center", "scaled:scale")] <- NULL
+  }
+  values
 }
 
 is_plain_number <- function(values) {

@@ -183,7 +183,7 @@ map_notes <- function(fit, arrows) {
 }
 
 plot_held_map <- function(result) {
-  places <- result[["map"]] %||% abort("argument", "This resampling has no map. Run it again.")
+  places <- saved_field(result, "map")
   held <- result$predictions
   shown <- which(!duplicated(held$row))
   shown <- shown[spread_over(length(shown), limits$plotted_rows)]

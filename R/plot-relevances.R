@@ -10,9 +10,7 @@ plot_fit_relevances <- function(fit, n, by, of) {
 }
 
 plot_held_relevances <- function(result, n, by) {
-  shares <- result[["effects_by_split"]] %||% abort(
-    "argument", "An earlier version saved this resampling without its ranking. Run it again."
-  )
+  shares <- saved_field(result, "effects_by_split")
   names <- switch(by %||% "ranked", ranked = result$ranked_names, term = result$terms)
   table <- relevance_spread(t(rowsum(t(shares), names %||% colnames(shares), reorder = FALSE)))
   plot_relevances(table, if (is.null(n)) wavelengths(table$column), n)

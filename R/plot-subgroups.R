@@ -9,9 +9,6 @@ plot_prototypes <- function(fit, data, n) {
   if (!is.null(at) && (has_band(fit) || is_smooth(fit$scaler$center[active]))) {
     return(plot_spectra(fit, points[, active, drop = FALSE], at, record))
   }
-  if (is.null(record)) {
-    return(plot_bare_prototypes(fit, points, ranked_columns(fit, n %||% 6)))
-  }
   plot_subgroups(record, n, points)
 }
 
@@ -104,21 +101,6 @@ trait_title <- function(trait) {
 }
 
 panel_titles <- function(places, titles) factor(places, seq_along(titles), make.unique(titles))
-
-# For a fit that was saved without its subgroups.
-plot_bare_prototypes <- function(fit, points, columns) {
-  values <- points[, columns, drop = FALSE]
-  cells <- data.frame(
-    panel = panel_titles(c(col(values)), colnames(values)), set = c(row(values)),
-    class = prototype_classes(fit), value = c(values)
-  )
-  subgroup_canvas(cells, shortened(rownames(points), 24), fit$response$name) +
-    ggplot2::geom_point(shape = 5, size = 2.4) +
-    caption(
-      "Prototypes may exaggerate how the classes differ. Give `data` to see their rows.",
-      ranking_note(length(columns), varying_columns(fit))
-    )
-}
 
 plot_spectra <- function(fit, points, at, record) {
   y <- prototype_classes(fit)

@@ -61,10 +61,10 @@ core_options <- function(context, training, start) {
   pace <- if ("metric_pace" %in% spec$solver$honours) setting("metric_pace")
   pace <- (pace %||% 1) * (default_of("metric_stride", context) %||% 1)
   steps <- search_steps(context$variances, pace, spec$rule$learns_size)
-  if (start$held) steps$prototype_steps <- 0 * steps$prototype_steps
+  if (start$fixed) steps$prototype_steps <- 0 * steps$prototype_steps
   c(
     list(
-      curve_step = as.double(!start$held),
+      curve_step = as.double(!start$fixed),
       rule = rule_options(spec$rule, context, setting, nlevels(training$y)),
       solver = spec$solver$name,
       epochs = setting("epochs"),

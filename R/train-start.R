@@ -9,11 +9,11 @@
 #' @param curves,offsets As in `new_model()`; `NULL` offsets for the method's own start.
 #' @param shape `NULL`, or the list from `table_shape()` that the defaults followed before.
 #' @param absent A number: the weight of the earlier rows for which the anchor now speaks.
-#' @param held A flag: do the prototypes and the curves stay as they start?
+#' @param fixed A flag: do the prototypes and the curves stay as they start?
 #' @noRd
 new_start <- function(prototypes, class, omega = NULL, form = NULL, anchor = NULL, frozen = FALSE,
                       gaussian_variance = NULL, curves = NULL, offsets = NULL, shape = NULL,
-                      absent = 0, held = FALSE) {
+                      absent = 0, fixed = FALSE) {
   as.list(environment())
 }
 
@@ -83,7 +83,7 @@ continued_start <- function(fit, spec, weight) {
     model$offsets <- model$offsets + log_class_weights(model$class_weights, model$class)
   }
   gone <- max(0, 1 - weight / fit$resume$weight)
-  anchor <- fit$resume$anchor %||% recovered_anchor(fit)
+  anchor <- fit$resume$anchor
   towards <- function(old, new) if (length(old)) old + gone * (new - old)
   anchor <- Map(towards, anchor, anchor_at(model)[names(anchor)])
   # A transferred metric stays: it was fixed, or is a matrix that a diagonal method cannot train.
@@ -91,25 +91,6 @@ continued_start <- function(fit, spec, weight) {
   new_start(
     model$prototypes, model$class, model$omega, model$form, anchor, frozen,
     fit$resume$gaussian_variance, model$curves, model$offsets, fit$resume$shape,
-    absent = gone * fit$resume$weight, held = method_of(spec)$sizes_itself
+    absent = gone * fit$resume$weight, fixed = method_of(spec)$sizes_itself
   )
-}
-
-# A fit saved in format 1 has no anchor. A default start can be found again: the class means, and
-# the Euclidean metric in the rotation nearest to the fit's. Otherwise the fit is its own anchor.
-recovered_anchor <- function(fit) {
-  anchor <- anchor_at(fit$model)
-  if (!is.null(fit$call$start) || (fit$privileged$use %||% "none") != "none") {
-    return(anchor)
-  }
-  class <- fit$model$class
-  means <- c(as_table(fit$training$means[class, , drop = FALSE]), has_missing = FALSE)
-  if (!anyDuplicated(class)) anchor$prototypes <- t(core_matrix(standardise(means, fit$scaler)))
-  metric <- metric_of(fit$model)
-  anchor$omega <- if (metric$full) {
-    unit_trace(do.call(tcrossprod, unname(svd(anchor$omega)[c("u", "v")])))
-  } else {
-    metric$start(list(x = as_table(t(anchor$prototypes))), fit$spec)
-  }
-  anchor
 }

@@ -101,8 +101,8 @@ typical row, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \c
 A \code{learner} runs any model on the same splits, so that \code{\link[=lvq_compare]{lvq_compare()}} can test it against an
 LVQ model. It gets two data frames. \code{train} has a split's training rows, with all their columns.
 \code{test} has its test rows, without the response and the privileged columns. With \code{x} and \code{y}, the
-response is called \code{y}. It must return a matrix of probabilities, with one row for each test row
-and one column for each class, named by the class.
+response is called \code{y}, or \code{.y} if a predictor has that name. It must return a matrix of
+probabilities, with one row for each test row and one column for each class, named by the class.
 
 The predicted class is the most probable one, or the median of ordered classes. The measures use
 the \code{weights}, but the learner must apply them itself, from a column. If it fails in one split,

@@ -12,7 +12,7 @@ needed=(r-base r-{rcpp,rcppeigen,cli,utf8,codetools,rlang,generics,ggplot2,testt
 suggested=(
   r-{withr,callr,parsnip,dials,recipes,workflows,tune,rsample,mlr3,mlr3pipelines,caret,e1071,future}
   r-{class,mass,matrix,survival,modeldata,haven,data.table,tibble,proc,quadprog,vip,dalex}
-  r-{jsonlite,dbi,rsqlite,arrow,duckdb,dbplyr,mirai,survey,ordinal}
+  r-{jsonlite,dbi,rsqlite,arrow,duckdb,dbplyr,mirai,survey,ordinal,bit64}
   r-{butcher,readr,httr,yaml,rappdirs,whisker} # for vetiver, which conda-forge lacks
 )
 documenting=(pandoc qpdf r-{knitr,rmarkdown})

@@ -32,12 +32,12 @@ test_that("a workflow takes case weights, and predicts without its privileged co
   set.seed(3)
   data <- taught(90, 4, ordered = TRUE)
   counts <- rep(1:3, 30)
-  direct <- lvq(y ~ . | p, data, weights = counts, transfer = "fusion", control = as_counts)
+  direct <- gmlvq(y ~ . | p, data, weights = counts, transfer = "fusion", control = as_counts)
   data$count <- parsnip::frequency_weights(counts)
   workflow <- workflows::workflow(
     step_privileged(recipes::recipe(y ~ ., data), p) |>
       recipes::step_normalize(recipes::all_numeric_predictors()),
-    parsnip::set_engine(lvq_model(), "lvq", privileged = "p", transfer = "fusion")
+    parsnip::set_engine(lvq_model(method = "gmlvq"), "lvq", privileged = "p", transfer = "fusion")
   )
   fitted <- parsnip::fit(workflows::add_case_weights(workflow, count), data)
   expect_equal(

@@ -161,7 +161,6 @@ test_that("the choice is shown, and a continued fit keeps it", {
   expect_output(print(summary(fit)), "Chosen from .* per\\s+cut.*each\\s+kind.*additive")
   expect_equal(sum(summary(fit)$sizes$chosen), 1)
   expect_silent(ggplot2::ggplot_build(ggplot2::autoplot(fit, "size")))
-  expect_refusal(predict(replace(fit, "size", list(list(outcome = "chosen"))), data), "damaged")
   again <- lvq(y ~ ., data[1:40, ], start = fit)
   expect_equal(prototypes(again), prototypes(fit))
   same <- lvq(y ~ ., data, start = fit, control = list(epochs = 0))

@@ -31,10 +31,9 @@ test_that("number-like columns count as their numbers", {
   expect_same_fit(gmlvq(y ~ ., days), hours, clean, data)
 })
 
-test_that("64-bit integers are read from their bits", {
-  words <- c(5L, 0L, -2L, -1L, 0L, 1L, 0L, NA)
-  bits <- readBin(writeBin(words, raw(), endian = "little"), "double", 4, endian = "little")
-  expect_equal(plain_values(structure(bits, class = "integer64")), c(5, -2, 2^32, NA))
+test_that("64-bit integers are read as numbers", {
+  skip_if_not_installed("bit64")
+  expect_equal(plain_values(bit64::as.integer64(c(5, -2, 2^32, NA))), c(5, -2, 2^32, NA))
 })
 
 test_that("labelled columns count as their codes, and declared missing values as missing", {

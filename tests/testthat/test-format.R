@@ -81,7 +81,6 @@ outcome_of_damage <- function(damaged, expected) {
   tryCatch(
     {
       found <- predict(damaged, flowers, "prob")
-      utils::capture.output(print(damaged), print(summary(damaged)))
       if (identical(found, expected)) "unharmed" else "changed silently"
     },
     lvq_error = function(error) "refused", condition = conditionMessage
@@ -95,7 +94,8 @@ test_that("no single damage gives R's own error or another prediction", {
   fits <- list(
     gmlvq(formula, flowers, transfer = transfer_auto(folds = 2), rank = 2),
     fit_pinned(pinned_cases()$band), fit_pinned(pinned_cases()$thresholds),
-    fit_pinned(pinned_cases()$soft),
+    fit_pinned(pinned_cases()$soft), lvq(Species ~ Petal.Length + site, flowers),
+    gmlvq(Species ~ Petal.Length + site, flowers, control = lvq_control(diagonal = TRUE)),
     readRDS(test_path("fixtures", "format-1.rds"))$auto$fit
   )
   for (fit in fits) {

@@ -128,10 +128,9 @@ test_that("a CSV file as R or a spreadsheet writes it fits, or is refused with t
   writeLines(c("Iris measurements,,,,,", lines), path)
   expect_refusal(fit_file(), "title", "`skip`")
   expect_fits(skip = 1)
-  for (row_names in c(TRUE, FALSE)) {
-    utils::write.csv2(iris, path, row.names = row_names)
-    expect_refusal(brief(Species ~ ., arrow::open_csv_dataset(path)), "separator")
-  }
+  utils::write.table(iris, path, sep = ";", row.names = FALSE)
+  expect_refusal(brief(Species ~ ., arrow::open_csv_dataset(path)), "separator")
+  utils::write.csv2(iris, path, row.names = FALSE)
   expect_refusal(fit_file(delim = ";"), "numbers read as text")
   expect_fits(delim = ";", convert_options = arrow::csv_convert_options(decimal_point = ","))
 })

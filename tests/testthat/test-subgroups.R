@@ -86,7 +86,7 @@ test_that("matrices, earlier fits and edits all give a right answer or a clear e
   expect_refusal(subgroups(old, iris[1:4]), "Species")
   expect_equal(subgroups(old, iris)$.rows, c(50, 50, 50))
   withr::local_pdf(NULL)
-  expect_silent(plot(old, "prototypes"))
+  expect_silent(plot(old, "prototypes", iris))
   expect_identical(class(found[1, ]), "data.frame")
   found$.rows <- 0
   expect_refusal(tidy(found), "edited")

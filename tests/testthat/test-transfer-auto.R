@@ -5,7 +5,8 @@ test_that("auto takes a transfer that clearly gains, and shows its table", {
   table <- summary(fit)$transfers
   chosen <- table[table$transfer == fit$privileged$chosen, ]
   expect_gt(chosen$gain, chosen$se)
-  expect_equal(table$gain, table$cost[1] - table$cost)
+  new <- taught(2000, 20)
+  expect_lt(error_rate(fit, new), error_rate(gmlvq(y ~ . - p, data), new))
   expect_output(print(fit), "Cross-validation chose")
   expect_output(print(summary(fit)), "regression")
 })
