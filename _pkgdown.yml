@@ -9,7 +9,7 @@ reference:
   - title: Use and read a fit
     contents: [predict.lvq, subgroups, prototypes, relevances, lvq_effects, summary.lvq, plot.lvq, lvq-methods]
   - title: Explain and hand over
-    contents: [lvq_importance, lvq_select, counterfactuals, exemplars, lvq_export, lvq_sql]
+    contents: [lvq_importance, lvq_select, counterfactuals, exemplars, lvq_export, lvq_sql, lvq_drift]
   - title: Privileged information
     contents: [transfer_auto, privileged_metric, lvq_gain, lvq_learning_curve]
   - title: Judge and tune

@@ -76,6 +76,7 @@ mlr3_parameters <- function() {
     sparsity = paradox::p_dbl(0, tags = "train"),
     flag_missing = paradox::p_lgl(tags = "train"),
     interactions = paradox::p_lgl(default = TRUE, tags = "train"),
+    monotone = paradox::p_uty(default = NULL, tags = "train"),
     exclude = paradox::p_uty(tags = "train"),
     control = paradox::p_uty(tags = "train"),
     threads = paradox::p_int(1, tags = c("train", "threads"))

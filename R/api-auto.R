@@ -45,6 +45,16 @@
 #' slightly optimistic, because the choice was made on them. For a fair estimate use
 #' [lvq_resample()], which repeats the choice in every split.
 #'
+#' @section Monotone predictors:
+#' With `monotone = c(arrears = 1, income = -1)`, the probability of the second class never falls as
+#' `arrears` rises, and never rises with `income`. That holds for every row, whatever its other
+#' values, and beyond the training range. With ordered classes it holds for the probability of each
+#' level or a higher one. A predictor may be a number, an ordered factor or a logical, and no other
+#' term may read it. Its missing values have a point of their own, which may lie anywhere.
+#'
+#' Such a predictor adds one curve to the log odds, and interacts with nothing. The others may still
+#' interact. The model always has shapes, and has subgroups only if you give `prototypes`.
+#'
 #' @section The cross-validation:
 #' The rows are dealt into fifths. Each is held out in turn under 1,000 rows, three of them under
 #' 5,000, and one above that. A table with few groups, or few rows outside its largest class, counts

@@ -29,6 +29,8 @@
 #' @param start `NULL`, a data frame of first prototypes, or a [fit to continue][named_methods].
 #' @param control A list from [lvq_control()].
 #' @param interactions A flag. `FALSE` asks for the [additive form][auto]: one curve a predictor.
+#' @param monotone `NULL`, or a named numeric vector such as `c(arrears = 1, income = -1)`: the
+#'   predictors along which the risk [may only rise, or only fall][auto].
 #' @param ... Must be empty.
 #'
 #' @section Weights:
@@ -57,8 +59,9 @@
 #' * the names of the columns, the classes and the levels of each factor that is a predictor. A
 #'   factor with a different level in nearly every row is an identifier, and is refused;
 #' * for each predictor, its mean, spread, least and greatest value and some quantiles, or the
-#'   shares of its levels. A least value or a median is somebody's value, but of one column alone;
-#' * the same summaries for each class and [subgroup][subgroups] of five rows or more.
+#'   shares of its values. A least value or a median is somebody's value, but of one column alone;
+#' * the same summaries for each class and [subgroup][subgroups] of five rows or more, and for the
+#'   model's predictions.
 #'
 #' A text that is only the input of a term, as `name` is of `grepl("Dr", name)`, is not kept: the
 #' fit describes the computed term. Nothing is kept of privileged columns but their names and
@@ -90,7 +93,7 @@ lvq <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged
                 method = "auto", prototypes = NULL, rank = NULL, band = NULL, penalty = NULL,
                 ordinal = NULL, transfer = "auto", class_weights = NULL, scale = NULL,
                 curves = NULL, sparsity = NULL, flag_missing = NULL, exclude = NULL,
-                start = NULL, control = lvq_control(), interactions = TRUE) {
+                start = NULL, control = lvq_control(), interactions = TRUE, monotone = NULL) {
   check_no_dots(..., .others = names(formals()))
   call <- match.call()
   arguments <- mget(intersect(model_arguments, names(call)))

@@ -4,7 +4,7 @@
 #' @param newdata A data frame or matrix. Columns are matched by name, and others are ignored. A
 #'   matrix without names is matched by position. Privileged columns, and predictors that the model
 #'   does not use, are never needed. A table in [chunks][lvq_chunks] is predicted one chunk at a
-#'   time.
+#'   time. A new level of a factor with more than 20 counts as typical, with a warning.
 #' @param type A string: what to return. See Value.
 #' @param decision `NULL`, a string, or a rule from [lvq_decision()]. The string says which class is
 #'   predicted: that of the `"nearest"` prototype, the most probable one (`"mode"`), or the
@@ -16,7 +16,7 @@
 #' @param axis For `type = "score"`, two classes as a character vector, or two row numbers of
 #'   [prototypes()]. A class with several prototypes stands for their mean. By default the first and
 #'   the last class. For `"contributions"`, give two to explain why the second is preferred to the
-#'   first, or one to explain why the best class is preferred to it.
+#'   first, or one to compare the best of the other classes with it.
 #' @param ... Must be empty.
 #'
 #' @details A local model has no single metric, so `"projection"` and `"score"` use the mean of its
@@ -36,19 +36,25 @@
 #' give no such warning.
 #'
 #' @section Contributions:
-#' Contributions explain why a row's best class, the attribute `"winner"`, is ahead of the next, the
-#' `"rival"`. The attribute `"lead"` says how far ahead it is, and `"baseline"` how far it would be
-#' for a row of training means. The difference between those two is divided among the terms, so a
-#' positive contribution speaks for the winner.
+#' Contributions explain why a row has its class, the attribute `"winner"`, and not the best of the
+#' others, the `"rival"`. The attribute `"lead"` says how far ahead the winner is, and `"baseline"`
+#' how far it is on average over the training rows. The terms' contributions add up exactly to the
+#' difference, so a positive one speaks for the winner. A `decision` says which class is explained.
+#' Under a low threshold, the lead of that class can be negative.
 #'
-#' The lead is the difference between the two nearest prototypes' squared distances, and the
-#' contributions are its exact Shapley values. Under the likelihood rule, which `"auto"` uses, the
-#' lead is the log odds of the two most probable classes, and the contributions are integrated along
-#' the line from the mean row. With ordered classes, the predicted median need not be one of those
-#' two, so name it in `axis` to explain it.
+#' Under `"auto"`, the lead is in log odds. In an additive model, a contribution is the height of
+#' the term's curve. Where predictors interact, they share what they do together, much as Shapley
+#' values would. A missing value has a contribution of its own under [shapes][auto], and otherwise
+#' contributes as it was imputed.
 #'
-#' Under [shapes][auto], the baseline is at the mean of the training rows' points, and a missing
-#' value has a contribution of its own. Otherwise it contributes as it was imputed.
+#' `tidy()` turns them into reason codes: a data frame with a line for each `row` and `term`. It has
+#' the explained `class`, its `rival`, the term's `value` as text, its `contribution`, and its
+#' `rank`, which is 1 for the term that speaks most for that class.
+#'
+#' For a named method, the baseline is the lead at the row of training means, and the winner is the
+#' class that scores best unless you give a `decision`. So it is for an `"auto"` fit from version
+#' 0.3.0 or earlier. The baseline between two single prototypes is at the mean too. Under the margin
+#' rules, the lead is the difference between the two nearest prototypes' squared distances.
 #'
 #' @return One element or row for each row of `newdata`, in order. A row without any value gets
 #'   `NA`.
@@ -74,14 +80,16 @@
 #' predict(fit, flowers, min_margin = 0.5)
 #' predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
 #' predict(fit, iris[71, ], type = "contributions")
+#' tidy(predict(fit, flowers, type = "contributions"))
 #' @export
 predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
                         min_margin = NULL, max_distance = NULL, axis = NULL) {
   check_no_dots(..., .others = names(formals()))
   fit <- as_fit(object)
-  if (identical(type, "class")) decision <- decision_for(object, decision)
+  is_decided <- identical(type, "class") || (identical(type, "contributions") && is.null(axis))
+  if (is_decided) decision <- decision_for(object, decision)
   decision <- read_decision(decision, response_of(fit))
-  check_prediction(fit, type, decision, axis)
+  check_prediction(fit, type, decision, axis, is_decided)
   if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")
   if (is_source(newdata)) {
     return(joined_predictions(map_new_chunks(newdata, fit, function(rows) {
@@ -100,17 +108,19 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
     margin = predict_margin(fit, rows$x),
     projection = project(fit$model, rows$x),
     score = predict_score(fit, rows$x, axis),
-    contributions = predict_contributions(fit, rows$x, axis)
+    contributions = predict_contributions(
+      fit, rows$x, axis, if (is_decided) explained_decision(fit, decision)
+    )
   )
   remark_on_prediction(fit, rows, type, decision)
   result <- without_rows(
     result, c(rows$blank, rejected_rows(fit, rows$x, min_margin, max_distance))
   )
-  is_one_row <- type == "contributions" && nrow(result) == 1 && !anyNA(result)
-  if (is_one_row) with_story(result, fit, rows) else result
+  if (type == "contributions") new_contributions(result, fit, rows, decision) else result
 }
 
 remark_on_prediction <- function(fit, rows, type, decision) {
+  if (rows$table$has_missing) warn_lost_columns(fit, rows$frame)
   if (type %in% c("prob", "cumulative") || reads_probabilities(decision)) {
     warn_far_rows(fit, rows$table)
   }
@@ -127,12 +137,14 @@ predict_decision <- function(fit, x, decision) {
   }
 }
 
-check_prediction <- function(fit, type, decision, axis) {
+check_prediction <- function(fit, type, decision, axis, is_decided) {
   check_choice(type, "type", c(
     "class", "prob", "cumulative", "distance", "margin", "projection", "score", "contributions"
   ))
-  if (reads_probabilities(decision) && type != "class") {
-    abort("argument", "`decision` is only for `type = \"class\"`.")
+  if (reads_probabilities(decision) && !is_decided) {
+    abort(
+      "argument", "`decision` is only for `type = \"class\"`, and contributions without `axis`."
+    )
   }
   if (type == "cumulative" && !fit$response$ordered) {
     abort("argument", "`type = \"cumulative\"` needs an ordered response.")

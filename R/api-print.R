@@ -2,17 +2,43 @@
 print.lvq <- function(x, ...) {
   fit <- validate_fit(x)
   cat("Learning Vector Quantization: ", fit$spec$method, "\n", sep = "")
+  is_plain <- method_of(fit$spec)$sizes_itself
   print_fields(c(
     Data = data_sentence(fit),
-    Model = model_sentence(fit),
-    Size = size_sentence(fit),
-    Rule = rule_sentence(fit),
-    Training = training_sentence(fit),
+    Model = if (is_plain) form_sentence(fit) else model_sentence(fit),
+    Rule = if (!is_plain) rule_sentence(fit),
+    Training = if (!is_plain) training_sentence(fit),
+    `Held out` = size_sentence(fit),
     Privileged = privileged_sentence(fit$privileged),
     Relevant = relevance_sentence(fit),
-    Caution = caution_sentence(fit)
+    Caution = if (is_plain) doubt_sentence(fit) else caution_sentence(fit),
+    Caution = giveaway_sentence(fit)
   ))
   invisible(x)
+}
+
+# The default model, for a reader who knows no LVQ.
+form_sentence <- function(fit) {
+  model <- fit$model
+  prototypes <- paste0(
+    counted(length(model$class), "prototype"), if (fit$training$fewer) " (fewer than asked)",
+    if (anyDuplicated(model$class)) " for subgroups of the classes." else ", one for each class."
+  )
+  curves <- if (is_additive(model)) "add up." else "interact."
+  shapes <- c("Each predictor has a curve, and the curves", curves, "There are", prototypes)
+  paste(collapse = " ", c(
+    if (has_shapes(model)) shapes else paste0("Linear, with ", model_sentence(fit), "."),
+    optional(monotone_sentence, fit$spec$arguments$monotone, fit$response$levels),
+    if (rule_of(fit)$ordinal) paste0("It is ordinal", ordinal_reason(fit), ".")
+  ))
+}
+
+monotone_sentence <- function(signs, levels) {
+  terms <- vapply(split(names(signs), ifelse(signs > 0, "rises", "falls")), listed, "")
+  paste0(
+    "The probability of ", if (length(levels) == 2) quoted(levels[2]) else "a higher level", " ",
+    paste("only", names(terms), "with", terms, collapse = ", and "), "."
+  )
 }
 
 size_sentence <- function(fit) {
@@ -20,16 +46,32 @@ size_sentence <- function(fit) {
   table <- size$table
   switch(size$outcome %||% "given",
     untested = untested_sentence,
-    `no signal` = paste0(
-      "None of ", counted(nrow(table) - 1, "model"), " clearly beat the class shares on held-out ",
-      "rows, so every row gets those shares."
-    ),
+    `no signal` = "No model clearly beat the class shares, so every row gets those shares.",
     chosen = paste0(
-      "Chosen from ", counted(nrow(table) - 1, "model"), " by cross-validation. Its held-out ",
-      size_measure(fit), " is ", figure(table$loss[table$chosen]), ", against ",
-      figure(table$loss[1]), " without predictors."
+      "The ", size_measure(fit), " is ", figure(table$loss[table$chosen]), ", against ",
+      figure(table$loss[1]), " without predictors. Lower is better.",
+      if (nrow(table) > 2) paste(" Chosen from", nrow(table) - 1, "models by cross-validation.")
     )
   )
+}
+
+# The rows that chose the model flatter it. On shuffled labels, its gain seldom passes three errors.
+doubt_sentence <- function(fit) {
+  table <- fit[["size"]]$table
+  if (isTRUE(table$loss[1] - table$loss[table$chosen] < 3 * table$se[1] & !table$chosen[1])) {
+    "That is not clearly better than no predictors, so the model may have learnt nothing."
+  }
+}
+
+giveaway_sentence <- function(fit) {
+  inputs <- fit$training$giveaway
+  if (length(inputs)) {
+    paste0(
+      ticked(inputs), if (length(inputs) > 1) " each",
+      " gives the class away by itself. Leave out a ",
+      "row number, or anything that is known only after the outcome."
+    )
+  }
 }
 
 size_measure <- function(fit) {
@@ -39,7 +81,8 @@ size_measure <- function(fit) {
 # The chosen model and the best of every other kind, each with its name as `model`.
 best_by_size <- function(table) {
   each <- table$prototypes / min(table$prototypes[-1])
-  kind <- ifelse(each > 1, "with subgroups", ifelse(table$nu == Inf, "additive", "interacting"))
+  kind <- ifelse(table$nu == Inf & table$metrics == "shared", "additive", "interacting")
+  kind[each > 1] <- "with subgroups"
   table$model <- paste0(
     ifelse(table$form == "shapes", kind, paste("linear,", table$form)), " (", table$prototypes,
     " prototypes, metric ", table$metrics, ")"
@@ -76,9 +119,6 @@ model_sentence <- function(fit) {
   paste0(
     counted(length(fit$model$class), "prototype"), if (fit$training$fewer) " (fewer than asked)",
     ", one ", form, " metric", if (spec$local != "none") paste(" for each", spec$local),
-    if (has_shapes(fit$model)) {
-      paste0(", with", if (is_additive(fit$model)) "out", " interactions")
-    },
     if (spec$curves) paste0(", ", counted(spec$curves, "curve")), terms_in_use(fit)
   )
 }
@@ -86,32 +126,32 @@ model_sentence <- function(fit) {
 # Only where a model may leave some out.
 terms_in_use <- function(fit) {
   sparsity <- fit$spec$arguments$sparsity %||% method_of(fit$spec)$defaults$sparsity
-  if (is_on(sparsity) && !has_shapes(fit$model)) {
+  if (is_on(sparsity)) {
     used <- length(unique(fit$design$term[mean_relevances(fit) > 0]))
     terms <- counted(length(fit$design$terms), "term")
     paste0("; ", format(used, big.mark = ","), " of ", terms, " in use")
   }
 }
 
-rule_sentence <- function(fit) {
+rule_sentence <- function(fit) paste0(rule_of(fit)$label, ordinal_reason(fit))
+
+ordinal_reason <- function(fit) {
   rule <- rule_of(fit)
-  reason <- if (!is.null(fit$spec$arguments$ordinal)) {
+  if (!is.null(fit$spec$arguments$ordinal)) {
     if (rule$ordinal) ", as `ordinal` asked" else ", because `ordinal = FALSE`"
   } else if (rule$ordinal) {
     paste0(", because ", ticked(fit$response$name), " is an ordered factor")
   } else if (fit$response$ordered) {
     ", which ignores the order of the classes"
   }
-  paste0(rule$label, reason)
 }
 
 training_sentence <- function(fit) {
   epochs <- counted(length(fit$history) - 1, "epoch")
   kept <- fit$training$kept
-  ended <- if (has_shapes(fit$model)) " stopped after " else " converged in "
   paste0(
     components$solver[[fit$spec$solver]]$label,
-    if (fit$converged) ended else " had not converged after ", epochs,
+    if (fit$converged) " converged in " else " had not converged after ", epochs,
     if (kept < length(fit$history) - 1) {
       paste(", and kept", if (kept == 0) "its start, which none improved" else paste("epoch", kept))
     },

@@ -18,8 +18,16 @@
 #'     transfer with a standard error.
 #'   * `sizes`: under `method = "auto"`, the held-out loss of every model that was tried. See
 #'     [auto].
+#'   * `interactions`: for a default fit that is not additive, the pairs of its eight leading
+#'     predictors. A pair's `size` is the standard deviation of the log odds that the two add
+#'     together, and that neither adds alone, over rows in which they vary independently.
+#'   * `points`: for an additive model with shapes, its scorecard. The baseline and a row's `points`
+#'     for each `term` sum to the log odds of a `class` against the first. A number's points are
+#'     linear between its listed `value`s, and level beyond them. A level or a missing value has a
+#'     `label`, and a level that is not listed has 0. `share` is that of the training rows.
 #' @examples
 #' summary(lvq(Species ~ ., iris, prototypes = 2))
+#' summary(lvq(am ~ wt + hp, mtcars, interactions = FALSE))$points
 #' @export
 summary.lvq <- function(object, ...) {
   check_no_dots(...)
@@ -39,7 +47,8 @@ summary.lvq <- function(object, ...) {
       transfers = fit$privileged$choice,
       sizes = fit[["size"]]$table,
       subgroups = if (!is.null(fit$training$subgroups)) subgroups(fit),
-      effects = ranked_effects(fit)
+      effects = ranked_effects(fit), interactions = interacting_pairs(fit),
+      points = if (has_points(fit$model)) points_table(fit)
     ),
     class = "summary.lvq"
   )
@@ -54,6 +63,8 @@ lie_in_order <- function(model) {
 #' @export
 print.summary.lvq <- function(x, ...) {
   print(x$fit)
+  if (!is.null(x[["points"]])) print_points(x$points, x$fit$response$levels[x$fit$model$class[1]])
+  if (!is.null(x$interactions)) print_pairs(x$interactions)
   cat("\nPrototypes\n")
   print(x$subgroups %||% x$prototypes)
   if (length(x$never_predicted)) cat("\nNever predicted:", quoted(x$never_predicted), "\n")
@@ -78,4 +89,46 @@ print_sizes <- function(summary) {
   shown <- best_by_size(summary$sizes)[c("model", "loss", "se", "chosen")]
   shown$chosen <- ifelse(shown$chosen, "<-", "")
   print(shown, digits = 3, row.names = FALSE, right = FALSE)
+}
+
+print_pairs <- function(pairs) {
+  strong <- utils::head(pairs[pairs$size >= max(0.05, pairs$size[1] / 3), ], 4)
+  say("", if (nrow(strong)) {
+    paste0(
+      "The strongest interactions, with the spread in log odds that each adds: ",
+      paste0(
+        strong$first, " with ", strong$second, " (", signif(strong$size, 2), ")", collapse = "; "
+      ),
+      ". The curve of one depends on the value of the other."
+    )
+  } else {
+    "No pair of the leading predictors interacts much."
+  })
+}
+
+# A few values of each leading term, with a column of points for each class.
+print_points <- function(points, first) {
+  classes <- droplevels(points$class)
+  slots <- points[classes == classes[1], ]
+  terms <- unique(slots$term)
+  leading <- utils::head(terms, limits$shown_variables + 1)
+  shown <- unlist(lapply(leading, function(term) {
+    own <- which(slots$term == term & slots$share > 0)
+    knots <- own[!is.na(slots$value[own])]
+    others <- setdiff(own, knots)
+    if (length(knots) > 6) knots <- knots[round(seq(1, length(knots), length.out = 5))]
+    c(knots, sort(utils::head(others[order(-slots$share[others])], 6)))
+  }))
+  say("", paste0(
+    "Points, which add up to the log odds of ", if (nlevels(classes) == 1) quoted(classes[1]),
+    if (nlevels(classes) > 1) "each class", " against ", quoted(first), ". A few values of ",
+    if (length(terms) > length(leading)) "the leading terms" else "each term",
+    " are shown, and summary(fit)$points has all:"
+  ), "")
+  cells <- matrix(round(points$points, 2), nrow(slots), dimnames = list(NULL, levels(classes)))
+  term <- slots$term[shown]
+  print(row.names = FALSE, data.frame(
+    term = replace(shortened(term), duplicated(term), ""), value = shortened(slots$label[shown]),
+    cells[shown, , drop = FALSE], check.names = FALSE
+  ))
 }

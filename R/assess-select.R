@@ -134,6 +134,7 @@ fit_terms <- function(raw, terms, arguments, link) {
   side$terms <- side$terms[terms]
   side$calls <- side$calls[intersect(names(side$calls), unlist(side$terms))]
   raw$ordinary <- side
+  arguments$monotone <- arguments$monotone[names(arguments$monotone) %in% term_labels(side)]
   if (length(c(arguments$rank, arguments$band))) {
     columns <- length(learn_design(side, raw$frame)$columns)
     arguments$rank <- optional(min, arguments$rank, columns)
@@ -192,7 +193,7 @@ with_panel_call <- function(fit, call, raw, best) {
   call <- c(as.list(call)[!names(call) %in% own], without_groups(best))
   call$groups <- call[["groups"]] %||% raw$carried$groups
   # A small panel may have had to lower these.
-  narrowed <- intersect(c("rank", "band"), names(best))
+  narrowed <- c(intersect(c("rank", "band"), names(best)), intersect("monotone", names(call)))
   call[narrowed] <- fit$spec$arguments[narrowed]
   if (is.null(raw$formula)) {
     call$x <- as.name("<x>")

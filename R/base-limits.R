@@ -18,6 +18,7 @@ limits <- list(
   # Rows of a sample. Each is enough that more would not change what is read from it.
   quantile_rows = 20000, # quantiles and the curves' knots
   summary_rows = 5000, # means and ranges that need two or three digits
+  distribution_rows = 2000, # the shares of a column's bins, and the mean contributions
   kmeans_rows = 2000, # of one class, for a start
   ranking_rows = 1000, # the order in which a selection drops terms
   compared_rows = 1000, # whether the unlabelled rows are like the labelled ones
@@ -97,12 +98,17 @@ limits <- list(
   # A computed term of up to so many columns, such as a spline, is ranked as one.
   basis_columns = 12,
   # A console or a plot has room for so many subgroups, variables of each, and effects.
-  shown_subgroups = 12, shown_variables = 8, shown_contrasts = 30,
+  plotted_subgroups = 32, shown_variables = 8, shown_contrasts = 30,
+  # A fit keeps the distributions of so many leading predictors, in at most so many bins. A number
+  # with few values is drawn as points.
+  distributed_inputs = 200, distribution_bins = 40, few_values = 12,
+  # A factor with more levels than this may get new ones. With fewer, one is likelier a misspelling.
+  closed_levels = 20,
   # A warning about columns looks into at most so many.
   named_columns = 50,
   # A counterfactual tries at most so many values of a number that is used in steps.
   stepwise_values = 30,
   # More than this cannot be told apart in a plot, and would only slow it.
-  plotted_rows = 5000, plotted_channels = 500, plotted_ticks = 12, effect_rows = 200,
+  plotted_rows = 5000, plotted_channels = 500, plotted_ticks = 26, effect_rows = 200,
   curve_points = 2000, band_points = 400, coverage_points = 200
 )

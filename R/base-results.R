@@ -8,7 +8,8 @@ result_parents <- c(
   lvq_evidence = "lvq_result", lvq_resample = "lvq_evidence", lvq_evaluation = "lvq_evidence",
   lvq_gain = "lvq_result", lvq_comparison = "lvq_result", lvq_decision = "lvq_result",
   lvq_importance = "lvq_result", lvq_counterfactuals = "lvq_result",
-  lvq_subgroups = "lvq_result", lvq_effects = "lvq_result", lvq_learning_curve = "lvq_result"
+  lvq_subgroups = "lvq_result", lvq_effects = "lvq_result", lvq_learning_curve = "lvq_result",
+  lvq_drift = "lvq_result"
 )
 
 new_result <- function(fields, class) {

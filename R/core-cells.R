@@ -17,10 +17,10 @@ new_cells <- function(starts, columns, values, width, lacking = NULL) {
 
 lacking_rows <- function(cells) cells$lacking %||% logical(array_height(cells))
 
-# A factor's indicators, from its codes.
+# A factor's indicators, from its codes. The code 0 is none of its levels.
 indicator_cells <- function(codes, levels) {
-  known <- !is.na(codes)
-  new_cells(c(0L, cumsum(known)), codes[known] - 1L, rep(1, sum(known)), levels, !known)
+  known <- !is.na(codes) & codes > 0
+  new_cells(c(0L, cumsum(known)), codes[known] - 1L, rep(1, sum(known)), levels, is.na(codes))
 }
 
 # The cells of a table that has not been rescaled. A missing value becomes 0.

@@ -4,10 +4,11 @@
 #' @param frame A frame with the design's inputs.
 #' @param design A list from `learn_design()`.
 #' @param weights A numeric vector.
+#' @param leading A character vector: the inputs whose `distributions` it also has.
 #' @return A list with `numbers`, a matrix with one column a numeric input; the `shapes` of those
 #'   that have a class; and the `choices` of the other inputs. Matrix columns are in neither.
 #' @noRd
-profile_inputs <- function(frame, design, weights) {
+profile_inputs <- function(frame, design, weights, leading) {
   frame <- described_frame(design, frame)
   inputs <- described_by(design)
   sample <- weighted_sample(weights, limits$summary_rows)
@@ -33,7 +34,8 @@ profile_inputs <- function(frame, design, weights) {
   list(
     numbers = if (any(numeric)) profile_numbers(x, inputs[numeric], sample$weights),
     shapes = lapply(columns[numeric & special], function(values) unname(values[0])),
-    choices = lapply(frame_columns(frame, inputs[chosen]), profile_choices, weights)
+    choices = lapply(frame_columns(frame, inputs[chosen]), profile_choices, weights),
+    distributions = input_distributions(frame, leading, weights)
   )
 }
 
@@ -79,15 +81,6 @@ profile_choices <- function(values, weights) {
 # Numbers in the class that the input had, such as dates.
 as_input <- function(values, name, profile) {
   `attributes<-`(as.double(values), attributes(profile$shapes[[name]]))
-}
-
-# The reverse of that.
-input_numbers <- function(values, name, profile) {
-  shape <- profile$shapes[[name]]
-  if (is_all_missing(values)) {
-    return(rep(NA_real_, length(values)))
-  }
-  if (inherits(shape, "difftime")) as.double(values, units = units(shape)) else as.double(values)
 }
 
 # One row: each number at its mean, and each category at its commonest or middle value.

@@ -37,7 +37,8 @@ compress <- function(x, scaler) {
   compression <- scaler$compression
   sparse <- scaler[["sparse"]] %||% logical(n_columns(x))
   if (isTRUE(scaler$imputes_all) && x$has_missing) {
-    sparse <- sparse & (core_flaws(x) != 1 | are_in_cells(x))
+    is_complete <- core_summary(x, rep(1, n_rows(x)))$count == n_rows(x)
+    sparse <- sparse & (is_complete | are_in_cells(x))
   }
   if (is.null(compression) && !any(sparse, are_in_cells(x))) {
     return(x)

@@ -94,11 +94,19 @@ encode_numbers <- function(values, kind, name, wide) {
   values
 }
 
+takes_new_levels <- function(kind) !kind$ranked && length(kind$levels) > limits$closed_levels
+
 encode_categories <- function(values, kind, name, wide = FALSE) {
   codes <- match_labels(values, kind$levels)
   unseen <- unique(as.character(values[is.na(codes)]))
   unseen <- unseen[!is_blank(unseen)]
-  if (length(unseen) && !isTRUE(kind$unseen_as_missing)) {
+  if (length(unseen) && takes_new_levels(kind) && !isTRUE(kind$unseen_as_missing)) {
+    warn(
+      "column", ticked(name), " has the level ", quoted(unseen), ", which training did not see. ",
+      "It counts as typical."
+    )
+    codes[as.character(values) %in% unseen] <- 0L
+  } else if (length(unseen) && !isTRUE(kind$unseen_as_missing)) {
     abort(
       "column", ticked(name), " has the level ", quoted(unseen), ", which training did not see. ",
       "Recode it as one of ", quoted(kind$levels), ", or as `NA`.",

@@ -36,7 +36,7 @@ loose_arguments <- function(fit, raw) {
     fit <- quietly(fit_model(raw, arguments, record = FALSE))
   }
   arguments <- fit$spec$arguments
-  arguments$interactions <- NULL
+  arguments[c("interactions", "monotone")] <- NULL
   arguments$control[c("learn_rate", "batch_size")] <- NULL
   arguments$control$diagonal <- arguments$control$diagonal %||%
     (length(fit$design$columns) > limits$first_matrix_columns)

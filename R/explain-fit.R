@@ -40,7 +40,9 @@ profile_of <- function(fit, data) {
   }
   frame <- newdata_frame(data, fit$design, fit$scaler$active)
   encode(fit$design, frame)
-  profile_inputs(frame, fit$design, rep(1, nrow(frame)))
+  profile_inputs(
+    frame, fit$design, rep(1, nrow(frame)), leading_inputs(fit, limits$distributed_inputs)
+  )
 }
 
 check_profiled <- function(inputs, fit, profile, advice) {

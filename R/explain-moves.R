@@ -138,7 +138,9 @@ rounded_values <- function(from, move, numbers) {
 }
 
 numbers_of <- function(row, task) {
-  vapply(colnames(task$numbers), function(name) input_numbers(row[[name]], name, task$profile), 1)
+  vapply(
+    colnames(task$numbers), function(name) as_numbers(row[[name]], task$profile$shapes[[name]]), 1
+  )
 }
 
 # Copies of a row, with each row of `values` as its numbers.

@@ -8,7 +8,8 @@
 #' risk of it. It is found from the data, so its differences from the others have no p-values. The
 #' print names a difference if it is at least 0.2 standard deviations, and three standard errors,
 #' from the other rows. It looks among the variables with the largest share of the effect: see
-#' [relevances()].
+#' [relevances()]. The first that it names is the one that the model uses most. Where a median would
+#' hide the difference, as under a U shape, it names a range of values instead.
 #'
 #' A fit stores these summaries, and never its rows. A summary of fewer than five rows would
 #' describe individuals. So the rows of such a subgroup join the next nearest of their class, and a
@@ -74,7 +75,8 @@ subgroups_in <- function(data, fit) {
   rows$frame <- newdata_frame(data, fit$design, fit$scaler$active)
   rows <- data_rows(rows, which(!is.na(y) & rows$weights > 0))
   if (!length(rows$y)) abort("data", "No row of `data` has a response.")
-  describe_subgroups(fit, c(rows, list(seen = model_rows(encode(fit$design, rows$frame), fit))))
+  rows <- c(rows, list(seen = model_rows(encode(fit$design, rows$frame), fit)))
+  describe_subgroups(fit, rows, leading_inputs(fit, limits$shown_variables))
 }
 
 # A list with the places of each variable's measures, in the order of the ranking. A matrix's
@@ -113,15 +115,6 @@ typical_values <- function(at, record) {
   values <- ifelse(is.na(medians) & !is.nan(means), means, medians)
   values[is.nan(values)] <- NA
   if (is.matrix(shape)) `colnames<-`(values, record$level[at]) else in_shape(values[, 1], shape)
-}
-
-# Numbers in the type of a vector without elements.
-in_shape <- function(values, shape) {
-  if (is.logical(shape)) {
-    return(values > 0.5)
-  }
-  if (is.integer(shape) && is_whole(values[!is.na(values)])) values <- as.integer(values)
-  if (is.matrix(shape)) values else `attributes<-`(values, attributes(shape))
 }
 
 #' @rdname subgroups

@@ -43,26 +43,24 @@ number_trait <- function(name, at, record) {
     label = name, kind = if (has_median) "median" else "mean", column = name, shape = shape,
     value = if (has_median) record$median[, at] else means, mean = means,
     lower = record$lower[, at], upper = record$upper[, at],
-    apart = against_the_rest((means - means[all]) / record$spread[at], record)
+    apart = (means - means[all]) / record$spread[at] / (1 - weight_shares(record))
   )
 }
 
 # Shares are compared on Cohen's arcsine scale, on which a rare level is not blown up.
 share_trait <- function(label, shares, record, column) {
   shares <- pmin(pmax(round(shares, 12), 0), 1)
-  all <- length(shares)
-  rest <- shares - against_the_rest(shares - shares[all], record)
+  apart <- shares_apart(shares, utils::tail(shares, 1), weight_shares(record))
+  list(label = label, kind = "share", column = column, value = shares, apart = apart)
+}
+
+# How far the `own` shares of a set that is a `part` of all the rows lie from those of the others.
+shares_apart <- function(own, all, part) {
   angle <- function(share) 2 * asin(sqrt(pmin(pmax(share, 0), 1)))
-  list(
-    label = label, kind = "share", column = column, value = shares,
-    apart = angle(shares) - angle(rest)
-  )
+  angle(own) - angle(own - (own - all) / (1 - part))
 }
 
 is_share <- function(trait) trait$kind %in% c("share", "missing")
-
-# From each subgroup's difference from all the rows to that from the others.
-against_the_rest <- function(differences, record) differences / (1 - weight_shares(record))
 
 weight_shares <- function(record) record$weight / utils::tail(record$weight, 1)
 
@@ -74,52 +72,11 @@ value_text <- function(values, shape = NULL, ...) {
   number_text(values, ...)
 }
 
-# The largest that have rows, each class's largest before any second, in their own order.
-shown_subgroups <- function(record, most = limits$shown_subgroups) {
+# Those that have rows, in their own order. If not all have room, the classes take turns.
+shown_subgroups <- function(record, most = Inf) {
   weight <- utils::head(record$weight, -1)
   place <- stats::ave(-weight, record$class, FUN = function(own) rank(own, TRUE, "first"))
-  sort(utils::head(order(weight == 0, place > 1, -weight), min(most, sum(weight > 0))))
-}
-
-# Up to three variables, each by its most telling trait. `traits` has a list for each variable.
-what_sets_apart <- function(set, traits, record) {
-  if (all(is.nan(record$missing[set, ]))) {
-    return("Too few to describe.")
-  }
-  cases <- record$cases
-  size <- 1 / (1 / cases[set] + 1 / sum(cases[-set]))
-  best <- lapply(traits, function(own) {
-    apart <- vapply(own, function(trait) trait$apart[set], 1)
-    # Of several levels, the one that is commoner says more than the one that is rarer.
-    kinds <- vapply(own, `[[`, "", "kind")
-    is_level <- kinds == "missing" | (kinds == "share" & sum(kinds == "share") > 1)
-    apart <- ifelse(is_level, apart, abs(apart))
-    list(trait = own[which.max(apart)], apart = max(apart, 0, na.rm = TRUE))
-  })
-  apart <- vapply(best, `[[`, 1, "apart")
-  clear <- utils::head(order(-apart), min(3, sum(apart >= max(0.2, 3 / sqrt(size)))))
-  if (!length(clear)) {
-    return("Nothing sets it clearly apart.")
-  }
-  phrases <- vapply(best[clear], function(one) trait_phrase(one$trait[[1]], set), "")
-  paste0(sub("^(.)", "\\U\\1", paste(phrases, collapse = "; "), perl = TRUE), ".")
-}
-
-trait_phrase <- function(trait, set) {
-  both <- c(set, length(trait$value))
-  higher <- trait$apart[set] > 0
-  words <- c("lower", "higher")
-  if (inherits(trait$shape, c("Date", "POSIXct"))) words <- c("earlier", "later")
-  if (is_share(trait)) words <- c("less often", "more often")
-  values <- trait$value[both]
-  text <- if (is_share(trait)) rough_percent(values) else value_text(values, trait$shape)
-  # Medians may hide a shift in the tail.
-  shift <- (values[1] - values[2]) * if (higher) 1 else -1
-  hidden <- !isTRUE(shift > (trait$upper - trait$lower)[both[2]] / 20)
-  if (trait$kind == "mean" || (trait$kind == "median" && hidden)) {
-    text <- paste0(c("mean ", ""), value_text(trait$mean[both], trait$shape))
-  }
-  paste0(words[1 + higher], " ", trait$label, " (", text[1], ", all rows ", text[2], ")")
+  sort(utils::head(order(weight == 0, place, -weight), min(most, sum(weight > 0))))
 }
 
 #' A variable's levels that differ most between some subgroups, and its other traits
@@ -149,64 +106,4 @@ trait_cells <- function(trait, sets) {
     rough_percent(replace(trait$value[sets], is.na(trait$value[sets]), 0))
   )
   replace(cells, is.na(trait$value[sets]), "-")
-}
-
-#' @export
-print.lvq_subgroups <- function(x, ...) {
-  if (!has_current_record(x)) {
-    return(print(without_record(x)))
-  }
-  record <- attr(x, "record")
-  sets <- shown_subgroups(record)
-  traits <- lapply(utils::head(record$ranked, 2 * limits$shown_variables), variable_traits, record)
-  is_counted <- identical(record[["weighting"]], "counts")
-  sizes <- if (is_counted) round(utils::head(record$weight, -1)) else record$rows
-  unit <- if (is_counted) "case" else "row"
-  say(paste0(
-    counted(sum(record$rows > 0), "subgroup"), " of ", counted(sum(sizes), unit),
-    ". Each holds one class of ", ticked(record$response), ". What sets each apart:"
-  ), "")
-  print_fields(stats::setNames(
-    paste0(
-      vapply(sizes[sets], counted, "", unit), " (", rough_percent(weight_shares(record)[sets]),
-      if (is_weighted(record) && !is_counted) " by weight", "). ",
-      vapply(sets, what_sets_apart, "", traits, record)
-    ),
-    shortened(record$names[sets], 24)
-  ))
-  print_first_table(record, utils::head(traits, limits$shown_variables), sets)
-  others <- sum(record$rows > 0) - length(sets)
-  if (others) say("", paste0("tidy() also has ", counted(others, "smaller subgroup"), "."))
-  if (anyDuplicated(record$class)) {
-    say("", paste(
-      "The subgroups of one class were formed to differ from each other, and would do so even on",
-      "noise. They show kinds of rows, and not what raises a risk: lvq_effects() shows that."
-    ))
-  }
-  invisible(x)
-}
-
-is_weighted <- function(record) !isTRUE(all.equal(record$weight, c(record$rows, sum(record$rows))))
-
-print_first_table <- function(record, traits, sets) {
-  if (!length(traits)) {
-    return(say("", "The model uses none of the variables."))
-  }
-  variables <- length(unique(record$variable[!is_matrix_measure(record)])) +
-    sum(is_matrix_measure(record))
-  is_cut <- any(vapply(traits, function(own) sum(vapply(own, `[[`, "", "kind") == "share"), 1) > 8)
-  say("", paste0(
-    "Medians [quartiles] and shares, for ",
-    if (length(traits) < variables) paste(length(traits), "of "), counted(variables, "variable"),
-    " in order of their ", ranking_name, if (is_cut) ", with the 8 levels that differ most", ":"
-  ), "")
-  traits <- unlist(lapply(traits, telling_traits, sets, 8), recursive = FALSE)
-  cells <- t(
-    vapply(traits, trait_cells, character(length(sets) + 1), c(sets, length(record$weight)))
-  )
-  dimnames(cells) <- list(
-    shortened(vapply(traits, `[[`, "", "label"), getOption("width") %/% 2),
-    c(shortened(record$names[sets], 20), "All")
-  )
-  print(cells, quote = FALSE, right = TRUE)
 }

@@ -22,7 +22,7 @@
 #' | `schema`, `version` | `"lvq"`, and the lowest version, from 1 to 3, that holds the model |
 #' | `method`, `response` | names, for the record |
 #' | `classes`, `ordered` | an array of the labels, and whether they are ranks |
-#' | `variables` | objects with `name`, `value` and `levels` |
+#' | `variables` | objects with `name`, `value`, `levels` and perhaps `open` |
 #' | `columns` | objects with a `name` and the fields of steps 2 to 5 |
 #' | `noise` | a number, for imputation |
 #' | `metrics` | objects with `weights`, a `map` or, in version 2, both |
@@ -31,6 +31,7 @@
 #' | `decision` | `"nearest"`, `"mode"` or `"median"` |
 #' | `class_weights` | in version 3, perhaps an array with a number for each class |
 #' | `shapes` | in version 3, perhaps objects with `columns`, `knots`, `values` and `missing` |
+#' | `points` | for an additive model, objects with the columns of its [scorecard][summary.lvq] |
 #'
 #' @section Predicting a row:
 #' 1. **Variables.** A `value` is a number; or an object with the name of an `input` and its `type`;
@@ -40,7 +41,7 @@
 #'    (natural), `exp`, `abs`, and `less` and `equal`, which give 1 or 0. Blank text and undefined
 #'    results are missing, as is what is computed from them; an infinite variable is an error. If
 #'    `levels` is not null, the variable is the value's place in it, and any other value is an
-#'    error.
+#'    error, or 0 if `open` is true.
 #' 2. **Columns.** A column is the product of its `parts`. A part is the `variable` at that place,
 #'    or if `level` is not null, 1 where the variable equals it and 0 elsewhere. If every product is
 #'    missing, there is no prediction. If `flag` is true, the column is instead 1 for a missing
@@ -93,6 +94,11 @@ lvq_export <- function(fit, path, ..., decision = NULL) {
   if (!dir.exists(dirname(path))) {
     abort("argument", "`path` is in a folder that does not exist: ", quoted(path), ".")
   }
+  if (has_points(as_fit(fit)$model)) {
+    points <- points_table(as_fit(fit))
+    points$class <- as.character(points$class)
+    model$points <- .mapply(list, points, NULL)
+  }
   jsonlite::write_json(
     rapply(model, exact_numbers, "numeric", how = "replace"), path,
     auto_unbox = TRUE, null = "null", na = "null", json_verbatim = TRUE, pretty = TRUE
@@ -101,7 +107,9 @@ lvq_export <- function(fit, path, ..., decision = NULL) {
 }
 
 # jsonlite writes at most 15 digits, and a column far from 0 needs all 17.
-exact_numbers <- function(value) structure(sprintf("%.17g", value), class = "json")
+exact_numbers <- function(value) {
+  structure(if (is.na(value)) "null" else sprintf("%.17g", value), class = "json")
+}
 
 # The schema as R lists, in which every array is a list.
 portable_model <- function(object, decision) {

@@ -1,106 +1,82 @@
-# SQL for the columns as a model sees them. Databases fail in their own ways outside a function's
-# domain or a double's range, so every such call is guarded, and gives NULL.
+# SQL for the columns as a linear metric sees them: scaled, imputed and bent.
 
-sql_columns <- function(model, con, dialect) {
-  scaled <- numbered("z", Map(sql_scaled, paste0("x", seq_along(model$columns)), model$columns))
+# `blank` is as in `sql_values()`.
+sql_columns <- function(model, con, dialect, blank) {
+  products <- lapply(model$columns, sql_product, dialect$factor)
+  x <- paste0("x", seq_along(products))
+  scaled <- numbered("z", Map(sql_scaled, x, model$columns))
   curves <- lapply(model$columns, `[[`, "curve")
   c(
-    sql_variables(model, con, dialect),
-    list(numbered("x", lapply(model$columns, sql_product, dialect$factor)), scaled),
+    sql_variables(model, con, dialect), sql_values(products, scaled, blank),
+    sql_imputation(model$columns, model$noise),
     if (any(lengths(curves))) list(numbered("z", Map(sql_bent, names(scaled), curves)))
   )
 }
 
-# Two stages: the table's columns, which are also the attribute `inputs`, and then the variables.
-sql_variables <- function(model, con, dialect) {
-  inputs <- unique(unlist(lapply(model$variables, function(one) inputs_in(one$value)), FALSE))
-  names <- vapply(inputs, `[[`, "", "input")
-  # A database may take a column for an alias beside it, whatever their case.
-  prefix <- "i"
-  while (any(grepl(paste0("^", prefix, "[0-9]+$"), tolower(names)))) prefix <- paste0(prefix, "i")
-  aliases <- stats::setNames(paste0(prefix, seq_along(names)), names)
-  variables <- vapply(model$variables, sql_variable, "", aliases, con, dialect$factor)
-  stages <- list(
-    numbered(prefix, lapply(inputs, sql_input, con, dialect)), numbered("v", variables)
+# Two stages: the `values` as x, and what is `computed` from them. A row is not `ok` if one is out
+# of range, or if all are missing and that makes it `blank`.
+sql_values <- function(values, computed, blank) {
+  x <- paste0("x", seq_along(values))
+  faults <- c(
+    paste0("ABS(", x, ") >= 1e100"),
+    if (blank) paste0("(", paste(x, "IS NULL", collapse = " AND "), ")")
   )
-  structure(stages, inputs = stats::setNames(inputs, names))
+  list(c(numbered("x", values), ok = "ok"), c(computed, ok = sql_unless(faults, "ok")))
 }
 
-inputs_in <- function(value) {
-  if (!is.list(value)) {
-    return(NULL)
-  }
-  if (is.null(value$input)) unlist(lapply(value$of, inputs_in), FALSE) else list(value)
-}
-
-sql_input <- function(value, con, dialect) {
-  name <- as.character(DBI::dbQuoteIdentifier(con, value$input))
-  switch(value$type,
-    text = name,
-    number = sprintf(dialect$number, name),
-    abort(
-      "column", ticked(value$input), " holds dates, times or durations, which databases keep in ",
-      "different ways. Make it a number, and fit again."
-    )
-  )
-}
-
-sql_variable <- function(variable, aliases, con, factor) {
-  levels <- unlist(variable$levels)
-  value <- sql_value(variable$value, aliases, factor)
-  if (!is.null(levels)) {
-    labels <- if (is.character(levels)) DBI::dbQuoteString(con, levels) else sql_number(levels)
-    cases <- paste("WHEN", labels, "THEN", seq_along(levels), collapse = " ")
-    value <- paste("CASE", value, cases, "END")
-  }
-  sprintf("CAST(%s AS DOUBLE PRECISION)", value)
-}
-
-sql_value <- function(value, aliases, factor) {
-  if (!is.list(value)) {
-    return(sql_number(value))
-  }
-  if (!is.null(value$input)) {
-    alias <- aliases[[value$input]]
-    return(if (value$type == "text") alias else sql_finite(alias))
-  }
-  of <- vapply(value$of, sql_value, "", aliases, factor)
-  paste0("(", sql_operation(value$operation, of[1], of[2], factor), ")")
-}
-
-# `factor` is the dialect's guard of what is multiplied or divided.
-sql_operation <- function(name, a, b, factor) {
-  switch(name,
-    add = paste(a, "+", b), subtract = paste(a, "-", b), abs = sprintf("ABS(%s)", a),
-    multiply = paste(factor(a), "*", factor(b)),
-    divide = sprintf("%s / NULLIF(%s, 0)", factor(a), factor(b)),
-    log = sprintf("CASE WHEN %s > 0 THEN %s END", a, sql_log(a)),
-    exp = sprintf("CASE WHEN %s < 200 THEN %s END", a, sql_decay(paste0("(-", a, ")"))),
-    power = sql_power(a, factor(b)),
-    less = sprintf("CASE WHEN %1$s < %2$s THEN 1e0 WHEN %1$s >= %2$s THEN 0e0 END", a, b),
-    equal = sprintf("CASE WHEN %1$s = %2$s THEN 1e0 WHEN %1$s <> %2$s THEN 0e0 END", a, b)
-  )
-}
-
-# The log of the result shows whether it would be out of range.
-sql_power <- function(a, b) {
-  size <- paste(b, "*", sql_log(sprintf("ABS(%s)", a)))
-  sprintf(paste(
-    "CASE WHEN %1$s = 0 THEN (CASE WHEN %2$s > 0 THEN 0e0 WHEN %2$s = 0 THEN 1e0 END)",
-    "WHEN %1$s < 0 AND %2$s <> FLOOR(%2$s) THEN NULL WHEN %3$s < -700 THEN 0e0",
-    "WHEN %3$s < 200 THEN POWER(%1$s, %2$s) END"
-  ), a, b, size)
-}
-
-# A missing value gives NULL, so a flag is 0 wherever there is an answer.
 sql_product <- function(column, factor) {
   factors <- vapply(column$parts, function(part) {
     name <- paste0("v", part$variable)
     if (is.na(part$level)) name else paste0("(", sql_operation("equal", name, part$level), ")")
   }, "")
-  product <- Reduce(function(a, b) paste(factor(a), "*", factor(b)), factors)
-  product <- paste0(if (isTRUE(column$flag)) "0 * ", factor(product))
-  if (is.null(column$robust)) product else sql_standardised(product, column$robust)
+  Reduce(function(a, b) paste(factor(a), "*", factor(b)), factors)
+}
+
+# Step 4 of ?lvq_export. One stage sums the normal equations over the columns that a row has, each
+# of the next eliminates one unknown, and the last fills the gaps.
+sql_imputation <- function(columns, noise) {
+  z <- paste0("z", seq_along(columns))
+  loadings <- matrix(sql_coefficient(lapply(columns, `[[`, "loadings")), ncol = length(z))
+  rank <- nrow(loadings)
+  cells <- which(upper.tri(matrix(0, rank, rank + 1), diag = TRUE), arr.ind = TRUE)
+  i <- cells[, 1]
+  j <- cells[, 2]
+  a <- function(i, j) paste0("a", pmin(i, j), "_", pmax(i, j))
+  l <- paste0("l", seq_len(rank))
+  sums <- paste0(
+    "COALESCE(SUM(CASE WHEN z IS NOT NULL THEN ", l[i], " * ", c(l, "z")[j], " END), 0) + ",
+    sql_number(noise * (i == j))
+  )
+  kept <- stats::setNames(nm = c(z, "ok"))
+  equations <- c(replace(kept, TRUE, paste0("MIN(", kept, ")")), stats::setNames(sums, a(i, j)))
+  eliminations <- lapply(seq_len(rank), function(k) {
+    ratio <- paste(a(k, j), "/", a(k, k))
+    left <- ifelse(i == k, ratio, paste(a(i, j), "-", a(i, k), "*", ratio))
+    c(kept, stats::setNames(sql_flushed(left, 1e-30), a(i, j))[j > k])
+  })
+  fills <- apply(loadings, 2, function(own) sql_sum(paste(own, "*", a(seq_len(rank), rank + 1))))
+  c(
+    list(with_loadings(equations, loadings, z, l)), eliminations,
+    list(numbered("z", paste0("COALESCE(", z, ", ", fills, ") + ok")))
+  )
+}
+
+# A stage that reads one row for each column, with its `z` and its loadings.
+with_loadings <- function(stage, loadings, z, names) {
+  rows <- paste0("(", seq_along(z), ", ", apply(loadings, 2, toString), ")")
+  structure(
+    stage,
+    tables = paste0("l(j, ", toString(paste0("t", names)), ") AS (VALUES ", toString(rows), ")"),
+    from = function(last) {
+      paste0(
+        "(SELECT ", last, ".*, ",
+        toString(paste0("CAST(t", names, " AS DOUBLE PRECISION) AS ", names)),
+        ", CASE j ", paste("WHEN", seq_along(z), "THEN", z, collapse = " "), " END AS z FROM ",
+        last,
+        " CROSS JOIN l) AS w"
+      )
+    }
+  )
 }
 
 sql_standardised <- function(x, by) {
@@ -108,8 +84,11 @@ sql_standardised <- function(x, by) {
 }
 
 sql_scaled <- function(x, column) {
+  if (column$flag) x <- sprintf("(CASE WHEN %s IS NULL THEN 1e0 ELSE 0e0 END)", x)
+  if (isTRUE(column$sparse)) x <- sprintf("COALESCE(%s, 0)", x)
   x <- sql_finite(x)
   if (!is.null(column$robust)) {
+    x <- sql_finite(sql_standardised(x, column$robust))
     size <- sql_log(sprintf("ABS(%1$s) / 2 + POWER(%1$s * %1$s / 4 + 1, 0.5)", x))
     x <- sprintf("(CASE WHEN %s < 0 THEN -2 ELSE 2 END) * %s", x, size)
   }

@@ -1,39 +1,45 @@
 # SQL for a model with shapes. Its points are one table, with a row for each slot, which is joined
 # to each variable's position among the slots. Slot 0 is a level that had no training rows.
 
-sql_shapes <- function(model, con, dialect) {
+# `blank` is as in `sql_values()`.
+sql_shapes <- function(model, con, dialect, blank) {
   shapes <- model$shapes
   sizes <- lengths(lapply(shapes, `[[`, "values")) + 1
   before <- cumsum(sizes) - sizes
   x <- paste0("x", seq_along(shapes))
   values <- Map(sql_looked_up, shapes, before, list(model$columns), list(dialect$factor))
-  positions <- Map(sql_position, x, lapply(shapes, `[[`, "knots"), before, sizes)
-  has_value <- paste("CASE WHEN", paste(x, "IS NOT NULL", collapse = " OR "), "THEN ok END")
-  c(sql_checked_variables(model, con, dialect), list(
-    c(numbered("x", values), ok = "ok"), c(numbered("p", positions), ok = has_value),
-    sql_points(shapes)
-  ))
+  positions <- numbered("p", Map(sql_position, x, lapply(shapes, `[[`, "knots"), before, sizes))
+  c(
+    sql_variables(model, con, dialect), sql_values(values, positions, blank),
+    list(sql_points(shapes))
+  )
 }
 
-# A missing value has a slot, so `ok` must tell it from one that cannot be read: it is then NULL.
-sql_checked_variables <- function(model, con, dialect) {
-  stages <- sql_variables(model, con, dialect)
-  inputs <- attr(stages, "inputs")
-  is_read <- function(raw, read) {
-    sprintf("(%1$s IS NULL OR TRIM(CAST(%1$s AS TEXT)) = '' OR %2$s IS NOT NULL)", raw, read)
+# For each term of an additive model and each class after the first, its points.
+sql_contributions <- function(fit, con, dialect) {
+  if (!has_points(fit$model)) {
+    abort(
+      "argument", "`contributions` needs an additive model with shapes: use `interactions = FALSE`."
+    )
   }
-  all_of <- function(checks, value) {
-    paste("CASE WHEN", paste(c("1 = 1", checks), collapse = " AND "), "THEN", value, "END")
-  }
-  numbers <- vapply(inputs, `[[`, "", "type") == "number"
-  names <- as.character(DBI::dbQuoteIdentifier(con, names(inputs)))
-  levelled <- lengths(lapply(model$variables, `[[`, "levels")) > 0
-  sources <- vapply(model$variables[levelled], function(one) one$value$input, "")
-  aliases <- names(stages[[1]])[match(sources, names(inputs))]
-  # Like the other aliases of the first stage, this is the name of no column.
-  flag <- sub("1$", "0", names(stages[[1]])[1])
-  stages[[1]][flag] <- all_of(is_read(names, sql_finite(stages[[1]]))[which(numbers)], "0e0")
-  list(stages[[1]], c(stages[[2]], ok = all_of(is_read(aliases, stages[[2]][levelled]), flag)))
+  shapes <- fit$model$shapes
+  points <- model_scorecard(fit$model)$points
+  terms <- fit$design$term[shapes$columns[shapes$starts[-1]]]
+  classes <- if (nrow(points) > 1) paste0("_", fit$response$levels[fit$model$class[-1]])
+  queries <- lapply(seq_along(fit$design$terms), function(term) {
+    used <- fit$scaler$active[fit$design$term[fit$scaler$active] == term]
+    columns <- if (length(used)) portable_columns(fit$design, used)
+    vapply(seq_len(nrow(points)), function(k) {
+      own <- portable_shapes(replace(shapes, "values", list(points[k, , drop = FALSE])), used)
+      model <- list(
+        variables = columns$variables, shapes = own[terms == term],
+        columns = lapply(columns$parts, function(parts) list(parts = parts))
+      )
+      if (length(used)) sql_query(c(sql_shapes(model, con, dialect, FALSE), "z1")) else "0"
+    }, "")
+  })
+  names <- paste0(".contribution_", rep(term_labels(fit$design), each = nrow(points)), classes)
+  stats::setNames(unlist(queries), names)
 }
 
 # A number's value, or a level's slot. Either is NULL if it is missing.

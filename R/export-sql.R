@@ -3,11 +3,14 @@
 #' Writes a model as SQL expressions over the columns of a table, which have the names that they had
 #' in R. Names and labels are quoted by DBI, so they stay text.
 #'
-#' A row gives `NULL` if a column that the model uses is not a number, or has a level that training
-#' did not see. A model with [shapes][auto] scores missing values as [predict.lvq()] does. For any
-#' other they give `NULL`, since the SQL does not impute them. Dates, times, durations and the terms
-#' that [lvq_export()] refuses are refused. So are models of more than 300 columns or prototypes,
-#' 20,000 coefficients, or 300,000 numbers in their shapes.
+#' The SQL scores every row that [predict.lvq()] does, also one with missing values or a new level
+#' of a long factor. It gives `NULL` where that gives `NA` or an error: for a row without any value,
+#' or one with text in a number, an infinite value, or a new level of a factor with at most 20.
+#'
+#' Dates and times must have the database's own types. In SQLite they are R's numbers, as RSQLite
+#' writes them, or ISO text. Times without a zone are UTC. Durations, and the terms that
+#' [lvq_export()] refuses, are refused. So are models of more than 300 columns or prototypes, 20,000
+#' coefficients, or 300,000 numbers in their shapes.
 #'
 #' The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call `RSQLite::initExtension()`
 #' first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database
@@ -17,8 +20,11 @@
 #' @inheritParams lvq_export
 #' @param con A connection from `DBI::dbConnect()`. The SQL is written for its database, and
 #'   nothing is sent to it.
+#' @param contributions A flag: add the points of each term? That needs an additive model.
 #' @return A named vector of class `SQL`: `.pred_class`, and for each level its probability as
 #'   `.pred_<level>`. The class is that of [predict.lvq()], which need not be the most probable one.
+#'   A term's points are `.contribution_<term>`, in log odds of the second class against the first.
+#'   With more classes, each after the first has its own, `.contribution_<term>_<level>`.
 #' @examplesIf rlang::is_installed("RSQLite")
 #' con <- DBI::dbConnect(RSQLite::SQLite())
 #' RSQLite::initExtension(con)
@@ -28,7 +34,7 @@
 #' DBI::dbGetQuery(con, paste("SELECT id,", columns, "FROM flowers"))
 #' DBI::dbDisconnect(con)
 #' @export
-lvq_sql <- function(fit, con, ..., decision = NULL) {
+lvq_sql <- function(fit, con, ..., decision = NULL, contributions = FALSE) {
   check_no_dots(..., .others = names(formals()))
   rlang::check_installed("DBI")
   if (missing(con) || !inherits(con, "DBIConnection")) {
@@ -37,9 +43,10 @@ lvq_sql <- function(fit, con, ..., decision = NULL) {
   dialect <- dialect_of(con)
   check_sql_size(as_fit(fit)$model)
   model <- portable_model(fit, decision)
+  fit <- as_fit(fit)
   owners <- vapply(model$prototypes, `[[`, 1L, "class")
   rows <- if (is.null(model$shapes)) sql_columns else sql_shapes
-  distances <- c(rows(model, con, dialect), sql_distances(model))
+  distances <- c(rows(model, con, dialect, reads_every_column(fit)), sql_distances(model))
   chances <- c(distances, sql_probabilities(model$probabilities, model$prototypes, owners))
   labels <- DBI::dbQuoteString(con, unlist(model$classes)[unique(owners)])
   class <- if (model$decision == "nearest") {
@@ -52,15 +59,16 @@ lvq_sql <- function(fit, con, ..., decision = NULL) {
   }
   places <- match(seq_along(model$classes), unique(owners))
   shares <- lapply(ifelse(is.na(places), "0 * p1", paste0("p", places)), function(p) c(chances, p))
+  points <- if (check_flag(contributions, "contributions")) sql_contributions(fit, con, dialect)
   DBI::SQL(
-    vapply(c(list(class), shares), sql_query, ""),
-    names = make.unique(paste0(".pred_", c("class", unlist(model$classes))))
+    c(vapply(c(list(class), shares), sql_query, ""), unname(points)),
+    names = make.unique(c(paste0(".pred_", c("class", unlist(model$classes))), names(points)))
   )
 }
 
 check_sql_size <- function(model) {
   sizes <- dim(model$prototypes)
-  height <- if (model$form == "band") sizes[1] else nrow(model$omega[[1]])
+  height <- NROW(metric_of(model)$parts(model$omega[[1]])$map)
   mapped <- height * length(model$omega)
   columns <- if (has_shapes(model)) length(model$shapes$starts) - 1 else sizes[1]
   too_large <- any(

@@ -57,7 +57,7 @@ portable_categories <- function(name, kind, design, refuse) {
     }
     if (kind$type != "categories" && !is_whole(levels)) refuse("its levels are not whole numbers")
   }
-  list(value = input_value(name, kind), levels = as.list(levels))
+  list(value = input_value(name, kind), levels = as.list(levels), open = takes_new_levels(kind))
 }
 
 operation <- function(name, ...) list(operation = name, of = list(...))

@@ -1,11 +1,12 @@
-# Each term's contribution to one class's lead over another, at a row and against the mean row, and
-# each column's share of those over many rows. src/lvq/heads/lead.h has the method.
+# Each term's contribution to one class's lead over another, and each column's share of those over
+# many rows. src/lvq/heads/lead.h has the method.
 
 #' @param fit A fit.
 #' @param x A table from `model_rows()`.
 #' @param axis As in `predict.lvq()`.
+#' @param decision `NULL` to explain the class that scores best, or as `predict_class()` takes it.
 #' @noRd
-predict_contributions <- function(fit, x, axis = NULL) {
+predict_contributions <- function(fit, x, axis = NULL, decision = NULL) {
   labels <- term_labels(fit$design)
   check_memory(2 * n_rows(x) * length(labels), "The contributions", "Predict the rows in chunks")
   by_prototype <- is.numeric(axis)
@@ -15,9 +16,12 @@ predict_contributions <- function(fit, x, axis = NULL) {
   if (length(given) > 2 || anyNA(given) || anyDuplicated(given)) {
     refuse_argument("axis", "one or two different classes, or row numbers of `prototypes()`", axis)
   }
-  found <- core_contributions(
-    fit$model, x, new_contest(fit, owner, given), fit$design$term[read_columns(fit)], length(labels)
-  )
+  contest <- new_contest(fit, owner, given)
+  if (!is.null(decision)) {
+    contest$winners <- match(as.integer(predict_class(fit, x, decision)), unique(owner), 0)
+  }
+  terms <- fit$design$term[read_columns(fit)]
+  found <- core_contributions(fit$model, x, contest, terms, length(labels))
   leads <- found$leads
   if (!all(is.finite(leads))) refuse_overflow(which(!is.finite(rowSums(leads))))
   structure(
@@ -40,11 +44,13 @@ read_columns <- function(fit) {
 new_contest <- function(fit, owner = fit$model$class, given = integer()) {
   model <- fit$model
   first <- which(!duplicated(owner))
+  are_classes <- length(first) == length(unique(model$class))
   is_tempered <- !is.null(model$temperature)
   list(
     starts = c(first - 1L, length(owner)), temperature = model$temperature %||% 1,
     intercepts = if (is_tempered) tempered_intercepts(model)[first] else numeric(length(first)),
-    rival = c(given, 0L)[1], winner = c(given, 0L, 0L)[2]
+    rival = c(given, 0L)[1], winners = c(given, 0L, 0L)[2],
+    centres = if (are_classes) model$centres[read_columns(fit), , drop = FALSE]
   )
 }
 
@@ -55,14 +61,42 @@ new_contest <- function(fit, owner = fit$model$class, given = integer()) {
 #' @param weights A numeric vector.
 #' @noRd
 column_effects <- function(fit, design, x, weights) {
-  work <- sum(lengths(fit$model$omega), length(fit$model$prototypes))
-  most <- min(limits$summary_rows, max(limits$probe_rows, limits$effect_work %/% work))
-  sample <- weighted_sample(weights, most)
+  sample <- weighted_sample(weights, explained_rows(fit$model, limits$summary_rows))
   active <- read_columns(fit)
-  sums <- core_effects(
+  sizes <- core_effects(
     fit$model, table_rows(x, sample$rows), new_contest(fit), design$term[active], sample$weights
-  )
-  replace(numeric(length(design$term)), active, sums / max(sum(sums), 1e-300))
+  )$sizes
+  replace(numeric(length(design$term)), active, sizes / max(sum(sizes), 1e-300))
+}
+
+explained_rows <- function(model, most) {
+  work <- sum(lengths(model$omega), length(model$prototypes))
+  max(limits$probe_rows, min(most, limits$effect_work %/% work))
+}
+
+#' One column a class: each column's mean contribution to its lead over the first class
+#'
+#' The shapes are centred, so those of an additive model are 0.
+#' @param learnt A list with the `model` and its `scaler`.
+#' @param encoded Encoded data: the training rows.
+#' @noRd
+contribution_centres <- function(learnt, encoded) {
+  model <- learnt$model
+  centres <- matrix(0, n_columns(encoded$x), length(unique(model$class)))
+  if (has_shapes(model) && is_additive(model)) {
+    return(centres)
+  }
+  most <- explained_rows(model, limits$distribution_rows %/% (ncol(centres) - 1))
+  rows <- sampled_rows(encoded, most, order(encoded$y))
+  x <- model_rows(rows$x, learnt)
+  columns <- read_columns(learnt)
+  for (side in seq_len(ncol(centres))[-1]) {
+    contest <- new_contest(learnt, given = c(1L, side))
+    centres[columns, side] <- core_effects(
+      model, x, contest, columns, proportions(rows$weights)
+    )$sums
+  }
+  centres
 }
 
 #' For each row, the nearest prototype of the given class; NA if that class has none

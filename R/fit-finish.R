@@ -2,17 +2,21 @@
 # measure.
 
 finish_model <- function(learnt, spec, encoded, found = NULL) {
-  if (spec$head$name == "tempered") learnt <- finish_searched(learnt, encoded, spec, found)
+  is_searched <- spec$head$name == "tempered"
+  if (is_searched) learnt <- finish_searched(learnt, encoded, spec, found)
   # Continued on a few rows, most prototypes would carry none.
   if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
     learnt <- without_idle_prototypes(learnt, spec)
   }
   if (is.null(spec$head$calibrate)) learnt$model <- with_class_weights(learnt, spec)
-  if (!spec$sparse) {
-    return(learnt)
-  }
+  if (spec$sparse) learnt <- without_unused_columns(learnt)
+  if (is_searched) learnt$model$centres <- contribution_centres(learnt, encoded)
+  learnt
+}
+
+# A model that uses no column keeps one, at no relevance.
+without_unused_columns <- function(learnt) {
   used <- rowSums(metric_diagonals(learnt$model)) > 0
-  # A model that uses no column keeps one, at no relevance.
   with_columns(learnt, which(used | (seq_along(used) == 1 & !any(used))))
 }
 

@@ -77,7 +77,7 @@ last_sound <- new.env()
 #' @param fit Any object.
 #' @noRd
 validate_fit <- function(fit) {
-  if (!inherits(fit, "lvq")) refuse_argument("fit", "a model from `lvq()`", fit)
+  if (!inherits(fit, "lvq")) refuse_other_model(fit)
   if (identical(fit, last_sound$fit)) {
     return(fit)
   }
@@ -91,6 +91,20 @@ validate_fit <- function(fit) {
   if (!is.null(damaged)) refuse_damaged(damaged)
   last_sound$fit <- fit
   fit
+}
+
+# A framework may have prepared the columns, so its fit is not taken out in silence.
+refuse_other_model <- function(object) {
+  ways <- c(
+    workflow = "`workflows::extract_fit_engine()`", model_fit = "`parsnip::extract_fit_engine()`",
+    train = "`$finalModel`", Learner = "`$model`"
+  )
+  wrapper <- intersect(class(object), names(ways))[1]
+  if (is.na(wrapper)) refuse_argument("fit", "a model from `lvq()`", object)
+  abort(
+    "argument", "This is an object of class ", wrapper, ". Take the LVQ model out of it with ",
+    ways[[wrapper]], ". That model reads the columns as they are after any preprocessing."
+  )
 }
 
 format_of <- function(fit) {

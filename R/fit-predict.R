@@ -6,42 +6,12 @@ prediction_rows <- function(fit, newdata) {
   frame <- newdata_frame(newdata, fit$design, active)
   table <- encode(fit$design, frame)
   check_calls_rowwise(fit$design, frame)
-  # A row is not blank for lacking just the few columns that sparsity has left.
-  whole <- keeps_every_column(fit$scaler) && !length(fit$design$flags)
-  telling <- if (whole) active else measured_columns(fit$design)
+  telling <- if (reads_every_column(fit)) active else measured_columns(fit$design)
   list(frame = frame, table = table, x = model_rows(table, fit), blank = blank_rows(table, telling))
 }
 
-# Far from every prototype the probabilities level out, so a gross value reads as doubt. Far is
-# beyond the training range by more than its width, and further if few rows made that range.
-warn_far_rows <- function(fit, table) {
-  active <- fit$scaler$active
-  ranges <- fit$training$ranges[, active, drop = FALSE]
-  reach <- (ranges[2, ] - ranges[1, ]) * (1 + 20 / fit$training$rows)
-  # A rare count has shown little of its range.
-  if (is_wide(fit$design)) reach <- reach * ifelse(fit$scaler$sparse[active], 100, 1)
-  bounds <- ranges + outer(c(-1, 1), reach)
-  columns <- function(at) table_columns(table, active[at])
-  found <- core_ranges(columns(TRUE))
-  far <- which((found[1, ] < bounds[1, ] | found[2, ] > bounds[2, ]) & reach > 0)
-  if (length(far)) {
-    # A few columns are enough to word the warning, though the rows may then be more.
-    others <- length(far) > limits$named_columns
-    far <- utils::head(far, limits$named_columns)
-    values <- t(core_matrix(columns(far)))
-    outside <- (values < bounds[1, far] | values > bounds[2, far]) & !is.na(values)
-    rows <- max.col(outside, "first")
-    findings <- sprintf(
-      "`%s` is %.4g in row %d (training had %.4g to %.4g)", fit$design$columns[active[far]],
-      values[cbind(seq_along(far), rows)], rows, ranges[1, far], ranges[2, far]
-    )
-    warn(
-      "column", if (others) "At least ", counted(sum(colSums(outside) > 0), "row lies", "rows lie"),
-      " far outside the training rows: ", listed(findings, 3), ". Probabilities there are not to ",
-      "be trusted. Check the units, or make the value `NA`."
-    )
-  }
-}
+# A row is not blank for lacking just the few columns that sparsity has left.
+reads_every_column <- function(fit) keeps_every_column(fit$scaler) && !length(fit$design$flags)
 
 # What `decision = NULL` stands for. Under class weights it is a rule, which weighs the
 # probabilities and then decides `by` a string.
@@ -101,7 +71,11 @@ row_attributes <- function(result) {
 joined_predictions <- function(chunks) {
   joined <- do.call(if (is.matrix(chunks[[1]])) rbind else c, chunks)
   for (name in row_attributes(chunks[[1]])) attr(joined, name) <- unlist(lapply(chunks, attr, name))
-  joined
+  if (!inherits(chunks[[1]], "lvq_contributions")) {
+    return(joined)
+  }
+  rows <- pool(lapply(chunks, function(chunk) frame_with(attr(chunk, "rows"), list())))
+  structure(joined, rows = rows, inputs = attr(chunks[[1]], "inputs"), class = class(chunks[[1]]))
 }
 
 # Some places among the fit's levels, as a factor.

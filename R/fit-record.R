@@ -27,15 +27,21 @@ training_record <- function(fit, learnt, setup) {
   means <- if (own_means) original_units(learnt$training$means, scaler)
   means <- means %||% (tally$sums / tally$observed)
   means[individuals(encoded, encoded$y, nlevels(encoded$y)) < limits$least_described_rows, ] <- NA
+  fit$training$effects <- column_effects(fit, fit$design, encoded$seen, encoded$weights)
+  leading <- leading_inputs(fit, limits$distributed_inputs)
   c(
     list(
       rows = tally$rows, dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
       kept = learnt$kept, means = means,
       ranges = wider_ranges((before %||% tally)$ranges, tally$ranges),
-      profile = before$profile %||% profile_inputs(raw$frame, setup$design, encoded$weights),
+      profile = before$profile %||% profile_inputs(
+        raw$frame, setup$design, encoded$weights, leading
+      ),
+      predictions = before$predictions %||% prediction_distribution(fit, encoded),
+      giveaway = if (tally$error < 0.02 * tally$weight) giveaway_inputs(raw, fit$design, leading),
       fewer = any(short_classes(learnt$training$start, setup$spec)),
-      effects = column_effects(fit, fit$design, encoded$seen, encoded$weights),
-      subgroups = describe_subgroups(fit, c(encoded, raw["frame"]))
+      effects = fit$training$effects,
+      subgroups = describe_subgroups(fit, c(encoded, raw["frame"]), leading)
     ),
     tally[c("counts", "totals", "filled", "predicted", "wins", "right_wins")],
     lapply(tally[c("shares", "error", "mae")], `/`, tally$weight)

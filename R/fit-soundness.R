@@ -113,6 +113,8 @@ is_sound_model <- function(model, fit) {
       identical(dim(model$averages), c(length(model$class), length(fit$design$columns))),
     metric_of(model)$takes_cells == is_wide(fit$design),
     if (model$form == "shapes") are_sound_shapes(model$shapes, fit) else !has_shapes(model),
+    is.null(model$centres) ||
+      are_finite(model$centres, c(length(fit$design$columns), length(unique(model$class)))),
     is.null(model$class_weights) || are_finite(model$class_weights, length(fit$response$levels)),
     !any(fit$scaler[["sparse"]][fit$scaler$active[model$curves$columns]]),
     is.null(model$curves) || are_sound_curves(model$curves, columns)

@@ -2,10 +2,12 @@
 
 #' @param fit A fit, which needs no record.
 #' @param rows Raw or encoded data, with their `frame` and their `model_rows()` as `seen`.
-#' @return A list from `describe_sets()`, with each subgroup's `rows`, the number of independent
-#'   `cases` that they are worth, and their `weighting`.
+#' @param leading A character vector: the variables that the model uses most.
+#' @return A list from `describe_sets()`, with each subgroup's `rows`, any `groups` that those come
+#'   from, the number of independent `cases` that they are worth, their `weighting`, and the
+#'   `subgroup_bins()`.
 #' @noRd
-describe_subgroups <- function(fit, rows) {
+describe_subgroups <- function(fit, rows, leading) {
   model <- fit$model
   count <- length(model$class)
   member <- prototype_members(model, rows$seen, rows$y)
@@ -13,7 +15,7 @@ describe_subgroups <- function(fit, rows) {
   if (length(among) < count) member <- prototype_members(model, rows$seen, rows$y, among)
   design <- fit$design
   sparse <- design$columns[fit$scaler[["sparse"]]]
-  frame <- described_frame(design, rows$frame)
+  frame <- with_coded_factors(described_frame(design, rows$frame), design)
   record <- describe_sets(frame, described_by(design), sparse, rows$weights, member, count)
   few <- which(individuals(rows, member, count) < limits$least_described_rows)
   for (name in c("mean", "missing", "lower", "median", "upper")) record[[name]][few, ] <- NaN
@@ -23,7 +25,45 @@ describe_subgroups <- function(fit, rows) {
   is_counted <- identical(rows$weighting, "counts")
   cases <- if (is_counted) weight else weight^2 / pmax(totals$squares, 1e-300)
   if (isTRUE(rows$repeated)) cases <- pmin(cases, individuals(rows, member, count))
-  c(record, list(cases = cases, weighting = rows$weighting))
+  is_grouped <- unit_name(rows) == "group" && is.null(rows$stream)
+  c(record, list(
+    cases = cases, weighting = rows$weighting,
+    groups = if (is_grouped) {
+      groups <- split(rows$groups, factor(member, seq_len(count)))
+      lengths(lapply(c(groups, list(rows$groups)), unique), FALSE)
+    },
+    bins = subgroup_bins(frame, leading, rows$weights, replace(member, member %in% few, NA), count)
+  ))
+}
+
+# The number k of a term factor(k) is a code, and has no median.
+with_coded_factors <- function(frame, design) {
+  is_coding <- function(call) is_call_to(call, c("factor", "as.factor")) && is.symbol(call[[2]])
+  codes <- vapply(Filter(is_coding, design$calls), function(call) as.character(call[[2]]), "")
+  columns <- frame_columns(frame, intersect(codes, described_by(design)))
+  columns <- lapply(Filter(is.numeric, lapply(columns, plain_values)), function(values) {
+    known <- sort(unique(values))
+    new_factor(match(values, known), make.unique(as_labels(known)))
+  })
+  if (length(columns)) frame_with(frame, columns) else frame
+}
+
+# The distributions of the leading numbers, whose `shares` of the observed values have a row for
+# each subgroup and one for all. They show what a median does not, such as a U.
+subgroup_bins <- function(frame, leading, weights, member, count) {
+  leading <- utils::head(leading, limits$shown_variables)
+  all <- input_distributions(frame, leading, weights, limits$few_values)
+  all <- Filter(function(own) !is.character(own$values) && length(own$values) > 2, all)
+  sample <- weighted_sample(weights, limits$quantile_rows)
+  set <- replace(member, is.na(member), count + 1L)[sample$rows]
+  Map(function(own, values) {
+    cells <- set + (count + 1L) * (bins_of(plain_values(values)[sample$rows], own) - 1L)
+    size <- (count + 1) * length(own$shares)
+    totals <- class_totals(new_factor(cells, as.character(seq_len(size))), sample$weights)
+    totals <- matrix(totals, count + 1)[, seq_along(own$values)]
+    totals[count + 1, ] <- colSums(totals)
+    replace(own, "shares", list(totals / rowSums(totals)))
+  }, all, frame_columns(frame, names(all)))
 }
 
 # One row a prototype: the means of its rows' observed values, unless those are very few.

@@ -88,3 +88,20 @@ input_type <- function(values) {
   }
   if (is.factor(values) || is.character(values)) "categories" else "numbers"
 }
+
+# Numbers in the type of a vector without elements.
+in_shape <- function(values, shape) {
+  if (is.logical(shape)) {
+    return(values > 0.5)
+  }
+  if (is.integer(shape) && is_whole(values[!is.na(values)])) values <- as.integer(values)
+  if (is.matrix(shape)) values else `attributes<-`(values, attributes(shape))
+}
+
+# The reverse of that, in the units of the `shape`.
+as_numbers <- function(values, shape) {
+  if (is_all_missing(values)) {
+    return(rep(NA_real_, length(values)))
+  }
+  if (inherits(shape, "difftime")) as.double(values, units = units(shape)) else as.double(values)
+}

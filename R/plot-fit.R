@@ -1,18 +1,22 @@
 #' Plot an LVQ model
 #'
 #' @param x,object A fit from [lvq()].
-#' @param type A string:
+#' @param type `NULL` or a string. A default fit gets `"curves"`, unless you give `data` or it has a
+#'   linear metric on many columns. Any other gets the `"map"`.
+#'   * `"curves"`: how the log odds change along each leading predictor, in its own units, with the
+#'     rows' distribution beneath. Missing values have a point of their own. Where the model
+#'     interacts, a band shows how far the curves of single rows lie from their mean. Ordered
+#'     classes get one curve, the mean over the cuts between levels. For a named method, this
+#'     instead shows how robust scaling and the learnt curves bend each column.
+#'   * `"effects"`: the same for the classes' probabilities, and for any method. Both average over
+#'     200 rows of `data`. Without it, they make up rows in which each predictor has its training
+#'     distribution, and varies independently of the others.
 #'   * `"map"`: the prototypes on the metric's two leading axes, with arrows for the leading
 #'     columns. The regions are the model's own when those axes carry all the relevance, and the
 #'     caption says if they do not. Training rows look better separated than new ones, even if the
 #'     labels are noise: [plot.lvq_resample()] draws held-out rows.
 #'   * `"relevances"`: each predictor's share of the effect on the decisions. More than 30 columns
 #'     with numbered names are drawn as a spectrum, unless you give `n`.
-#'   * `"effects"`: the classes' probabilities along each leading predictor, with the others at
-#'     their means or commonest levels. With `data`, averaged over up to 200 of its rows. Two
-#'     classes need only the curve of the second.
-#'   * `"curves"`: how robust scaling and the learnt curves bend each column. For a model with
-#'     [shapes][auto], the same as `"effects"`.
 #'   * `"contributions"`: each term's part in the prediction of the one row in `data`, as in
 #'     [predict.lvq()].
 #'   * `"matrix"`: the relevance matrix of the leading columns, or 500 channels of a spectrum.
@@ -40,30 +44,33 @@
 #' @return A ggplot object. `plot()` also draws it, and returns it invisibly.
 #' @examples
 #' fit <- lvq(Species ~ ., iris)
-#' plot(fit, data = iris)
+#' plot(fit)
+#' plot(fit, "map", iris)
 #' plot(fit, "relevances")
 #' plot(fit, "effects", terms = c("Petal.Length", "Petal.Width"))
 #' plot(fit, "contributions", iris[71, ])
 #' ggplot2::autoplot(fit, "prototypes") + ggplot2::labs(title = "Three irises")
 #' @export
-plot.lvq <- function(x, type = "map", data = NULL, ..., n = NULL, by = NULL, of = NULL,
+plot.lvq <- function(x, type = NULL, data = NULL, ..., n = NULL, by = NULL, of = NULL,
                      terms = NULL, axis = NULL) {
   draw(autoplot.lvq(x, type, data, ..., n = n, by = by, of = of, terms = terms, axis = axis))
 }
 
 # The types of plot that each optional argument is for.
 plot_arguments <- list(
-  data = c("map", "effects", "contributions", "prototypes"), by = "relevances", of = "relevances",
+  data = c("map", "curves", "effects", "contributions", "prototypes"),
+  by = "relevances", of = "relevances",
   n = c("relevances", "effects", "curves", "contributions", "matrix", "prototypes", "eigenvalues"),
   terms = c("effects", "curves"), axis = "contributions"
 )
 
 #' @rdname plot.lvq
 #' @exportS3Method ggplot2::autoplot lvq
-autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: object_name_linter.
+autoplot.lvq <- function(object, type = NULL, data = NULL, ..., # nolint: object_name_linter.
                          n = NULL, by = NULL, of = NULL, terms = NULL, axis = NULL) {
   check_no_dots(..., .others = names(formals()))
   fit <- as_fit(object)
+  type <- type %||% if (is.null(data) && length(curved_inputs(fit))) "curves" else "map"
   check_choice(type, "type", c("map", plot_arguments$n, "history", "size"))
   check_only_for(mget(names(plot_arguments)), type, plot_arguments)
   n <- optional(check_count, n, "n")
@@ -74,8 +81,8 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
   switch(type,
     map = plot_map(fit, data),
     relevances = plot_fit_relevances(fit, n, by, of %||% "ordinary"),
-    effects = plot_effects(fit, data, terms, n),
-    curves = plot_curves(fit, terms, n),
+    effects = plot_effects(fit, data, terms, n, FALSE),
+    curves = plot_curves(fit, data, terms, n),
     contributions = plot_contributions(fit, data, axis, n),
     matrix = plot_relevance_matrix(fit, n),
     prototypes = plot_prototypes(fit, data, n),
@@ -83,6 +90,14 @@ autoplot.lvq <- function(object, type = "map", data = NULL, ..., # nolint: objec
     history = plot_history(fit),
     size = plot_sizes(fit)
   )
+}
+
+plot_curves <- function(fit, data, terms, n) {
+  if (fit$spec$method == "auto") {
+    return(plot_effects(fit, data, terms, n, TRUE))
+  }
+  if (!is.null(data)) abort("argument", "The curves of a named method take no `data`.")
+  plot_bends(fit, terms, n)
 }
 
 plot_eigenvalues <- function(fit, n) {

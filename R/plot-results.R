@@ -42,11 +42,12 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #' * Counterfactuals: the changes of the first rows.
 #' * Subgroups: each one's medians and shares, against those of all the rows.
 #' * A learning curve: the held-out performance by the number of labels.
+#' * Drift: each term's population stability index.
 #' * Effects: a forest plot of the changes in probability, with their intervals.
 #'
 #' @param x,object A result of [lvq_tune()], [lvq_gain()], [lvq_compare()], [lvq_decision()],
-#'   [lvq_importance()], [lvq_select()], [counterfactuals()], [subgroups()], [lvq_effects()] or
-#'   [lvq_learning_curve()].
+#'   [lvq_importance()], [lvq_select()], [counterfactuals()], [subgroups()], [lvq_effects()],
+#'   [lvq_learning_curve()] or [lvq_drift()].
 #' @param type A string: the `"results"` of a tuning or a selection, or any type of [plot.lvq()] for
 #'   its winner.
 #' @param n A whole number: the most terms, variables or contrasts to draw.
@@ -58,7 +59,7 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #' @name plot.lvq_tune
 #' @aliases plot.lvq_selection plot.lvq_gain plot.lvq_comparison plot.lvq_decision
 #'   plot.lvq_importance plot.lvq_counterfactuals plot.lvq_subgroups plot.lvq_effects
-#'   plot.lvq_learning_curve
+#'   plot.lvq_learning_curve plot.lvq_drift
 #' @export
 plot.lvq_result <- function(x, ...) draw(ggplot2::autoplot(x, ...))
 
@@ -180,6 +181,13 @@ autoplot.lvq_effects <- function(object, n = 20, ...) {
 autoplot.lvq_learning_curve <- function(object, ...) {
   check_no_dots(...)
   plot_learning_curve(object)
+}
+
+#' @rdname plot.lvq_tune
+#' @exportS3Method ggplot2::autoplot lvq_drift
+autoplot.lvq_drift <- function(object, n = 20, ...) {
+  check_no_dots(...)
+  plot_drift(object, check_count(n, "n"))
 }
 
 # nolint end

@@ -1,4 +1,4 @@
-# Plots that explain single rows.
+# Plots of new rows: what decided one, what would change it, and how they differ from training.
 
 plot_contributions <- function(fit, data, axis, n) {
   frame <- optional(newdata_frame, data, fit$design, fit$scaler$active)
@@ -10,7 +10,8 @@ plot_contributions <- function(fit, data, axis, n) {
   bars <- data.frame(
     label = c(
       shortened(valued_terms(fit, frame, shown), 48),
-      if (any(rest != 0)) counted(sum(rest != 0), "other term"), "(the average row)"
+      if (any(rest != 0)) counted(sum(rest != 0), "other term"),
+      paste0("(", baseline_name(fit), ")")
     ),
     value = c(values[shown], if (any(rest != 0)) sum(rest), attr(values, "baseline"))
   )
@@ -57,5 +58,24 @@ plot_counterfactuals <- function(result) {
       "Changes that would alter the model's class, and not always the truth.",
       if (anyNA(shown$size)) "A dot is a change of category.",
       if (length(rows) < nrow(result)) paste(length(rows), "of", nrow(result), "rows are shown.")
+    )
+}
+
+plot_drift <- function(result, n) {
+  shown <- utils::head(result$drift, n)
+  shown$term <- in_given_order(shown$term)
+  shown$colour <- ifelse(shown$drifted, "#D55E00", "grey65")
+  canvas(shown, x = "psi", y = "term", fill = "colour") +
+    ggplot2::geom_col(width = 0.7) +
+    ggplot2::geom_vline(xintercept = 0.1, linetype = "dashed") +
+    ggplot2::scale_fill_identity() +
+    ggplot2::scale_x_sqrt(
+      "Population stability index, on a square-root scale", c(0, 0.1, 0.25, 0.5, 2^(0:5)),
+      labels = as.character
+    ) +
+    name_axis(nrow(shown), limits = rev) +
+    caption(
+      paste0("From ", counted(result$rows, "new row"), ". Orange terms have clearly drifted."),
+      "An index under 0.1, the dashed line, means little change."
     )
 }

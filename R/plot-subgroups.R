@@ -20,7 +20,7 @@ is_smooth <- function(values) mean(diff(values)^2) < stats::var(values)
 #' @noRd
 plot_subgroups <- function(record, n, points = NULL) {
   if (!length(record$ranked)) abort("argument", "The model uses no variable, so none can be drawn.")
-  sets <- shown_subgroups(record, max(limits$shown_subgroups, min(nlevels(record$class), 30)))
+  sets <- shown_subgroups(record, limits$plotted_subgroups)
   count <- n %||% if (length(sets) > 8) 3 else 6
   traits <- lapply(utils::head(record$ranked, count), function(at) {
     telling_traits(variable_traits(at, record), sets, 1)[[1]]
@@ -57,7 +57,10 @@ plot_subgroups <- function(record, n, points = NULL) {
       if (!all(is.na(cells$point))) "Diamonds are the prototypes.",
       paste0("Variables come in order of their ", ranking_name, "."),
       if (length(sets) < length(record$rows)) {
-        paste("The", length(sets), "largest of", length(record$rows), "subgroups are shown.")
+        paste(
+          "The", length(sets), "of", length(record$rows),
+          "subgroups that are largest in their class are shown."
+        )
       }
     ))
 }

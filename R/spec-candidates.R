@@ -21,7 +21,7 @@ with_first_metric <- function(arguments, facts) {
     return(arguments)
   }
   has_room <- facts$variables <= min(max(100, facts$weight), limits$shape_variables)
-  if (has_room && !length(linear_settings(arguments))) {
+  if ((has_room || length(arguments$monotone)) && !length(linear_settings(arguments))) {
     return(arguments)
   }
   needs_matrix <- any(
@@ -72,6 +72,9 @@ model_candidates <- function(arguments, facts, spectrum) {
     if (has_shapes) new_candidate("shapes", 0.014, each, 8, "class", needs = 0.1),
     if (isFALSE(is_diagonal)) new_candidate(linear, 0.03, each, local = "class", needs = 0)
   )
+  if (length(arguments$monotone)) {
+    all <- list(all[[1]], new_candidate("shapes", 0.004, nu = Inf, local = "class"))
+  }
   all <- lapply(Filter(length, all), function(one) {
     # Curves need rows to learn from, and would take most of the time.
     if (one$form != "shapes" && facts$columns > 2 * facts$weight) one$arguments$curves <- FALSE

@@ -2,7 +2,8 @@
 
 model_arguments <- c(
   "method", "prototypes", "rank", "band", "penalty", "ordinal", "transfer", "class_weights",
-  "scale", "curves", "sparsity", "flag_missing", "exclude", "start", "control", "interactions"
+  "scale", "curves", "sparsity", "flag_missing", "exclude", "start", "control", "interactions",
+  "monotone"
 )
 
 #' @param arguments A named list: the model arguments that the user gave, and any that are lent.
@@ -44,13 +45,16 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     control = control,
     arguments = arguments[!names(arguments) %in% c("start", "transfer")],
     # These follow from the others. A search may also say where shapes `stop` training.
-    sparse = NULL, transfer = NULL, stop = NULL
+    sparse = NULL, transfer = NULL, monotone = NULL, stop = NULL
   ))
   given <- c(arguments, control)
   switches <- c("kernel", "neural_gas", "log_det", "curves", "sparsity", "diagonal")
   check_honoured(spec, given[!names(given) %in% switches | vapply(given, is_on, TRUE)])
   if (!check_flag(arguments$interactions %||% TRUE, "interactions")) check_additive(spec)
   check_soft_targets(spec, raw)
+  if (length(arguments$monotone)) {
+    spec$monotone <- read_monotone(arguments$monotone, spec, raw$y, design)
+  }
   spec[c("curves", "sparse")] <- list(is_used("curves", spec), is_used("sparsity", spec))
   replace(spec, "transfer", list(read_transfer(arguments$transfer, raw, spec)))
 }

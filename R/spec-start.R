@@ -20,7 +20,9 @@ continued_arguments <- function(arguments, fit) {
     flag_missing = wants_flags(lent) || has_shapes(fit$model)
   ), lent)
   if (has_counts(fit, given$prototypes)) given$prototypes <- NULL
-  shaping <- c("method", "prototypes", "rank", "band", "scale", "curves", "flag_missing")
+  shaping <- c(
+    "method", "prototypes", "rank", "band", "scale", "curves", "flag_missing", "monotone"
+  )
   for (name in intersect(shaping, names(given))) {
     if (!isTRUE(all.equal(given[[name]], shape[[name]]))) refuse_change(name)
   }

@@ -55,7 +55,7 @@ read_transfer <- function(asked, raw, spec) {
 transfer_uses <- function(spec) {
   if (spec$sparse || spec$curves) {
     # A basis would mix the columns that zeros and curves belong to.
-    return(if (spec$metric$learnt && length(spec$metric$uses)) "extended")
+    return(if (spec$metric$learnt && (spec$metric$full || spec$metric$diagonal)) "extended")
   }
   if (is_local(spec)) spec$metric$uses[1] else spec$metric$uses
 }

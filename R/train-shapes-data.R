@@ -8,7 +8,8 @@ shape_training <- function(encoded, spec) {
     (slots[["weights"]] %||% 0)
   totals <- reduce_rows(encoded, row_totals, label = "Counting")
   c(encoded[names(encoded) != "scaler"], list(
-    case_weights = encoded$weights, totals = totals, basis = shape_basis(encoded, slots),
+    case_weights = encoded$weights, totals = totals,
+    basis = shape_basis(encoded, slots, spec$monotone %||% numeric(spec$columns)),
     order = if (is.null(before)) class_order(encoded$y, totals) else unique(before$model$class),
     scaler = before$scaler %||% idle_scaler(summary, sort(unique(slots$columns)))
   ))
@@ -26,7 +27,8 @@ idle_scaler <- function(summary, active) {
 }
 
 # The slots with what src/lvq/model/factors.h calls a SlotBasis.
-shape_basis <- function(data, slots) {
+shape_basis <- function(data, slots, monotone) {
+  signs <- monotone[slots$columns[slots$starts[-1]]]
   owner <- slot_owners(slots)
   observed <- replace(slots$weights, slots$starts[-1], 0)
   shares <- observed / pmax(rowsum(observed, owner), 1e-300)[owner]
@@ -38,11 +40,11 @@ shape_basis <- function(data, slots) {
   positions <- t(core_positions(table_rows(data$x, sample$rows), slots, 1L))
   slot <- floor(positions) + 1
   rows <- scales[slot] + (positions + 1 - slot) * c(diff(scales), 0)[slot]
-  axes <- factor_spectrum(t(rows * sqrt(proportions(sample$weights))))
+  axes <- factor_spectrum(t(rows * sqrt(proportions(sample$weights))) * (signs == 0))
   kept <- utils::head(seq_along(axes$values), 100)
   c(slots, list(
-    width = n_columns(data$x), shares = shares, scales = scales,
-    whitening = scale_columns(
+    width = n_columns(data$x), shares = shares, scales = scales, signs = signs,
+    whitening = (signs == 0) * scale_columns(
       axes$vectors[, kept, drop = FALSE], 1 / sqrt(axes$values[kept] + 0.01)
     ),
     spectrum = axes$values

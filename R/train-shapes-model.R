@@ -9,7 +9,8 @@ shape_model <- function(found, form, training, spec) {
   if (form$nu == Inf && !is_local(spec) && !anyDuplicated(form$class)) {
     sums <- class_sums(as_table(points(found$values)), sample$y, sample$weights)
     means <- t(sums$sums / pmax(sums$observed, 1e-300))[, training$order]
-    found <- additive_coordinates(found, means, proportions(training$totals[training$order]))
+    shares <- proportions(training$totals[training$order])
+    found <- additive_coordinates(found, means, shares, length(spec$monotone) > 0)
   }
   moments <- core_second_moment(as_table(points(found$values)), sample$weights)
   axes <- eigen(moments, symmetric = TRUE)
@@ -46,8 +47,16 @@ centred_shapes <- function(found, shapes) {
 #' @param found A list from `centred_shapes()`.
 #' @param means A matrix with each class's mean point as a column.
 #' @param shares A numeric vector: the classes' shares.
+#' @param monotone A flag: must the first dimension stay as it is, for the fit to be continued?
 #' @noRd
-additive_coordinates <- function(found, means, shares) {
+additive_coordinates <- function(found, means, shares, monotone = FALSE) {
+  if (monotone) {
+    stacked <- c("values", "prototypes", "weights")
+    rest <- replace(found, stacked, lapply(found[stacked], function(all) all[-1, , drop = FALSE]))
+    rest <- additive_coordinates(rest, means[-1, , drop = FALSE], shares)
+    with_first <- function(all, own) rbind(all[1, ], own)
+    return(replace(rest, stacked, Map(with_first, found[stacked], rest[stacked])))
+  }
   apart <- found$prototypes - drop(found$prototypes %*% shares)
   span <- svd(apart, min(nrow(apart), ncol(apart) - 1), 0)$u
   scatter <- function(points) {

@@ -8,9 +8,13 @@ shape_form <- function(training, spec) {
   counts <- if (is.null(before)) spec$prototypes[training$order] else rle(before$class)$lengths
   class <- rep(seq_along(counts), counts)
   log_weights <- if (length(before)) 2 * log(t(do.call(rbind, before$omega)))
+  prototypes <- zero_padded(before$prototypes, width, length(class))
+  if (length(spec$monotone) && is.null(before)) {
+    prototypes[1, ] <- (rank(training$order)[class] - (max(class) + 1) / 2) / sqrt(max(class) - 1)
+  }
   list(
     class = class, nu = setting_of("nu", list(spec = spec)), ordinal = spec$rule$ordinal,
-    prototypes = zero_padded(before$prototypes, width, length(class)),
+    prototypes = prototypes,
     log_weights = zero_padded(log_weights, width, max(metric_owners(class, spec$local))),
     offsets = before$offsets %||% log(proportions(training$totals[training$order]) / counts)[class],
     settings = shape_settings(training, spec, width)

@@ -18,9 +18,11 @@ register_metric_transfer <- function(name, make, omega, checks, obstacle = funct
 metric_obstacle <- function(transfer, spec) {
   uses <- transfer_uses(spec)
   if (!length(uses)) {
-    paste(
-      "a `band` metric, one with `diagonal = TRUE`, or a Euclidean one with `curves` cannot take a",
-      "full one. Use `transfer = \"distil\"` or `\"none\"`"
+    paste0(
+      "the \"", spec$metric$name,
+      "\" metric of this model cannot take a full one. That is so with ",
+      "a `band`, with `diagonal = TRUE`, and for some with `curves`. Use ",
+      "`transfer = \"distil\"` or `\"none\"`"
     )
   } else if (!is.null(transfer$use) && !transfer$use %in% uses) {
     paste0("\"", spec$method, "\" needs `use = \"", uses, "\"`")

@@ -54,6 +54,18 @@ slightly optimistic, because the choice was made on them. For a fair estimate us
 \code{\link[=lvq_resample]{lvq_resample()}}, which repeats the choice in every split.
 }
 
+\section{Monotone predictors}{
+
+With \code{monotone = c(arrears = 1, income = -1)}, the probability of the second class never falls as
+\code{arrears} rises, and never rises with \code{income}. That holds for every row, whatever its other
+values, and beyond the training range. With ordered classes it holds for the probability of each
+level or a higher one. A predictor may be a number, an ordered factor or a logical, and no other
+term may read it. Its missing values have a point of their own, which may lie anywhere.
+
+Such a predictor adds one curve to the log odds, and interacts with nothing. The others may still
+interact. The model always has shapes, and has subgroups only if you give \code{prototypes}.
+}
+
 \section{The cross-validation}{
 
 The rows are dealt into fifths. Each is held out in turn under 1,000 rows, three of them under

@@ -30,7 +30,8 @@ lvq(
   exclude = NULL,
   start = NULL,
   control = lvq_control(),
-  interactions = TRUE
+  interactions = TRUE,
+  monotone = NULL
 )
 }
 \arguments{
@@ -82,6 +83,9 @@ predicted class, and leave the probabilities calibrated.}
 \item{control}{A list from \code{\link[=lvq_control]{lvq_control()}}.}
 
 \item{interactions}{A flag. \code{FALSE} asks for the \link[=auto]{additive form}: one curve a predictor.}
+
+\item{monotone}{\code{NULL}, or a named numeric vector such as \code{c(arrears = 1, income = -1)}: the
+predictors along which the risk \link[=auto]{may only rise, or only fall}.}
 }
 \value{
 A list of class \code{lvq}.
@@ -125,8 +129,9 @@ rows themselves is refused;
 \item the names of the columns, the classes and the levels of each factor that is a predictor. A
 factor with a different level in nearly every row is an identifier, and is refused;
 \item for each predictor, its mean, spread, least and greatest value and some quantiles, or the
-shares of its levels. A least value or a median is somebody's value, but of one column alone;
-\item the same summaries for each class and \link[=subgroups]{subgroup} of five rows or more.
+shares of its values. A least value or a median is somebody's value, but of one column alone;
+\item the same summaries for each class and \link[=subgroups]{subgroup} of five rows or more, and for the
+model's predictions.
 }
 
 A text that is only the input of a term, as \code{name} is of \code{grepl("Dr", name)}, is not kept: the

@@ -36,7 +36,7 @@ Places in arrays count from 1. \code{version} rises if a reader would have to ch
    \code{schema}, \code{version} \tab \code{"lvq"}, and the lowest version, from 1 to 3, that holds the model \cr
    \code{method}, \code{response} \tab names, for the record \cr
    \code{classes}, \code{ordered} \tab an array of the labels, and whether they are ranks \cr
-   \code{variables} \tab objects with \code{name}, \code{value} and \code{levels} \cr
+   \code{variables} \tab objects with \code{name}, \code{value}, \code{levels} and perhaps \code{open} \cr
    \code{columns} \tab objects with a \code{name} and the fields of steps 2 to 5 \cr
    \code{noise} \tab a number, for imputation \cr
    \code{metrics} \tab objects with \code{weights}, a \code{map} or, in version 2, both \cr
@@ -45,6 +45,7 @@ Places in arrays count from 1. \code{version} rises if a reader would have to ch
    \code{decision} \tab \code{"nearest"}, \code{"mode"} or \code{"median"} \cr
    \code{class_weights} \tab in version 3, perhaps an array with a number for each class \cr
    \code{shapes} \tab in version 3, perhaps objects with \code{columns}, \code{knots}, \code{values} and \code{missing} \cr
+   \code{points} \tab for an additive model, objects with the columns of its \link[=summary.lvq]{scorecard} \cr
 }
 }
 
@@ -58,7 +59,7 @@ or an \code{operation} with an array \code{of} values. A type is \code{text}, \c
 (natural), \code{exp}, \code{abs}, and \code{less} and \code{equal}, which give 1 or 0. Blank text and undefined
 results are missing, as is what is computed from them; an infinite variable is an error. If
 \code{levels} is not null, the variable is the value's place in it, and any other value is an
-error.
+error, or 0 if \code{open} is true.
 \item \strong{Columns.} A column is the product of its \code{parts}. A part is the \code{variable} at that place,
 or if \code{level} is not null, 1 where the variable equals it and 0 elsewhere. If every product is
 missing, there is no prediction. If \code{flag} is true, the column is instead 1 for a missing

@@ -4,7 +4,7 @@
 \alias{lvq_sql}
 \title{Predict inside a database}
 \usage{
-lvq_sql(fit, con, ..., decision = NULL)
+lvq_sql(fit, con, ..., decision = NULL, contributions = FALSE)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=lvq]{lvq()}}, \code{\link[=lvq_tune]{lvq_tune()}} or \code{\link[=lvq_select]{lvq_select()}}.}
@@ -16,21 +16,28 @@ nothing is sent to it.}
 
 \item{decision}{\code{NULL} or a string, as in \code{\link[=predict.lvq]{predict.lvq()}}. A rule from \code{\link[=lvq_decision]{lvq_decision()}} is
 refused: apply its threshold or costs to the probabilities.}
+
+\item{contributions}{A flag: add the points of each term? That needs an additive model.}
 }
 \value{
 A named vector of class \code{SQL}: \code{.pred_class}, and for each level its probability as
 \verb{.pred_<level>}. The class is that of \code{\link[=predict.lvq]{predict.lvq()}}, which need not be the most probable one.
+A term's points are \verb{.contribution_<term>}, in log odds of the second class against the first.
+With more classes, each after the first has its own, \verb{.contribution_<term>_<level>}.
 }
 \description{
 Writes a model as SQL expressions over the columns of a table, which have the names that they had
 in R. Names and labels are quoted by DBI, so they stay text.
 }
 \details{
-A row gives \code{NULL} if a column that the model uses is not a number, or has a level that training
-did not see. A model with \link[=auto]{shapes} scores missing values as \code{\link[=predict.lvq]{predict.lvq()}} does. For any
-other they give \code{NULL}, since the SQL does not impute them. Dates, times, durations and the terms
-that \code{\link[=lvq_export]{lvq_export()}} refuses are refused. So are models of more than 300 columns or prototypes,
-20,000 coefficients, or 300,000 numbers in their shapes.
+The SQL scores every row that \code{\link[=predict.lvq]{predict.lvq()}} does, also one with missing values or a new level
+of a long factor. It gives \code{NULL} where that gives \code{NA} or an error: for a row without any value,
+or one with text in a number, an infinite value, or a new level of a factor with at most 20.
+
+Dates and times must have the database's own types. In SQLite they are R's numbers, as RSQLite
+writes them, or ISO text. Times without a zone are UTC. Durations, and the terms that
+\code{\link[=lvq_export]{lvq_export()}} refuses, are refused. So are models of more than 300 columns or prototypes, 20,000
+coefficients, or 300,000 numbers in their shapes.
 
 The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call \code{RSQLite::initExtension()}
 first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database

@@ -7,7 +7,7 @@
 \usage{
 \method{plot}{lvq}(
   x,
-  type = "map",
+  type = NULL,
   data = NULL,
   ...,
   n = NULL,
@@ -19,7 +19,7 @@
 
 \method{autoplot}{lvq}(
   object,
-  type = "map",
+  type = NULL,
   data = NULL,
   ...,
   n = NULL,
@@ -32,19 +32,23 @@
 \arguments{
 \item{x, object}{A fit from \code{\link[=lvq]{lvq()}}.}
 
-\item{type}{A string:
+\item{type}{\code{NULL} or a string. A default fit gets \code{"curves"}, unless you give \code{data} or it has a
+linear metric on many columns. Any other gets the \code{"map"}.
 \itemize{
+\item \code{"curves"}: how the log odds change along each leading predictor, in its own units, with the
+rows' distribution beneath. Missing values have a point of their own. Where the model
+interacts, a band shows how far the curves of single rows lie from their mean. Ordered
+classes get one curve, the mean over the cuts between levels. For a named method, this
+instead shows how robust scaling and the learnt curves bend each column.
+\item \code{"effects"}: the same for the classes' probabilities, and for any method. Both average over
+200 rows of \code{data}. Without it, they make up rows in which each predictor has its training
+distribution, and varies independently of the others.
 \item \code{"map"}: the prototypes on the metric's two leading axes, with arrows for the leading
 columns. The regions are the model's own when those axes carry all the relevance, and the
 caption says if they do not. Training rows look better separated than new ones, even if the
 labels are noise: \code{\link[=plot.lvq_resample]{plot.lvq_resample()}} draws held-out rows.
 \item \code{"relevances"}: each predictor's share of the effect on the decisions. More than 30 columns
 with numbered names are drawn as a spectrum, unless you give \code{n}.
-\item \code{"effects"}: the classes' probabilities along each leading predictor, with the others at
-their means or commonest levels. With \code{data}, averaged over up to 200 of its rows. Two
-classes need only the curve of the second.
-\item \code{"curves"}: how robust scaling and the learnt curves bend each column. For a model with
-\link[=auto]{shapes}, the same as \code{"effects"}.
 \item \code{"contributions"}: each term's part in the prediction of the one row in \code{data}, as in
 \code{\link[=predict.lvq]{predict.lvq()}}.
 \item \code{"matrix"}: the relevance matrix of the leading columns, or 500 channels of a spectrum.
@@ -85,7 +89,8 @@ readers, and past eight classes nothing rests on colour alone.
 }
 \examples{
 fit <- lvq(Species ~ ., iris)
-plot(fit, data = iris)
+plot(fit)
+plot(fit, "map", iris)
 plot(fit, "relevances")
 plot(fit, "effects", terms = c("Petal.Length", "Petal.Width"))
 plot(fit, "contributions", iris[71, ])

@@ -12,6 +12,7 @@
 \alias{plot.lvq_subgroups}
 \alias{plot.lvq_effects}
 \alias{plot.lvq_learning_curve}
+\alias{plot.lvq_drift}
 \alias{plot.lvq_with_fit}
 \alias{autoplot.lvq_tune}
 \alias{autoplot.lvq_gain}
@@ -23,6 +24,7 @@
 \alias{autoplot.lvq_subgroups}
 \alias{autoplot.lvq_effects}
 \alias{autoplot.lvq_learning_curve}
+\alias{autoplot.lvq_drift}
 \title{Plot the other results}
 \usage{
 \method{plot}{lvq_result}(x, ...)
@@ -48,11 +50,13 @@
 \method{autoplot}{lvq_effects}(object, n = 20, ...)
 
 \method{autoplot}{lvq_learning_curve}(object, ...)
+
+\method{autoplot}{lvq_drift}(object, n = 20, ...)
 }
 \arguments{
 \item{x, object}{A result of \code{\link[=lvq_tune]{lvq_tune()}}, \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_compare]{lvq_compare()}}, \code{\link[=lvq_decision]{lvq_decision()}},
-\code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}}, \code{\link[=counterfactuals]{counterfactuals()}}, \code{\link[=subgroups]{subgroups()}}, \code{\link[=lvq_effects]{lvq_effects()}} or
-\code{\link[=lvq_learning_curve]{lvq_learning_curve()}}.}
+\code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}}, \code{\link[=counterfactuals]{counterfactuals()}}, \code{\link[=subgroups]{subgroups()}}, \code{\link[=lvq_effects]{lvq_effects()}},
+\code{\link[=lvq_learning_curve]{lvq_learning_curve()}} or \code{\link[=lvq_drift]{lvq_drift()}}.}
 
 \item{...}{For \code{plot()}, the arguments of the \code{autoplot()} method. For a winner, the other
 arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be empty.}
@@ -75,6 +79,7 @@ A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 \item Counterfactuals: the changes of the first rows.
 \item Subgroups: each one's medians and shares, against those of all the rows.
 \item A learning curve: the held-out performance by the number of labels.
+\item Drift: each term's population stability index.
 \item Effects: a forest plot of the changes in probability, with their intervals.
 }
 }

@@ -21,7 +21,7 @@
 \item{newdata}{A data frame or matrix. Columns are matched by name, and others are ignored. A
 matrix without names is matched by position. Privileged columns, and predictors that the model
 does not use, are never needed. A table in \link[=lvq_chunks]{chunks} is predicted one chunk at a
-time.}
+time. A new level of a factor with more than 20 counts as typical, with a warning.}
 
 \item{type}{A string: what to return. See Value.}
 
@@ -39,7 +39,7 @@ smaller or if its squared distance to the nearest prototype is larger.}
 \item{axis}{For \code{type = "score"}, two classes as a character vector, or two row numbers of
 \code{\link[=prototypes]{prototypes()}}. A class with several prototypes stands for their mean. By default the first and
 the last class. For \code{"contributions"}, give two to explain why the second is preferred to the
-first, or one to explain why the best class is preferred to it.}
+first, or one to compare the best of the other classes with it.}
 }
 \value{
 One element or row for each row of \code{newdata}, in order. A row without any value gets
@@ -85,19 +85,25 @@ give no such warning.
 
 \section{Contributions}{
 
-Contributions explain why a row's best class, the attribute \code{"winner"}, is ahead of the next, the
-\code{"rival"}. The attribute \code{"lead"} says how far ahead it is, and \code{"baseline"} how far it would be
-for a row of training means. The difference between those two is divided among the terms, so a
-positive contribution speaks for the winner.
+Contributions explain why a row has its class, the attribute \code{"winner"}, and not the best of the
+others, the \code{"rival"}. The attribute \code{"lead"} says how far ahead the winner is, and \code{"baseline"}
+how far it is on average over the training rows. The terms' contributions add up exactly to the
+difference, so a positive one speaks for the winner. A \code{decision} says which class is explained.
+Under a low threshold, the lead of that class can be negative.
 
-The lead is the difference between the two nearest prototypes' squared distances, and the
-contributions are its exact Shapley values. Under the likelihood rule, which \code{"auto"} uses, the
-lead is the log odds of the two most probable classes, and the contributions are integrated along
-the line from the mean row. With ordered classes, the predicted median need not be one of those
-two, so name it in \code{axis} to explain it.
+Under \code{"auto"}, the lead is in log odds. In an additive model, a contribution is the height of
+the term's curve. Where predictors interact, they share what they do together, much as Shapley
+values would. A missing value has a contribution of its own under \link[=auto]{shapes}, and otherwise
+contributes as it was imputed.
 
-Under \link[=auto]{shapes}, the baseline is at the mean of the training rows' points, and a missing
-value has a contribution of its own. Otherwise it contributes as it was imputed.
+\code{tidy()} turns them into reason codes: a data frame with a line for each \code{row} and \code{term}. It has
+the explained \code{class}, its \code{rival}, the term's \code{value} as text, its \code{contribution}, and its
+\code{rank}, which is 1 for the term that speaks most for that class.
+
+For a named method, the baseline is the lead at the row of training means, and the winner is the
+class that scores best unless you give a \code{decision}. So it is for an \code{"auto"} fit from version
+0.3.0 or earlier. The baseline between two single prototypes is at the mean too. Under the margin
+rules, the lead is the difference between the two nearest prototypes' squared distances.
 }
 
 \examples{
@@ -108,4 +114,5 @@ predict(fit, flowers, type = "prob")
 predict(fit, flowers, min_margin = 0.5)
 predict(fit, flowers, type = "score", axis = c("versicolor", "virginica"))
 predict(fit, iris[71, ], type = "contributions")
+tidy(predict(fit, flowers, type = "contributions"))
 }

@@ -29,6 +29,13 @@ along the score axis of \code{\link[=predict.lvq]{predict.lvq()}}; otherwise \co
 transfer with a standard error.
 \item \code{sizes}: under \code{method = "auto"}, the held-out loss of every model that was tried. See
 \link{auto}.
+\item \code{interactions}: for a default fit that is not additive, the pairs of its eight leading
+predictors. A pair's \code{size} is the standard deviation of the log odds that the two add
+together, and that neither adds alone, over rows in which they vary independently.
+\item \code{points}: for an additive model with shapes, its scorecard. The baseline and a row's \code{points}
+for each \code{term} sum to the log odds of a \code{class} against the first. A number's points are
+linear between its listed \code{value}s, and level beyond them. A level or a missing value has a
+\code{label}, and a level that is not listed has 0. \code{share} is that of the training rows.
 }
 }
 \description{
@@ -36,4 +43,5 @@ Summarise an LVQ model
 }
 \examples{
 summary(lvq(Species ~ ., iris, prototypes = 2))
+summary(lvq(am ~ wt + hp, mtcars, interactions = FALSE))$points
 }

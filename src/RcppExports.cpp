@@ -236,7 +236,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_effects
-Rcpp::NumericVector core_effects(const Rcpp::List& fitted, const Rcpp::List& x, const Rcpp::List& contest, SEXP terms, SEXP weights);
+Rcpp::List core_effects(const Rcpp::List& fitted, const Rcpp::List& x, const Rcpp::List& contest, SEXP terms, SEXP weights);
 RcppExport SEXP _lvq_core_effects(SEXP fittedSEXP, SEXP xSEXP, SEXP contestSEXP, SEXP termsSEXP, SEXP weightsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;

@@ -14,8 +14,7 @@ struct Explanation {
       : table(to_table(x)),
         model(to_fitted(fitted, table)),
         term(integer_view(terms) - 1),
-        contributions(model, scoring(fitted, contest), field<int>(contest, "winner") - 1,
-                      field<int>(contest, "rival") - 1) {
+        contributions(model, scoring(fitted, contest), sides(contest)) {
     require(term.size() == table.columns() && term.minCoeff() >= 0, "terms");
   }
 
@@ -28,9 +27,21 @@ struct Explanation {
         out.sides() > 1 && out.starts.front() == 0 && out.starts.back() == model.size() &&
             std::adjacent_find(out.starts.begin(), out.starts.end(), std::greater_equal<>()) ==
                 out.starts.end() &&
-            out.intercepts.size() == out.sides() &&
-            std::max(field<int>(contest, "winner"), field<int>(contest, "rival")) <= out.sides(),
+            out.intercepts.size() == out.sides(),
         "sides");
+    return out;
+  }
+
+  lvq::Sides sides(const Rcpp::List& contest) const {
+    const Index count = Rf_xlength(contest["intercepts"]);
+    lvq::Sides out{field<std::vector<int>>(contest, "winners"), field<int>(contest, "rival") - 1,
+                   to_matrix(optional_field(contest, "centres"))};
+    const auto size = static_cast<Index>(out.winners.size());
+    require((size == 1 || size == table.rows) && out.rival < count, "sides");
+    for (int& winner : out.winners) require(winner >= 0 && --winner < count, "sides");
+    require(out.centres.size() == 0 ||
+                (out.centres.rows() == table.columns() && out.centres.cols() == count),
+            "centres");
     return out;
   }
 
@@ -66,15 +77,16 @@ Rcpp::List core_contributions(const Rcpp::List& fitted, const Rcpp::List& x,
   return Rcpp::List::create(Named("parts") = out, Named("leads") = leads);
 }
 
-// For each column, its part of the weighted sum of its term's absolute contributions. The columns
-// of a term share that in proportion to their own.
+// For each column, the weighted `sums` of its contributions, and its part of the `sizes`: the same
+// of its term's absolute ones, which the term's columns share in proportion to their own.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_effects(const Rcpp::List& fitted, const Rcpp::List& x,
+Rcpp::List core_effects(const Rcpp::List& fitted, const Rcpp::List& x,
                                  const Rcpp::List& contest, SEXP terms, SEXP weights) {
   Explanation own(fitted, x, contest, terms);
   const auto weight = vector_view(weights);
   require(weight.size() == own.table.rows, "weights");
   lvq::Vector columns = lvq::Vector::Zero(own.table.columns());
+  lvq::Vector signed_sums = columns;
   lvq::Vector net = lvq::Vector::Zero(own.term.maxCoeff() + 1);
   lvq::Vector sums = net;
   own.contributions.each_row(own.table, host(), [&](Index i, const lvq::Lead&, auto parts) {
@@ -82,12 +94,14 @@ Rcpp::NumericVector core_effects(const Rcpp::List& fitted, const Rcpp::List& x,
     own.sum_by_term(parts, sums);
     net += weight[i] * sums.cwiseAbs();
     columns += weight[i] * parts.cwiseAbs();
+    signed_sums += weight[i] * parts;
   });
   own.sum_by_term(columns, sums);
   for (Index j = 0; j < columns.size(); ++j) {
     if (columns[j] > 0) columns[j] *= net[own.term[j]] / sums[own.term[j]];
   }
-  return from_vector(columns);
+  return Rcpp::List::create(Named("sums") = from_vector(signed_sums),
+                            Named("sizes") = from_vector(columns));
 }
 
 // For each row, the nearest prototype of the given class. Both count from 1.

@@ -16,11 +16,12 @@ lvq::SlotBasis to_basis(const Rcpp::List& basis) {
                      floats("shares"),
                      floats("scales"),
                      to_matrix(basis["whitening"]),
-                     to_matrix(optional_field(basis, "earlier"))};
+                     to_matrix(optional_field(basis, "earlier")),
+                     to_vector(basis["signs"])};
   const Index size = out.slots.size();
   require(out.shares.size() == size && out.scales.size() == size &&
               out.whitening.rows() == out.slots.variables() && out.between >= 0 &&
-              out.between <= out.slots.variables(),
+              out.between <= out.slots.variables() && out.signs.size() == out.slots.variables(),
           "slots");
   return out;
 }

@@ -46,6 +46,7 @@ results <- list(
   outside = lvq_resample(Species ~ ., two, splits = 2, learner = function(train, test) {
     predict(lvq(Species ~ ., train), test, "prob")
   }),
+  drift = lvq_drift(odd, two),
   subgroups = subgroups(fits$self_sized),
   effects = lvq_effects(Species ~ Sepal.Width + Petal.Width, two)
 )

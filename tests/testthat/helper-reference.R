@@ -103,6 +103,7 @@ reference_omega <- function(parameters, form) {
   if (form == "directions") {
     return(rbind(diag(parameters[1, ], ncol(parameters)), parameters[-1, ]))
   }
+  stopifnot(form %in% c("band", "diagonal", "euclidean"))
   half <- (nrow(parameters) - 1) / 2
   omega <- matrix(0, ncol(parameters), ncol(parameters))
   for (j in seq_len(ncol(omega))) {

@@ -45,7 +45,8 @@ schema_shape <- function(shape, columns) {
 schema_row <- function(model, row) {
   variables <- sapply(model$variables, function(variable) {
     value <- schema_value(variable$value, row)
-    if (is.null(variable$levels)) value else match(value, unlist(variable$levels))
+    new <- if (isTRUE(variable$open) && !is.na(value)) 0 else NA
+    if (is.null(variable$levels)) value else match(value, unlist(variable$levels), new)
   })
   z <- sapply(model$columns, schema_column, variables)
   if (!is.null(model$shapes)) {

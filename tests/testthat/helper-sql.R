@@ -3,10 +3,13 @@
 # Some drivers round what they write, so the rows go in as literals.
 write_exactly <- function(con, data) {
   type_of <- function(x) {
-    if (is.logical(x)) "BOOLEAN" else if (is.integer(x)) "INTEGER" else "DOUBLE PRECISION"
+    switch(class(x)[1],
+      logical = "BOOLEAN", integer = "INTEGER", numeric = "DOUBLE PRECISION", Date = "DATE",
+      POSIXct = "TIMESTAMP", "TEXT"
+    )
   }
-  is_text <- vapply(data, function(x) is.character(x) || is.factor(x), TRUE)
-  types <- replace(vapply(data, type_of, ""), is_text, "TEXT")
+  types <- vapply(data, type_of, "")
+  is_text <- types %in% c("TEXT", "DATE", "TIMESTAMP")
   literals <- Map(function(x, text) {
     if (text) {
       return(as.character(DBI::dbQuoteString(con, as.character(x))))
@@ -35,7 +38,40 @@ expect_sql <- function(con, fit, data, ...) {
 
 test_database <- function(name, con) {
   test_predictions(name, con)
+  test_every_row(name, con)
   test_awkward_columns(name, con)
+}
+
+test_every_row <- function(name, con) {
+  test_that(paste(name, "imputes as a linear model does, and takes a long factor's new level"), {
+    set.seed(8)
+    data <- transform(hostile(), town = sample(letters, 120, TRUE))
+    data$x2[data$y == data$y[1] & runif(120) < 0.7] <- NA
+    rows <- data[1:20, ]
+    for (column in c("x1", "x3", "site", "town")) rows[[column]][sample(20, 5)] <- NA
+    rows$town[1:2] <- "new"
+    formula <- y ~ x1 + x2 + x3 + site + town
+    expect_sql(con, lvq(formula, data), rows)
+    expect_sql(con, gmlvq(formula, data), rows)
+    expect_sql(con, lvq(formula, data, control = list(diagonal = TRUE)), rows)
+    expect_sql(con, lvq(y ~ x1 * site + x2, data, method = "soft"), rows)
+  })
+
+  test_that(paste(name, "reads dates and times, and gives an additive model's points"), {
+    set.seed(9)
+    data <- hostile()[c("x1", "site", "y")]
+    data$day <- as.Date("2020-01-01") + round(9 * data$x1 + rnorm(120))
+    data$time <- as.POSIXct("2021-06-01", "UTC") + round(1e4 * data$x1 + rnorm(120, sd = 1e4))
+    data[1:2, c("x1", "day")] <- NA
+    data$y <- data$y == data$y[1]
+    fit <- lvq(y ~ ., data, interactions = FALSE)
+    expect_sql(con, fit, data)
+    found <- sql_predictions(con, fit, data, contributions = TRUE)[-(1:3)]
+    parts <- predict(fit, data, "contributions", axis = c("FALSE", "TRUE"))
+    expect_named(found, paste0(".contribution_", colnames(parts)))
+    expect_equal(c(as.matrix(found)), c(parts), tolerance = 1e-9)
+    expect_refusal(lvq_sql(gmlvq(y ~ x1, data), con, contributions = TRUE), "additive")
+  })
 }
 
 test_predictions <- function(name, con) {
@@ -75,7 +111,7 @@ test_predictions <- function(name, con) {
       for (method in c("gmlvq", "mrslvq")) {
         fit <- lvq(reformulate(c("x1", "site", "log(k)"), response), data, method = method)
         lacking <- rowMeans(is.na(sql_predictions(con, fit, rows)))
-        expect_equal(unname(lacking), c(1, 1, 1, 1, 1, 0))
+        expect_equal(unname(lacking), c(0, 1, 1, 1, 0, 0))
       }
     }
     huge <- data.frame(x1 = c(1e99, 1e300, 1e80, 1), x2 = c(1e99, 1, 1e-300, 0))

@@ -37,7 +37,9 @@ test_that("a workflow takes case weights, and predicts without its privileged co
   workflow <- workflows::workflow(
     step_privileged(recipes::recipe(y ~ ., data), p) |>
       recipes::step_normalize(recipes::all_numeric_predictors()),
-    parsnip::set_engine(lvq_model(method = "gmlvq"), "lvq", privileged = "p", transfer = "fusion")
+    parsnip::set_engine(
+      lvq_model(), "lvq", method = "gmlvq", privileged = "p", transfer = "fusion"
+    )
   )
   fitted <- parsnip::fit(workflows::add_case_weights(workflow, count), data)
   expect_equal(

@@ -45,6 +45,7 @@ fresh_results <- function() {
     gmlvq_gain(Species ~ . | Petal.Width, two, transfer = "fusion", splits = 2),
     gmlvq_learning_curve(Species ~ . | Petal.Width, two, sizes = 20, splits = 2),
     counterfactuals(fit, two[1:2, ]), subgroups(fit), gmlvq_effects(Species ~ Petal.Width, two),
+    lvq_drift(fit, two),
     lvq_tune(Species ~ ., iris, grid = list(rank = 1:2), splits = 2),
     gmlvq_select(Species ~ ., iris, sizes = 2, splits = 2),
     privileged_metric(Species ~ . | Petal.Width, iris, transfer = "fusion")

@@ -1,5 +1,6 @@
-// Each column's contribution to a lead, at a row and against the mean row. The lead is a weighted
-// sum of terms x'Lx and x'Lw, which split exactly among the columns.
+// Each column's contribution to a lead. On the way from the mean point to a row, the lead changes by
+// a weighted sum of terms x'Lx and x'Lw, which split exactly among the columns. Less their means
+// over the training rows, the parts are measured against those rows.
 #ifndef LVQ_HEADS_CONTRIBUTIONS_H
 #define LVQ_HEADS_CONTRIBUTIONS_H
 
@@ -11,14 +12,18 @@
 
 namespace lvq {
 
+struct Sides {
+  std::vector<int> winners;  // as in LeadFinder::find(): one for all rows, or one for each
+  int rival;
+  Matrix centres;  // one column a side: the mean parts of its lead over the first; or empty
+};
+
 class Contributions {
  public:
-  // `winner` and `rival` are as in LeadFinder::find().
-  Contributions(const Model& model, Scoring scoring, int winner, int rival)
+  Contributions(const Model& model, Scoring scoring, Sides sides)
       : model_(model),
         finder_(std::move(scoring)),
-        winner_(winner),
-        rival_(rival),
+        sides_(std::move(sides)),
         images_(model.outputs(), model.size()),
         mapped_(model.groups.size()),
         path_{Vector(model.size()), Vector(model.size()), Vector()} {
@@ -38,8 +43,18 @@ class Contributions {
     for (Index first = 0; first < table.rows; first += most) {
       if (first > 0) host.poll();
       const Index count = std::min(most, table.rows - first);
-      const Matrix parts = of_batch(table, first, count, leads);
-      for (Index i = 0; i < count; ++i) visit(first + i, leads[i], parts.col(i));
+      for (Index i = 0; i < count; ++i) {
+        leads[i].winner = sides_.winners[sides_.winners.size() > 1 ? first + i : 0];
+      }
+      Matrix parts = of_batch(table, first, count, leads);
+      for (Index i = 0; i < count; ++i) {
+        if (sides_.centres.size() > 0) {
+          const auto mean = sides_.centres.col(leads[i].winner) - sides_.centres.col(leads[i].rival);
+          parts.col(i) -= mean;
+          leads[i].baseline += mean.sum();
+        }
+        visit(first + i, leads[i], parts.col(i));
+      }
     }
   }
 
@@ -79,7 +94,7 @@ class Contributions {
       path_.squares[k] = k == model_.groups[g].first ? image.squaredNorm() : path_.squares[k - 1];
       path_.products[k] = image.dot(images_.col(k));
     }
-    finder_.find(path_, winner_, rival_, lead);
+    finder_.find(path_, lead.winner, sides_.rival, lead);
     for (Index g = 0; g < model_.metrics(); ++g) {
       mapped_[g].col(i) *=
           lead.squares.segment(model_.groups[g].first, model_.groups[g].count).sum();
@@ -92,7 +107,7 @@ class Contributions {
 
   const Model& model_;
   LeadFinder finder_;
-  int winner_, rival_;
+  Sides sides_;
   Matrix images_;               // of the prototypes, each under its own metric
   std::vector<Matrix> mapped_;  // a batch's rows, under each metric
   DistancePath path_;

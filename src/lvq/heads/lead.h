@@ -51,7 +51,7 @@ class LeadFinder {
   // A side of -1 stands for the best one, or for the best of the others.
   void find(const DistancePath& path, int winner, int rival, Lead& out) {
     for (int side = 0; side < scoring_.sides(); ++side) scores_[side] = score(path, side);
-    out.winner = winner >= 0 ? winner : best_except(-1);
+    out.winner = winner >= 0 ? winner : best_except(rival);
     out.rival = rival >= 0 ? rival : best_except(out.winner);
     out.lead = scores_[out.winner] - scores_[out.rival];
     out.squares.setZero(priors_.size());

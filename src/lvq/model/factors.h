@@ -27,6 +27,7 @@ struct SlotBasis {
   Floats scales;     // s
   Matrix whitening;  // one row a variable, and one column an axis
   Matrix earlier;    // a table to which this one is added, one slot a column; or empty
+  Vector signs;      // for each variable, 1 if it must rise, -1 if it must fall, and otherwise 0
 
   SlotRun run(Index v) const {
     const int first = slots.first(v);

@@ -5,13 +5,16 @@
 
 #include "../objective/shape_cost.h"
 #include "batches.h"
+#include "monotone.h"
 
 namespace lvq {
 
 class ShapeDescent {
  public:
   ShapeDescent(const SlotBasis& basis, const ShapeForm& form, const Settings& settings)
-      : batch_size_(static_cast<Index>(settings.number("batch_size"))),
+      : basis_(basis),
+        form_(form),
+        batch_size_(static_cast<Index>(settings.number("batch_size"))),
         cost_(basis, form, std::max(batch_size_, kBlockRows)),
         kernels_(kernels().lookups(form.directions)),
         rate_(settings.number("rate")),
@@ -23,6 +26,7 @@ class ShapeDescent {
         average_(cost_.layout().size),
         squares_(cost_.layout().size) {
     start(basis, form, settings);
+    keep_monotone(basis_, form_, cost_.layout(), values_);
     average_.all() = values_.all();
     plan(basis, form.directions, settings);
   }
@@ -48,6 +52,7 @@ class ShapeDescent {
                           (1 - std::pow(kMeanMemory, steps_));
     for (Pool& pool : pools_) descend(pool, rate, unbias);
     for (const Part& part : singles_) descend_each(part, rate, unbias);
+    keep_monotone(basis_, form_, cost_.layout(), values_);
     const double share = std::max(1 - kAverageMemory, 3.0 / (steps_ + 2));
     kernels_.blend(values_.data(), static_cast<float>(share), cost_.layout().size, average_.data());
     return loss;
@@ -158,6 +163,8 @@ class ShapeDescent {
     }
   }
 
+  const SlotBasis& basis_;
+  const ShapeForm& form_;
   Index batch_size_;
   ShapeCost cost_;
   const LookupKernels& kernels_;

@@ -30,3 +30,10 @@ ranking_note <- function(shown, all, noun = "column") {
     paste0("The ", shown, " of ", counted(all, noun), " with the largest ", ranking_name, ".")
   }
 }
+
+# The variables that describe the leading terms, in the order of those.
+leading_inputs <- function(fit, most) {
+  columns <- ranked_columns(fit)
+  columns <- utils::head(columns[!duplicated(fit$design$term[columns])], most)
+  described_by(fit$design, columns)
+}
