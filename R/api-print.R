@@ -58,7 +58,7 @@ size_sentence <- function(fit) {
 # The rows that chose the model flatter it. On shuffled labels, its gain seldom passes three errors.
 doubt_sentence <- function(fit) {
   table <- fit[["size"]]$table
-  if (isTRUE(table$loss[1] - table$loss[table$chosen] < 3 * table$se[1] & !table$chosen[1])) {
+  if (isFALSE(table$chosen[1]) && table$loss[1] - table$loss[table$chosen] < 3 * table$se[1]) {
     "That is not clearly better than no predictors, so the model may have learnt nothing."
   }
 }

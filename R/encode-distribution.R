@@ -4,17 +4,17 @@
 #' @param values A vector or a factor.
 #' @param weights A numeric vector.
 #' @param sample A list from `weighted_sample()`.
-#' @param most A whole number: about the most bins of a number.
 #' @return A list with the `values` at which the bins end, in the variable's own type, and whether
 #'   those are `exact`ly all that occur. The `shares` of the bins and then that of the missing
 #'   values sum to 1. A number's first bin is its least value alone.
 #' @noRd
-new_distribution <- function(values, weights, sample, most = limits$distribution_bins) {
+new_distribution <- function(values, weights, sample) {
   own <- if (input_type(values) == "categories") {
     list(values = label_set(values, ""), exact = TRUE)
   } else {
     # A bin should have a few rows.
-    number_bins(values, sample, max(min(most, length(values) %/% 8), limits$few_values))
+    most <- min(limits$distribution_bins, length(values) %/% 8)
+    number_bins(values, sample, max(most, limits$few_values))
   }
   bins <- length(own$values)
   observed <- bin_totals(values[sample$rows], own, sample$weights)[seq_len(bins)]
@@ -50,12 +50,10 @@ bin_totals <- function(values, distribution, weights) {
 }
 
 # A named list, for those of some `inputs` that have one value in a row.
-input_distributions <- function(frame, inputs, weights, ...) {
+input_distributions <- function(frame, inputs, weights) {
   columns <- lapply(frame_columns(frame, inputs), plain_values)
   columns <- columns[vapply(columns, input_type, "") != "other"]
-  lapply(
-    columns, new_distribution, weights, weighted_sample(weights, limits$distribution_rows), ...
-  )
+  lapply(columns, new_distribution, weights, weighted_sample(weights, limits$distribution_rows))
 }
 
 # The values at some `quantiles`, of which the last are missing. A bin stands for its upper end,

@@ -32,50 +32,60 @@ sql_product <- function(column, factor) {
   Reduce(function(a, b) paste(factor(a), "*", factor(b)), factors)
 }
 
-# Step 4 of ?lvq_export. One stage sums the normal equations over the columns that a row has, each
-# of the next eliminates one unknown, and the last fills the gaps.
+# Step 4 of ?lvq_export. One stage sums the normal equations over the columns that a row has, and the
+# next fills the gaps from their solution.
 sql_imputation <- function(columns, noise) {
   z <- paste0("z", seq_along(columns))
   loadings <- matrix(sql_coefficient(lapply(columns, `[[`, "loadings")), ncol = length(z))
   rank <- nrow(loadings)
   cells <- which(upper.tri(matrix(0, rank, rank + 1), diag = TRUE), arr.ind = TRUE)
-  i <- cells[, 1]
-  j <- cells[, 2]
-  a <- function(i, j) paste0("a", pmin(i, j), "_", pmax(i, j))
   l <- paste0("l", seq_len(rank))
   sums <- paste0(
-    "COALESCE(SUM(CASE WHEN z IS NOT NULL THEN ", l[i], " * ", c(l, "z")[j], " END), 0) + ",
-    sql_number(noise * (i == j))
+    "COALESCE(SUM(CASE WHEN z IS NOT NULL THEN ", l[cells[, 1]], " * ", c(l, "z")[cells[, 2]],
+    " END), 0) + ", sql_number(noise * (cells[, 1] == cells[, 2]))
   )
-  kept <- stats::setNames(nm = c(z, "ok"))
-  equations <- c(replace(kept, TRUE, paste0("MIN(", kept, ")")), stats::setNames(sums, a(i, j)))
-  eliminations <- lapply(seq_len(rank), function(k) {
-    ratio <- paste(a(k, j), "/", a(k, k))
-    left <- ifelse(i == k, ratio, paste(a(i, j), "-", a(i, k), "*", ratio))
-    c(kept, stats::setNames(sql_flushed(left, 1e-30), a(i, j))[j > k])
-  })
-  fills <- apply(loadings, 2, function(own) sql_sum(paste(own, "*", a(seq_len(rank), rank + 1))))
-  c(
-    list(with_loadings(equations, loadings, z, l)), eliminations,
-    list(numbered("z", paste0("COALESCE(", z, ", ", fills, ") + ok")))
+  kept <- c(z, "ok")
+  equations <- c(
+    stats::setNames(paste0("MIN(", kept, ")"), kept),
+    stats::setNames(sums, cell_alias(cells[, 1], cells[, 2])),
+    k = sprintf("CASE WHEN COUNT(z) < %d THEN 0 ELSE %d END", length(z), rank)
+  )
+  factors <- cell_alias(seq_len(rank), rank + 1)
+  fills <- apply(loadings, 2, function(own) sql_sum(paste(own, "*", factors)))
+  filled <- numbered("z", paste0("COALESCE(", z, ", ", fills, ") + ok"))
+  list(
+    structure(equations, from = function(last) with_loadings(last, loadings, z, l)),
+    structure(filled, from = function(last) swept(last, kept, cells))
   )
 }
 
-# A stage that reads one row for each column, with its `z` and its loadings.
-with_loadings <- function(stage, loadings, z, names) {
+cell_alias <- function(i, j) paste0("a", pmin(i, j), "_", pmax(i, j))
+
+# The `last` stage with one row for each column, which has its `z` and its loadings.
+with_loadings <- function(last, loadings, z, names) {
   rows <- paste0("(", seq_along(z), ", ", apply(loadings, 2, toString), ")")
-  structure(
-    stage,
-    tables = paste0("l(j, ", toString(paste0("t", names)), ") AS (VALUES ", toString(rows), ")"),
-    from = function(last) {
-      paste0(
-        "(SELECT ", last, ".*, ",
-        toString(paste0("CAST(t", names, " AS DOUBLE PRECISION) AS ", names)),
-        ", CASE j ", paste("WHEN", seq_along(z), "THEN", z, collapse = " "), " END AS z FROM ",
-        last,
-        " CROSS JOIN l) AS w"
-      )
-    }
+  paste0(
+    "(WITH l(j, ", toString(paste0("t", names)), ") AS (VALUES ", toString(rows), ") SELECT ", last,
+    ".*, ", toString(paste0("CAST(t", names, " AS DOUBLE PRECISION) AS ", names)), ", CASE j ",
+    paste("WHEN", seq_along(z), "THEN", z, collapse = " "), " END AS z FROM ", last,
+    " CROSS JOIN l) AS w"
+  )
+}
+
+# The `last` stage with its equations solved. Each of its `k` turns sweeps on the first unknown and
+# then moves that to the end, so that one turn's text serves for all.
+swept <- function(last, kept, cells) {
+  rank <- max(cells[, 1])
+  before <- c(seq_len(rank)[-1], 1, rank + 1)
+  i <- before[cells[, 1]]
+  j <- before[cells[, 2]]
+  turned <- paste(cell_alias(i, j), "-", cell_alias(1, i), "* (", cell_alias(1, j), "/ a1_1)")
+  turned <- ifelse(i == 1 | j == 1, paste(ifelse(i == j, -1, cell_alias(i, j)), "/ a1_1"), turned)
+  names <- toString(c(kept, cell_alias(cells[, 1], cells[, 2]), "k"))
+  paste0(
+    "(WITH RECURSIVE r(", names, ") AS (SELECT ", names, " FROM ", last, " UNION ALL SELECT ",
+    toString(c(kept, sql_flushed(turned, 1e-30), "k + 1")), " FROM r WHERE k < ", rank,
+    ") SELECT * FROM r WHERE k = ", rank, ") AS w"
   )
 }
 

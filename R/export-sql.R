@@ -13,9 +13,11 @@
 #' coefficients, or 300,000 numbers in their shapes.
 #'
 #' The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call `RSQLite::initExtension()`
-#' first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database
-#' gets a note that it is untested. Labels are compared by the database's collation, which should
-#' tell case apart. A database may return rows in any order, so select a key beside the predictions.
+#' first, for its mathematical functions. In PostgreSQL, run `SET jit = off` first, or on a large
+#' table it can take longer to compile the SQL than to run it. MariaDB cannot run it, and is
+#' refused. Any other database gets a note that it is untested. Labels are compared by the
+#' database's collation, which should tell case apart. A database may return rows in any order, so
+#' select a key beside the predictions.
 #'
 #' @inheritParams lvq_export
 #' @param con A connection from `DBI::dbConnect()`. The SQL is written for its database, and
@@ -46,7 +48,7 @@ lvq_sql <- function(fit, con, ..., decision = NULL, contributions = FALSE) {
   fit <- as_fit(fit)
   owners <- vapply(model$prototypes, `[[`, 1L, "class")
   rows <- if (is.null(model$shapes)) sql_columns else sql_shapes
-  distances <- c(rows(model, con, dialect, reads_every_column(fit)), sql_distances(model))
+  distances <- c(rows(model, con, dialect, keeps_every_column(fit$scaler)), sql_distances(model))
   chances <- c(distances, sql_probabilities(model$probabilities, model$prototypes, owners))
   labels <- DBI::dbQuoteString(con, unlist(model$classes)[unique(owners)])
   class <- if (model$decision == "nearest") {

@@ -51,8 +51,8 @@ warn_lost_columns <- function(fit, frame) {
   lost <- names(Filter(function(values) is_all_missing(plain_values(values)), columns))
   if (length(lost)) {
     warn(
-      "column", ticked(lost), " is missing in all ", counted(nrow(frame), "row"), ", and seldom ",
-      "was in training. Check where the data come from, and see `lvq_drift()`."
+      "column", "All ", counted(nrow(frame), "row"), " lack ", ticked(lost), ", which training ",
+      "rows seldom did. Check where the data come from, and see `lvq_drift()`."
     )
   }
 }

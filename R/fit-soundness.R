@@ -162,7 +162,8 @@ is_sound_training <- function(training, fit) {
   all(
     are_counts(training$rows), are_counts(training$counts, length(fit$response$levels)),
     are_finite(training$effects, columns), is.double(training$ranges), !anyNA(training$ranges),
-    identical(dim(training$ranges), c(2L, columns))
+    identical(dim(training$ranges), c(2L, columns)),
+    vapply(training$profile$distributions, function(own) are_finite(sum(own$shares)), TRUE)
   )
 }
 

@@ -52,15 +52,17 @@ with_coded_factors <- function(frame, design) {
 # each subgroup and one for all. They show what a median does not, such as a U.
 subgroup_bins <- function(frame, leading, weights, member, count) {
   leading <- utils::head(leading, limits$shown_variables)
-  all <- input_distributions(frame, leading, weights, limits$few_values)
+  all <- input_distributions(frame, leading, weights)
   all <- Filter(function(own) !is.character(own$values) && length(own$values) > 2, all)
   sample <- weighted_sample(weights, limits$quantile_rows)
   set <- replace(member, is.na(member), count + 1L)[sample$rows]
   Map(function(own, values) {
+    edges <- own$values[spread_over(length(own$values), limits$few_values)]
+    own <- list(values = edges, exact = own$exact && length(edges) == length(own$values))
     cells <- set + (count + 1L) * (bins_of(plain_values(values)[sample$rows], own) - 1L)
-    size <- (count + 1) * length(own$shares)
+    size <- (count + 1) * (length(edges) + 1)
     totals <- class_totals(new_factor(cells, as.character(seq_len(size))), sample$weights)
-    totals <- matrix(totals, count + 1)[, seq_along(own$values)]
+    totals <- matrix(totals, count + 1)[, seq_along(edges)]
     totals[count + 1, ] <- colSums(totals)
     replace(own, "shares", list(totals / rowSums(totals)))
   }, all, frame_columns(frame, names(all)))

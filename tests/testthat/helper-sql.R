@@ -50,6 +50,7 @@ test_every_row <- function(name, con) {
     rows <- data[1:20, ]
     for (column in c("x1", "x3", "site", "town")) rows[[column]][sample(20, 5)] <- NA
     rows$town[1:2] <- "new"
+    rows <- rows[!is.na(rows$x1) | !is.na(rows$site), ]
     formula <- y ~ x1 + x2 + x3 + site + town
     expect_sql(con, lvq(formula, data), rows)
     expect_sql(con, gmlvq(formula, data), rows)

@@ -18,7 +18,7 @@ test_that("terms that cannot take gaps get them filled all the same", {
   expected <- predict(fit, holed, "prob")
   expect_equal(predict(fit, holed[5, ], "prob"), expected[5, , drop = FALSE])
   expect_equal(predict(fit, holed[0, ], "prob"), expected[0, ])
-  expect_false(anyNA(predict(fit, transform(data, x2 = NA))))
+  expect_false(anyNA(predict(fit, transform(data[1:40, ], x2 = NA))))
 })
 
 test_that("the columns inside a term keep their type, levels and units", {

@@ -125,7 +125,7 @@ test_that("constant, empty and duplicated columns do no harm", {
   expect_equal(unname(relevances(fit)[4:8]), numeric(5))
   expect_equal(prototypes(fit)$constant, rep(0.3, 3))
   expect_true(all(is.na(prototypes(fit)$empty)))
-  expect_true(all(is.na(predict(fit, transform(padded, x1 = NA, x2 = NA, x3 = NA)))))
+  expect_true(all(is.na(predict(fit, transform(padded[1:9, ], x1 = NA, x2 = NA, x3 = NA)))))
   twice <- relevances(gmlvq(y ~ ., cbind(data, copy = data$x1)))
   expect_equal(twice[["copy"]], twice[["x1"]])
   expect_refusal(gmlvq(y ~ constant, padded), "constant")
@@ -142,6 +142,7 @@ test_that("a gap is filled with its conditional mean", {
 })
 
 test_that("a new column that is all NA counts as missing, whatever its type", {
+  data <- data[1:40, ]
   expected <- predict(clean, transform(data, x2 = NA_real_), "prob")
   for (blank in list(NA, NA_character_, factor(NA), as.Date(NA), "")) {
     expect_identical(predict(clean, transform(data, x2 = blank), "prob"), expected)

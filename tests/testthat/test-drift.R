@@ -29,7 +29,7 @@ test_that("a lost feed, other units, a shift and new levels are found and named"
   lost <- transform(now, age = NA)
   expect_setequal(drifted(lost), c("age", "(prediction)"))
   expect_output(print(lvq_drift(fit, lost)), "`age` is missing in 100% of the rows, and was in 0%")
-  expect_warning(predict(fit, lost), "`age` is missing in all", class = "lvq_warning")
+  expect_warning(predict(fit, lost), "rows lack `age`", class = "lvq_warning")
   expect_silent(predict(fit, lost[1:5, ]))
   expect_output(print(lvq_drift(fit, transform(now, age = 12 * age))), "`age` lies outside")
   expect_equal(drifted(transform(now, debt = 100 * debt)), "debt")

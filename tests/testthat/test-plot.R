@@ -159,11 +159,11 @@ test_that("effects are the predicted probabilities, and curves rise", {
   top <- transform(data, x1 = max(x1))
   drawn <- ggplot2::autoplot(fit, "effects", data, terms = "x1")$data
   expect_equal(
-    drawn$probability[drawn$place == max(drawn$place)], unname(colMeans(predict(fit, top, "prob")))
+    drawn$mean[drawn$place == max(drawn$place)], unname(colMeans(predict(fit, top, "prob")))
   )
-  rows <- data.frame(lapply(data[c("x1", "x2", "x3", "day")], mean), site = levels(data$site))
-  drawn <- ggplot2::autoplot(fit, "effects", terms = "site")$data
-  expect_equal(drawn$probability, c(predict(fit, rows, "prob")))
+  at_site <- function(level) colMeans(predict(fit, transform(data, site = level), "prob"))
+  drawn <- ggplot2::autoplot(fit, "effects", data, terms = "site")$data
+  expect_equal(drawn$mean, c(t(sapply(levels(data$site), at_site))))
   expect_drawn(fit, "effects")
   curve <- ggplot2::autoplot(fit, "curves", terms = "x1")$data
   expect_equal(range(curve$x), range(data$x1))
@@ -180,7 +180,8 @@ test_that("two classes have one curve, on an axis that follows it, and a lone ti
   names(data)[1] <- "systolic_blood_pressure_at_first_visit"
   plot <- ggplot2::autoplot(gmlvq(y ~ ., data), "effects")
   expect_equal(as.character(unique(plot$data$class)), "c2")
-  built <- ggplot2::ggplot_build(plot)
-  expect_equal(built$layout$panel_scales_y[[1]]$get_limits(), range(plot$data$probability))
-  expect_equal(unlist(plot$facet$params$labeller(plot$data[1, 1, FALSE]))[[1]], names(data)[1])
+  axis <- ggplot2::ggplot_build(plot)$layout$panel_scales_y[[1]]$get_limits()
+  # The rows' distribution takes a quarter of the curve's height beneath it.
+  expect_equal(axis, range(plot$data$mean) - c(diff(range(plot$data$mean)) / 4, 0))
+  expect_equal(unlist(plot$facet$params$labeller(plot$data[1, "input", FALSE]))[[1]], names(data)[1])
 })

@@ -14,11 +14,12 @@ numbers_in <- function(object, numbers) {
   sum(vapply(numbers, found, 1))
 }
 
-expect_private <- function(object, data) {
+# `variables` is how many of the described ones take the values of x1.
+expect_private <- function(object, data, variables = 1) {
   expect_equal(has_bytes(object, "MARK"), 0)
   expect_equal(numbers_in(object, data$number), 0)
   expect_equal(numbers_in(object, data$p), 0)
-  expect_lt(numbers_in(object, data$x1), 30)
+  expect_lt(numbers_in(object, data$x1), 10 + 20 * variables)
 }
 
 test_that("no term leaves its text, its codes or the table that it names in a fit", {
@@ -38,7 +39,7 @@ test_that("no term leaves its text, its codes or the table that it names in a fi
   for (formula in formulas) {
     for (method in c("auto", "gmlvq")) {
       fit <- suppressWarnings(lvq(formula, train, method = method))
-      expect_private(fit, train)
+      expect_private(fit, train, 1 + "startsWith" %in% all.names(formula))
       expect_false(anyNA(predict(fit, marked_rows(200))))
     }
   }
@@ -102,7 +103,7 @@ test_that("a term that stands in for its text is described, contrasted and drawn
   expect_equal(own, risk("Dr") - risk("Mr"))
   drawn <- ggplot2::autoplot(fit, "effects", train[1:50, ], terms = term)$data
   expect_equal(
-    drawn$probability[2], mean(predict(fit, transform(train[1:50, ], name = "Dr"), "prob")[, 2])
+    drawn$mean[2], mean(predict(fit, transform(train[1:50, ], name = "Dr"), "prob")[, 2])
   )
   expect_setequal(ggplot2::autoplot(fit, "effects")$data$input, c("x1", term))
   expect_equal(counterfactuals(fit, train[1, ])$name, train$name[1])

@@ -20,9 +20,11 @@ test_that("a likelihood's contributions are its integrated gradients", {
   for (case in cases) {
     fit <- do.call(gmlvq, c(list(x, data$y), plain, case))
     axis <- c("c1", "c3")
+    # The default method moves each part's mean into the baseline, which a difference cancels.
+    found <- predict(fit, rbind(x[7, ], colMeans(x)), "contributions", axis = axis)
     expect_equal(
-      c(predict(fit, x[7, , drop = FALSE], "contributions", axis = axis)),
-      integrated_gradients(fit, x[7, ], colMeans(x), axis), tolerance = 0.01
+      unname(found[1, ] - found[2, ]), integrated_gradients(fit, x[7, ], colMeans(x), axis),
+      tolerance = 0.01
     )
   }
 })

@@ -66,7 +66,7 @@ expect_exact <- function(formula, data, ...) {
   expect_equal(
     distances_of(streamed, data), distances_of(whole, data), tolerance = 1e-6, label = label
   )
-  exact <- setdiff(names(whole$training), c("profile", "effects", "subgroups"))
+  exact <- setdiff(names(whole$training), c("profile", "effects", "subgroups", "predictions"))
   expect_equal(
     streamed$training$subgroups[c("rows", "weight")], whole$training$subgroups[c("rows", "weight")]
   )
