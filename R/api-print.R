@@ -209,13 +209,13 @@ choice_sentence <- function(record) {
   )
 }
 
-# What has under a quarter of the leader's share is left out.
+# What has a small share, and under a quarter of the leader's, is left out.
 relevance_sentence <- function(fit) {
   shares <- ranked_effects(fit)
   if (shares[1] == 0) {
     return("Nothing: the model gives every row the same probabilities.")
   }
-  shown <- utils::head(shares[shares >= shares[1] / 4], 5)
+  shown <- utils::head(shares[shares >= min(0.1, shares[1] / 4)], 5)
   paste0(
     toString(paste(names(shown), rough_percent(shown))),
     if (length(shown) < sum(shares > 0)) paste(", and", sum(shares > 0) - length(shown), "more"),

@@ -20,7 +20,8 @@
 #'     [auto].
 #'   * `interactions`: for a default fit that is not additive, the pairs of its eight leading
 #'     predictors. A pair's `size` is the standard deviation of the log odds that the two add
-#'     together, and that neither adds alone, over rows in which they vary independently.
+#'     together, and that neither adds alone, over rows in which they vary independently. The
+#'     strongest have an `example` in words.
 #'   * `points`: for an additive model with shapes, its scorecard. The baseline and a row's `points`
 #'     for each `term` sum to the log odds of a `class` against the first. A number's points are
 #'     linear between its listed `value`s, and level beyond them. A level or a missing value has a
@@ -92,14 +93,11 @@ print_sizes <- function(summary) {
 }
 
 print_pairs <- function(pairs) {
-  strong <- utils::head(pairs[pairs$size >= max(0.05, pairs$size[1] / 3), ], 4)
+  strong <- pairs[!is.na(pairs$example), ]
   say("", if (nrow(strong)) {
-    paste0(
-      "The strongest interactions, with the spread in log odds that each adds: ",
-      paste0(
-        strong$first, " with ", strong$second, " (", signif(strong$size, 2), ")", collapse = "; "
-      ),
-      ". The curve of one depends on the value of the other."
+    c(
+      "The strongest interactions:",
+      paste0(strong$first, " with ", strong$second, ": ", strong$example, ".")
     )
   } else {
     "No pair of the leading predictors interacts much."

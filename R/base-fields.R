@@ -13,4 +13,4 @@ declared <- function(fields) structure(fields, class = "lvq_fields")
 `[[<-.lvq_fields` <- function(x, name, value) `[<-.lvq_fields`(x, name, list(value))
 
 #' @export
-`$<-.lvq_fields` <- `[[<-.lvq_fields`
+`$<-.lvq_fields` <- `[[<-.lvq_fields` # nolint: object_name_linter.

@@ -20,16 +20,19 @@ newdata_frame <- function(newdata, design, used) {
   if (is.null(colnames(newdata) %||% names(newdata)) || renamed) {
     data <- named_by_position(data, design)
   }
-  # The only column without a name is the same wherever it stands.
-  blank <- if (length(design$nameless)) nameless_columns(data)
-  if (length(blank) == 1 && !design$nameless %in% colnames(data)) {
-    colnames(data)[blank] <- design$nameless
-  }
+  data <- with_nameless_column(data, design$nameless)
   absent <- setdiff(design$needs, frame_names(data))
   if (length(absent) && length(used) < length(design$columns)) {
     data <- padded_frame(data, setdiff(absent, inputs_of(design, used)))
   }
   check_columns(data, design$needs, "newdata")
+  data
+}
+
+# The only column without a name is the same wherever it stands.
+with_nameless_column <- function(data, name) {
+  blank <- if (length(name)) nameless_columns(data)
+  if (length(blank) == 1 && !name %in% colnames(data)) colnames(data)[blank] <- name
   data
 }
 

@@ -78,7 +78,10 @@ row_story <- function(parts, fit, rows, decision) {
     "Each number is a term's contribution. With the other terms, they take the lead of ",
     quoted(sides[1]), " over ", quoted(sides[2]), " from ", signif(attr(parts, "baseline"), 2), " ",
     baseline_name(fit), " to ", signif(attr(parts, "lead"), 2), " in this row, in ",
-    head_of(fit)$score_unit, "."
+    head_of(fit)$score_unit, ".",
+    if (has_shapes(fit$model) && !is_additive(fit$model)) {
+      " Terms that interact share what they do together, so this may differ from their mean curves."
+    }
   )
   list(fields = fields, note = note, parts = c(parts))
 }

@@ -98,5 +98,47 @@ interacting_pairs <- function(fit) {
   size <- apply(pairs, 2, function(both) {
     sqrt(mean((swapped(both) - alone[[both[1]]] - alone[[both[2]]] + none)^2)) / 2
   })
-  `rownames<-`(data.frame(first = pairs[1, ], second = pairs[2, ], size)[order(-size), ], NULL)
+  pairs <- data.frame(first = pairs[1, ], second = pairs[2, ], size)[order(-size), ]
+  strong <- which(pairs$size >= max(0.05, pairs$size[1] / 3) & seq_along(size) <= 4)
+  pairs$example <- NA_character_
+  pairs$example[strong] <- vapply(strong, function(at) {
+    interaction_example(c(pairs$first[at], pairs$second[at]), frame_rows(rows, 1:40), fit)
+  }, "")
+  `rownames<-`(pairs, NULL)
+}
+
+# In words, the change in one of two `inputs` whose effect depends most on the other.
+interaction_example <- function(inputs, rows, fit) {
+  values <- lapply(fit$training$profile$distributions[inputs], function(own) {
+    unique(drawn_values(own, if (is.character(own$values)) 1:10 / 11 else c(0.1, 0.5, 0.9)))
+  })
+  if (min(lengths(values)) < 2) {
+    return(NA_character_)
+  }
+  # A change in a number reads better than one between levels.
+  values <- values[order(vapply(values, is.character, TRUE))]
+  grid <- expand.grid(c(lapply(values, seq_along), list(seq_len(nrow(rows)))))
+  rows <- frame_with(frame_rows(rows, grid[[3]]), Map(`[`, values, grid[1:2]))
+  odds <- made_up_log_odds(fit, rows)
+  means <- rowsum(odds, interaction(grid[1:2])) / max(grid[[3]])
+  dim(means) <- unname(c(lengths(values), ncol(odds)))
+  steps <- utils::combn(length(values[[1]]), 2)
+  changes <- means[steps[2, ], , , drop = FALSE] - means[steps[1, ], , , drop = FALSE]
+  spans <- apply(changes, c(1, 3), function(own) diff(range(own)))
+  best <- arrayInd(which.max(spans), dim(spans))
+  own <- changes[best[1], , best[2]]
+  ends <- c(which.max(own), which.min(own))
+  text <- Map(input_text, names(values), lapply(names(values), function(name) {
+    new_frame(values[name], length(values[[name]]))
+  }), 3)
+  cases <- paste("by", signif(own[ends], 2), "where", names(values)[2], "is", text[[2]][ends])
+  paste0(
+    names(values)[1], " from ", paste(text[[1]][steps[, best[1]]], collapse = " to "),
+    " changes the log odds of ", odds_subject(fit, colnames(odds)[best[2]]), " ",
+    paste(cases, collapse = ", and ")
+  )
+}
+
+odds_subject <- function(fit, class) {
+  if (has_cuts(fit$response)) "a higher level" else quoted(shortened(class))
 }

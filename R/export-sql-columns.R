@@ -32,8 +32,8 @@ sql_product <- function(column, factor) {
   Reduce(function(a, b) paste(factor(a), "*", factor(b)), factors)
 }
 
-# Step 4 of ?lvq_export. One stage sums the normal equations over the columns that a row has, and the
-# next fills the gaps from their solution.
+# Step 4 of ?lvq_export. One stage sums the normal equations over the columns that a row has, and
+# the next fills the gaps from their solution.
 sql_imputation <- function(columns, noise) {
   z <- paste0("z", seq_along(columns))
   loadings <- matrix(sql_coefficient(lapply(columns, `[[`, "loadings")), ncol = length(z))

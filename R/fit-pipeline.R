@@ -14,9 +14,7 @@ fit_as_given <- function(setup, link = "full", record = TRUE, found = NULL) {
     choose_transfer(teachers, spec, record)
   }
   transfer <- choice$transfer %||% spec$transfer
-  # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
-  both_sides <- (record || is.null(found)) && reads_privileged(spec$transfer) &&
-    is.null(spec$continued) && !is.null(teachers$side) && !is.null(teachers$plain)
+  both_sides <- (record || is.null(found)) && has_both_sides(teachers, spec)
   learnt <- finish_model(learn(teachers, spec, transfer), spec, encoded, found)
   report_remarks(learnt, spec, levels(encoded$y))
   fit <- new_fit(setup, learnt, found$record)
@@ -25,6 +23,12 @@ fit_as_given <- function(setup, link = "full", record = TRUE, found = NULL) {
   }
   fit["privileged"] <- list(privileged_record(setup, learnt, choice, if (both_sides) teachers))
   if (record) with_training_record(fit, learnt, setup) else fit
+}
+
+# Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
+has_both_sides <- function(teachers, spec) {
+  reads_privileged(spec$transfer) && is.null(spec$continued) && !is.null(teachers$side) &&
+    !is.null(teachers$plain)
 }
 
 # The `link` and the records of the `privileged` columns and of `training` are filled in after.

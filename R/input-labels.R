@@ -132,7 +132,9 @@ check_text <- function(values, labels, name) {
 check_categories <- function(values, name) {
   labels <- label_set(values, name)
   is_number <- grepl("^ *[<>]?=? *[-+]?[0-9][0-9 ,.]*([eE][-+]?[0-9]+| ?%)? *$", labels)
-  is_code <- grepl("^ *-?[0-9]+ *$", written_out(labels))
+  # A short scale may have open ends, such as "<1" and ">20".
+  bound <- if (length(labels) <= limits$text_categories) "[<>]?=?"
+  is_code <- grepl(paste0("^ *", bound, " *-?[0-9]+ *$"), written_out(labels))
   are_codes <- all(is_code == is_number) && sum(!is_code) != 1
   if (length(labels) > 10 && mean(is_number) > 0.5 && !are_codes && !is.ordered(values)) {
     refuse_unread_numbers(labels, name, "a factor")

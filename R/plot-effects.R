@@ -33,11 +33,7 @@ plot_effects <- function(fit, data, terms, n, in_odds) {
 
 outcome_title <- function(fit, lines, in_odds) {
   is_one <- length(unique(lines$class)) == 1
-  class <- if (is_one && has_cuts(fit$response)) {
-    "a higher level"
-  } else if (is_one) {
-    quoted(shortened(lines$class[1]))
-  }
+  class <- if (is_one) odds_subject(fit, lines$class[1])
   paste(
     c(if (in_odds) "Change in log odds" else "Probability", if (is_one) "of", class), collapse = " "
   )
@@ -54,7 +50,10 @@ background_note <- function(data, count, profile, has_band, in_odds) {
     "Each curve is the mean over ", counted(count, if (is.null(data)) "made-up row" else "row"),
     if (is.null(data)) ", whose predictors vary independently", ".",
     if (has_band) {
-      " The band holds four in five of their curves, and is wide where predictors interact."
+      paste(
+        " The band is not a confidence interval: it holds four in five of their curves, and is",
+        "wide where predictors interact."
+      )
     }
   )
 }

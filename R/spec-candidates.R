@@ -52,13 +52,27 @@ under_arguments <- function(own, arguments) {
 #' @return A list of `new_candidate()`s.
 #' @noRd
 model_candidates <- function(arguments, facts, spectrum) {
-  is_diagonal <- with_first_metric(arguments, facts)$control$diagonal
+  all <- if (length(arguments$monotone)) {
+    list(new_candidate("shapes", 0, nu = Inf), new_candidate("shapes", 0.004, 1, Inf, "class"))
+  } else {
+    free_candidates(with_first_metric(arguments, facts)$control$diagonal, facts, spectrum)
+  }
+  all <- lapply(all, function(one) {
+    # Curves need rows to learn from, and would take most of the time.
+    if (one$form != "shapes" && facts$columns > 2 * facts$weight) one$arguments$curves <- FALSE
+    replace(one, "arguments", list(under_arguments(one$arguments, arguments)))
+  })
+  all[!duplicated(lapply(all, `[[`, "arguments"))]
+}
+
+# `is_diagonal` is NULL where the table can have shapes.
+free_candidates <- function(is_diagonal, facts, spectrum) {
   has_shapes <- is.null(is_diagonal)
   linear <- if (isFALSE(is_diagonal)) "matrix" else "diagonal"
   # A prototype should have ten rows of its own.
   each <- pmax(pmin(facts$totals %/% 10, 6, 256 %/% sum(facts$totals > 0)), 1)
   is_many <- facts$variables > max(100, facts$weight / 10)
-  is_collinear <- is.null(spectrum) || is_many || mean(spectrum[spectrum > 1e-9] < 0.003) >= 0.2
+  is_collinear <- any(is.null(spectrum), is_many, mean(spectrum[spectrum > 1e-9] < 0.003) >= 0.2)
   is_affordable <- facts$rows * min(facts$rows, facts$columns)^2 <= limits$matrix_work
   loose <- list(penalty = 2, sparsity = signif(usual_sparsity(facts$weight, facts$columns) / 8, 2))
   # In its principal axes, a plain matrix finds the small differences between like columns.
@@ -72,15 +86,7 @@ model_candidates <- function(arguments, facts, spectrum) {
     if (has_shapes) new_candidate("shapes", 0.014, each, 8, "class", needs = 0.1),
     if (isFALSE(is_diagonal)) new_candidate(linear, 0.03, each, local = "class", needs = 0)
   )
-  if (length(arguments$monotone)) {
-    all <- list(all[[1]], new_candidate("shapes", 0.004, nu = Inf, local = "class"))
-  }
-  all <- lapply(Filter(length, all), function(one) {
-    # Curves need rows to learn from, and would take most of the time.
-    if (one$form != "shapes" && facts$columns > 2 * facts$weight) one$arguments$curves <- FALSE
-    replace(one, "arguments", list(under_arguments(one$arguments, arguments)))
-  })
-  all[!duplicated(lapply(all, `[[`, "arguments"))]
+  Filter(length, all)
 }
 
 #' @param form A string: its metric in a word.

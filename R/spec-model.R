@@ -122,12 +122,17 @@ clashes_of <- function(spec) {
     slope = if (identical(control$activation %||% spec$rule$defaults$activation, "identity")) {
       "it needs an `activation` that has one."
     },
-    learn_rate = if (learns_shapes(spec) && isFALSE(control$learn_rate$linked)) {
-      "its shapes have one rate for all."
-    } else if (!spec$metric$learnt && isTRUE(control$learn_rate$parts["metric"] > 0)) {
-      "it has a metric's rate, and no metric is learnt."
-    }
+    learn_rate = rate_clash(spec)
   )
+}
+
+rate_clash <- function(spec) {
+  rate <- spec$control$learn_rate
+  if (learns_shapes(spec) && isFALSE(rate$linked)) {
+    "its shapes have one rate for all."
+  } else if (!spec$metric$learnt && isTRUE(rate$parts["metric"] > 0)) {
+    "it has a metric's rate, and no metric is learnt."
+  }
 }
 
 check_width <- function(value, name, least, columns) {

@@ -64,7 +64,8 @@ additive_coordinates <- function(found, means, shares, monotone = FALSE) {
     own + diag(1e-4 * sum(diag(own)) + 1e-8, nrow(own))
   }
   power <- function(matrix, exponent) {
-    with(eigen(matrix, symmetric = TRUE), vectors %*% (pmax(values, 1e-300)^exponent * t(vectors)))
+    axes <- eigen(matrix, symmetric = TRUE)
+    axes$vectors %*% (pmax(axes$values, 1e-300)^exponent * t(axes$vectors))
   }
   root <- power(scatter(means), 0.5)
   stretch <- solve(root, t(solve(root, power(root %*% scatter(apart) %*% root, 0.5))))

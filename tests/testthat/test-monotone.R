@@ -6,7 +6,8 @@ wavy <- function(rows, levels = c("no", "yes")) {
     a = rnorm(rows), b = rexp(rows), c = rnorm(rows), d = rnorm(rows), flag = runif(rows) < 0.3,
     grade = ordered(sample(4, rows, TRUE)), site = sample(c("u", "v"), rows, TRUE)
   )
-  score <- with(data, sin(3 * a) + a + a * c - b + 2 * c * d + (grade == 2) - flag + rlogis(rows))
+  score <- sin(3 * data$a) + data$a + data$a * data$c - data$b + 2 * data$c * data$d +
+    (data$grade == 2) - data$flag + rlogis(rows)
   data$y <- cut(
     score, quantile(score, 0:length(levels) / length(levels)) + c(-1, 0 * seq_along(levels)), levels
   )

@@ -34,7 +34,8 @@ test_that("numbers in a factor are refused, unless they are codes or were asked 
   for (x in list(paste0(values, ",5"), paste0(values, "%"), replace(values, 3, "n/a"))) {
     expect_refusal(gmlvq(y ~ ., with_x(x)), "`x`", "numbers read as a factor")
   }
-  for (x in list(values, replace(values, 1:2, c("X", "Y")), cut(plain$b, 12), values * 1e5)) {
+  others <- lapply(list(c("X", "Y"), c("<1", ">15")), replace, x = values, list = 1:2)
+  for (x in c(others, list(values, cut(plain$b, 12), values * 1e5))) {
     expect_silent(gmlvq(y ~ ., with_x(x)))
   }
   expect_silent(gmlvq(y ~ a + factor(x), with_x(values / 2)))

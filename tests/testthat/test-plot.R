@@ -183,5 +183,6 @@ test_that("two classes have one curve, on an axis that follows it, and a lone ti
   axis <- ggplot2::ggplot_build(plot)$layout$panel_scales_y[[1]]$get_limits()
   # The rows' distribution takes a quarter of the curve's height beneath it.
   expect_equal(axis, range(plot$data$mean) - c(diff(range(plot$data$mean)) / 4, 0))
-  expect_equal(unlist(plot$facet$params$labeller(plot$data[1, "input", FALSE]))[[1]], names(data)[1])
+  title <- plot$facet$params$labeller(plot$data[1, "input", FALSE])
+  expect_equal(unlist(title)[[1]], names(data)[1])
 })

@@ -19,7 +19,7 @@ known_truth <- function(rows) {
 crossing <- function(rows) {
   data <- data.frame(a = rnorm(rows), b = rnorm(rows), c = rnorm(rows))
   data$c <- data$c + 0.5 * data$a
-  data$y <- factor(with(data, 2 * a * b + c + rlogis(rows) > 0), labels = c("no", "yes"))
+  data$y <- factor(2 * data$a * data$b + data$c + rlogis(rows) > 0, labels = c("no", "yes"))
   data
 }
 
@@ -101,6 +101,8 @@ test_that("an interaction widens the band, and is named", {
   expect_setequal(unlist(pairs[1, 1:2]), c("a", "b"))
   expect_gt(pairs$size[1], 3 * pairs$size[2])
   expect_output(print(summary(crossed_fit)), "strongest interactions")
+  # The truth is 2 * a * b, so either rises where the other is high, and falls where it is low.
+  expect_match(pairs$example[1], "from -1.* to 1.* by [3-9].* is 1.*, and by -[3-9].* is -1")
 })
 
 test_that("an additive model's points sum to its log odds", {

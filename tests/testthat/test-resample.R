@@ -109,9 +109,9 @@ test_that("a rare label or class does not fail its fold", {
 test_that("a shuffled response scores at chance, also when wide and when tuned", {
   set.seed(7)
   accuracy <- function(columns, ...) {
-    once <- function(i) gmlvq_resample(
-      named_matrix(50, columns), gl(2, 25), ...
-    )$measures$estimate[1]
+    once <- function(i) {
+      gmlvq_resample(named_matrix(50, columns), gl(2, 25), ...)$measures$estimate[1]
+    }
     mean(vapply(1:4, once, 1))
   }
   search <- list(grid = list(rank = 1:2, penalty = c(1, 30)), splits = 3)
