@@ -5,7 +5,8 @@
 #' @param level A number between 0 and 1: the intervals' confidence level.
 #' @param ... Must be empty.
 #' @return A data frame. `glance()` gives one row that sums the result up. `tidy()` gives:
-#'   * for a resampling or an evaluation, each `measure` with its `estimate`, `lower` and `upper`;
+#'   * for a resampling or an evaluation, each `measure` with its `estimate`, `lower` and `upper`.
+#'     With `by`, those of all the rows come first, and then those of each group;
 #'   * for a tuning, its `results` with their `se`. For the winner, use `tidy(x$fit)`;
 #'   * for a gain or a comparison, its `differences`;
 #'   * for a rule, each `measure` that it achieved on the held-out rows, as `estimate`;
@@ -19,7 +20,9 @@
 #' @export
 tidy.lvq_evidence <- function(x, level = 0.95, ...) {
   check_no_dots(..., .others = "level")
-  measure_table(x, check_share(level, "level"))
+  all <- measure_table(x, check_share(level, "level"))
+  by <- measures_by(x, level)
+  if (is.null(by)) all else rbind(data.frame(by = "(all)", rows = glance(x)$nobs, all), by)
 }
 
 #' @rdname tidy.lvq_resample

@@ -61,13 +61,14 @@
 #' * for each predictor, its mean, spread, least and greatest value and some quantiles, or the
 #'   shares of its values. A least value or a median is somebody's value, but of one column alone;
 #' * the same summaries for each class and [subgroup][subgroups] of five rows or more, and for the
-#'   model's predictions.
+#'   model's predictions;
+#' * if a row's own privileged values improve its prediction, the shapes of those columns, with
+#'   their knots and levels.
 #'
 #' A text that is only the input of a term, as `name` is of `grepl("Dr", name)`, is not kept: the
-#' fit describes the computed term. Nothing is kept of privileged columns but their names and
-#' ranking. The same holds for [lvq_export()], [lvq_sql()], and the results that hold a fit. A
-#' resampling, an evaluation and a selection also hold each held-out row's number, class and
-#' prediction.
+#' fit describes the computed term. The same holds for [lvq_export()], [lvq_sql()], and the results
+#' that hold a fit. A resampling, an evaluation, a comparison and a selection also hold each held-out
+#' row's number, class and prediction, and its value of `by`.
 #'
 #' This is not a formal guarantee of privacy. Any model says much about a class of very few rows,
 #' and a named method can leave a prototype exactly on an outlying row.

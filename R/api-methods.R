@@ -98,19 +98,6 @@ fitted.lvq_result <- coef.lvq_result
 #' @export
 residuals.lvq_result <- coef.lvq_result
 
-# A call has no usable record of data that do.call() wrote into it, or of a wrapper's dots.
-check_repeatable <- function(call) {
-  is_lost <- function(value) is.symbol(value) && grepl("^(<.+>|\\.\\.[0-9]+)$", as.character(value))
-  lost <- names(Filter(is_lost, as.list(call)[-1]))
-  if (length(lost)) {
-    abort(
-      "argument", "The fit does not keep ", ticked(lost), ", which came through `do.call()` or ",
-      "`...`. Give it to `update()` again."
-    )
-  }
-  call
-}
-
 # update.formula() would wrap the bar in parentheses, so each side is updated alone.
 with_formula_changes <- function(call, formula, changes, env) {
   if (!inherits(changes, "formula")) refuse_argument("formula.", "a formula", changes)

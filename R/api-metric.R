@@ -43,7 +43,7 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
   }
   # The extended model holds the transferred metric fixed, so its fit carries all that is needed.
   call <- tidy_call(match.call(), inputs, quote(lvq::privileged_metric))
-  new_result(list(fit = fit_model(raw, arguments), call = call), "lvq_metric")
+  new_result(list(fit = fit_model(raw, arguments, informed = FALSE), call = call), "lvq_metric")
 }
 
 #' @rdname privileged_metric

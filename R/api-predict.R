@@ -3,7 +3,7 @@
 #' @param object A fit from [lvq()], [lvq_tune()] or [lvq_select()].
 #' @param newdata A data frame or matrix. Columns are matched by name, and others are ignored. A
 #'   matrix without names is matched by position. Privileged columns, and predictors that the model
-#'   does not use, are never needed. A table in [chunks][lvq_chunks] is predicted one chunk at a
+#'   does not use, are not needed. A table in [chunks][lvq_chunks] is predicted one chunk at a
 #'   time. A new level of a factor with more than 20 counts as typical, with a warning.
 #' @param type A string: what to return. See Value.
 #' @param decision `NULL`, a string, or a rule from [lvq_decision()]. The string says which class is
@@ -17,6 +17,7 @@
 #'   [prototypes()]. A class with several prototypes stands for their mean. By default the first and
 #'   the last class. For `"contributions"`, give two to explain why the second is preferred to the
 #'   first, or one to compare the best of the other classes with it.
+#' @param privileged A flag: use whatever privileged values a row has? By default they are ignored.
 #' @param ... Must be empty.
 #'
 #' @details A local model has no single metric, so `"projection"` and `"score"` use the mean of its
@@ -34,6 +35,25 @@
 #' the row is then about as far from each. A warning names any value that lies beyond the training
 #' range by more than that range's width. Fits saved by version 0.1.0 do not know their range, and
 #' give no such warning.
+#'
+#' @section Rows that were tested:
+#' A privileged column is often a costly test. With `privileged = TRUE`, a row's probabilities are
+#' updated by the privileged values that it has, all or some. A row with none gets exactly the
+#' ordinary prediction. So does every row if the values did not help on held-out rows in training.
+#' An updated row gets its class from its probabilities, under any method. Its contributions include
+#' the privileged terms, and are in log odds. Under a margin rule they cover only the update, and
+#' the ordinary log odds are in the baseline.
+#'
+#' `type = "test_value"` says whom to test. From the ordinary columns alone, it gives the expected
+#' fall in a row's log loss if its privileged columns were measured. Under a `decision`, it is the
+#' expected fall in the cost: that of a rule from [lvq_decision()], the error rate for `"mode"`, or
+#' the absolute error for `"median"`. A threshold t stands for costs of t for a false positive and
+#' 1 - t for a false negative. Test the rows whose value exceeds the price of the test.
+#'
+#' Training rows may have been tested because of their class or their ordinary columns, as in a
+#' case-cohort study. The model allows for that, and its risks are those of a population in which
+#' everyone is tested. It assumes that within a class, and given the ordinary columns, being tested
+#' says nothing about the result, and that every kind of row had some chance of a test.
 #'
 #' @section Contributions:
 #' Contributions explain why a row has its class, the attribute `"winner"`, and not the best of the
@@ -69,6 +89,7 @@
 #'     scaled so that Euclidean distances between rows are the metric's. With `diagonal = TRUE`,
 #'     the directions come first, and then each weighted column.
 #'   * `"score"`: the position on the axis from one prototype (0) to another (1).
+#'   * `"test_value"`: what the privileged columns are expected to bring, as described below.
 #'   * `"contributions"`: a matrix with one column a term, as described below. That of a single
 #'     row prints as a few sentences: the subgroup that the row is most like, its probabilities, and
 #'     the terms that speak for and against.
@@ -83,23 +104,27 @@
 #' tidy(predict(fit, flowers, type = "contributions"))
 #' @export
 predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
-                        min_margin = NULL, max_distance = NULL, axis = NULL) {
+                        min_margin = NULL, max_distance = NULL, axis = NULL, privileged = FALSE) {
   check_no_dots(..., .others = names(formals()))
   fit <- as_fit(object)
   is_decided <- identical(type, "class") || (identical(type, "contributions") && is.null(axis))
   if (is_decided) decision <- decision_for(object, decision)
   decision <- read_decision(decision, response_of(fit))
   check_prediction(fit, type, decision, axis, is_decided)
+  if (check_flag(privileged, "privileged")) check_informed_type(type, c(min_margin, max_distance))
   if (missing(newdata)) abort("argument", "Give `newdata`: a fit does not keep its training rows.")
   if (is_source(newdata)) {
     return(joined_predictions(map_new_chunks(newdata, fit, function(rows) {
       predict.lvq(
         fit, rows, type, decision = decision, min_margin = min_margin, max_distance = max_distance,
-        axis = axis
+        axis = axis, privileged = privileged
       )
-    })))
+    }, if (privileged) informed_of(fit)$design$needs)))
   }
   rows <- prediction_rows(fit, newdata)
+  if (privileged) {
+    return(predict_informed(fit, rows, type, decision, axis))
+  }
   result <- switch(type,
     class = predict_decision(fit, rows$x, decision),
     prob = predict_probabilities(fit, rows$x),
@@ -108,6 +133,7 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
     margin = predict_margin(fit, rows$x),
     projection = project(fit$model, rows$x),
     score = predict_score(fit, rows$x, axis),
+    test_value = predict_test_value(fit, rows, decision),
     contributions = predict_contributions(
       fit, rows$x, axis, if (is_decided) explained_decision(fit, decision)
     )
@@ -117,6 +143,28 @@ predict.lvq <- function(object, newdata, type = "class", ..., decision = NULL,
     result, c(rows$blank, rejected_rows(fit, rows$x, min_margin, max_distance))
   )
   if (type == "contributions") new_contributions(result, fit, rows, decision) else result
+}
+
+predict_informed <- function(fit, rows, type, decision, axis) {
+  privileged_x <- new_privileged_rows(fit, rows$frame)
+  informed <- informed_rows(fit, rows, privileged_x)
+  remark_on_prediction(fit, rows, type, decision)
+  result <- without_rows(rows = setdiff(rows$blank, informed$updated), switch(type,
+    class = informed_classes(fit, rows, informed, decision),
+    prob = informed$prob,
+    cumulative = pmin(cumulative(informed$prob), 1),
+    contributions = informed_contributions(fit, rows, informed, axis, decision)
+  ))
+  if (type == "contributions") informed_reasons(result, fit, rows) else result
+}
+
+check_informed_type <- function(type, rejections) {
+  if (!type %in% c("class", "prob", "cumulative", "contributions") || length(rejections)) {
+    abort(
+      "argument", "`privileged = TRUE` is for classes, probabilities and contributions, and takes ",
+      "no `min_margin` or `max_distance`."
+    )
+  }
 }
 
 remark_on_prediction <- function(fit, rows, type, decision) {
@@ -139,11 +187,13 @@ predict_decision <- function(fit, x, decision) {
 
 check_prediction <- function(fit, type, decision, axis, is_decided) {
   check_choice(type, "type", c(
-    "class", "prob", "cumulative", "distance", "margin", "projection", "score", "contributions"
+    "class", "prob", "cumulative", "distance", "margin", "projection", "score", "contributions",
+    "test_value"
   ))
-  if (reads_probabilities(decision) && !is_decided) {
+  if (reads_probabilities(decision) && !is_decided && type != "test_value") {
     abort(
-      "argument", "`decision` is only for `type = \"class\"`, and contributions without `axis`."
+      "argument", "`decision` is only for `type = \"class\"`, a test's value, and contributions ",
+      "without `axis`."
     )
   }
   if (type == "cumulative" && !fit$response$ordered) {

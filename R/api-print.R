@@ -10,6 +10,7 @@ print.lvq <- function(x, ...) {
     Training = if (!is_plain) training_sentence(fit),
     `Held out` = size_sentence(fit),
     Privileged = privileged_sentence(fit$privileged),
+    `If tested` = optional(informed_sentence, fit[["informed"]]),
     Relevant = relevance_sentence(fit),
     Caution = if (is_plain) doubt_sentence(fit) else caution_sentence(fit),
     Caution = giveaway_sentence(fit)
@@ -105,12 +106,17 @@ data_sentence <- function(fit) {
       counts = paste("; weights as counts of", counted(round(fit$resume$weight), "case"))
     ),
     if (fit$training$dropped) {
-      paste0("; ", counted(fit$training$dropped, "row"), " dropped for missing values")
+      paste0("; ", counted(fit$training$dropped, "row"), " left out for ", lacking_phrase(fit))
     },
     if (fit$training$filled) paste(";", counted(fit$training$filled, "missing value")),
     if (fit$training$filled && !has_shapes(fit$model)) " imputed",
     if (length(fit$design$flags)) paste(", and", counted(length(fit$design$flags), "flag"), "added")
   )
+}
+
+# Only an `na.action` drops a row that has a response.
+lacking_phrase <- function(fit) {
+  if (is.null(fit$call$na.action)) "having no response" else "missing values"
 }
 
 model_sentence <- function(fit) {
@@ -183,6 +189,17 @@ privileged_sentence <- function(record) {
   paste0(listed(record$terms, 5), ". ", outcome, extra)
 }
 
+informed_sentence <- function(informed) {
+  switch(informed$outcome,
+    helps = paste0(
+      "A row's own privileged values lower the held-out log loss by ", figure(informed$gain),
+      ". Use them with predict(privileged = TRUE)."
+    ),
+    idle = "A row's own privileged values did not clearly improve its prediction.",
+    `too few` = "Too few tested rows have a label to tell whether a row's own values would help."
+  )
+}
+
 use_phrase <- function(use) {
   switch(use,
     extended = "as the fixed metric of an extended model",
@@ -194,10 +211,12 @@ use_phrase <- function(use) {
 
 choice_sentence <- function(record) {
   if (record$transfer == "none") {
-    return(if (isTRUE(record$evidence <= least_evidence)) {
-      "Not used: they say too little about the class that the predictors do not."
+    return(if (!isTRUE(record$evidence <= least_evidence)) {
+      "They did not teach, since no transfer clearly helped in cross-validation."
+    } else if (has_few_labels(record)) {
+      "They did not teach: there are too few labels to tell whether they say anything."
     } else {
-      "They were not used, since no transfer clearly helped in cross-validation."
+      "They did not teach: they say too little about the class that the predictors do not."
     })
   }
   row <- record$choice[record$choice$transfer == record$chosen, ]
@@ -209,13 +228,13 @@ choice_sentence <- function(record) {
   )
 }
 
-# What has a small share, and under a quarter of the leader's, is left out.
+# What has under a quarter of the leader's share is left out.
 relevance_sentence <- function(fit) {
   shares <- ranked_effects(fit)
   if (shares[1] == 0) {
     return("Nothing: the model gives every row the same probabilities.")
   }
-  shown <- utils::head(shares[shares >= min(0.1, shares[1] / 4)], 5)
+  shown <- utils::head(shares[shares >= shares[1] / 4], 5)
   paste0(
     toString(paste(names(shown), rough_percent(shown))),
     if (length(shown) < sum(shares > 0)) paste(", and", sum(shares > 0) - length(shown), "more"),

@@ -22,12 +22,14 @@
 #'   * `better`: `"a"`, `"b"`, or `NA` if the interval of the `measure` includes 0.
 #'   * `verdict`: the result in a sentence.
 #'   * `measure`, `positive` and `level`.
-#' @seealso [plot.lvq_comparison()]
+#' @seealso [plot.lvq_comparison()], which also draws both models on one curve.
 #' @examples
 #' folds <- rep_len(1:5, 150)
 #' petals <- lvq_resample(Species ~ Petal.Length + Petal.Width, iris, splits = folds)
 #' sepals <- lvq_resample(Species ~ Sepal.Length + Sepal.Width, iris, splits = folds)
-#' lvq_compare(petals, sepals)
+#' both <- lvq_compare(petals, sepals)
+#' both
+#' plot(both, "roc")
 #' @export
 lvq_compare <- function(a, b, measure = NULL, positive = NULL, level = 0.95) {
   check_evidence(a, "a")
@@ -54,8 +56,15 @@ lvq_compare <- function(a, b, measure = NULL, positive = NULL, level = 0.95) {
   new_result(list(
     differences = data.frame(measure = names, t(table), row.names = NULL), better = better,
     verdict = comparison_verdict(better, measure, table[, measure], level), measure = measure,
-    positive = positive_of(a, positive), level = level
+    positive = positive_of(a, positive), level = level,
+    sides = lapply(list(a = a, b = b), bare_evidence)
   ), "lvq_comparison")
+}
+
+# What the plots of curves read.
+bare_evidence <- function(result) {
+  fields <- c("predictions", "positive", "instability", "drift", "unit")
+  structure(unclass(result)[names(result) %in% fields], class = class(result))
 }
 
 check_paired <- function(a, b) {

@@ -26,6 +26,7 @@
 #' @inheritParams lvq_importance
 #' @param sizes `NULL`, or whole numbers: how many labels to learn from. By default five sizes, up
 #'   to the rows of the smallest training set.
+#' @inheritSection lvq_resample A fit and its data
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_learning_curve`, with
 #'   * `curve`: a data frame with the number of `labels`, and the `estimate` of the held-out measure
@@ -53,6 +54,9 @@ lvq_learning_curve <- function(x = NULL, y = NULL, ..., formula = NULL, data = N
                                na.action = stats::na.pass, # nolint: object_name_linter.
                                sizes = NULL, splits = splits_kfold(5, repeats = 3), tune = FALSE,
                                measure = NULL, level = 0.95, positive = NULL, decision = NULL) {
+  if (is_model(x)) {
+    return(eval(call_from_fit(x, match.call(), names(formals())), parent.frame()))
+  }
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
   study <- read_study(inputs_in_frame(), arguments, splits, tune, measure, positive, decision)

@@ -19,8 +19,10 @@
 #' @param weights,groups `NULL`, columns or vectors, as in [lvq()]. The rows of a group, such as one
 #'   patient's, are one unit of evidence. By default they are the columns that the fit used, if
 #'   `newdata` has them.
+#' @param privileged A flag: use whatever privileged values a row has, as in [predict.lvq()]? The
+#'   rows are taken as they are, whoever among them was chosen for a test.
 #' @inheritParams lvq_resample
-#' @return A list of class `lvq_evaluation`, with the `measures`, `predictions`, `confusion`,
+#' @return A list of class `lvq_evaluation`, with the `measures`, `by`, `predictions`, `confusion`,
 #'   `positive` and `decision` of [lvq_resample()], but without what belongs to splits.
 #' @seealso [confint.lvq_resample()], [plot.lvq_resample()], [lvq_compare()], [lvq_decision()]
 #' @examplesIf requireNamespace("MASS", quietly = TRUE)
@@ -30,13 +32,14 @@
 #' plot(result, "roc")
 #' @export
 lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, truth = NULL,
-                         weights = NULL, groups = NULL) {
+                         weights = NULL, groups = NULL, by = NULL, privileged = FALSE) {
   check_no_dots(..., .others = names(formals()))
   decision <- decision_for(fit, decision)
   fit <- as_fit(fit)
   if (missing(newdata)) abort("argument", "Give `newdata`: rows that the fit has not seen.")
   quosures <- list(
-    truth = rlang::enquo(truth), weights = rlang::enquo(weights), groups = rlang::enquo(groups)
+    truth = rlang::enquo(truth), weights = rlang::enquo(weights), groups = rlang::enquo(groups),
+    by = rlang::enquo(by)
   )
   left_out <- c("weights", "groups")[c(missing(weights), missing(groups))]
   fit$carried <- fit$carried[names(fit$carried) %in% left_out]
@@ -46,27 +49,29 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
     data <- as_frame(rows, "newdata")
     own <- utils::modifyList(quosures, carried_quosures(fit, data, caller))
     if (is_source(newdata)) Map(check_rowwise, own, names(own), list(data))
-    judged_rows(fit, rows, own, decision)
+    judged_rows(fit, rows, own, decision, check_flag(privileged, "privileged"))
   }
   chunks <- if (is_source(newdata)) {
     columns <- unlist(lapply(c(quosures, fit$carried, fit$formula[[2]]), all.vars))
-    map_new_chunks(newdata, fit, judge, columns)
+    tests <- if (isTRUE(privileged)) informed_of(fit)$design$needs
+    map_new_chunks(newdata, fit, judge, c(columns, tests))
   } else {
     list(judge(newdata))
   }
   units <- joined_units(chunks)
   held <- joined_evidence(chunks, !is.null(units$groups))
+  held <- with_by(held, do.call(c, lapply(chunks, `[[`, "by")))
   if (!is.null(fit$carried$groups) && unit_name(units) != "group") warn_lost_groups()
   warn_training_rows(fit, held$truth, lapply(chunks, `[[`, "marks"))
   trained <- new_factor(which(fit$training$counts > 0), levels(held$truth), is.ordered(held$truth))
   judging <- read_judging(list(positive = positive, decision = decision), c(trained, held$truth))
   if (isTRUE(units$tabulated)) held <- held_cases(held)
-  new_result(new_evidence(held, judging, units), "lvq_evaluation")
+  with_measures_by(new_result(new_evidence(held, judging, units), "lvq_evaluation"))
 }
 
 # The `held` rows of a table or of one chunk, out of its `size`, how many were `unlabelled`, their
-# `row_marks()`, and what `with_units()` says of their `units`.
-judged_rows <- function(fit, newdata, quosures, decision) {
+# `row_marks()`, their values of `by`, and what `with_units()` says of their `units`.
+judged_rows <- function(fit, newdata, quosures, decision, privileged) {
   data <- as_frame(newdata, "newdata")
   rows <- prediction_rows(fit, newdata)
   warn_far_rows(fit, rows$table)
@@ -75,9 +80,16 @@ judged_rows <- function(fit, newdata, quosures, decision) {
   test <- data_rows(test[names(test) != "frame"], which(!is.na(test$y) & test$weights > 0))
   x <- table_rows(rows$x, test$row)
   marks <- if (length(test$row)) row_marks(fit, table_rows(rows$table, test$row), x)
+  held <- new_held(fit, x, test, decision)
+  if (privileged) {
+    some <- list(frame = frame_rows(rows$frame, test$row), table = table_rows(rows$table, test$row))
+    informed <- informed_rows(fit, c(some, list(x = x)), new_privileged_rows(fit, some$frame))
+    held <- with_informed_rows(held, fit, informed, decision)
+  }
   list(
-    held = new_held(fit, x, test, decision), size = nrow(data), unlabelled = unlabelled,
-    marks = marks, units = test[names(test) %in% c("weighting", "tabulated", "repeated", "groups")]
+    held = held, size = nrow(data), unlabelled = unlabelled,
+    marks = marks, by = read_by(quosures$by, data)[test$row],
+    units = test[names(test) %in% c("weighting", "tabulated", "repeated", "groups")]
   )
 }
 

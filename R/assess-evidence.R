@@ -15,26 +15,18 @@ new_evidence <- function(held, judging, rows) {
   )
 }
 
-measure_table <- function(result, level = 0.95) {
-  rows <- evidence_rows(result)
-  table <- vapply(measures_for(rows), function(name) {
-    statistic <- statistic_of(name, rows)
-    c(statistic$estimate, statistic_limits(statistic, measures[[name]]$scale, rows, level))
-  }, c(estimate = 0, lower = 0, upper = 0))
-  data.frame(measure = colnames(table), t(table), row.names = NULL)
-}
-
 # `subject` says what the intervals are intervals of.
 print_evidence <- function(result, subject) {
   held <- result$predictions
   print_fields(c(
-    Positive = optional(quoted, positive_of(result)),
+    Positive = optional(positive_label, positive_of(result), held$truth),
     Decision = optional(decision_phrase, result[["decision"]])
   ))
   cat("\n")
   print_rounded(measure_table(result))
   count <- counted(length(unique(held[["group"]] %||% held$row)), current_result(result)$unit)
   say("", paste0("The limits are 95% intervals, from ", count, ", for ", subject, "."))
+  if (!is.null(result[["by"]])) print_measures_by(result)
   if (nrow(result$confusion) <= 10) {
     say("", if (anyDuplicated(held$row)) "Rows, averaged over the times that each was held out:")
     print(round(confusion_of(held, once_each(held)), 1))

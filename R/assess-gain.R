@@ -5,12 +5,17 @@
 #' how the model is regularised, but say nothing about any one row. Only a model that beats both
 #' others has gained from privileged information.
 #'
-#' Two more models put the result in context. The *ceiling* may use the privileged columns as
-#' predictors, also on the test rows. If it does no better than the model without them, they have
-#' little to give, whatever the transfer. The *self-taught* model is fitted if the data have rows
-#' without a response. It learns from those rows too, but their labels are estimated from the
-#' ordinary predictors alone. More rows can help without any privileged column, so the model must
-#' then beat this control too.
+#' Two more models put the result in context. The *ceiling* is the model with privileged columns
+#' when it may also use them on the test rows, as with `predict(privileged = TRUE)`. If it does no
+#' better than the model without them, they have little to give, whatever the transfer. The
+#' *self-taught* model is fitted if the data have rows without a response. It learns from those rows
+#' too, but their labels are estimated from the ordinary predictors alone. More rows can help without
+#' any privileged column, so the model must then beat this control too.
+#'
+#' The result also shows what testing only some rows would bring, if they are chosen by
+#' `predict(type = "test_value")`. Where only some rows have privileged values, the ceiling and that
+#' curve come from those. Each is weighted by the inverse of its chance of being tested, which is
+#' estimated from its class and ordinary columns. [predict.lvq()] says what that assumes.
 #'
 #' With `tune`, the settings are tuned once in each split, without the privileged columns, and all
 #' the models share them. So tuning cannot favour the transfer.
@@ -22,6 +27,7 @@
 #' @param measure `NULL` for accuracy, or MAE if the response is ordered; or as in [lvq_tune()].
 #'   `"log_loss"` usually detects smaller gains.
 #' @param level A number between 0 and 1: the intervals' confidence level.
+#' @inheritSection lvq_resample A fit and its data
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_gain`, with
 #'   * `estimates`: a named vector, the measure's mean over the splits for `with`, `without` and
@@ -31,6 +37,8 @@
 #'   * `helped`: whether both intervals, and that of `self_taught` if there is one, lie above 0.
 #'   * `ceiling`: a named vector with that model's `estimate`, and its `gain` over `without` with
 #'     `lower` and `upper` limits. `NULL` if it could not be fitted.
+#'   * `testing`: a data frame with the measure for each `share` of the rows that is tested, if they
+#'     are `chosen` or `random`. Draw it with `plot(result, "testing")`.
 #'   * `self_taught`: the same for that control, with the `gain` of `with` over it, on the splits in
 #'     which rows without a response taught. `NULL` if they did in fewer than two.
 #'   * `verdict`: the result in words.
@@ -50,6 +58,9 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
                      na.action = stats::na.pass, # nolint: object_name_linter.
                      splits = splits_kfold(5, repeats = 3), tune = FALSE, measure = NULL,
                      level = 0.95, positive = NULL, decision = NULL) {
+  if (is_model(x)) {
+    return(eval(call_from_fit(x, match.call(), names(formals())), parent.frame()))
+  }
   arguments <- given_arguments(..., .others = names(formals()))
   check_share(level, "level")
   if (identical(arguments$transfer, "none")) {
@@ -66,8 +77,8 @@ lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
 }
 
 gain_result <- function(outcome, measure, level) {
-  values <- function(arm) {
-    vapply(unname(outcome$values), function(arms) optional(measure$value, arms[[arm]]) %||% NA, 1)
+  values <- function(arm, all = outcome$values) {
+    vapply(unname(all), function(arms) optional(measure$value, arms[[arm]]) %||% NA, 1)
   }
   lead <- function(first, second) {
     corrected_interval(measure$sign * (second - first), outcome$splits, level)
@@ -78,7 +89,9 @@ gain_result <- function(outcome, measure, level) {
   reference <- function(own, first, second) {
     if (sum(!is.na(own)) > 1) c(estimate = mean(own, na.rm = TRUE), lead(first, second))
   }
-  ceiling <- values("ceiling")
+  tested <- lapply(outcome$values, `[[`, "tested")
+  # The tested rows give the difference, and all the rows its start.
+  ceiling <- by_split[, "without"] + values("informed", tested) - values("without", tested)
   ceiling <- reference(ceiling, ceiling, by_split[, "without"])
   own <- values("own")
   own <- reference(own, by_split[, "with"], own)
@@ -93,6 +106,7 @@ gain_result <- function(outcome, measure, level) {
     estimates = colMeans(by_split, na.rm = TRUE), differences = differences,
     helped = helped, verdict = paste(verdict, collapse = " "), by_split = by_split,
     measure = measure$name, level = level, failures = outcome$failures, ceiling = ceiling,
+    testing = if (length(ceiling)) testing_table(Filter(length, tested), measure),
     self_taught = own, positive = measure$positive, applied = sum(is.na(reasons))
   ), "lvq_gain")
 }
@@ -177,6 +191,12 @@ print.lvq_gain <- function(x, ...) {
     differences <- all_differences(x)
     print(cbind(differences[1], round(differences[-1], 3)), row.names = FALSE)
   }
-  cat("", strwrap(x$verdict), sep = "\n")
+  say("", x$verdict)
+  if (isTRUE(x$ceiling[["lower"]] > 0) && !is.null(x[["testing"]])) {
+    gain <- interval_text(c(as.list(x$ceiling[-1]), estimate = x$ceiling[["gain"]]), 3)
+    say("", paste0(
+      "If every new row were tested, the gain would be ", gain, ". ", testing_sentence(x$testing)
+    ))
+  }
   invisible(x)
 }

@@ -27,10 +27,15 @@
 #' least the plain one plus the result's `drift`, which is their jackknife variance between the
 #' splits' models. These intervals tend to be conservative.
 #'
+#' A resampled calibration slope has no interval. It varies mostly with the training sample, in a
+#' way that one table cannot show. [lvq_evaluate()] gives one for a fit on new rows.
+#'
 #' @param object A result of [lvq_resample()] or [lvq_evaluate()].
 #' @param parm A character vector of measures, or their positions. By default all.
 #' @param level A number between 0 and 1: the confidence level.
 #' @param ... Must be empty.
+#' @param positive `NULL`, a class, or a cut between ordered classes such as `"mild or higher"`. The
+#'   measures are then those of telling it from the rest.
 #' @return A matrix with one row a measure, and the lower and upper limits as its columns.
 #' @examples
 #' set.seed(1)
@@ -40,10 +45,11 @@
 #' @aliases confint.lvq_evaluation
 #' @importFrom stats confint
 #' @export
-confint.lvq_evidence <- function(object, parm, level = 0.95, ...) {
-  check_no_dots(...)
+confint.lvq_evidence <- function(object, parm, level = 0.95, ..., positive = NULL) {
+  check_no_dots(..., .others = "positive")
   check_share(level, "level")
-  rows <- evidence_rows(object)
+  rows <- evidence_rows(object, positive)
+  if (!is.null(positive)) rows <- as_two_classes(rows, rows$positive)
   known <- measures_for(rows)
   names <- if (missing(parm)) known else if (is.numeric(parm)) known[parm] else parm
   if (!is.character(names) || !all(names %in% known)) {
@@ -59,7 +65,8 @@ evidence_rows <- function(result, positive = NULL) {
   rows <- scored_rows(result$predictions, positive_of(result, positive), result[["loss"]])
   own <- identical(positive_of(result, positive), result[["positive"]])
   rows$drift <- if (own) result[["drift"]]
-  c(rows, widening = 1 + current_result(result)$instability)
+  resampled <- !inherits(result, "lvq_evaluation")
+  c(rows, widening = 1 + current_result(result)$instability, resampled = resampled)
 }
 
 check_evidence <- function(result, name) {
@@ -69,11 +76,10 @@ check_evidence <- function(result, name) {
 }
 
 positive_of <- function(result, positive = NULL) {
-  truth <- result$predictions$truth
   if (is.null(positive) && "positive" %in% names(result)) {
     return(result$positive)
   }
-  read_positive(positive, levels(truth), observed_classes(truth))
+  read_positive(positive, result$predictions$truth)
 }
 
 measure_limits <- function(name, rows, level) {
@@ -167,4 +173,13 @@ drift_of <- function(rates, splits) {
     overlap <- 1 / test_to_train(splits)
     as.list(overlap * (1 - 1 / (1 + overlap)) * variances[!is.na(variances)])
   }
+}
+
+measure_table <- function(result, level = 0.95) {
+  rows <- evidence_rows(result)
+  table <- vapply(measures_for(rows), function(name) {
+    statistic <- statistic_of(name, rows)
+    c(statistic$estimate, statistic_limits(statistic, measures[[name]]$scale, rows, level))
+  }, c(estimate = 0, lower = 0, upper = 0))
+  data.frame(measure = colnames(table), t(table), row.names = NULL)
 }

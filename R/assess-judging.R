@@ -9,7 +9,7 @@ read_judging <- function(asked, y) {
   decision <- read_decision(asked$decision, y)
   positive <- asked$positive %||% if (is.list(decision)) decision$positive
   c(
-    list(positive = read_positive(positive, levels(y), observed_classes(y)), decision = decision),
+    list(positive = read_positive(positive, y), decision = decision),
     loss = if (is.function(asked$measure)) asked$measure
   )
 }

@@ -8,8 +8,8 @@
 #' @param weights `NULL`, or a numeric vector: how much each row counts.
 #'
 #' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
-#'   it is by default the second level, as in [glm()]. With more, it may be several labels, and they
-#'   are set against the rest.
+#'   it is by default the second level, as in [glm()]. With more, it may be several labels,
+#'   which are set against the rest, or a cut between ordered classes, such as `"mild or higher"`.
 #' @param decision `NULL`, or a `decision` of [predict.lvq()], which then takes the classes from
 #'   `prob`, in place of `predicted`.
 #'

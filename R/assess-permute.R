@@ -2,8 +2,8 @@
 
 #' Who lends their values to whom. Each row is predicted in several copies, each with other lenders.
 #' @param study A list from `read_study()`.
-#' @return A list with the positions of the `held` rows. `of_term` has for each term, and `label`
-#'   for the shuffled labels, a matrix of places among those rows: one row a row, one column a copy.
+#' @return A list with the positions of the `held` rows. `of_term` has for each term a matrix of
+#'   places among those rows: one row a row, one column a copy.
 #' @noRd
 draw_donors <- function(study) {
   raw <- study$raw
@@ -19,10 +19,7 @@ draw_donors <- function(study) {
     "Hold out fewer rows, as `splits_holdout(repeats = 1)` does"
   )
   by_row <- other_places(length(held), copies)
-  donors <- list(
-    held = held, of_term = rep(list(by_row), length(terms)),
-    label = other_places(length(held), copies)
-  )
+  donors <- list(held = held, of_term = rep(list(by_row), length(terms)))
   groups <- optional(group_numbers, raw$groups[held])
   if (max(groups, 0) > 1) {
     first <- match(seq_len(max(groups)), groups)
@@ -57,7 +54,7 @@ permuting_judge <- function(study, donors, decision) {
 # A term that the fit does not use has NULL. `held` is the raw data of all the held-out rows.
 permuted_predictions <- function(fit, test, held, donors, decision) {
   places <- match(test$row, held$row)
-  count <- ncol(donors$label)
+  count <- ncol(donors$of_term[[1]])
   own <- rep(places, count)
   lenders <- lapply(donors$of_term, function(donor) c(donor[places, ]))
   needed <- unique(c(places, unlist(unique(lenders))))

@@ -9,6 +9,7 @@
 #' typical row, although [predict.lvq()] would give it `NA`.
 #'
 #' @inheritParams lvq
+#' @param x,y A formula and its data; a fit and its data; or the predictors and the response.
 #' @param ... Other named arguments of [lvq()], such as `method`.
 #' @param splits A scheme such as [splits_kfold()]; a whole number of folds; a vector with each
 #'   row's fold; a list whose elements are training row numbers or `list(train = , test = )`; or a
@@ -19,10 +20,18 @@
 #'   It is reported as `"loss"` after the measures of [lvq_measures()], which are always given. The
 #'   function does not see the rows' weights.
 #' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
-#'   it is by default the second level, as in [glm()]. With more, it may be several labels.
+#'   it is by default the second level, as in [glm()]. With more, it may be several labels,
+#'   or a cut between ordered classes, such as `"mild or higher"`.
 #' @param decision `NULL`, a string or a rule: how a row gets its class, as in [predict.lvq()].
-#'
 #' @param learner `NULL`, or a function of `train` and `test` that stands in for [lvq()]. See below.
+#' @param by `NULL`, a column or a vector, such as sex or centre. The measures are then also given
+#'   for the rows of each of its values. The models still learn from all the rows.
+#'
+#' @section A fit and its data:
+#' Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+#' settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+#' result of [lvq_tune()] is tuned again within each split. For a fit from `x` and `y`, give those
+#' as `data = x, y = y`.
 #'
 #' @section Another package's model:
 #' A `learner` runs any model on the same splits, so that [lvq_compare()] can test it against an
@@ -36,6 +45,15 @@
 #' the call stops. Its intervals are the widest of [confint()][confint.lvq_resample], with an
 #' `instability` of 1, and its result has no relevances, prototypes or map.
 #'
+#' @section A report:
+#' The package has an R Markdown template that puts a fit's curves, subgroups, effects, held-out
+#' performance and calibration on one HTML page. `by` is optional.
+#'
+#' ```r
+#' rmarkdown::draft("report.Rmd", "model-report", "lvq", edit = FALSE)
+#' rmarkdown::render("report.Rmd", params = list(fit = fit, data = patients, by = "sex"))
+#' ```
+#'
 #' @section Parallel work:
 #' Under a `future::plan()`, such as `future::plan("multisession")`, the fits run on its workers.
 #' [set.seed()] gives the same result as in sequence.
@@ -44,6 +62,8 @@
 #'   * `measures`: a data frame of the measures of [lvq_measures()]. `estimate` pools all held-out
 #'     rows, and `sd` is the standard deviation over splits. Splits share training rows, so `sd` is
 #'     no standard error: [confint()][confint.lvq_resample] gives intervals.
+#'   * `by`: with `by`, a data frame of each of its values' `rows`, and each `measure` with its
+#'     `estimate`, `lower` and `upper`. Draw it with `plot(result, "by")`.
 #'   * `by_split`: a matrix of each split's measures.
 #'   * `predictions`: a data frame of the held-out rows, with their `split`, their `row` in the
 #'     data, `truth`, `predicted`, `weights` and the matrix `prob`. Also each row's `group`, and
@@ -63,8 +83,8 @@
 #' @seealso [plot.lvq_resample()], [lvq_compare()], [lvq_decision()], [lvq_evaluate()]
 #' @examples
 #' set.seed(1)
-#' result <- lvq_resample(Species ~ ., iris, splits = splits_kfold(5, repeats = 2))
-#' result
+#' fit <- lvq(Species ~ ., iris)
+#' lvq_resample(fit, iris, splits = splits_kfold(5, repeats = 2))
 #'
 #' # Logistic regression on the same folds
 #' folds <- rep_len(1:5, nrow(infert))
@@ -74,7 +94,7 @@
 #'   cbind(`0` = 1 - risk, `1` = risk)
 #' }
 #' lvq_compare(
-#'   lvq_resample(model, infert, splits = folds, method = "soft"),
+#'   lvq_resample(model, infert, splits = folds),
 #'   lvq_resample(model, infert, splits = folds, learner = logistic), measure = "log_loss"
 #' )
 #' @export
@@ -82,18 +102,28 @@ lvq_resample <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, p
                          weights = NULL, subset = NULL, groups = NULL,
                          na.action = stats::na.pass, # nolint: object_name_linter.
                          splits = splits_kfold(), tune = FALSE, measure = NULL, positive = NULL,
-                         decision = NULL, learner = NULL) {
+                         decision = NULL, learner = NULL, by = NULL) {
+  if (is_model(x)) {
+    return(eval(call_from_fit(x, match.call(), names(formals())), parent.frame()))
+  }
   arguments <- given_arguments(..., .others = names(formals()))
   if (!is.null(learner)) check_learner(learner, arguments, tune, decision)
-  study <- read_study(inputs_in_frame(), arguments, splits, tune, measure, positive, decision)
+  inputs <- inputs_in_frame()
+  study <- read_study(inputs, arguments, splits, tune, measure, positive, decision)
+  by <- rlang::enquo(by)
+  if (!rlang::quo_is_null(by)) {
+    frame <- optional(as_frame, inputs$data %||% inputs$x, "data")
+    study$by <- read_by(by, frame %||% new_frame(list(), study$raw$size))
+  }
   check_loss_is_average(measure, study$raw$y)
   if (!is.null(measure)) {
     check_measure(measure, c(study$judging, ordinal = is.ordered(study$raw$y)))
   }
-  if (!is.null(learner)) {
-    return(resample_learner(study, learner))
-  }
-  resample_result(run_study(study, resampling_judge(study), "Resampling"), study)
+  with_measures_by(if (is.null(learner)) {
+    resample_result(run_study(study, resampling_judge(study), "Resampling"), study)
+  } else {
+    resample_learner(study, learner)
+  })
 }
 
 # Nothing shows how far an outside model moves with its training rows, so it may be the most.
@@ -169,6 +199,7 @@ resampled_evidence <- function(helds, study, failures) {
   held <- pool(helds)
   split <- rep(as.integer(names(helds)), vapply(helds, nrow, 1L))
   held <- new_frame(c(list(split = split), held), nrow(held))
+  held <- with_by(held, study[["by"]][held[["table_row"]] %||% held$row])
   evidence <- new_evidence(held, judging, study$raw)
   by_split <- do.call(rbind, lapply(helds, function(held) {
     all_estimates(scored_rows(held, judging$positive, judging$loss))

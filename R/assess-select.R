@@ -15,6 +15,7 @@
 #' @inheritParams lvq_importance
 #' @param sizes `NULL`, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50
 #'   and so on, and all.
+#' @inheritSection lvq_resample A fit and its data
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_selection`, which every function that takes a fit also takes.
 #'   It has
@@ -42,6 +43,9 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
                        na.action = stats::na.pass, # nolint: object_name_linter.
                        sizes = NULL, splits = splits_kfold(), tune = FALSE, measure = NULL,
                        level = 0.95, positive = NULL, decision = NULL) {
+  if (is_model(x)) {
+    return(eval(call_from_fit(x, match.call(), names(formals())), parent.frame()))
+  }
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
   inputs <- inputs_in_frame()
@@ -63,7 +67,8 @@ lvq_select <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pri
   at <- c(close_to_best(comparison, 1), length(sizes))[1]
   size <- sizes[at]
   best <- tuned_arguments(study, study$raw)
-  chosen <- eliminate_terms(study$raw, c(best, arguments), sizes[sizes >= size], identity)[[1]]
+  larger <- sizes[sizes >= size]
+  chosen <- eliminate_terms(study$raw, c(best, arguments), larger, identity, informed = TRUE)[[1]]
   warn_no_column(chosen$fit$model)
   # A matrix without names may still come with all the columns.
   columns <- side_inputs(study$raw$ordinary)
@@ -114,14 +119,16 @@ selection_judge <- function(study, sizes, measure) {
 #' @param use A function of a list with the kept `terms`' places and their `fit`.
 #' @return A list with the value of `use` at each size.
 #' @noRd
-eliminate_terms <- function(raw, arguments, sizes, use) {
+eliminate_terms <- function(raw, arguments, sizes, use, informed = FALSE) {
   terms <- seq_along(raw$ordinary$terms)
   found <- list()
   repeat {
     wanted <- length(terms) %in% sizes
-    fit <- quietly(fit_terms(raw, terms, arguments, if (wanted) "full" else "none"))
+    is_last <- length(terms) == sizes[1]
+    link <- if (wanted) "full" else "none"
+    fit <- quietly(fit_terms(raw, terms, arguments, link, informed && is_last))
     if (wanted) found <- c(list(use(list(terms = terms, fit = fit))), found)
-    if (length(terms) == sizes[1]) {
+    if (is_last) {
       return(found)
     }
     size <- max(sizes[sizes < length(terms)], ceiling(length(terms) / 2))
@@ -129,7 +136,7 @@ eliminate_terms <- function(raw, arguments, sizes, use) {
   }
 }
 
-fit_terms <- function(raw, terms, arguments, link) {
+fit_terms <- function(raw, terms, arguments, link, informed) {
   side <- raw$ordinary
   side$terms <- side$terms[terms]
   side$calls <- side$calls[intersect(names(side$calls), unlist(side$terms))]
@@ -140,7 +147,7 @@ fit_terms <- function(raw, terms, arguments, link) {
     arguments$rank <- optional(min, arguments$rank, columns)
     arguments$band <- optional(min, arguments$band, columns - 1)
   }
-  fit_model(raw, arguments, link)
+  fit_model(raw, arguments, link, informed = informed)
 }
 
 # By their mean absolute contribution. Those that a sparse fit left out follow, by how far their

@@ -116,6 +116,8 @@ slope_statistic <- function(rows) {
   information <- rows$weights * risks * (1 - risks)
   apart <- logits - stats::weighted.mean(logits, information)
   influence <- rows$weights * apart * (case - risks) / sum(information * apart^2)
+  # Measured: between training samples it varies far more than these rows show.
+  if (isTRUE(rows$resampled)) influence[] <- NA
   new_statistic(found$coefficients[[2]], influence, rows$weights)
 }
 

@@ -30,6 +30,7 @@
 #'   [lvq_measures()]; or a function of `truth`, `predicted` and `prob` that returns a loss.
 #' @param splits `NULL` for five folds, repeated more often the fewer the rows. Otherwise as in
 #'   [lvq_resample()].
+#' @inheritSection lvq_resample A fit and its data
 #' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_tune`, which every function that takes a fit also takes. It has
 #'   * `fit`: the winner, fitted to all the rows.
@@ -52,6 +53,9 @@ lvq_tune <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privi
                      na.action = stats::na.pass, # nolint: object_name_linter.
                      grid = NULL, measure = NULL, splits = NULL, positive = NULL,
                      decision = NULL) {
+  if (is_model(x)) {
+    return(eval(call_from_fit(x, match.call(), names(formals())), parent.frame()))
+  }
   arguments <- given_arguments(..., .others = names(formals()))
   inputs <- inputs_in_frame()
   scheme <- optional(read_splits, splits, "splits")
@@ -104,11 +108,11 @@ search_candidates <- function(raw, arguments, search) {
   )
 }
 
-# A transfer's groups would keep the place where they were named, with its data.
+# A transfer's groups and times would keep the place where they were named, with its data.
 without_groups <- function(arguments) {
-  if (length(grouping_of(arguments$transfer))) {
-    arguments$transfer$groups <- list()
-    if (!is.null(arguments$transfer$folds)) arguments$transfer$folds$groups <- list()
+  if (length(grouping_of(arguments$transfer))) arguments$transfer$groups <- list()
+  if (is.list(arguments$transfer) && !is.null(arguments$transfer$folds)) {
+    arguments$transfer$folds[c("groups", "time")] <- list(list(), NULL)
   }
   arguments
 }

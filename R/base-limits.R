@@ -47,6 +47,10 @@ limits <- list(
   # A teacher has few parameters for each column. Its Gaussian kernel is exact at its landmarks. It
   # labels so many rows at a time, so that the features of all the rows never exist at once.
   teacher_rows = 4000, teacher_landmarks = 160, labelling_rows = 10000,
+  # The informed model learns from at most so many tested rows, and from fewer than the second
+  # number it cannot tell that a test is idle. Its test has so many results. Who is tested, and who
+  # gains, is regressed on so many columns.
+  informed_rows = 20000, telling_rows = 200, test_results = 24, testing_columns = 20,
   # Every candidate transfer is fitted in every fold, so the choice is made on a sample.
   transfer_choice_rows = 2000,
 
@@ -66,10 +70,13 @@ limits <- list(
   race_rows = c(first = 600, all = 2000), quick_race_rows = c(first = 150, all = 1000),
   # A default search leaves out local metrics whose fit would take more operations than this.
   local_search_work = 4e8,
+  # The measures are given within at most so many groups. A dot is written out as so many terms.
+  by_levels = 100, written_terms = 1000,
   # A table of counts is held out case by case. Beyond so many, a few cases stay together.
   cases = 50000,
-  # Importance permutes each term again until it has judged this many rows.
-  permuted_rows = 3000,
+  # Importance permutes each term again until it has judged this many rows. It tests so many terms,
+  # each beside the others.
+  permuted_rows = 10000, tested_terms = 50,
   # The jackknife of a user's measure calls it once for each row, on about this many others.
   jackknife_rows = 200,
   # Two models that differ on more units than this need no exact test.
@@ -90,10 +97,12 @@ limits <- list(
   sql_columns = 300, sql_map_rows = 1000, sql_coefficients = 20000, sql_table_values = 3e5,
 
   # Effects are averaged over a summary's rows, or over fewer where their copies for all the
-  # contrasts would have more values than this. Their intervals come from so many refits. A number
-  # that is used in steps gets a contrast for each of up to so many values.
-  contrast_cells = 2e7, least_contrast_rows = 50, effect_refits = 100, contrast_levels = 10,
-  # Resampling cannot show the uncertainty of a level with fewer rows than this.
+  # contrasts would have more values than this.
+  contrast_cells = 1e7, least_contrast_rows = 50,
+  # Their regression takes at most so many columns and values. It looks so many times for products
+  # and for steps, and for steps in so many columns.
+  regression_columns = 1000, regression_cells = 4e7, regression_rounds = 3, stepped_columns = 6,
+  # A level with fewer rows than this gets no effect.
   least_level_rows = 10,
   # A computed term of up to so many columns, such as a spline, is ranked as one.
   basis_columns = 12,

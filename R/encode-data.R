@@ -8,7 +8,7 @@
 new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled = FALSE) {
   of_rows <- c(
     "y", "weights", "groups", "row", "table_row", "size", "weighting", "tabulated", "repeated",
-    "time_lag", "stream"
+    "time_lag", "times", "stream"
   )
   declared(c(lapply(rlang::set_names(of_rows), function(name) raw[[name]]), list(
     x = encode(design, raw$frame), column_groups = column_groups(design), wide = is_wide(design),

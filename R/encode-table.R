@@ -29,6 +29,8 @@ encode <- function(design, data) {
 
 is_wide <- function(design) isTRUE(design[["wide"]])
 
+with_cells <- function(design) replace(design, "wide", TRUE)
+
 stored_table <- function(data, names) {
   array <- if (is_sparse_matrix(data)) sparse_matrix_cells(data) else data
   new_table(list(array), match(names, frame_names(data)))

@@ -2,31 +2,33 @@
 
 #' @param fit A fit.
 #' @param raw Its raw data.
-#' @return A list with the `settings`, each a predictor's `name` and one `value` of it; the `table`
-#'   of contrasts, each with its `term`, its `start` and `end` as text, the places of the settings
-#'   that it goes `from` and `to`, and its `least_support()`; and the places of the `rows` over
-#'   which they are averaged, with the `factors` on their weights.
+#' @return A list with the places of the `rows` over which effects are averaged, their `shares`, and
+#'   how many they are `worth`. Each of the `inputs` has the design's `columns` that it changes, and
+#'   a table `x` with those rows once for each of its settings. The `table` has each contrast's
+#'   `term`, its `start` and `end` as text, the places of the settings that it goes `from` and `to`,
+#'   and the `support` of the rarer. Its `sides` are the rows that have each, or `NULL` for quartiles.
 #' @noRd
 read_contrasts <- function(fit, raw) {
   design <- fit$design
-  profile <- profile_of(fit, NULL)
-  inputs <- union(described_by(design, ranked_columns(fit)), described_by(design))
-  columns <- frame_columns(described_frame(design, raw$frame), inputs)
-  check_profiled(inputs, fit, profile, "Fit its columns one by one.")
-  values <- Map(contrasted_values, inputs, columns, list(profile), list(raw$weights))
-  values <- values[lengths(values) > 1]
-  first <- cumsum(lengths(values)) - lengths(values) + 1
-  table <- do.call(rbind, Map(function(name, own, first) {
-    text <- if (is.character(own)) own else value_text(as.double(own), own[0])
-    data.frame(
-      term = name, start = text[1], end = text[-1], from = first, to = first + seq_along(own[-1]),
-      support = least_support(own, plain_values(columns[[name]]), raw)
-    )
-  }, names(values), values, unname(first)))
-  settings <- unlist(Map(function(name, own) {
-    lapply(seq_along(own), function(i) list(name = name, value = own[i]))
-  }, names(values), values), recursive = FALSE, use.names = FALSE)
-  cells <- length(settings) * as.double(length(design$columns))
+  names <- union(described_by(design, ranked_columns(fit)), described_by(design))
+  check_profiled(names, fit, profile_of(fit, NULL), "Fit its columns one by one.")
+  frame <- described_frame(design, raw$frame)
+  ladders <- Filter(length, Map(input_ladders, names, list(frame), list(fit), list(raw)))
+  all <- unlist(ladders, recursive = FALSE, use.names = FALSE)
+  sizes <- lengths(lapply(all, `[[`, "values"))
+  table <- do.call(rbind, Map(function(ladder, term, first) {
+    later <- seq_along(ladder$labels)[-1]
+    counts <- vapply(ladder$rows, evidence_count, 1, raw = raw)
+    new_frame(list(
+      term = rep(term, length(later)), start = ladder$labels[0 * later + 1],
+      end = ladder$labels[later], from = 0 * later + first, to = first + later - 1,
+      support = if (length(counts)) pmin(counts[1], counts[-1]) else Inf
+    ), length(later))
+  }, all, rep(names(ladders), lengths(ladders)), cumsum(sizes) - sizes + 1))
+  sides <- lapply(all, function(ladder) {
+    lapply(seq_along(ladder$labels)[-1], function(to) ladder$rows[c(1, to)])
+  })
+  cells <- sum(sizes) * as.double(length(design$columns))
   most <- min(limits$summary_rows, max(limits$least_contrast_rows, limits$contrast_cells %/% cells))
   sample <- weighted_sample(raw$weights[order(raw$y)], most)
   rows <- order(raw$y)[sample$rows]
@@ -34,82 +36,124 @@ read_contrasts <- function(fit, raw) {
     4 * cells * length(rows), "The table of effects", "Choose the terms with `lvq_select()` first"
   )
   list(
-    settings = settings, table = `rownames<-`(table, NULL), rows = rows,
-    factors = sample$weights / raw$weights[rows]
+    inputs = set_inputs(ladders, plain_inputs(frame_rows(frame, rows), design), design),
+    table = `rownames<-`(table, NULL), sides = unlist(sides, recursive = FALSE), rows = rows,
+    shares = proportions(sample$weights),
+    worth = min(evidence_count(raw), sum(raw$weights), if (length(rows) < length(raw$y)) most)
   )
 }
 
-# For each contrast, the rows or groups that have its rarer level. Quartiles have rows enough.
-least_support <- function(levels, values, raw) {
-  if (!is.character(levels) && length(unique(values[!is.na(values)])) > length(levels)) {
-    return(Inf)
+# A ladder has some `values` of an input with their `labels`, and the effects go from the first to
+# each of the others. Unless those are quartiles, it has the `rows` that each stands for.
+new_ladder <- function(values, cells = NULL, labels = NULL) {
+  if (length(values) > 1) {
+    text <- if (is.character(values)) values else value_text(as.double(values), values[0])
+    list(
+      values = values, labels = labels %||% text,
+      rows = optional(function(cells) unname(split(seq_along(cells), cells)), cells)
+    )
   }
-  counts <- vapply(
-    seq_along(levels), function(i) evidence_count(raw, which(values == levels[i])), 1
-  )
-  pmin(counts[1], counts[-1])
 }
 
-# The value to start from, and then those to go to.
-contrasted_values <- function(name, values, profile, weights) {
-  choice <- profile$choices[[name]]$values
-  if (is.character(choice) || length(choice) %in% seq_len(limits$contrast_levels)) {
-    return(choice)
+input_ladders <- function(name, frame, fit, raw) {
+  values <- plain_values(frame_columns(frame, name)[[1]])
+  levels <- fit$training$profile$choices[[name]]$values
+  if (is.character(levels)) {
+    cells <- match_labels(values, levels)
+    ladders <- list(new_ladder(levels, cells))
+    is_missing <- is.na(cells)
+    middle <- levels[1]
+  } else {
+    ladders <- number_ladders(name, values, frame, fit$design, raw$weights)
+    is_missing <- is.na(values)
+    middle <- values[middle_row(which(!is_missing), values, raw$weights)]
   }
-  values <- plain_values(values)
+  if (!all(is_missing) && evidence_count(raw, is_missing) >= limits$least_level_rows) {
+    gap <- new_ladder(unname(middle[1:2]), is_missing)
+    ladders <- c(ladders, list(replace(gap, "labels", list(c(gap$labels[1], "missing")))))
+  }
+  Filter(length, ladders)
+}
+
+# Among some `rows`, the one that has the median value.
+middle_row <- function(rows, values, weights) {
+  rows <- rows[order(values[rows])]
+  rows[which(cumsum(weights[rows]) >= sum(weights[rows]) / 2)[1]]
+}
+
+# A term such as factor(k), cut(age, 3) or I(age >= 70) takes a number in steps.
+number_ladders <- function(name, values, frame, design, weights) {
+  reading <- Filter(function(call) name %in% all.vars(call), design$calls)
+  alone <- Filter(function(call) identical(intersect(all.vars(call), design$needs), name), reading)
+  results <- Map(function(call, term) {
+    suppressWarnings(evaluate_call(call, term, call_inputs(design, frame), design$env))
+  }, alone, names(alone))
+  steps <- Filter(function(own) is.logical(own) || input_type(own) == "categories", results)
+  is_smooth <- name %in% design$variables || length(steps) < length(reading) || !length(steps)
+  list(
+    if (is_smooth) quartile_ladder(values, weights),
+    if (length(steps)) step_ladder(values, steps, weights, is_smooth)
+  )
+}
+
+quartile_ladder <- function(values, weights) {
   numbers <- as.double(values)
+  known <- unique(numbers[!is.na(numbers)])
+  if (length(known) <= 2) {
+    return(new_ladder(in_shape(sort(known), unname(values[0])), numbers))
+  }
   middle <- function(kept, shares) {
     column_quantiles(as_table(numbers[kept]), weights[kept], shares)[seq_along(shares)]
   }
   ends <- middle(TRUE, c(0.25, 0.75))
-  if (anyNA(ends)) {
-    return(NULL)
-  }
   # Where one value fills the middle half, the change is between it and the median of the others.
-  others <- which(numbers != ends[1])
-  if (ends[1] == ends[2] && length(others)) {
+  if (ends[1] == ends[2]) {
+    others <- which(numbers != ends[1])
     above <- others[numbers[others] > ends[1]]
     others <- if (2 * length(above) >= length(others)) above else setdiff(others, above)
     ends <- sort(c(ends[1], middle(others, 0.5)))
   }
-  # A term such as factor(k) knows only the values that occur, and two values have nothing between.
-  known <- unique(numbers[!is.na(numbers)])
-  if (length(known) == 2) ends <- range(known)
-  if (length(choice)) ends <- vapply(ends, function(end) known[which.min(abs(known - end))], 1)
-  in_shape(unique(ends), unname(values[0]))
+  new_ladder(in_shape(ends, unname(values[0])))
 }
 
-# The rows once for each setting.
-contrast_table <- function(contrasts, raw, fit) {
-  rows <- plain_inputs(frame_rows(raw$frame, contrasts$rows), fit$design)
-  frames <- lapply(contrasts$settings, function(setting) {
-    set <- replace(rows, setting$name, list(rep(setting$value, nrow(rows))))
-    plain_inputs(described_frame(fit$design, set), fit$design)
-  })
-  suppressWarnings(encode(fit$design, pool(frames)))
+# One value for each combination of the `steps`. Where any of its values would do, it is labelled
+# by their range.
+step_ladder <- function(values, steps, weights, is_smooth) {
+  cells <- first_alike(column_readers(new_frame(steps, length(values)), names(steps)), length(values))
+  rows <- unname(split(which(!is.na(values)), cells[!is.na(values)]))
+  middles <- vapply(rows, middle_row, 1L, values, weights)
+  rows <- rows[order(values[middles])]
+  ends <- vapply(rows, function(own) range(as.double(values[own])), c(0, 0))
+  text <- matrix(value_text(c(ends), unname(values[0])), 2)
+  ranges <- ifelse(ends[1, ] == ends[2, ], text[1, ], paste0("[", text[1, ], ", ", text[2, ], "]"))
+  cells <- replace(NA * cells, unlist(rows), rep(seq_along(rows), lengths(rows)))
+  new_ladder(unname(sort(values[middles])), cells, if (!is_smooth && !is.unsorted(ends)) ranges)
 }
 
-#' A matrix with one row a contrast and one column a class, or for ordered ones also a cut
-#' @param fit A fit.
-#' @param x A table from `contrast_table()`.
-#' @param contrasts A list from `read_contrasts()`.
-#' @param weights A numeric vector, for all the rows.
-#' @noRd
-mean_changes <- function(fit, x, contrasts, weights) {
-  shares <- proportions(weights[contrasts$rows] * contrasts$factors)
-  probabilities <- predict_probabilities(fit, model_rows(x, fit))
-  means <- matrix(shares %*% matrix(probabilities, length(shares)), ncol = ncol(probabilities))
+set_inputs <- function(ladders, rows, design) {
+  reads <- lapply(design$terms, function(term) c(term, term_inputs(design, list(term))))
+  readers <- rep(seq_along(reads), lengths(reads))
+  Map(function(name, own) {
+    values <- do.call(c, lapply(own, `[[`, "values"))
+    set <- frame_rows(rows, rep(seq_len(nrow(rows)), length(values)))
+    set[[name]] <- rep(values, each = nrow(rows))
+    list(
+      columns = which(design$term %in% readers[unlist(reads) == name]),
+      x = suppressWarnings(encode(design, set))
+    )
+  }, names(ladders), ladders)
+}
+
+# A fit's own effects: one row a contrast, and one column a class, or for ordered ones also a cut.
+mean_changes <- function(fit, contrasts) {
+  means <- do.call(rbind, lapply(contrasts$inputs, function(input) {
+    probabilities <- predict_probabilities(fit, model_rows(input$x, fit))
+    each <- contrasts$shares %*% matrix(probabilities, length(contrasts$shares))
+    matrix(each, ncol = ncol(probabilities))
+  }))
   changes <- means[contrasts$table$to, , drop = FALSE] - means[contrasts$table$from, , drop = FALSE]
   cuts <- seq_len(if (has_cuts(fit$response)) ncol(changes) - 1 else 0)
   cbind(changes, -cumulative(changes)[, cuts, drop = FALSE])
-}
-
-has_cuts <- function(response) response$ordered && length(response$levels) > 2
-
-# A level may itself be called "2 or higher".
-cut_classes <- function(levels) {
-  cuts <- paste(levels[-1], "or higher")
-  if (any(cuts %in% levels)) paste0("(", levels[-1], ") or higher") else cuts
 }
 
 effect_classes <- function(response) {

@@ -21,6 +21,17 @@ new_contributions <- function(parts, fit, rows, decision) {
   )
 }
 
+# The same from `informed_contributions()`. A single row prints as a table too.
+informed_reasons <- function(parts, fit, rows) {
+  design <- fit$informed$design
+  inputs <- c(sole_inputs(fit$design), optional(sole_inputs, design))[seq_len(ncol(parts))]
+  present <- intersect(c(fit$design$needs, design$needs), frame_names(rows$frame))
+  structure(
+    parts, rows = narrowed_frame(rows$frame, present),
+    inputs = replace(inputs, !inputs %in% present, NA), class = c("lvq_contributions", class(parts))
+  )
+}
+
 # For each term, the one input that it reads, or NA.
 sole_inputs <- function(design) {
   inputs <- term_keys(design$terms)

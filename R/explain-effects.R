@@ -1,61 +1,65 @@
 #' Effects of the predictors on the probabilities, with intervals
 #'
-#' Fits the model, and gives the table of effects that a paper needs: "going from no diabetes to
-#' diabetes raises the probability of fair or worse health by 0.14 \[0.10, 0.18\]". These are
-#' average marginal effects. One predictor is set to a value in every row, the others keep their own
-#' values, and the predicted probabilities are averaged.
-#'
-#' A factor goes from its first level to each of the others. A number goes from its lower quartile
-#' to its upper, or if those are equal, between that value and the median of the other values. That
-#' one step misses what happens outside it, so look at the whole curve with `plot(result$model,
-#' "effects", data = data)`. To compare ranges of your own, put the number in the data as a factor
-#' made by [cut()]. A predictor changes in all the terms that use it, such as `log(age)` and
-#' `age:sex`. The average is over a sample of at most 5,000 rows, and over fewer if there are
-#' hundreds of predictors.
+#' Gives the table of effects that a paper needs: "going from no diabetes to diabetes raises the
+#' probability of fair or worse health by 0.14 \[0.10, 0.18\]". These are average marginal effects.
+#' One predictor is set to a value in every row, the others keep their own values, and the
+#' probabilities are averaged.
 #'
 #' **An effect is not a causal effect.** It compares rows that are alike in the other predictors of
 #' this model, and does not say what an intervention would do.
 #'
-#' @section Which model:
-#' A model that predicts well is regularised. That shrinks its effects, some of them to exactly 0,
-#' and resampling would only repeat the error. So the estimates come from a second, looser model. It
-#' uses the likelihood rule, keeps every predictor, and has little regularisation, no class weights
-#' and no privileged columns. It has one prototype a class, unless [`method = "auto"`][auto] finds a
-#' larger size to be better by three standard errors. If you ask for `"auto"`, it keeps your
-#' `scale`, `curves` and `flag_missing`. The effects in the model that you asked for are given
-#' beside these, and the print says where they differ much.
+#' @section The contrasts:
+#' A factor goes from its first level to each of the others. So does a number that the formula takes
+#' in steps, as in `factor(code)`, `cut(age, 3)` or `I(age >= 70)`. Any other number goes from its
+#' lower quartile to its upper, or if those are equal, between that value and the median of the
+#' other values. That one step misses what happens outside it, so look at the whole curve with
+#' `plot(result$model)`. A predictor with missing values also goes from its first level, or its
+#' median, to missing. A predictor changes in all the terms that use it, such as `log(age)` and
+#' `age:sex`. The average is over at most 5,000 rows, and over fewer if the predictors are many.
 #'
-#' @section The intervals:
-#' The rows, or whole `groups`, are drawn with replacement 100 times. The looser model is refitted
-#' to each draw, starting from its fit to all the rows, and the interval is the estimate plus or
-#' minus a quantile of the t distribution times the bootstrap standard error. Its width varies by
-#' about 7% with the seed, so do not rest a claim on a limit that is near 0. Counts in `weights` are
-#' drawn case by case, and sampling weights go with their rows.
+#' A contrast gets no estimate if the data cannot tell it, and the print says why:
+#' * `"rare"`: one of its two levels has fewer than ten rows or groups.
+#' * `"redundant"`: the other predictors determine this one, so it cannot change alone.
+#' * `"apart"`: the rows of its two levels do not overlap in the other predictors.
+#' * `"unchanged"`: no term of the formula differs between its two values.
+#' * `"wide"`: the table has more than one column for every two rows, or its regression would have
+#'   more than 1,000 coefficients.
 #'
-#' A level that fewer than ten rows or groups have gets no interval.
+#' @section The method:
+#' A model that predicts well shrinks its effects towards 0, so no interval around them would hold
+#' the truth. The estimates therefore come from Firth's logistic regression on the same terms. It is
+#' multinomial for unordered classes, and ordered ones get a regression for each cut between them.
+#' Each level of an ordered factor has its own coefficient, and
+#' so have a predictor's missing values. As far as there are ten events for each coefficient, the
+#' leading numbers are natural splines. Steps in them, and products of two leading columns, are added
+#' where a score test clearly asks for them. Privileged columns and class weights play no part.
 #'
-#' In simulations, the 95% intervals hold the true effect at least nine times in ten. With fewer
-#' than ten rows for each column, even the looser model is shrunk, and the print warns of it.
+#' The intervals allow for `groups` and for sampling weights, and use no random numbers. In
+#' simulations, the 95% intervals hold the true effect at least 92 times in 100.
+#'
+#' The fit's own effects are given beside these. Where one lies outside the interval, the print
+#' shows both.
 #'
 #' @inheritParams lvq_importance
 #' @param tune `TRUE` to choose the settings by [lvq_tune()] first, or a list of its `grid`,
-#'   `measure` and `splits`. The refits keep those settings.
+#'   `measure` and `splits`.
 #' @param positive `NULL`, or a vector of the classes whose effects are printed and plotted. With
 #'   ordered classes it may name a cut, such as `"Good or higher"`. By default that is the second of
 #'   two classes, every cut between ordered classes, and otherwise every class.
-#' @inheritSection lvq_resample Parallel work
+#' @inheritSection lvq_resample A fit and its data
 #' @return A list of class `lvq_effects`, with
 #'   * `effects`: a data frame with one row for each `term`, `contrast` and `class`, which has the
-#'     `estimate` of the change in that class's probability, and its `lower` and `upper` limits.
+#'     `estimate` of the change in that class's probability, and its `lower` and `upper` limits,
+#'     or else the `reason` for none.
 #'     With more than two ordered classes, a `class` may also be a level "or higher". The terms come
 #'     in the order of their share of the effect, as in [relevances()]. `tidy()` returns this table.
 #'   * `model`: the fit, as [lvq()] would give it, and `in_model`: its own effect for each row of
 #'     that table.
-#'   * `shown`, the classes that are printed; the number of `refits`; `level` and `failures`.
+#'   * `shown`, the classes that are printed, and `level`.
 #' @seealso [plot.lvq_effects()], and `plot(fit, "effects")` for the whole curve along a predictor.
 #' @examples
-#' set.seed(1)
-#' found <- lvq_effects(case ~ spontaneous + induced + age + parity, infert, method = "soft")
+#' fit <- lvq(case ~ spontaneous + induced + age + parity, infert)
+#' found <- lvq_effects(fit, infert)
 #' found
 #' plot(found)
 #' @export
@@ -63,10 +67,13 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
                         weights = NULL, subset = NULL, groups = NULL,
                         na.action = stats::na.pass, # nolint: object_name_linter.
                         tune = FALSE, level = 0.95, positive = NULL) {
+  if (is_model(x)) {
+    return(eval(call_from_fit(x, match.call(), names(formals())), parent.frame()))
+  }
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
   if (inherits(arguments$start, "lvq")) {
-    abort("argument", "A fit in `start` has learnt from other rows, which cannot be resampled.")
+    abort("argument", "A fit in `start` has learnt from other rows, which the intervals would miss.")
   }
   inputs <- inputs_in_frame()
   search <- read_search(tune)
@@ -77,7 +84,7 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
   }
   positive <- optional(read_shown_classes, positive, raw$y)
   if (!is.null(raw$groups) && length(unique(raw$groups)) < 2) {
-    abort("argument", "The rows are all in one of the `groups`, so none can be resampled.")
+    abort("argument", "The rows are all in one of the `groups`, which gives no interval.")
   }
   arguments <- c(tuned_arguments(list(search = search), raw, arguments), arguments)
   fit <- fit_model(raw, arguments)
@@ -86,9 +93,10 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
     c(quote(lvq::lvq), as.list(call)[!names(call) %in% c("", "tune", "level", "positive")])
   )
   contrasts <- read_contrasts(fit, raw)
-  own <- mean_changes(fit, contrast_table(contrasts, raw, fit), contrasts, raw$weights)
-  spread <- bootstrap_changes(raw, fit, contrasts, progress_wanted(arguments))
-  effects_result(fit, contrasts$table, own, spread, level, positive)
+  most <- min(limits$regression_columns / logit_count(raw$y), sum(raw$weights) / 2)
+  is_wide <- varying_columns(fit) > most
+  found <- if (is_wide) list(reason = "wide") else regression_effects(raw, fit, contrasts, level)
+  effects_result(fit, contrasts, found, level, positive)
 }
 
 read_shown_classes <- function(positive, y) {
@@ -100,25 +108,23 @@ read_shown_classes <- function(positive, y) {
   labels
 }
 
-effects_result <- function(fit, contrasts, own, spread, level, positive) {
+effects_result <- function(fit, contrasts, found, level, positive) {
+  table <- contrasts$table
   classes <- effect_classes(fit$response)
-  long <- function(values) c(t(values))
-  reach <- stats::qt((1 + level) / 2, spread$freedom) * spread$error
-  reach[contrasts$support < limits$least_level_rows, ] <- NA
+  each <- function(values) rep(values, each = length(classes))
+  reason <- each(ifelse(table$support < limits$least_level_rows, "rare", found$reason))
+  long <- function(values) ifelse(is.na(reason), c(t(values %||% 0)), NA_real_)
   effects <- data.frame(
-    term = rep(contrasts$term, each = length(classes)),
-    contrast = rep(paste(contrasts$start, "to", contrasts$end), each = length(classes)),
-    class = classes,
-    estimate = long(spread$estimate), lower = long(pmax(spread$estimate - reach, -1)),
-    upper = long(pmin(spread$estimate + reach, 1))
+    term = each(table$term), contrast = each(paste(table$start, "to", table$end)), class = classes,
+    estimate = long(found$estimate), lower = long(found$lower), upper = long(found$upper), reason
   )
   levels <- fit$response$levels
   shown <- if (length(levels) == 2) levels[2] else if (fit$response$ordered) cut_classes(levels)
   new_result(list(
-    effects = effects, in_model = long(own), model = fit,
-    shown = positive %||% shown %||% levels[fit$training$counts > 0], refits = spread$refits,
-    contrasts = contrasts[c("term", "start", "end")], flagged = spread$flagged, unit = spread$unit,
-    has_quartiles = any(contrasts$support == Inf), level = level, failures = spread$failures
+    effects = effects, in_model = c(t(mean_changes(fit, contrasts))), model = fit,
+    shown = positive %||% shown %||% levels[fit$training$counts > 0],
+    contrasts = table[c("term", "start", "end")], has_quartiles = any(table$support == Inf),
+    level = level
   ), "lvq_effects")
 }
 
@@ -155,10 +161,10 @@ print.lvq_effects <- function(x, ...) {
     "The average change in the probability of ",
     if (length(x$shown) == 1) paste(ticked(response), "=", quoted(x$shown)),
     if (length(x$shown) > 1) paste("each outcome of", ticked(response)),
-    " when one predictor changes, with ", percent(x$level), " intervals from ",
-    counted(x$refits, "refit"), " on resampled ", x$unit, "s:"
+    " when one predictor changes, with ", percent(x$level), " intervals:"
   ), "")
   marked <- paste0(interval_text(shown, digits), ifelse(shown$clear, "*", " "))
+  marked[is.na(shown$estimate)] <- "no estimate "
   headings <- paste0(unique(shown$class), " ")
   cells <- matrix(
     marked, ncol = length(headings), byrow = TRUE, dimnames = list(named$labels, headings)
@@ -172,7 +178,7 @@ print.lvq_effects <- function(x, ...) {
     "Each interval stands alone, so one in", round(1 / (1 - x$level)),
     "may exclude 0 by chance. These are associations, and not causes."
   ), collapse = " "), effect_notes(all, x))
-  print_failures(x$failures, "Refit")
+  print_departures(shown, named$labels, digits)
   invisible(x)
 }
 
@@ -192,39 +198,44 @@ largest_effect_sentence <- function(effects, digits) {
   )
 }
 
+no_effect_reasons <- c(
+  rare = paste("a level has under", limits$least_level_rows, "rows or groups"),
+  redundant = "it is redundant: the other predictors determine it, so it cannot change alone",
+  apart = "its two sets of rows lie apart in the other predictors, and do not overlap",
+  unchanged = "no term of the formula differs between its two values",
+  wide = "the columns are too many for the rows. Choose fewer with lvq_select()"
+)
+
 effect_notes <- function(effects, result) {
-  fit <- result$model
-  moved <- which(abs(effects$estimate - effects$in_model) > (effects$upper - effects$lower) / 3)
+  terms <- lapply(split(effects$term, effects[["reason"]] %||% NA), unique)
   notes <- c(
     if (result$has_quartiles) {
       "A number goes from its lower quartile to its upper, and may have other effects beyond them."
     },
-    if (anyNA(effects$lower)) {
-      paste0(
-        "A level with under ", limits$least_level_rows, " ", result$unit, "s gets no interval."
-      )
-    },
-    if (length(result$flagged)) {
-      paste0(
-        "Whether ", listed(result$flagged), " is missing also tells the class, which is not shown."
-      )
-    },
-    if (length(moved)) {
-      paste0(
-        "These estimates have little regularisation, and are the ones to report. ",
-        "The \"", fit$spec$method, "\" model that you would predict with is regularised more, ",
-        "and so has other effects of ", listed(unique(effects$term[moved]), 5),
-        ". The plot shows both."
-      )
-    },
-    if (fit$resume$weight < 10 * varying_columns(fit)) {
-      paste(
-        "With under ten rows for each column, all effects are shrunk towards 0, and the intervals",
-        "may miss large ones."
-      )
-    }
+    sprintf(
+      "There is no estimate for %s, because %s.", vapply(terms, listed, "", 5),
+      no_effect_reasons[names(terms)]
+    )
   )
   if (length(notes)) c("", paste(notes, collapse = " "))
+}
+
+# The contrasts in which the fit's own effect lies outside the interval.
+print_departures <- function(effects, labels, digits) {
+  apart <- effects[which(effects$in_model < effects$lower | effects$in_model > effects$upper), ]
+  if (nrow(apart)) {
+    say("", paste(
+      "The fitted model's own effects differ clearly in these. It is shrunk so as to predict well,",
+      "or has another shape there. Report the estimates, and expect predictions to follow the model:"
+    ))
+    shown <- data.frame(
+      contrast = labels[apart$place], class = apart$class, estimate = interval_text(apart, digits),
+      model = sprintf("%.*f", digits, round(apart$in_model, digits) + 0)
+    )
+    if (length(unique(effects$class)) == 1) shown$class <- NULL
+    print(utils::head(shown, limits$shown_variables), row.names = FALSE)
+    if (nrow(apart) > limits$shown_variables) say("The plot shows the others.")
+  }
 }
 
 #' @export
@@ -238,6 +249,6 @@ glance.lvq_effects <- function(x, ...) {
   effects <- shown_effects(x, Inf)
   data.frame(
     contrasts = max(effects$place), clear = length(unique(effects$place[effects$clear])),
-    refits = x$refits, nobs = x$model$training$rows
+    nobs = x$model$training$rows
   )
 }

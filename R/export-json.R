@@ -13,6 +13,8 @@
 #' @param ... Must be empty.
 #' @param decision `NULL` or a string, as in [predict.lvq()]. A rule from [lvq_decision()] is
 #'   refused: apply its threshold or costs to the probabilities.
+#' @param privileged A flag: is the export to use whatever privileged values a row has, as
+#'   [predict.lvq()] can?
 #'
 #' @section Schema:
 #' Places in arrays count from 1. `version` rises if a reader would have to change.
@@ -32,6 +34,7 @@
 #' | `class_weights` | in version 3, perhaps an array with a number for each class |
 #' | `shapes` | in version 3, perhaps objects with `columns`, `knots`, `values` and `missing` |
 #' | `points` | for an additive model, objects with the columns of its [scorecard][summary.lvq] |
+#' | `informed` | with `privileged = TRUE`, if that changes any row, the object of step 9 |
 #'
 #' @section Predicting a row:
 #' 1. **Variables.** A `value` is a number; or an object with the name of an `input` and its `type`;
@@ -76,6 +79,13 @@
 #'    first at which the summed probabilities reach 0.5 (`"median"`). A tie goes to the first.
 #'    For this step alone, any `class_weights` multiply the probabilities, which are then scaled to
 #'    sum to 1.
+#' 9. **Privileged values.** `informed` has `models`, each in this schema, and some of the first
+#'    one's `columns` have a `share`. Let s be the sum of the shares of those that are not missing.
+#'    If s is 0, the row is done. Otherwise take the log of 1e-300 plus each probability, from step 7
+#'    and from each of the `models`. Multiply them by their `powers`, and add them to the
+#'    `intercepts`. Multiply that by `1 - (1 - s)^2`, and add the logs from step 7 once more. The
+#'    probabilities are in proportion to the exponentials. Step 8 then follows this object's
+#'    `decision`.
 #'
 #' @return `path`, invisibly.
 #' @seealso [lvq_sql()]
@@ -84,10 +94,11 @@
 #' path <- lvq_export(fit, tempfile(fileext = ".json"))
 #' names(jsonlite::read_json(path))
 #' @export
-lvq_export <- function(fit, path, ..., decision = NULL) {
+lvq_export <- function(fit, path, ..., decision = NULL, privileged = FALSE) {
   check_no_dots(..., .others = names(formals()))
   rlang::check_installed("jsonlite")
   model <- portable_model(fit, decision)
+  if (check_flag(privileged, "privileged")) model <- with_portable_informed(model, as_fit(fit))
   if (missing(path) || !rlang::is_string(path) || !nzchar(path) || dir.exists(path)) {
     abort("argument", "`path` must be the name of a file to write.")
   }
@@ -124,8 +135,12 @@ portable_model <- function(object, decision) {
       "and apply the rule to the probabilities."
     )
   }
+  portable_parts(fit, portable_columns(fit$design, fit$scaler$active), decision, weights)
+}
+
+# `columns` is from `portable_columns()`, and `weights` are those of the classes.
+portable_parts <- function(fit, columns, decision, weights = NULL) {
   model <- fit$model
-  columns <- portable_columns(fit$design, fit$scaler$active)
   is_second <- is_wide(fit$design) || !is.null(model$temperature)
   is_third <- length(weights) || has_shapes(model) || length(fit$scaler$bounds)
   portable <- list(
@@ -146,6 +161,37 @@ portable_model <- function(object, decision) {
   portable$class_weights <- weights
   portable$shapes <- optional(portable_shapes, model$shapes, fit$scaler$active)
   portable
+}
+
+with_portable_informed <- function(portable, fit) {
+  informed <- informed_of(fit)
+  if (informed$outcome != "helps") {
+    return(portable)
+  }
+  check_no_clash(informed)
+  models <- lapply(informed$parts, function(part) {
+    is_ordinary <- part$scaler$active <= length(informed$columns)
+    places <- part$scaler$active[!is_ordinary] - length(informed$columns)
+    columns <- joined_columns(
+      portable_columns(fit$design, informed$columns[part$scaler$active[is_ordinary]]),
+      portable_columns(informed$design, places)
+    )
+    part$design$columns <- c(fit$design$columns[informed$columns], informed$design$columns)
+    model <- portable_parts(part, columns, "mode")
+    shared <- function(column, share) c(column, share = share[share > 0])
+    model$columns[!is_ordinary] <- Map(shared, model$columns[!is_ordinary], informed$shares[places])
+    model
+  })
+  portable$version <- 3L
+  c(portable, list(informed = list(
+    models = models, powers = as_array(informed$powers), intercepts = as_array(informed$intercepts),
+    decision = informed_decision(fit, portable$decision)
+  )))
+}
+
+joined_columns <- function(a, b) {
+  moved <- function(part) replace(part, "variable", part$variable + length(a$variables))
+  list(variables = c(a$variables, b$variables), parts = c(a$parts, lapply(b$parts, lapply, moved)))
 }
 
 as_array <- function(values) as.list(as.double(values))

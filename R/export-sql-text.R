@@ -4,15 +4,18 @@
 # planner from pasting each into all its uses, which would grow exponentially. The stages follow
 # each other, since SQLite's parser takes little nesting. One that reads more than the last has its
 # `tables` and its `from` as attributes.
-sql_query <- function(stages) {
+sql_query <- function(stages, prefix = "s") {
   last <- length(stages)
   steps <- lapply(seq_len(last - 1), function(i) {
     stage <- stages[[i]]
-    from <- if (i > 1) paste(" FROM", (attr(stage, "from") %||% identity)(paste0("s", i - 1)))
+    source <- attr(stage, "from") %||% if (i > 1) identity
+    from <- if (!is.null(source)) paste(" FROM", source(paste0(prefix, i - 1)))
     columns <- toString(paste(stage, "AS", names(stage)))
-    c(attr(stage, "tables"), paste0("s", i, " AS (SELECT DISTINCT ", columns, from, ")"))
+    c(attr(stage, "tables"), paste0(prefix, i, " AS (SELECT DISTINCT ", columns, from, ")"))
   })
-  paste0("(WITH ", toString(unlist(steps)), " SELECT ", stages[[last]], " FROM s", last - 1, ")")
+  paste0(
+    "(WITH ", toString(unlist(steps)), " SELECT ", stages[[last]], " FROM ", prefix, last - 1, ")"
+  )
 }
 
 numbered <- function(prefix, expressions) {

@@ -36,7 +36,7 @@
 #' DBI::dbGetQuery(con, paste("SELECT id,", columns, "FROM flowers"))
 #' DBI::dbDisconnect(con)
 #' @export
-lvq_sql <- function(fit, con, ..., decision = NULL, contributions = FALSE) {
+lvq_sql <- function(fit, con, ..., decision = NULL, contributions = FALSE, privileged = FALSE) {
   check_no_dots(..., .others = names(formals()))
   rlang::check_installed("DBI")
   if (missing(con) || !inherits(con, "DBIConnection")) {
@@ -46,26 +46,82 @@ lvq_sql <- function(fit, con, ..., decision = NULL, contributions = FALSE) {
   check_sql_size(as_fit(fit)$model)
   model <- portable_model(fit, decision)
   fit <- as_fit(fit)
-  owners <- vapply(model$prototypes, `[[`, 1L, "class")
-  rows <- if (is.null(model$shapes)) sql_columns else sql_shapes
-  distances <- c(rows(model, con, dialect, keeps_every_column(fit$scaler)), sql_distances(model))
-  chances <- c(distances, sql_probabilities(model$probabilities, model$prototypes, owners))
+  if (check_flag(privileged, "privileged")) model <- with_portable_informed(model, fit)
+  queries <- sql_queries(model, con, dialect, keeps_every_column(fit$scaler))
+  if (!is.null(model$informed)) queries <- sql_informed(queries, model, con, dialect)
+  if (check_flag(contributions, "contributions") && privileged) {
+    abort("argument", "The points are those of the ordinary model, so give `privileged = FALSE`.")
+  }
+  points <- if (contributions) sql_contributions(fit, con, dialect)
+  DBI::SQL(
+    c(queries, unname(points)),
+    names = make.unique(c(paste0(".pred_", c("class", unlist(model$classes))), names(points)))
+  )
+}
+
+# The query of the class, and then one for each probability. `blank` is as in `sql_values()`.
+sql_queries <- function(model, con, dialect, blank) {
+  stages <- sql_model(model, con, dialect, blank)
+  owners <- stages$owners
   labels <- DBI::dbQuoteString(con, unlist(model$classes)[unique(owners)])
   class <- if (model$decision == "nearest") {
-    c(distances, list(numbered("p", sql_by_class(owners, sql_least))), sql_choice("least", labels))
+    nearest <- numbered("p", sql_by_class(owners, sql_least))
+    c(stages$distances, list(nearest), sql_choice("least", labels))
   } else {
     c(
-      chances, optional(sql_weighing, model$class_weights[unique(owners)]),
+      stages$chances, optional(sql_weighing, model$class_weights[unique(owners)]),
       sql_choice(model$decision, labels)
     )
   }
+  vapply(c(list(class), lapply(stages$shares, function(p) c(stages$chances, p))), sql_query, "")
+}
+
+# The stages up to a model's `distances`, and up to its `chances`, which give each class's `shares`.
+sql_model <- function(model, con, dialect, blank) {
+  owners <- vapply(model$prototypes, `[[`, 1L, "class")
+  rows <- if (is.null(model$shapes)) sql_columns else sql_shapes
+  distances <- c(rows(model, con, dialect, blank), sql_distances(model))
   places <- match(seq_along(model$classes), unique(owners))
-  shares <- lapply(ifelse(is.na(places), "0 * p1", paste0("p", places)), function(p) c(chances, p))
-  points <- if (check_flag(contributions, "contributions")) sql_contributions(fit, con, dialect)
-  DBI::SQL(
-    c(vapply(c(list(class), shares), sql_query, ""), unname(points)),
-    names = make.unique(c(paste0(".pred_", c("class", unlist(model$classes))), names(points)))
+  list(
+    owners = owners, distances = distances,
+    chances = c(distances, sql_probabilities(model$probabilities, model$prototypes, owners)),
+    shares = ifelse(is.na(places), "0 * p1", paste0("p", places))
   )
+}
+
+# Step 9 of ?lvq_export, beside the `ordinary` queries.
+sql_informed <- function(ordinary, model, con, dialect) {
+  informed <- model$informed
+  classes <- seq_along(model$classes)
+  tests <- Filter(function(column) !is.null(column$share), informed$models[[1]]$columns)
+  shares <- vapply(tests, function(column) {
+    value <- sql_product(column, dialect$factor)
+    paste("CASE WHEN", value, "IS NULL THEN 0 ELSE", sql_number(column$share), "END")
+  }, "")
+  read <- sql_variables(informed$models[[1]], con, dialect)
+  alias <- function(m) paste0("lvq_log", m, "_", classes)
+  logs <- Map(function(own, m) {
+    stages <- sql_model(own, con, dialect, FALSE)
+    logs <- paste(sql_log(paste0("(", stages$shares, " + 1e-300)")), "AS", alias(m))
+    paste0(sql_query(c(stages$chances, toString(logs))), " AS m", m)
+  }, c(list(model), informed$models), seq_along(informed$powers))
+  present <- function(name) sql_query(c(read, paste(sql_sum(shares), "+ ok", name)))
+  updates <- Reduce(function(sum, m) {
+    paste(sum, "+", sql_number(informed$powers[m]), "*", alias(m))
+  }, seq_along(logs), sql_number(informed$intercepts))
+  sources <- c(logs, paste(present("AS lvq_share"), "AS m"))
+  first <- structure(
+    numbered("g", paste0("-", alias(1), " - lvq_share * (2 - lvq_share) * (", updates, ")")),
+    from = function(last) paste(sources, collapse = " CROSS JOIN ")
+  )
+  chances <- c(list(first), sql_shares(names(first), classes))
+  labels <- DBI::dbQuoteString(con, unlist(model$classes))
+  class <- c(
+    chances, optional(sql_weighing, model$class_weights), sql_choice(informed$decision, labels)
+  )
+  updated <- c(list(class), lapply(paste0("p", classes), function(p) c(chances, p)))
+  updated <- vapply(updated, sql_query, "", "r")
+  paste("(CASE WHEN", present(""), "= 0 THEN", ordinary, "ELSE", updated, "END)")
 }
 
 check_sql_size <- function(model) {
@@ -85,96 +141,4 @@ check_sql_size <- function(model) {
       if (has_shapes(model)) "`interactions = FALSE`." else "lower `rank` or `prototypes`."
     )
   }
-}
-
-sql_by_class <- function(owners, combine, prefix = "d") {
-  lapply(split(paste0(prefix, seq_along(owners)), owners), combine)
-}
-
-sql_distances <- function(model) {
-  z <- paste0("z", seq_along(model$prototypes[[1]]$position))
-  squares <- function(x, w, weights = NULL) {
-    sql_sum(paste0(weights, sprintf("(%1$s - %2$s) * (%1$s - %2$s)", x, sql_coefficient(w))))
-  }
-  weighted <- if (!is.null(model$metrics[[1]]$weights)) {
-    lapply(model$prototypes, function(one) {
-      squares(z, one$position, paste(sql_coefficient(model$metrics[[one$metric]]$weights), "* "))
-    })
-  }
-  if (is.null(model$metrics[[1]]$map)) {
-    return(list(numbered("d", weighted)))
-  }
-  rows <- unlist(lapply(model$metrics, `[[`, "map"), recursive = FALSE)
-  owner <- rep(seq_along(model$metrics), each = length(rows) / length(model$metrics))
-  mapped <- lapply(model$prototypes, function(one) {
-    own <- which(owner == one$metric)
-    image <- vapply(rows[own], function(row) sum(unlist(row) * unlist(one$position)), 1)
-    squares(paste0("y", own), image)
-  })
-  if (length(weighted)) mapped <- paste0("h", seq_along(mapped), " + ", mapped)
-  list(
-    c(
-      numbered("y", lapply(rows, function(row) sql_sum(paste(sql_coefficient(row), "*", z)))),
-      if (length(weighted)) numbered("h", weighted)
-    ),
-    numbered("d", mapped)
-  )
-}
-
-# Stages from the distances to each class's probability. `g` is minus the log of a share.
-sql_probabilities <- function(link, prototypes, owners) {
-  tail <- function(d, power, width) {
-    paste(sql_number(power), "*", sql_log(paste0("1 + ", d, " / ", sql_number(width))))
-  }
-  if (link$kind == "likelihood") {
-    d <- paste0("d", seq_along(owners))
-    if (!is.null(link$nu)) d <- tail(d, link$nu, link$nu)
-    stages <- sql_shares(paste(d, "-", sql_number(lapply(prototypes, `[[`, "offset"))), owners)
-    return(c(stages, optional(sql_tempering, link$temperature, link$intercepts)))
-  }
-  stopifnot(link$kind %in% c("nominal", "ordinal"))
-  nearest <- tail(unlist(sql_by_class(owners, sql_least)), link$power, link$width)
-  stages <- sql_shares(paste(nearest, "-", sql_number(link$intercepts)), unique(owners))
-  if (link$kind == "nominal") {
-    return(stages)
-  }
-  score <- sql_sum(paste0(unique(owners), " * p", seq_along(nearest)))
-  logits <- sprintf("(%s * (%s - %s))", sql_number(link$slope), sql_number(link$cuts), score)
-  below <- sprintf(
-    "(CASE WHEN %s < -700 THEN 0 ELSE 1e0 / (1 + %s) END)", logits, sql_decay(logits)
-  )
-  c(stages, list(numbered("p", paste(c(below, 1), "-", c(0, below)))))
-}
-
-sql_tempering <- function(temperature, intercepts) {
-  classes <- seq_along(intercepts)
-  logs <- sql_log(paste0("p", classes, " + 1e-300"))
-  sql_shares(paste(sql_number(-temperature), "*", logs, "-", sql_number(intercepts)), classes)
-}
-
-sql_weighing <- function(weights) {
-  q <- paste0("q", seq_along(weights))
-  p <- sql_flushed(paste0("p", seq_along(weights)), 1e-30)
-  list(numbered("q", paste(sql_number(weights), "*", p)), numbered("p", paste(q, "/", sql_sum(q))))
-}
-
-sql_shares <- function(minus_logs, owners) {
-  g <- paste0("g", seq_along(owners))
-  sums <- sql_by_class(owners, function(own) sql_sum(sql_decay(paste0("(", own, " - low)"))), "g")
-  q <- paste0("q", seq_along(sums))
-  list(
-    numbered("g", minus_logs), c(numbered("g", g), low = sql_least(g)), numbered("q", sums),
-    numbered("p", paste(q, "/", sql_sum(q)))
-  )
-}
-
-# The last stage, from each class's `p`: a distance for "least", and otherwise a probability.
-sql_choice <- function(decision, labels) {
-  p <- paste0("p", seq_along(labels))
-  if (decision == "median") {
-    sums <- vapply(seq_along(p), function(k) sql_sum(p[seq_len(k)]), "")
-    return(paste("CASE", paste("WHEN", sums, ">= 0.5 THEN", labels, collapse = " "), "END"))
-  }
-  if (decision == "mode") p <- paste0("-", p)
-  paste("CASE", sql_least(p), paste("WHEN", p, "THEN", labels, collapse = " "), "END")
 }

@@ -2,10 +2,18 @@
 
 #' @inheritParams read_setup
 #' @inheritParams fit_as_given
+#' @param informed A flag: is the fit to use privileged values at prediction?
 #' @noRd
-fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NULL) {
+fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NULL,
+                      informed = record) {
   if (!sizes_itself(arguments)) {
-    return(fit_as_given(read_setup(raw, arguments, design), link, record))
+    setup <- read_setup(raw, arguments, design)
+    fit <- fit_as_given(setup, link, record)
+    if (!informed || is.null(raw$privileged) || !is.null(setup$spec$continued)) {
+      return(replace(fit, "informed", list(setup$spec$continued[["informed"]])))
+    }
+    rows <- data_rows(with_fixed_levels(setup), seq_along(raw$y))
+    return(with_informed(fit, in_canonical_order(rows, fit$design), refitted, arguments))
   }
   design <- design %||% ordinary_design(raw)
   # The choices are made in memory, and so on the sample of a stream.
@@ -16,6 +24,8 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NUL
     setup <- read_setup(raw, found$arguments, design)
     fit_as_given(setup, link, record, found)
   })
+  if (informed && !is.null(raw$privileged)) fit <- with_informed(fit, rows, searched, found)
+  fit$spec$given <- arguments[!names(arguments) %in% c("start", "transfer")]
   asked <- if (length(arguments$prototypes)) sum(setup$spec$prototypes) else 0
   if (record && length(fit$model$class) < asked) {
     fit$training$fewer <- TRUE
@@ -23,6 +33,44 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NUL
   }
   if (found$record$outcome == "untested") inform("prototypes", untested_sentence)
   fit
+}
+
+# `held` gives some rows' probabilities from models that did not learn from them. The ordinary fit
+# stands even if the privileged columns are unusable.
+with_informed <- function(fit, raw, held, ...) {
+  ordinary <- function(folds) {
+    prob <- predict_probabilities(fit, model_rows(encode(fit$design, raw$frame), fit))
+    # The cases of a table of counts are too alike to be overfitted.
+    if (raw$tabulated) prob else held(prob, folds, raw, ...)
+  }
+  raw$unlabelled <- NULL
+  informed <- tryCatch(
+    with_own_seed(quietly(learn_informed(fit, raw, ordinary))),
+    lvq_error = function(error) list(outcome = "failed", reason = conditionMessage(error))
+  )
+  replace(fit, "informed", list(informed))
+}
+
+# A search has held out all the rows of a small table. On a large one, the model hardly overfits.
+searched <- function(prob, folds, raw, found) {
+  at <- match(found$rows, raw$row)
+  if (length(at)) prob[at, ] <- found$probabilities
+  prob
+}
+
+refitted <- function(prob, folds, raw, arguments) {
+  arguments$transfer <- "none"
+  arguments$control <- replace(read_control(arguments$control), "progress", FALSE)
+  units <- raw$groups %||% raw$row
+  for (test in folds) {
+    fold <- new_fold(raw, list(train = which(!units %in% units[test]), test = test))
+    found <- hold_out(fold, function(train, test) {
+      fit <- fit_as_given(read_setup(train, arguments), "quick", FALSE)
+      predict_probabilities(fit, model_rows(encode(fit$design, test$frame), fit))
+    })
+    prob[test, ] <- found$value %||% prob[test, ]
+  }
+  prob
 }
 
 untested_sentence <- paste(
@@ -33,7 +81,7 @@ untested_sentence <- paste(
 # The rows in an order that comes from their values, so that no fold and no sample follows the order
 # in which rows, columns or levels were given.
 in_canonical_order <- function(raw, design) {
-  design$wide <- TRUE
+  design <- with_cells(design)
   x <- quietly(encode(design, raw$frame))
   summary <- core_summary(x, raw$weights)
   places <- order(

@@ -31,7 +31,8 @@ has_both_sides <- function(teachers, spec) {
     !is.null(teachers$plain)
 }
 
-# The `link` and the records of the `privileged` columns and of `training` are filled in after.
+# The `link`, the `informed` model and the records of the `privileged` columns and of `training` are
+# filled in after.
 new_fit <- function(setup, learnt, size) {
   raw <- setup$raw
   spec <- setup$spec
@@ -51,7 +52,7 @@ new_fit <- function(setup, learnt, size) {
     design = setup$design, scaler = learnt$scaler, model = learnt$model, resume = learnt$resume,
     weighting = raw$weighting, carried = raw$carried,
     link = NULL, history = learnt$history, converged = learnt$converged, privileged = NULL,
-    training = NULL, size = size
+    training = NULL, size = size, informed = NULL
   )
   structure(fit, class = "lvq")
 }

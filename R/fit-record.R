@@ -108,7 +108,7 @@ privileged_record <- function(setup, learnt, choice, teachers) {
     transfer = if (is.null(done)) "none" else (choice$transfer %||% spec$transfer)$name,
     use = done$use %||% "none", rows = 0L, weight = done$weight,
     unlabelled = done$unlabelled %||% 0L, evidence = choice$evidence, choice = choice$table,
-    chosen = choice$label
+    chosen = choice$label, labels = length(optional(observed_rows, setup$encoded$privileged_x))
   )
   if (!is.null(teachers)) {
     side <- teachers$side

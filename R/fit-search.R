@@ -5,7 +5,8 @@
 #' @param arguments A named list of model arguments.
 #' @param design Their `ordinary_design()`.
 #' @return A list with the chosen `arguments`, `transfer` and `temperature`, where shapes `stop`
-#'   training, whether the user `asked` for the prototypes, and the `record` that a fit keeps.
+#'   training, whether the user `asked` for the prototypes, the held-out `probabilities` of some
+#'   `rows`, and the `record` that a fit keeps.
 #' @noRd
 search_model <- function(raw, arguments, design) {
   trial <- new_trial(read_setup(raw, arguments, design))
@@ -29,7 +30,7 @@ search_model <- function(raw, arguments, design) {
   }
   c(if (is_tested) winners[[at]] else candidates[[1]], list(
     transfer = choice, asked = any(lengths(arguments[c("prototypes", "start")])),
-    record = record %||% list(outcome = "untested")
+    record = record %||% list(outcome = "untested"), rows = trial$held$row
   ))
 }
 

@@ -167,8 +167,27 @@ is_sound_training <- function(training, fit) {
   )
 }
 
+is_sound_informed <- function(informed, fit) {
+  is_sound_part <- function(part) {
+    model <- part$model
+    all(
+      are_sound_shapes(model$shapes, part), head_of(part)$is_sound(part),
+      are_positions(model$class, length(fit$response$levels)),
+      are_finite(model$prototypes, c(nrow(model$shapes$values), length(model$class)))
+    )
+  }
+  is.null(informed) || informed$outcome != "helps" || all(
+    is_sound_design(informed$design, fit), vapply(informed$parts, is_sound_part, TRUE),
+    are_finite(informed$powers, 1 + length(informed$parts)),
+    informed$columns %in% measured_columns(fit$design),
+    are_finite(informed$intercepts, length(fit$response$levels)),
+    are_finite(informed$shares, length(informed$design$columns))
+  )
+}
+
 soundness <- list(
   response = is_sound_response, spec = is_sound_spec, design = is_sound_design,
   scaler = is_sound_scaler, model = is_sound_model, resume = is_sound_resume,
-  link = function(link, fit) head_of(fit)$is_sound(fit), training = is_sound_training
+  link = function(link, fit) head_of(fit)$is_sound(fit), training = is_sound_training,
+  informed = is_sound_informed
 )

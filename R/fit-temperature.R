@@ -1,6 +1,6 @@
 # The losses of held-out probabilities, once a temperature has calibrated them.
 
-#' The best `temperature`, and the held-out rows' `losses` at it
+#' The best `temperature`, and the held-out rows' `probabilities` and `losses` at it
 #'
 #' A fold that failed gives the class shares, and so does one whose training rows lack a row's
 #' class.
@@ -15,7 +15,10 @@ calibrated <- function(by_fold, trial) {
   probabilities[unknown, ] <- rep(trial$shares, each = sum(unknown))
   temperature <- best_temperature(probabilities, trial)
   tempered <- tempering(probabilities, trial$shares)(temperature)
-  list(temperature = temperature, losses = row_losses(tempered, trial$target, trial$ordinal))
+  list(
+    temperature = temperature, probabilities = tempered,
+    losses = row_losses(tempered, trial$target, trial$ordinal)
+  )
 }
 
 # The rows' log losses: over the classes, or on average over the cuts between ordered ones.

@@ -66,10 +66,8 @@ hold_out <- function(fold, judge, ...) {
 # The unlabelled rows that say nothing of the test rows: none of their groups, or from their time
 # on.
 may_teach <- function(unlabelled, split, test) {
-  period <- split$period %||% c(1, Inf)
-  rows <- unlabelled$row
   related <- if (is.null(unlabelled$groups)) FALSE else unlabelled$groups %in% test$groups
-  which(rows >= period[1] & rows <= period[2] & !rows %in% split$barred & !related)
+  which(!unlabelled$row %in% split$barred & !related)
 }
 
 has_failed <- function(results) !is.na(failure_messages(results))

@@ -39,15 +39,16 @@ inputs_in_frame <- function(frame = parent.frame()) {
   )), frame)
 }
 
-# Adds the groups that some transfers or schemes of splits name.
+# Adds the groups and the time that some transfers or schemes of splits name.
 with_groups_of <- function(inputs, objects) {
+  inputs$time <- inputs[["time"]] %||% Find(length, lapply(objects, time_of_splits))
   replace(inputs, "groups", list(c(inputs$groups, do.call(c, lapply(objects, grouping_of)))))
 }
 
 # The columns that a dot does not stand for.
 reserved_columns <- function(inputs) {
   weights <- if (rlang::quo_is_symbol(inputs$weights)) rlang::as_name(inputs$weights)
-  c(unlist(lapply(inputs$groups, all.vars)), weights)
+  c(unlist(lapply(inputs$groups, all.vars)), all.vars(inputs[["time"]]), weights)
 }
 
 # Names the first two arguments for what they were, so that update() can replace them, and drops
@@ -91,4 +92,17 @@ is_table_written_out <- function(value, name) {
     name == "splits" & is.atomic(value) & length(value) > 1,
     if (is_own_list) vapply(value, is_data_written_out, TRUE, name) else length(dim(value)) == 2
   )
+}
+
+# A call has no usable record of data that do.call() wrote into it, or of a wrapper's dots.
+check_repeatable <- function(call) {
+  is_lost <- function(value) is.symbol(value) && grepl("^(<.+>|\\.\\.[0-9]+)$", as.character(value))
+  lost <- names(Filter(is_lost, as.list(call)[-1]))
+  if (length(lost)) {
+    abort(
+      "argument", "The fit does not keep ", ticked(lost), ", which came through `do.call()` or ",
+      "`...`. Give it again."
+    )
+  }
+  call
 }

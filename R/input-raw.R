@@ -14,8 +14,10 @@ new_raw_data <- function(frame, privileged_frame, ordinary, privileged) {
     # The response's name and frozen call, and whether its classes were numbers or no factor.
     formula = NULL, response = NULL, response_call = NULL, numbered = FALSE,
     invented_levels = FALSE,
-    # What `with_units()` and `carried_arguments()` say, and the gap that splits in time keep.
+    # What `with_units()` and `carried_arguments()` say, the gap that splits in time keep, and the
+    # time of each of the `size` rows.
     weighting = NULL, tabulated = FALSE, repeated = FALSE, carried = NULL, time_lag = NULL,
+    times = NULL,
     # The rows that are not here: without a response, left out, or in the chunks of a stream.
     unlabelled = NULL, dropped = 0L, stream = NULL
   )))
@@ -27,6 +29,7 @@ read_raw_data <- function(inputs) {
   weights <- evaluate_in(inputs$weights, raw$frame, "weights")
   raw$weights <- read_weights(weights, raw$size)
   raw$groups <- optional(group_numbers, group_values(inputs$groups, raw$frame))
+  raw$times <- optional(read_times, inputs[["time"]], raw$frame)
   raw$carried <- carried_arguments(inputs, raw)
   raw <- data_rows(raw, read_subset(evaluate_in(inputs$subset, raw$frame, "subset"), raw$size))
   used <- intersect(side_inputs(raw$ordinary), frame_names(raw$frame))

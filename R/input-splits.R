@@ -3,8 +3,7 @@
 #' * `splits_kfold()`: each row is held out once in each repeat.
 #' * `splits_holdout()`: a random share of the rows is held out, several times over.
 #' * `splits_loo()`: one row, or one group, is held out at a time.
-#' * `splits_rolling()`: for rows in time order. Each split trains on the past and tests on the
-#'   block that follows.
+#' * `splits_rolling()`: each split trains on the past and tests on the block that follows.
 #'
 #' @param folds,repeats Whole numbers.
 #' @param groups `NULL`, a column or a vector: the rows of a group are never split between training
@@ -15,6 +14,9 @@
 #' @param gap A whole number: rows left out between training and test. Use at least as many as the
 #'   response and the privileged columns look ahead.
 #' @param window `NULL` to train on all the past, or a whole number: the most rows to train on.
+#' @param time `NULL` if the rows are in time order, or a column or a vector of numbers, dates or
+#'   ordered levels. Rows with equal times stay together, and `gap` and `window` count distinct
+#'   times. A dot in the formula leaves that column out.
 #' @return A list of class `lvq_splits`, for the `splits` argument of [lvq_resample()],
 #'   [lvq_tune()] and [lvq_gain()], or the `folds` of [transfer_auto()].
 #' @examples
@@ -45,8 +47,12 @@ splits_loo <- function(groups = NULL) new_splits("loo", list(rlang::enquo(groups
 
 #' @rdname splits_kfold
 #' @export
-splits_rolling <- function(folds = 5, initial = 0.5, gap = 0, window = NULL) {
-  new_splits("rolling", folds = folds, initial = initial, gap = gap, window = window)
+splits_rolling <- function(folds = 5, initial = 0.5, gap = 0, window = NULL, time = NULL) {
+  time <- rlang::enquo(time)
+  new_splits(
+    "rolling", folds = folds, initial = initial, gap = gap, window = window,
+    time = if (!rlang::quo_is_null(time)) time
+  )
 }
 
 new_splits <- function(kind, groups = list(), ...) {
@@ -140,7 +146,7 @@ read_given_split <- function(split, name) {
 #' @param scheme A list of class `lvq_splits`.
 #' @param raw Raw or encoded data.
 #' @return A list of splits, each with the positions of its `train` and `test` rows. It may also
-#'   limit the unlabelled rows that teach, by their numbers: to a `period`, or all but the `barred`.
+#'   have the numbers of the unlabelled rows that are `barred` from teaching.
 #' @noRd
 make_splits <- function(scheme, raw) {
   all <- seq_along(raw$y)
@@ -153,7 +159,7 @@ make_splits <- function(scheme, raw) {
     kfold = repeated(function(i) lapply(deal_folds(raw$y, units, scheme, i), holding)),
     holdout = repeated(function(i) list(holding(draw_share(raw$y, units, scheme)))),
     loo = lapply(unique(units), holding),
-    rolling = rolling_splits(raw$table_row %||% raw$row, scheme),
+    rolling = rolling_splits(raw, scheme),
     given = given_splits(scheme, raw)
   )
   splits <- unname(Filter(function(split) length(split$train) && length(split$test), splits))
@@ -207,16 +213,38 @@ draw_share <- function(y, units, scheme) {
   order[ceiling((seq_len(count) - stats::runif(1)) * length(order) / count)]
 }
 
-# `time` is each row's number in the user's data, so the gap counts dropped rows too.
-rolling_splits <- function(time, scheme) {
-  later <- order(time)[-seq_len(max(1, floor(scheme$initial * length(time))))]
-  blocks <- split(later, ceiling(seq_along(later) * scheme$folds / length(later)))
+# Without `times`, a row's time is its number in the user's data, so a gap counts dropped rows too.
+rolling_splits <- function(raw, scheme) {
+  if (!is.null(scheme[["time"]]) && length(raw$times) != raw$size) {
+    abort("argument", "A table in chunks cannot be split by `time`. Sort it, and leave that out.")
+  }
+  time_of <- function(rows) if (is.null(raw$times)) rows else raw$times[rows]
+  time <- time_of(raw$table_row %||% raw$row)
+  others <- time_of(raw$unlabelled$row)
+  # Equal times go where the middle of them would.
+  place <- rank(time) - max(1, floor(scheme$initial * length(time)))
+  later <- which(place > 0 & time > min(time))
+  size <- length(time) - max(1, floor(scheme$initial * length(time)))
+  blocks <- split(later, ceiling(place[later] * scheme$folds / size))
   lapply(blocks, function(test) {
-    past <- which(time < min(time[test]) - scheme$gap)
-    train <- utils::tail(past, scheme$window %||% length(past))
-    first <- if (is.null(scheme$window)) 1 else min(time[train], Inf)
-    list(train = train, test = test, period = c(first, min(time[test]) - scheme$gap - 1))
+    end <- min(time[test]) - scheme$gap
+    past <- sort(unique(time[time < end]))
+    first <- if (is.null(scheme$window)) 0 else min(utils::tail(past, scheme$window), Inf)
+    list(
+      train = which(time >= first & time < end), test = test[order(time[test])],
+      barred = raw$unlabelled$row[others < first | others >= end]
+    )
   })
+}
+
+# Each row's place among the distinct times.
+read_times <- function(quosure, frame) {
+  values <- plain_values(evaluate_in(quosure, frame, "time"))
+  is_sortable <- is.ordered(values) || identical(input_type(values %||% list()), "numbers")
+  if (!is_sortable || length(values) != nrow(frame) || anyNA(values)) {
+    refuse_argument("time", "a number, a date or an ordered level for every row", values)
+  }
+  match(as.double(values), sort(unique(as.double(values))))
 }
 
 given_splits <- function(scheme, raw) {
@@ -246,4 +274,10 @@ inner_splits <- function(raw, repeats) {
 # The quosures with which a transfer or a scheme of splits names its groups.
 grouping_of <- function(object) {
   if (inherits(object, c("lvq_transfer", "lvq_splits"))) object$groups else list()
+}
+
+# The quosure with which they name their times, if any.
+time_of_splits <- function(object) {
+  if (inherits(object, "lvq_transfer")) object <- object[["folds"]]
+  if (inherits(object, "lvq_splits")) object[["time"]]
 }

@@ -104,7 +104,7 @@ plot_forest <- function(result, n) {
   canvas(shown, x = "estimate", y = "place", xmin = "lower", xmax = "upper", colour = "colour") +
     ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
     ggplot2::geom_linerange(data = shown[!is.na(shown$lower), ]) +
-    ggplot2::geom_point(size = 1.6) +
+    ggplot2::geom_point(size = 1.6, na.rm = TRUE) +
     ggplot2::geom_point(
       mapping(x = "in_model"), shape = 4, size = 1.1, colour = "grey30",
       position = ggplot2::position_nudge(y = -0.25)
@@ -121,7 +121,8 @@ plot_forest <- function(result, n) {
     )) +
     caption(width = 100, paste(
       paste0("Bars are ", percent(result$level), " intervals, and blue ones exclude 0."),
-      "Crosses are the effects in the regularised model that predicts.",
+      "Crosses are the fitted model's own effects.",
+      if (anyNA(shown$estimate)) "A contrast without a bar has no estimate: the print says why.",
       "These are associations, and not causes.", named$note,
       ranking_note(length(named$labels), all, "contrast")
     ))
@@ -155,4 +156,24 @@ plot_learning_curve <- function(result) {
       gsub("`", "", result$verdict), " Bars are ", percent(result$level), " intervals",
       if (has_arms) ", and may overlap where the paired difference is clear", "."
     ))
+}
+
+plot_testing <- function(gain) {
+  testing <- saved_field(gain, "testing")
+  lines <- data.frame(
+    share = testing$share, value = c(testing$chosen, testing$random),
+    rows = rep(in_given_order(c("with most to gain", "at random")), each = nrow(testing))
+  )
+  canvas(lines, x = "share", y = "value", colour = "rows", linetype = "rows") +
+    ggplot2::geom_line(linewidth = 0.7) +
+    ggplot2::scale_colour_manual(values = c(ink, "grey45")) +
+    ggplot2::scale_x_continuous("Share of the rows that are tested", labels = percent) +
+    ggplot2::labs(
+      y = paste("Held-out", measure_label(gain)), colour = "Test those", linetype = "Test those"
+    ) +
+    caption(if (isTRUE(gain$ceiling[["lower"]] > 0)) {
+      testing_sentence(testing)
+    } else {
+      "Even testing all the rows does not clearly help."
+    })
 }

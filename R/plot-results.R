@@ -6,8 +6,9 @@
 #'     row counts once, however often it was held out.
 #'   * `"roc"`: the ROC curve, with a pointwise 95% band, its AUC, and the point at which the
 #'     `decision` operates.
-#'   * `"calibration"`: the observed share against the mean risk, in groups of rows of like risk,
-#'     with 95% intervals.
+#'   * `"calibration"`: the observed share against the risk, as a smooth curve with a pointwise
+#'     95% band, and for groups of rows of like risk.
+#'   * `"by"`: the leading measures in each group of the result's `by`, with their intervals.
 #'   * `"decision"`: Vickers and Elkin's decision curve. The net benefit of acting on the rows whose
 #'     risk passes a threshold is the share that are true positives, less that of false ones at the
 #'     threshold's odds. A model is of use where it beats acting on all and on none.
@@ -15,8 +16,8 @@
 #'   * `"map"`: the rows of a resampling, each on the leading axes of a model that did not learn
 #'     from it. Classes that lie apart here do so in new rows too.
 #' @param ... Must be empty.
-#' @param positive `NULL` for that of the result, or as in [lvq_measures()]. Without one, each class
-#'   is set against the rest in a panel of its own.
+#' @param positive `NULL` for that of the result, or as in [lvq_measures()]. Without one, each cut
+#'   between ordered classes has a panel of its own, or else each class against the rest.
 #' @param n,by For `"relevances"`, as in [plot.lvq()].
 #' @return A ggplot object. `plot()` also draws it, and returns it invisibly.
 #' @seealso [plot.lvq_tune()] for the other results.
@@ -35,7 +36,8 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #' Plot the other results
 #'
 #' * A tuning: each candidate's estimate and standard error.
-#' * A gain or a comparison: the differences, with their intervals.
+#' * A gain or a comparison: the differences, with their intervals. A comparison also draws both
+#'   models on one curve.
 #' * A rule: what it trades on the held-out rows, and where it stands.
 #' * An importance: the leading terms' losses, with their intervals.
 #' * A selection: the held-out performance by the number of terms.
@@ -49,7 +51,9 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 #'   [lvq_importance()], [lvq_select()], [counterfactuals()], [subgroups()], [lvq_effects()],
 #'   [lvq_learning_curve()] or [lvq_drift()].
 #' @param type A string: the `"results"` of a tuning or a selection, or any type of [plot.lvq()] for
-#'   its winner.
+#'   its winner. For a comparison, the `"results"`, or `"roc"`, `"calibration"` or `"decision"`.
+#'   For a gain, the `"results"`, or `"testing"`: the performance by the share of rows tested.
+#' @param positive For a comparison's curves, as in [plot.lvq_resample()].
 #' @param n A whole number: the most terms, variables or contrasts to draw.
 #' @param ... For `plot()`, the arguments of the `autoplot()` method. For a winner, the other
 #'   arguments of [plot.lvq()]. Otherwise must be empty.
@@ -67,6 +71,8 @@ plot.lvq_result <- function(x, ...) draw(ggplot2::autoplot(x, ...))
 #' @export
 plot.lvq_with_fit <- plot.lvq_result
 
+curve_types <- c("roc", "calibration", "decision")
+
 # nolint start: object_name_linter. The linter cannot see ggplot2's generic.
 
 #' @rdname plot.lvq_resample
@@ -74,20 +80,18 @@ plot.lvq_with_fit <- plot.lvq_result
 autoplot.lvq_evidence <- function(object, type = "confusion", ..., positive = NULL, n = NULL,
                                   by = NULL) {
   check_no_dots(..., .others = names(formals()))
-  curves <- c("roc", "calibration", "decision")
   of_models <- if (!is.null(object$by_split) && is.null(object[["outside"]])) c("relevances", "map")
-  check_choice(type, "type", c("confusion", curves, of_models))
-  users <- list(positive = curves, n = "relevances", by = "relevances")
+  check_choice(type, "type", c("confusion", curve_types, of_models, intersect("by", names(object))))
+  users <- list(positive = curve_types, n = "relevances", by = "relevances")
   check_only_for(mget(names(users)), type, users)
   switch(type,
     confusion = plot_confusion(object$predictions),
-    roc = plot_roc(class_contrasts(object, positive)),
-    calibration = plot_calibration(class_contrasts(object, positive)),
-    decision = plot_net_benefit(class_contrasts(object, positive)),
+    by = plot_by(object),
     map = plot_held_map(object),
     relevances = plot_held_relevances(
       object, optional(check_count, n, "n"), optional(check_choice, by, "by", c("column", "term"))
-    )
+    ),
+    plot_risk_curves(list(`the model` = object), type, positive)
   )
 }
 
@@ -103,8 +107,11 @@ autoplot.lvq_tune <- function(object, type = "results", ...) {
 
 #' @rdname plot.lvq_tune
 #' @exportS3Method ggplot2::autoplot lvq_gain
-autoplot.lvq_gain <- function(object, ...) {
+autoplot.lvq_gain <- function(object, type = "results", ...) {
   check_no_dots(...)
+  if (check_choice(type, "type", c("results", "testing")) == "testing") {
+    return(plot_testing(object))
+  }
   differences <- all_differences(object)
   labels <- c("over no\nprivileged columns", paste0("over the\n", differences$over[-1], " control"))
   title <- paste0(
@@ -115,8 +122,13 @@ autoplot.lvq_gain <- function(object, ...) {
 
 #' @rdname plot.lvq_tune
 #' @exportS3Method ggplot2::autoplot lvq_comparison
-autoplot.lvq_comparison <- function(object, ...) {
-  check_no_dots(...)
+autoplot.lvq_comparison <- function(object, type = "results", ..., positive = NULL) {
+  check_no_dots(..., .others = names(formals()))
+  check_choice(type, "type", c("results", curve_types))
+  check_only_for(list(positive = positive), type, list(positive = curve_types))
+  if (type != "results") {
+    return(plot_risk_curves(saved_field(object, "sides"), type, positive %||% object$positive))
+  }
   table <- object$differences
   signs <- vapply(measures[table$measure], `[[`, 1, "sign")
   shown <- signs != 0 & !is.na(table$difference)

@@ -53,7 +53,7 @@ under_arguments <- function(own, arguments) {
 #' @noRd
 model_candidates <- function(arguments, facts, spectrum) {
   all <- if (length(arguments$monotone)) {
-    list(new_candidate("shapes", 0, nu = Inf), new_candidate("shapes", 0.004, 1, Inf, "class"))
+    shape_candidates(Inf)
   } else {
     free_candidates(with_first_metric(arguments, facts)$control$diagonal, facts, spectrum)
   }
@@ -77,16 +77,19 @@ free_candidates <- function(is_diagonal, facts, spectrum) {
   loose <- list(penalty = 2, sparsity = signif(usual_sparsity(facts$weight, facts$columns) / 8, 2))
   # In its principal axes, a plain matrix finds the small differences between like columns.
   plain <- list(curves = FALSE, penalty = 0.01, sparsity = 0, scale = TRUE)
-  all <- list(
-    if (has_shapes) new_candidate("shapes", 0, nu = Inf),
-    if (has_shapes) new_candidate("shapes", 0.004, nu = 8, local = "class"),
+  others <- list(
     if (!has_shapes) new_candidate(linear, 0),
     if (!has_shapes || is_many) new_candidate(linear, 0.02, local = "class", settings = loose),
     if (isTRUE(is_collinear) && is_affordable) new_candidate("plain", 0.02, settings = plain),
     if (has_shapes) new_candidate("shapes", 0.014, each, 8, "class", needs = 0.1),
     if (isFALSE(is_diagonal)) new_candidate(linear, 0.03, each, local = "class", needs = 0)
   )
-  Filter(length, all)
+  c(if (has_shapes) shape_candidates(), Filter(length, others))
+}
+
+# The additive form and the interacting one, whose tails have `nu` degrees of freedom.
+shape_candidates <- function(nu = 8) {
+  list(new_candidate("shapes", 0, nu = Inf), new_candidate("shapes", 0.004, 1, nu, "class"))
 }
 
 #' @param form A string: its metric in a word.

@@ -5,6 +5,9 @@
 # The least log Bayes factor for the privileged columns. Pure noise seldom reaches it.
 least_evidence <- log(4)
 
+# Weak evidence from so few tested rows with a label does not show that a column is idle.
+has_few_labels <- function(record) isTRUE(record[["labels"]] < limits$telling_rows)
+
 # Measured: a transferred metric does a likelihood model more harm than good. For the others,
 # fusion, ITML, and distillation without many unlabelled rows would win one choice in thirty, at
 # most of the cost.

@@ -38,12 +38,14 @@ distillation <- function(encoded, ordinal) {
   list(
     evidence = ridges$evidence, scalers = lapply(scaled, `[[`, "scaler"), kernel = kernel,
     columns = columns, ridges = ridges, fitted = known$row, left_out = left_out,
-    calibrated = calibration(left_out, target, known$weights, ordinal)
+    calibrated = calibration(left_out, target, known$weights, ordinal),
+    testing = testing_model(encoded, labelled)
   )
 }
 
 # For encoded rows that have privileged values.
 teacher_probabilities <- function(teacher, encoded) {
+  chances <- testing_chances(teacher$testing, encoded$x)
   encoded$x <- table_columns(encoded$x, teacher$columns)
   batches <- split(seq_along(encoded$row), (seq_along(encoded$row) - 1L) %/% limits$labelling_rows)
   scores <- do.call(rbind, lapply(batches, function(at) {
@@ -52,7 +54,12 @@ teacher_probabilities <- function(teacher, encoded) {
   }))
   at <- match(encoded$row, teacher$fitted)
   scores[!is.na(at), ] <- teacher$left_out[at[!is.na(at)], ]
-  teacher$calibrated(scores)
+  probabilities <- teacher$calibrated(scores)
+  # Those are right for rows that were chosen for a test as its own were. Without a response, a row
+  # cannot have been chosen by its class.
+  others <- if (!is.null(teacher$testing)) which(is.na(encoded$y))
+  if (length(others)) probabilities[others, ] <- proportions(probabilities / chances, 1)[others, ]
+  probabilities
 }
 
 # A sample in which each class has its share.

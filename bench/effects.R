@@ -1,72 +1,100 @@
 # How often the 95% intervals of lvq_effects() hold the true effects, on simulated tables.
 
-# x1 and x2 count, and `idle` does not, though it goes with x1. The truth is a cumulative logit.
+# `x1`, `x2` and `sick` count. `idle` does not, though it goes with `x1`, and nor do the first three
+# of the four grades, or being `rare`. The truth is a cumulative logit, or else multinomial.
+new_design <- function(rows = 400, cuts = 0, noise = 0, correlation = 0.6, slope = 1,
+                       more = function(data) 0, terms = NULL, visits = 1, copies = FALSE,
+                       survey = FALSE, nominal = FALSE) {
+  as.list(environment())
+}
+
 effect_designs <- list(
-  plain = list(rows = 400, slope = 1, cuts = 0, noise = 0, groups = 0),
-  shrunk = list(rows = 150, slope = 0.7, cuts = 0.8, noise = 6, groups = 0),
-  ordinal = list(rows = 400, slope = 1, cuts = c(-1, 0.3, 1.5), noise = 0, groups = 0),
-  grouped = list(rows = 400, slope = 1, cuts = 0, noise = 0, groups = 80),
-  large = list(rows = 1500, slope = 1, cuts = 1.5, noise = 0, groups = 0)
+  plain = new_design(),
+  `few rows` = new_design(150, 0.8, noise = 6, slope = 0.7),
+  large = new_design(1500, 1.5),
+  `ordered classes` = new_design(cuts = c(-1, 0.3, 1.5)),
+  `unordered classes` = new_design(600, nominal = TRUE),
+  `ordered factor` = new_design(600, 1, more = function(d) 2 * (d$grade == 4), terms = "grade"),
+  `rare level and outcome` = new_design(600, 3.5, terms = "rare"),
+  `correlation of 0.99` = new_design(correlation = 0.99),
+  steps = new_design(1000, more = function(d) 1.5 * (d$x2 > 0.2) - (d$x1 > -0.3)),
+  interaction = new_design(1000, more = function(d) d$x1 * d$x2 + d$x1 * (d$sick == "yes")),
+  `survey weights` = new_design(800, survey = TRUE),
+  `groups of copies` = new_design(visits = 5, copies = TRUE),
+  `groups of visits` = new_design(600, visits = 6)
 )
 
-effect_rows <- function(design, rows = design$rows) {
+effect_rows <- function(design, rows) {
   x1 <- rnorm(rows)
   data <- data.frame(
-    x1, x2 = rnorm(rows), idle = 0.6 * x1 + 0.8 * rnorm(rows),
-    sick = factor(runif(rows) < 0.25, c(FALSE, TRUE), c("no", "yes"))
+    x1, x2 = rnorm(rows),
+    idle = design$correlation * x1 + sqrt(1 - design$correlation^2) * rnorm(rows),
+    sick = factor(runif(rows) < 0.25, c(FALSE, TRUE), c("no", "yes")),
+    grade = ordered(sample(4, rows, TRUE)), rare = seq_len(rows) %% 40 == 0
   )
   for (j in seq_len(design$noise)) data[[paste0("noise", j)]] <- rnorm(rows)
-  data
+  data[!names(data) %in% setdiff(c("grade", "rare"), design$terms)]
 }
 
-# For each cut, the probability of lying above it.
+# For each cut, the probability of lying above it; or that of each unordered class.
 true_chances <- function(data, design) {
-  score <- design$slope * (data$x1 + 0.3 * data$x2 + 0.8 * (data$sick == "yes"))
-  plogis(outer(score, design$cuts, `-`))
+  score <- design$slope * (data$x1 + 0.3 * data$x2 + 0.8 * (data$sick == "yes")) + design$more(data)
+  if (design$nominal) {
+    proportions(exp(cbind(0, score, 2 * data$x1 - data$x2 - 1)), 1)
+  } else {
+    plogis(outer(score, design$cuts, `-`))
+  }
 }
 
-# In a grouped design, a group is one case measured again and again.
+# A patient's visits have one `sick` and one chance, and differ in their numbers unless they are
+# copies. A survey takes more of the rows with an event, and weighs them down.
 effect_table <- function(design) {
-  data <- effect_rows(design, if (design$groups) design$groups else design$rows)
-  data$y <- ordered(rowSums(runif(nrow(data)) < true_chances(data, design)))
-  if (length(design$cuts) == 1) data$y <- factor(data$y, ordered = FALSE)
-  data$id <- seq_len(nrow(data))
-  data <- data[rep_len(data$id, design$rows), ]
-  if (design$groups) data$x2 <- data$x2 + rnorm(nrow(data), sd = 0.01)
-  data
+  id <- rep(seq_len(design$rows * (1 + 2 * design$survey) / design$visits), each = design$visits)
+  data <- effect_rows(design, length(id))
+  shared <- if (design$copies) names(data) else "sick"
+  data[shared] <- data[match(id, id), shared]
+  chances <- true_chances(data, design)
+  if (design$nominal) chances <- cbind(1 - chances[, 1], chances[, 3])
+  data$y <- factor(rowSums(runif(max(id))[id] < chances), ordered = length(design$cuts) > 1)
+  taken <- if (design$survey) 0.1 + 0.3 * (data$y == 1) + 0.2 * (data$x1 > 0) else 1
+  cbind(data, id, weight = 1 / taken)[runif(length(id)) < taken, ]
 }
 
-# One row a term, and one column a cut.
-true_effects <- function(data, design, population) {
-  ends <- lapply(data[c("x1", "x2", "idle")], quantile, c(0.25, 0.75), type = 2)
-  ends$sick <- c("no", "yes")
-  do.call(rbind, Map(function(name, values) {
-    at <- function(value) colMeans(true_chances(replace(population, name, value), design))
-    at(values[2]) - at(values[1])
-  }, names(ends), ends))
+# The truth for each line of a table of effects.
+true_effects <- function(effects, design, population) {
+  mapply(function(term, contrast, class) {
+    at <- function(value) {
+      population[[term]][] <- if (is.factor(population[[term]])) value else type.convert(value, as.is = TRUE)
+      mean(true_chances(population, design)[, class])
+    }
+    diff(vapply(strsplit(contrast, " to ")[[1]], at, 1))
+  }, effects$term, effects$contrast, match(effects$class, unique(effects$class)))
 }
 
 effect_hits <- function(design, population) {
   data <- effect_table(design)
-  found <- suppressWarnings(
-    lvq_effects(y ~ . - id, data, groups = if (design$groups) data$id, method = "gmlvq")
-  )
-  truth <- true_effects(data, design, population)
+  found <- suppressMessages(suppressWarnings(lvq_effects(
+    y ~ . - id - weight, data, groups = if (design$visits > 1) data$id, weights = data$weight
+  )))
   effects <- found$effects[found$effects$class %in% found$shown, ]
-  own <- split(effects, effects$term)[rownames(truth)]
-  c(
-    mapply(function(e, true) mean(e$lower <= true & true <= e$upper), own, asplit(truth, 1)),
-    width = mean(own$x1$upper - own$x1$lower)
-  )
+  truth <- true_effects(effects, design, population)
+  cbind(effects, null = abs(truth) < 1e-9, holds = effects$lower <= truth & truth <= effects$upper)
 }
 
-# Every method gets the same intervals.
-coverage <- function(design, tables = 100) {
-  population <- effect_rows(design, 20000)
-  # A table with few cases of `sick` gives that term no interval.
-  rowMeans(replicate(tables, effect_hits(design, population)), na.rm = TRUE)
+coverage <- function(design, tables = 200) {
+  population <- effect_rows(design, 10000)
+  all <- do.call(rbind, replicate(tables, effect_hits(design, population), simplify = FALSE))
+  given <- all[!is.na(all$holds), ]
+  kinds <- paste(given$term, ifelse(given$term == "grade", given$contrast, ""))
+  held <- function(lines) tapply(given$holds[lines], kinds[lines], mean)
+  c(
+    covers = mean(given$holds[!given$null]), `at least` = min(held(!given$null)),
+    `nulls starred` = mean(!given$holds[given$null]), `at most` = 1 - min(held(given$null)),
+    `no estimate` = mean(is.na(all$holds)), width = with(given, mean((upper - lower)[term == "x1"]))
+  )
 }
 
 show_table(
-  "Coverage of the 95% intervals, and the width of x1's", t(sapply(effect_designs, coverage)), 2
+  "95% intervals, over all terms and for the worst, and the width of x1's",
+  t(sapply(effect_designs, coverage)), 3
 )

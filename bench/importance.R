@@ -34,15 +34,32 @@ discoveries <- function(data, method) {
 # The patients' classes are noise as they are.
 shuffled <- function(data) if (is.null(data[["id"]])) transform(data, y = sample(y)) else data
 
-methods <- c("gmlvq", "soft")
+methods <- c("auto", "gmlvq")
 show_table("Tables with a discovery under shuffled labels", sapply(methods, function(method) {
   mapply(function(draw, tables) {
     mean(replicate(tables, length(discoveries(shuffled(draw()), method)) > 0))
   }, nulls, c(100, 100, 100, 100, 100, 20, 100))
 }))
-show_table("Two planted terms and nine idle ones, in 300 rows", sapply(methods, function(method) {
-  rowMeans(replicate(50, {
-    found <- discoveries(planted(300, 10), method)
-    c(`share found` = mean(c("X1", "X2") %in% found), `any idle` = !all(found %in% c("X1", "X2")))
-  }))
-}))
+# The weaker term's Wald z is about 5. The tenth column is idle, and so are the others unless `many`
+# of them count too.
+found_in <- function(method, correlation, many) {
+  data <- planted(800, 10, correlation)
+  score <- data$X1 + 0.4 * data$X2 + many * rowSums(data[3:9]) * 0.5
+  data$y <- factor(score / sqrt(1 - correlation) + stats::rlogis(800) > 0)
+  z <- stats::coef(summary(suppressWarnings(stats::glm(y ~ ., stats::binomial, data))))["X2", 3]
+  found <- discoveries(data, method)
+  c(
+    `found, at z of 5 or more` = if (z >= 5) "X2" %in% found else NA,
+    `any idle` = !all(found %in% paste0("X", seq_len(if (many) 9 else 2)))
+  )
+}
+designs <- data.frame(
+  correlation = c(0, 0.8, 0), many = c(FALSE, FALSE, TRUE),
+  row.names = c("independent", "correlated", "most count")
+)
+for (method in methods) {
+  shares <- t(mapply(function(correlation, many) {
+    rowMeans(replicate(100, found_in(method, correlation, many)), na.rm = TRUE)
+  }, designs$correlation, designs$many))
+  show_table(paste("Planted and idle terms:", method), `rownames<-`(shares, rownames(designs)))
+}

@@ -6,7 +6,7 @@
 \alias{confint.lvq_evaluation}
 \title{Intervals for the measures of a resampling or an evaluation}
 \usage{
-\method{confint}{lvq_evidence}(object, parm, level = 0.95, ...)
+\method{confint}{lvq_evidence}(object, parm, level = 0.95, ..., positive = NULL)
 }
 \arguments{
 \item{object}{A result of \code{\link[=lvq_resample]{lvq_resample()}} or \code{\link[=lvq_evaluate]{lvq_evaluate()}}.}
@@ -16,6 +16,9 @@
 \item{level}{A number between 0 and 1: the confidence level.}
 
 \item{...}{Must be empty.}
+
+\item{positive}{\code{NULL}, a class, or a cut between ordered classes such as \code{"mild or higher"}. The
+measures are then those of telling it from the rest.}
 }
 \value{
 A matrix with one row a measure, and the lower and upper limits as its columns.
@@ -52,6 +55,9 @@ share of the variation in the probabilities that comes from the training sample.
 specificity also change with the place of each model's boundary. Their variance is therefore at
 least the plain one plus the result's \code{drift}, which is their jackknife variance between the
 splits' models. These intervals tend to be conservative.
+
+A resampled calibration slope has no interval. It varies mostly with the training sample, in a
+way that one table cannot show. \code{\link[=lvq_evaluate]{lvq_evaluate()}} gives one for a fit on new rows.
 }
 
 \examples{

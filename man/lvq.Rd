@@ -131,14 +131,15 @@ factor with a different level in nearly every row is an identifier, and is refus
 \item for each predictor, its mean, spread, least and greatest value and some quantiles, or the
 shares of its values. A least value or a median is somebody's value, but of one column alone;
 \item the same summaries for each class and \link[=subgroups]{subgroup} of five rows or more, and for the
-model's predictions.
+model's predictions;
+\item if a row's own privileged values improve its prediction, the shapes of those columns, with
+their knots and levels.
 }
 
 A text that is only the input of a term, as \code{name} is of \code{grepl("Dr", name)}, is not kept: the
-fit describes the computed term. Nothing is kept of privileged columns but their names and
-ranking. The same holds for \code{\link[=lvq_export]{lvq_export()}}, \code{\link[=lvq_sql]{lvq_sql()}}, and the results that hold a fit. A
-resampling, an evaluation and a selection also hold each held-out row's number, class and
-prediction.
+fit describes the computed term. The same holds for \code{\link[=lvq_export]{lvq_export()}}, \code{\link[=lvq_sql]{lvq_sql()}}, and the results
+that hold a fit. A resampling, an evaluation, a comparison and a selection also hold each held-out
+row's number, class and prediction, and its value of \code{by}.
 
 This is not a formal guarantee of privacy. Any model says much about a class of very few rows,
 and a named method can leave a prototype exactly on an outlying row.

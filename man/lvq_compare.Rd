@@ -43,8 +43,10 @@ unless the exact sign test, which for accuracy is McNemar's, rejects it too.
 folds <- rep_len(1:5, 150)
 petals <- lvq_resample(Species ~ Petal.Length + Petal.Width, iris, splits = folds)
 sepals <- lvq_resample(Species ~ Sepal.Length + Sepal.Width, iris, splits = folds)
-lvq_compare(petals, sepals)
+both <- lvq_compare(petals, sepals)
+both
+plot(both, "roc")
 }
 \seealso{
-\code{\link[=plot.lvq_comparison]{plot.lvq_comparison()}}
+\code{\link[=plot.lvq_comparison]{plot.lvq_comparison()}}, which also draws both models on one curve.
 }

@@ -21,7 +21,7 @@ lvq_effects(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -42,7 +42,7 @@ are held out together in cross-validation, and are one unit of evidence.}
 \item{na.action}{A function. By default, rows with missing predictors are kept.}
 
 \item{tune}{\code{TRUE} to choose the settings by \code{\link[=lvq_tune]{lvq_tune()}} first, or a list of its \code{grid},
-\code{measure} and \code{splits}. The refits keep those settings.}
+\code{measure} and \code{splits}.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
@@ -54,65 +54,74 @@ two classes, every cut between ordered classes, and otherwise every class.}
 A list of class \code{lvq_effects}, with
 \itemize{
 \item \code{effects}: a data frame with one row for each \code{term}, \code{contrast} and \code{class}, which has the
-\code{estimate} of the change in that class's probability, and its \code{lower} and \code{upper} limits.
+\code{estimate} of the change in that class's probability, and its \code{lower} and \code{upper} limits,
+or else the \code{reason} for none.
 With more than two ordered classes, a \code{class} may also be a level "or higher". The terms come
 in the order of their share of the effect, as in \code{\link[=relevances]{relevances()}}. \code{tidy()} returns this table.
 \item \code{model}: the fit, as \code{\link[=lvq]{lvq()}} would give it, and \code{in_model}: its own effect for each row of
 that table.
-\item \code{shown}, the classes that are printed; the number of \code{refits}; \code{level} and \code{failures}.
+\item \code{shown}, the classes that are printed, and \code{level}.
 }
 }
 \description{
-Fits the model, and gives the table of effects that a paper needs: "going from no diabetes to
-diabetes raises the probability of fair or worse health by 0.14 [0.10, 0.18]". These are
-average marginal effects. One predictor is set to a value in every row, the others keep their own
-values, and the predicted probabilities are averaged.
+Gives the table of effects that a paper needs: "going from no diabetes to diabetes raises the
+probability of fair or worse health by 0.14 [0.10, 0.18]". These are average marginal effects.
+One predictor is set to a value in every row, the others keep their own values, and the
+probabilities are averaged.
 }
 \details{
-A factor goes from its first level to each of the others. A number goes from its lower quartile
-to its upper, or if those are equal, between that value and the median of the other values. That
-one step misses what happens outside it, so look at the whole curve with \code{plot(result$model, "effects", data = data)}. To compare ranges of your own, put the number in the data as a factor
-made by \code{\link[=cut]{cut()}}. A predictor changes in all the terms that use it, such as \code{log(age)} and
-\code{age:sex}. The average is over a sample of at most 5,000 rows, and over fewer if there are
-hundreds of predictors.
-
 \strong{An effect is not a causal effect.} It compares rows that are alike in the other predictors of
 this model, and does not say what an intervention would do.
 }
-\section{Which model}{
+\section{The contrasts}{
 
-A model that predicts well is regularised. That shrinks its effects, some of them to exactly 0,
-and resampling would only repeat the error. So the estimates come from a second, looser model. It
-uses the likelihood rule, keeps every predictor, and has little regularisation, no class weights
-and no privileged columns. It has one prototype a class, unless \code{\link[=auto]{method = "auto"}} finds a
-larger size to be better by three standard errors. If you ask for \code{"auto"}, it keeps your
-\code{scale}, \code{curves} and \code{flag_missing}. The effects in the model that you asked for are given
-beside these, and the print says where they differ much.
+A factor goes from its first level to each of the others. So does a number that the formula takes
+in steps, as in \code{factor(code)}, \code{cut(age, 3)} or \code{I(age >= 70)}. Any other number goes from its
+lower quartile to its upper, or if those are equal, between that value and the median of the
+other values. That one step misses what happens outside it, so look at the whole curve with
+\code{plot(result$model)}. A predictor with missing values also goes from its first level, or its
+median, to missing. A predictor changes in all the terms that use it, such as \code{log(age)} and
+\code{age:sex}. The average is over at most 5,000 rows, and over fewer if the predictors are many.
+
+A contrast gets no estimate if the data cannot tell it, and the print says why:
+\itemize{
+\item \code{"rare"}: one of its two levels has fewer than ten rows or groups.
+\item \code{"redundant"}: the other predictors determine this one, so it cannot change alone.
+\item \code{"apart"}: the rows of its two levels do not overlap in the other predictors.
+\item \code{"unchanged"}: no term of the formula differs between its two values.
+\item \code{"wide"}: the table has more than one column for every two rows, or its regression would have
+more than 1,000 coefficients.
+}
 }
 
-\section{The intervals}{
+\section{The method}{
 
-The rows, or whole \code{groups}, are drawn with replacement 100 times. The looser model is refitted
-to each draw, starting from its fit to all the rows, and the interval is the estimate plus or
-minus a quantile of the t distribution times the bootstrap standard error. Its width varies by
-about 7\% with the seed, so do not rest a claim on a limit that is near 0. Counts in \code{weights} are
-drawn case by case, and sampling weights go with their rows.
+A model that predicts well shrinks its effects towards 0, so no interval around them would hold
+the truth. The estimates therefore come from Firth's logistic regression on the same terms. It is
+multinomial for unordered classes, and ordered ones get a regression for each cut between them.
+Each level of an ordered factor has its own coefficient, and
+so have a predictor's missing values. As far as there are ten events for each coefficient, the
+leading numbers are natural splines. Steps in them, and products of two leading columns, are added
+where a score test clearly asks for them. Privileged columns and class weights play no part.
 
-A level that fewer than ten rows or groups have gets no interval.
+The intervals allow for \code{groups} and for sampling weights, and use no random numbers. In
+simulations, the 95\% intervals hold the true effect at least 92 times in 100.
 
-In simulations, the 95\% intervals hold the true effect at least nine times in ten. With fewer
-than ten rows for each column, even the looser model is shrunk, and the print warns of it.
+The fit's own effects are given beside these. Where one lies outside the interval, the print
+shows both.
 }
 
-\section{Parallel work}{
+\section{A fit and its data}{
 
-Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
-\code{\link[=set.seed]{set.seed()}} gives the same result as in sequence.
+Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
+as \verb{data = x, y = y}.
 }
 
 \examples{
-set.seed(1)
-found <- lvq_effects(case ~ spontaneous + induced + age + parity, infert, method = "soft")
+fit <- lvq(case ~ spontaneous + induced + age + parity, infert)
+found <- lvq_effects(fit, infert)
 found
 plot(found)
 }

@@ -12,7 +12,9 @@ lvq_evaluate(
   decision = NULL,
   truth = NULL,
   weights = NULL,
-  groups = NULL
+  groups = NULL,
+  by = NULL,
+  privileged = FALSE
 )
 }
 \arguments{
@@ -24,7 +26,8 @@ lvq_evaluate(
 \item{...}{Must be empty.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 
@@ -34,9 +37,15 @@ finds them in \code{newdata}.}
 \item{weights, groups}{\code{NULL}, columns or vectors, as in \code{\link[=lvq]{lvq()}}. The rows of a group, such as one
 patient's, are one unit of evidence. By default they are the columns that the fit used, if
 \code{newdata} has them.}
+
+\item{by}{\code{NULL}, a column or a vector, such as sex or centre. The measures are then also given
+for the rows of each of its values. The models still learn from all the rows.}
+
+\item{privileged}{A flag: use whatever privileged values a row has, as in \code{\link[=predict.lvq]{predict.lvq()}}? The
+rows are taken as they are, whoever among them was chosen for a test.}
 }
 \value{
-A list of class \code{lvq_evaluation}, with the \code{measures}, \code{predictions}, \code{confusion},
+A list of class \code{lvq_evaluation}, with the \code{measures}, \code{by}, \code{predictions}, \code{confusion},
 \code{positive} and \code{decision} of \code{\link[=lvq_resample]{lvq_resample()}}, but without what belongs to splits.
 }
 \description{

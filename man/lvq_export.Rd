@@ -4,7 +4,7 @@
 \alias{lvq_export}
 \title{Write a model as JSON}
 \usage{
-lvq_export(fit, path, ..., decision = NULL)
+lvq_export(fit, path, ..., decision = NULL, privileged = FALSE)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=lvq]{lvq()}}, \code{\link[=lvq_tune]{lvq_tune()}} or \code{\link[=lvq_select]{lvq_select()}}.}
@@ -15,6 +15,9 @@ lvq_export(fit, path, ..., decision = NULL)
 
 \item{decision}{\code{NULL} or a string, as in \code{\link[=predict.lvq]{predict.lvq()}}. A rule from \code{\link[=lvq_decision]{lvq_decision()}} is
 refused: apply its threshold or costs to the probabilities.}
+
+\item{privileged}{A flag: is the export to use whatever privileged values a row has, as
+\code{\link[=predict.lvq]{predict.lvq()}} can?}
 }
 \value{
 \code{path}, invisibly.
@@ -46,6 +49,7 @@ Places in arrays count from 1. \code{version} rises if a reader would have to ch
    \code{class_weights} \tab in version 3, perhaps an array with a number for each class \cr
    \code{shapes} \tab in version 3, perhaps objects with \code{columns}, \code{knots}, \code{values} and \code{missing} \cr
    \code{points} \tab for an additive model, objects with the columns of its \link[=summary.lvq]{scorecard} \cr
+   \code{informed} \tab with \code{privileged = TRUE}, if that changes any row, the object of step 9 \cr
 }
 }
 
@@ -94,6 +98,13 @@ the last.
 first at which the summed probabilities reach 0.5 (\code{"median"}). A tie goes to the first.
 For this step alone, any \code{class_weights} multiply the probabilities, which are then scaled to
 sum to 1.
+\item \strong{Privileged values.} \code{informed} has \code{models}, each in this schema, and some of the first
+one's \code{columns} have a \code{share}. Let s be the sum of the shares of those that are not missing.
+If s is 0, the row is done. Otherwise take the log of 1e-300 plus each probability, from step 7
+and from each of the \code{models}. Multiply them by their \code{powers}, and add them to the
+\code{intercepts}. Multiply that by \code{1 - (1 - s)^2}, and add the logs from step 7 once more. The
+probabilities are in proportion to the exponentials. Step 8 then follows this object's
+\code{decision}.
 }
 }
 

@@ -24,7 +24,7 @@ lvq_gain(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -57,7 +57,8 @@ split or set of splits from the package rsample, made from the same rows.}
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -71,6 +72,8 @@ columns did better, and its \code{lower} and \code{upper} limits.
 \item \code{helped}: whether both intervals, and that of \code{self_taught} if there is one, lie above 0.
 \item \code{ceiling}: a named vector with that model's \code{estimate}, and its \code{gain} over \code{without} with
 \code{lower} and \code{upper} limits. \code{NULL} if it could not be fitted.
+\item \code{testing}: a data frame with the measure for each \code{share} of the rows that is tested, if they
+are \code{chosen} or \code{random}. Draw it with \code{plot(result, "testing")}.
 \item \code{self_taught}: the same for that control, with the \code{gain} of \code{with} over it, on the splits in
 which rows without a response taught. \code{NULL} if they did in fewer than two.
 \item \code{verdict}: the result in words.
@@ -86,12 +89,17 @@ how the model is regularised, but say nothing about any one row. Only a model th
 others has gained from privileged information.
 }
 \details{
-Two more models put the result in context. The \emph{ceiling} may use the privileged columns as
-predictors, also on the test rows. If it does no better than the model without them, they have
-little to give, whatever the transfer. The \emph{self-taught} model is fitted if the data have rows
-without a response. It learns from those rows too, but their labels are estimated from the
-ordinary predictors alone. More rows can help without any privileged column, so the model must
-then beat this control too.
+Two more models put the result in context. The \emph{ceiling} is the model with privileged columns
+when it may also use them on the test rows, as with \code{predict(privileged = TRUE)}. If it does no
+better than the model without them, they have little to give, whatever the transfer. The
+\emph{self-taught} model is fitted if the data have rows without a response. It learns from those rows
+too, but their labels are estimated from the ordinary predictors alone. More rows can help without
+any privileged column, so the model must then beat this control too.
+
+The result also shows what testing only some rows would bring, if they are chosen by
+\code{predict(type = "test_value")}. Where only some rows have privileged values, the ceiling and that
+curve come from those. Each is weighted by the inverse of its chance of being tested, which is
+estimated from its class and ordinary columns. \code{\link[=predict.lvq]{predict.lvq()}} says what that assumes.
 
 With \code{tune}, the settings are tuned once in each split, without the privileged columns, and all
 the models share them. So tuning cannot favour the transfer.
@@ -99,6 +107,14 @@ the models share them. So tuning cannot favour the transfer.
 Training sets overlap, so the splits' results are not independent. The intervals allow for that
 with Nadeau and Bengio's corrected variance, which is conservative.
 }
+\section{A fit and its data}{
+
+Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
+as \verb{data = x, y = y}.
+}
+
 \section{Parallel work}{
 
 Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.

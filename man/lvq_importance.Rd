@@ -15,7 +15,7 @@ lvq_importance(
   subset = NULL,
   groups = NULL,
   na.action = stats::na.pass,
-  splits = splits_kfold(),
+  splits = NULL,
   tune = FALSE,
   measure = NULL,
   level = 0.95,
@@ -24,7 +24,7 @@ lvq_importance(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -44,9 +44,8 @@ are held out together in cross-validation, and are one unit of evidence.}
 
 \item{na.action}{A function. By default, rows with missing predictors are kept.}
 
-\item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
-row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
-split or set of splits from the package rsample, made from the same rows.}
+\item{splits}{As in \code{\link[=lvq_resample]{lvq_resample()}}, or \code{NULL} for five folds. Those and the permutations are
+then the same whatever the seed.}
 
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
@@ -58,7 +57,8 @@ mean loss. A function is slower, since its interval takes one more call of it fo
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -80,16 +80,25 @@ permuted between the groups. The rise in the loss is the term's importance.
 Unlike a relevance, this can be tested. A term that is unrelated to the class has an importance
 near 0, however many levels it has.
 
-Each p-value is the larger of those from two tests. The first asks whether the loss rises. The
-second asks whether it rises by more than it does with shuffled labels. That is needed because
+Each p-value is the larger of those from two tests. The first asks whether the loss rises. But
 permuting one of several correlated columns makes unrealistic rows, which can raise the loss
-whatever the labels. Holm's method then allows for the number of terms: if none is related to the
-class, the chance that any has \code{p_value < 0.05} is at most about 5\%. The intervals are for each
-term alone, as in \link[=confint.lvq_resample]{confint()} with twice the variance.
+whatever the labels. So the second regresses the held-out classes on what each term adds to the
+log odds, and asks whether this term's part tells the class beside the others'. Holm's method then
+allows for the number of terms: the chance that any idle one has \code{p_value < 0.05} is at most about
+5\%. The intervals are for each term alone, as in \link[=confint.lvq_resample]{confint()} with twice the
+variance, and so are more cautious than the tests.
 
 This is importance to \emph{this model}. Terms that can stand in for each other may each look
 unimportant, and a large p-value does not show that a term is unrelated to the class.
 }
+\section{A fit and its data}{
+
+Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
+as \verb{data = x, y = y}.
+}
+
 \section{Parallel work}{
 
 Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
@@ -97,8 +106,8 @@ Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the 
 }
 
 \examples{
-set.seed(1)
-lvq_importance(Species ~ ., transform(iris, noise = rnorm(150)))
+fit <- lvq(case ~ spontaneous + induced + age + parity, infert)
+lvq_importance(fit, infert)
 }
 \seealso{
 \code{\link[=plot.lvq_importance]{plot.lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}}

@@ -25,7 +25,7 @@ lvq_learning_curve(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -48,9 +48,8 @@ are held out together in cross-validation, and are one unit of evidence.}
 \item{sizes}{\code{NULL}, or whole numbers: how many labels to learn from. By default five sizes, up
 to the rows of the smallest training set.}
 
-\item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
-row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
-split or set of splits from the package rsample, made from the same rows.}
+\item{splits}{As in \code{\link[=lvq_resample]{lvq_resample()}}, or \code{NULL} for five folds. Those and the permutations are
+then the same whatever the seed.}
 
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
@@ -62,7 +61,8 @@ mean loss. A function is slower, since its interval takes one more call of it fo
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -109,6 +109,14 @@ The labels of a size are a random sample that keeps the classes' shares and any 
 together, and each sample contains the smaller ones. The intervals are those of \code{\link[=lvq_gain]{lvq_gain()}}, so
 they allow for the choice of the labels as well as of the test rows. With \code{tune}, the settings
 are tuned at each size, without the privileged columns.
+}
+
+\section{A fit and its data}{
+
+Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
+as \verb{data = x, y = y}.
 }
 
 \section{Parallel work}{

@@ -25,8 +25,8 @@ ordinal measures. Whole numbers are their own ranks.}
 \item{weights}{\code{NULL}, or a numeric vector: how much each row counts.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels, and they
-are set against the rest.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+which are set against the rest, or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, or a \code{decision} of \code{\link[=predict.lvq]{predict.lvq()}}, which then takes the classes from
 \code{prob}, in place of \code{predicted}.}

@@ -20,11 +20,12 @@ lvq_resample(
   measure = NULL,
   positive = NULL,
   decision = NULL,
-  learner = NULL
+  learner = NULL,
+  by = NULL
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -56,11 +57,15 @@ It is reported as \code{"loss"} after the measures of \code{\link[=lvq_measures]
 function does not see the rows' weights.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 
 \item{learner}{\code{NULL}, or a function of \code{train} and \code{test} that stands in for \code{\link[=lvq]{lvq()}}. See below.}
+
+\item{by}{\code{NULL}, a column or a vector, such as sex or centre. The measures are then also given
+for the rows of each of its values. The models still learn from all the rows.}
 }
 \value{
 A list of class \code{lvq_resample}, with
@@ -68,6 +73,8 @@ A list of class \code{lvq_resample}, with
 \item \code{measures}: a data frame of the measures of \code{\link[=lvq_measures]{lvq_measures()}}. \code{estimate} pools all held-out
 rows, and \code{sd} is the standard deviation over splits. Splits share training rows, so \code{sd} is
 no standard error: \link[=confint.lvq_resample]{confint()} gives intervals.
+\item \code{by}: with \code{by}, a data frame of each of its values' \code{rows}, and each \code{measure} with its
+\code{estimate}, \code{lower} and \code{upper}. Draw it with \code{plot(result, "by")}.
 \item \code{by_split}: a matrix of each split's measures.
 \item \code{predictions}: a data frame of the held-out rows, with their \code{split}, their \code{row} in the
 data, \code{truth}, \code{predicted}, \code{weights} and the matrix \code{prob}. Also each row's \code{group}, and
@@ -96,6 +103,14 @@ The rows of one of the \code{groups} are held out together, and so are \link[=lv
 of counts is held out case by case. A test row whose predictors are all missing is predicted as a
 typical row, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
 }
+\section{A fit and its data}{
+
+Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
+as \verb{data = x, y = y}.
+}
+
 \section{Another package's model}{
 
 A \code{learner} runs any model on the same splits, so that \code{\link[=lvq_compare]{lvq_compare()}} can test it against an
@@ -110,6 +125,16 @@ the call stops. Its intervals are the widest of \link[=confint.lvq_resample]{con
 \code{instability} of 1, and its result has no relevances, prototypes or map.
 }
 
+\section{A report}{
+
+The package has an R Markdown template that puts a fit's curves, subgroups, effects, held-out
+performance and calibration on one HTML page. \code{by} is optional.
+
+\if{html}{\out{<div class="sourceCode r">}}\preformatted{rmarkdown::draft("report.Rmd", "model-report", "lvq", edit = FALSE)
+rmarkdown::render("report.Rmd", params = list(fit = fit, data = patients, by = "sex"))
+}\if{html}{\out{</div>}}
+}
+
 \section{Parallel work}{
 
 Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
@@ -118,8 +143,8 @@ Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the 
 
 \examples{
 set.seed(1)
-result <- lvq_resample(Species ~ ., iris, splits = splits_kfold(5, repeats = 2))
-result
+fit <- lvq(Species ~ ., iris)
+lvq_resample(fit, iris, splits = splits_kfold(5, repeats = 2))
 
 # Logistic regression on the same folds
 folds <- rep_len(1:5, nrow(infert))
@@ -129,7 +154,7 @@ logistic <- function(train, test) {
   cbind(`0` = 1 - risk, `1` = risk)
 }
 lvq_compare(
-  lvq_resample(model, infert, splits = folds, method = "soft"),
+  lvq_resample(model, infert, splits = folds),
   lvq_resample(model, infert, splits = folds, learner = logistic), measure = "log_loss"
 )
 }

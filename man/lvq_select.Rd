@@ -27,7 +27,7 @@ lvq_select(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -50,9 +50,8 @@ are held out together in cross-validation, and are one unit of evidence.}
 \item{sizes}{\code{NULL}, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50
 and so on, and all.}
 
-\item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
-row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
-split or set of splits from the package rsample, made from the same rows.}
+\item{splits}{As in \code{\link[=lvq_resample]{lvq_resample()}}, or \code{NULL} for five folds. Those and the permutations are
+then the same whatever the seed.}
 
 \item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
 \code{splits}.}
@@ -64,7 +63,8 @@ mean loss. A function is slower, since its interval takes one more call of it fo
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -99,6 +99,14 @@ of the single sizes suggest. The chosen size's estimate is slightly optimistic, 
 chosen among the sizes. The chosen \code{terms} then come from all the rows. Another sample would
 often give other terms, so look at \code{frequency} before you report them.
 }
+\section{A fit and its data}{
+
+Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
+as \verb{data = x, y = y}.
+}
+
 \section{Parallel work}{
 
 Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.

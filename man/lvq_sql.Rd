@@ -4,7 +4,14 @@
 \alias{lvq_sql}
 \title{Predict inside a database}
 \usage{
-lvq_sql(fit, con, ..., decision = NULL, contributions = FALSE)
+lvq_sql(
+  fit,
+  con,
+  ...,
+  decision = NULL,
+  contributions = FALSE,
+  privileged = FALSE
+)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=lvq]{lvq()}}, \code{\link[=lvq_tune]{lvq_tune()}} or \code{\link[=lvq_select]{lvq_select()}}.}
@@ -18,6 +25,9 @@ nothing is sent to it.}
 refused: apply its threshold or costs to the probabilities.}
 
 \item{contributions}{A flag: add the points of each term? That needs an additive model.}
+
+\item{privileged}{A flag: is the export to use whatever privileged values a row has, as
+\code{\link[=predict.lvq]{predict.lvq()}} can?}
 }
 \value{
 A named vector of class \code{SQL}: \code{.pred_class}, and for each level its probability as
@@ -40,9 +50,11 @@ writes them, or ISO text. Times without a zone are UTC. Durations, and the terms
 coefficients, or 300,000 numbers in their shapes.
 
 The SQL is tested in SQLite, DuckDB and PostgreSQL. In SQLite, call \code{RSQLite::initExtension()}
-first, for its mathematical functions. MariaDB cannot run it, and is refused. Any other database
-gets a note that it is untested. Labels are compared by the database's collation, which should
-tell case apart. A database may return rows in any order, so select a key beside the predictions.
+first, for its mathematical functions. In PostgreSQL, run \verb{SET jit = off} first, or on a large
+table it can take longer to compile the SQL than to run it. MariaDB cannot run it, and is
+refused. Any other database gets a note that it is untested. Labels are compared by the
+database's collation, which should tell case apart. A database may return rows in any order, so
+select a key beside the predictions.
 }
 \examples{
 \dontshow{if (rlang::is_installed("RSQLite")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

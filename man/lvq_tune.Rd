@@ -24,7 +24,7 @@ lvq_tune(
 )
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, which all candidates share.}
 
@@ -54,7 +54,8 @@ where \code{NA} is the default; or a named list of values, to try in all combina
 \code{\link[=lvq_resample]{lvq_resample()}}.}
 
 \item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels.}
+it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
+or a cut between ordered classes, such as \code{"mild or higher"}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -94,6 +95,14 @@ columns, and the final fit chooses the transfer.
 The winner's measure is optimistic, because it was chosen for it. For a fair estimate use
 \code{lvq_resample(tune = TRUE)}.
 }
+\section{A fit and its data}{
+
+Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
+settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
+result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
+as \verb{data = x, y = y}.
+}
+
 \section{Parallel work}{
 
 Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.

@@ -22,8 +22,9 @@
 row counts once, however often it was held out.
 \item \code{"roc"}: the ROC curve, with a pointwise 95\% band, its AUC, and the point at which the
 \code{decision} operates.
-\item \code{"calibration"}: the observed share against the mean risk, in groups of rows of like risk,
-with 95\% intervals.
+\item \code{"calibration"}: the observed share against the risk, as a smooth curve with a pointwise
+95\% band, and for groups of rows of like risk.
+\item \code{"by"}: the leading measures in each group of the result's \code{by}, with their intervals.
 \item \code{"decision"}: Vickers and Elkin's decision curve. The net benefit of acting on the rows whose
 risk passes a threshold is the share that are true positives, less that of false ones at the
 threshold's odds. A model is of use where it beats acting on all and on none.
@@ -34,8 +35,8 @@ from it. Classes that lie apart here do so in new rows too.
 
 \item{...}{Must be empty.}
 
-\item{positive}{\code{NULL} for that of the result, or as in \code{\link[=lvq_measures]{lvq_measures()}}. Without one, each class
-is set against the rest in a panel of its own.}
+\item{positive}{\code{NULL} for that of the result, or as in \code{\link[=lvq_measures]{lvq_measures()}}. Without one, each cut
+between ordered classes has a panel of its own, or else each class against the rest.}
 
 \item{n, by}{For \code{"relevances"}, as in \code{\link[=plot.lvq]{plot.lvq()}}.}
 }

@@ -33,9 +33,9 @@
 
 \method{autoplot}{lvq_tune}(object, type = "results", ...)
 
-\method{autoplot}{lvq_gain}(object, ...)
+\method{autoplot}{lvq_gain}(object, type = "results", ...)
 
-\method{autoplot}{lvq_comparison}(object, ...)
+\method{autoplot}{lvq_comparison}(object, type = "results", ..., positive = NULL)
 
 \method{autoplot}{lvq_decision}(object, ...)
 
@@ -62,7 +62,10 @@
 arguments of \code{\link[=plot.lvq]{plot.lvq()}}. Otherwise must be empty.}
 
 \item{type}{A string: the \code{"results"} of a tuning or a selection, or any type of \code{\link[=plot.lvq]{plot.lvq()}} for
-its winner.}
+its winner. For a comparison, the \code{"results"}, or \code{"roc"}, \code{"calibration"} or \code{"decision"}.
+For a gain, the \code{"results"}, or \code{"testing"}: the performance by the share of rows tested.}
+
+\item{positive}{For a comparison's curves, as in \code{\link[=plot.lvq_resample]{plot.lvq_resample()}}.}
 
 \item{n}{A whole number: the most terms, variables or contrasts to draw.}
 }
@@ -72,7 +75,8 @@ A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 \description{
 \itemize{
 \item A tuning: each candidate's estimate and standard error.
-\item A gain or a comparison: the differences, with their intervals.
+\item A gain or a comparison: the differences, with their intervals. A comparison also draws both
+models on one curve.
 \item A rule: what it trades on the held-out rows, and where it stands.
 \item An importance: the leading terms' losses, with their intervals.
 \item A selection: the held-out performance by the number of terms.

@@ -12,7 +12,8 @@
   decision = NULL,
   min_margin = NULL,
   max_distance = NULL,
-  axis = NULL
+  axis = NULL,
+  privileged = FALSE
 )
 }
 \arguments{
@@ -20,7 +21,7 @@
 
 \item{newdata}{A data frame or matrix. Columns are matched by name, and others are ignored. A
 matrix without names is matched by position. Privileged columns, and predictors that the model
-does not use, are never needed. A table in \link[=lvq_chunks]{chunks} is predicted one chunk at a
+does not use, are not needed. A table in \link[=lvq_chunks]{chunks} is predicted one chunk at a
 time. A new level of a factor with more than 20 counts as typical, with a warning.}
 
 \item{type}{A string: what to return. See Value.}
@@ -40,6 +41,8 @@ smaller or if its squared distance to the nearest prototype is larger.}
 \code{\link[=prototypes]{prototypes()}}. A class with several prototypes stands for their mean. By default the first and
 the last class. For \code{"contributions"}, give two to explain why the second is preferred to the
 first, or one to compare the best of the other classes with it.}
+
+\item{privileged}{A flag: use whatever privileged values a row has? By default they are ignored.}
 }
 \value{
 One element or row for each row of \code{newdata}, in order. A row without any value gets
@@ -56,6 +59,7 @@ for \code{coverage}, a logical matrix with one column a level: each row's set of
 scaled so that Euclidean distances between rows are the metric's. With \code{diagonal = TRUE},
 the directions come first, and then each weighted column.
 \item \code{"score"}: the position on the axis from one prototype (0) to another (1).
+\item \code{"test_value"}: what the privileged columns are expected to bring, as described below.
 \item \code{"contributions"}: a matrix with one column a term, as described below. That of a single
 row prints as a few sentences: the subgroup that the row is most like, its probabilities, and
 the terms that speak for and against.
@@ -81,6 +85,27 @@ beyond its class's prototype, and far from all prototypes falls back towards a c
 the row is then about as far from each. A warning names any value that lies beyond the training
 range by more than that range's width. Fits saved by version 0.1.0 do not know their range, and
 give no such warning.
+}
+
+\section{Rows that were tested}{
+
+A privileged column is often a costly test. With \code{privileged = TRUE}, a row's probabilities are
+updated by the privileged values that it has, all or some. A row with none gets exactly the
+ordinary prediction. So does every row if the values did not help on held-out rows in training.
+An updated row gets its class from its probabilities, under any method. Its contributions include
+the privileged terms, and are in log odds. Under a margin rule they cover only the update, and
+the ordinary log odds are in the baseline.
+
+\code{type = "test_value"} says whom to test. From the ordinary columns alone, it gives the expected
+fall in a row's log loss if its privileged columns were measured. Under a \code{decision}, it is the
+expected fall in the cost: that of a rule from \code{\link[=lvq_decision]{lvq_decision()}}, the error rate for \code{"mode"}, or
+the absolute error for \code{"median"}. A threshold t stands for costs of t for a false positive and
+1 - t for a false negative. Test the rows whose value exceeds the price of the test.
+
+Training rows may have been tested because of their class or their ordinary columns, as in a
+case-cohort study. The model allows for that, and its risks are those of a population in which
+everyone is tested. It assumes that within a class, and given the ordinary columns, being tested
+says nothing about the result, and that every kind of row had some chance of a test.
 }
 
 \section{Contributions}{

@@ -13,7 +13,7 @@ splits_holdout(test = 0.25, repeats = 10, groups = NULL, stratify = TRUE)
 
 splits_loo(groups = NULL)
 
-splits_rolling(folds = 5, initial = 0.5, gap = 0, window = NULL)
+splits_rolling(folds = 5, initial = 0.5, gap = 0, window = NULL, time = NULL)
 }
 \arguments{
 \item{folds, repeats}{Whole numbers.}
@@ -31,6 +31,10 @@ and test.}
 response and the privileged columns look ahead.}
 
 \item{window}{\code{NULL} to train on all the past, or a whole number: the most rows to train on.}
+
+\item{time}{\code{NULL} if the rows are in time order, or a column or a vector of numbers, dates or
+ordered levels. Rows with equal times stay together, and \code{gap} and \code{window} count distinct
+times. A dot in the formula leaves that column out.}
 }
 \value{
 A list of class \code{lvq_splits}, for the \code{splits} argument of \code{\link[=lvq_resample]{lvq_resample()}},
@@ -41,8 +45,7 @@ A list of class \code{lvq_splits}, for the \code{splits} argument of \code{\link
 \item \code{splits_kfold()}: each row is held out once in each repeat.
 \item \code{splits_holdout()}: a random share of the rows is held out, several times over.
 \item \code{splits_loo()}: one row, or one group, is held out at a time.
-\item \code{splits_rolling()}: for rows in time order. Each split trains on the past and tests on the
-block that follows.
+\item \code{splits_rolling()}: each split trains on the past and tests on the block that follows.
 }
 }
 \examples{

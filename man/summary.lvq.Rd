@@ -31,7 +31,8 @@ transfer with a standard error.
 \link{auto}.
 \item \code{interactions}: for a default fit that is not additive, the pairs of its eight leading
 predictors. A pair's \code{size} is the standard deviation of the log odds that the two add
-together, and that neither adds alone, over rows in which they vary independently.
+together, and that neither adds alone, over rows in which they vary independently. The
+strongest have an \code{example} in words.
 \item \code{points}: for an additive model with shapes, its scorecard. The baseline and a row's \code{points}
 for each \code{term} sum to the log odds of a \code{class} against the first. A number's points are
 linear between its listed \code{value}s, and level beyond them. A level or a missing value has a

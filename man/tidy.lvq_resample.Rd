@@ -23,7 +23,8 @@
 \value{
 A data frame. \code{glance()} gives one row that sums the result up. \code{tidy()} gives:
 \itemize{
-\item for a resampling or an evaluation, each \code{measure} with its \code{estimate}, \code{lower} and \code{upper};
+\item for a resampling or an evaluation, each \code{measure} with its \code{estimate}, \code{lower} and \code{upper}.
+With \code{by}, those of all the rows come first, and then those of each group;
 \item for a tuning, its \code{results} with their \code{se}. For the winner, use \code{tidy(x$fit)};
 \item for a gain or a comparison, its \code{differences};
 \item for a rule, each \code{measure} that it achieved on the held-out rows, as \code{estimate};

@@ -17,12 +17,18 @@ fits$additive <- fit_pinned(c(default, interactions = FALSE))
 fits$interacting <- fit_pinned(c(default, prototypes = 2, list(control = list(local = "class"))))
 fits$linear <- fit_pinned(c(default, rank = 2, list(class_weights = "balanced")))
 fits$frozen <- fit_pinned(list(I(assay > median(assay)) ~ cut(Sepal.Length, 3) + Petal.Length))
+fits$informed <- fit_pinned(list(Species ~ Sepal.Width + site | Petal.Width, method = "auto"))
 
 cases <- Map(function(fit, name) {
   newdata <- flowers[c(3, 51, 71, 134), if (name == "matrix") 1:4 else TRUE]
   types <- c("class", "prob", "distance", "margin", "projection", "score")
   predictions <- suppressMessages(Map(function(type) predict(fit, newdata, type), types))
-  list(fit = fit, newdata = newdata, predictions = predictions, prototypes = prototypes(fit))
+  list(
+    fit = fit, newdata = newdata, predictions = predictions, prototypes = prototypes(fit),
+    tested = if (name == "informed") {
+      cbind(predict(fit, newdata, "prob", privileged = TRUE), predict(fit, newdata, "test_value"))
+    }
+  )
 }, fits, names(fits))
 
 set.seed(1)

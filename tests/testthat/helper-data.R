@@ -143,3 +143,15 @@ wide_fit <- function(..., control = list()) gmlvq(..., control = c(control, diag
 as_sparse <- function(data) Matrix::Matrix(as.matrix(data), sparse = TRUE)
 
 as_counts <- list(weights = "counts")
+
+# The risk follows `a`, `site`, the laboratory's `assay` and a `scan`, and not the `coin`.
+with_tests <- function(rows, cuts = 0) {
+  data <- data.frame(
+    a = rnorm(rows), b = rnorm(rows), site = sample(c("u", "v"), rows, TRUE), coin = rnorm(rows),
+    scan = sample(c("clear", "shadow"), rows, TRUE)
+  )
+  data$assay <- 0.6 * data$a + rnorm(rows)
+  data$score <- 0.5 * data$a + (data$site == "v") + 1.2 * data$assay + 1.5 * (data$scan == "shadow")
+  ranks <- findInterval(data$score - 1.25 + rlogis(rows), cuts)
+  cbind(data, y = factor(ranks, 0:length(cuts), ordered = length(cuts) > 1))
+}

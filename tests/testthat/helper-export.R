@@ -36,7 +36,7 @@ exported_fits <- function(data) {
 
 expect_predictions <- function(class, prob, fit, data, ...) {
   expect_identical(class, as.character(predict(fit, data, ...)))
-  errors <- abs(prob - predict(fit, data, "prob"))
+  errors <- abs(prob - predict(fit, data, "prob", privileged = isTRUE(list(...)$privileged)))
   expect_lt(max(errors[complete.cases(data), ], 0), 1e-10)
   # With indicators, filling a gap solves a system whose condition number is about 1e7.
   expect_lt(max(errors), 1e-8)

@@ -42,13 +42,21 @@ schema_shape <- function(shape, columns) {
   }
 }
 
-schema_row <- function(model, row) {
+schema_columns <- function(model, row) {
   variables <- sapply(model$variables, function(variable) {
     value <- schema_value(variable$value, row)
     new <- if (isTRUE(variable$open) && !is.na(value)) 0 else NA
     if (is.null(variable$levels)) value else match(value, unlist(variable$levels), new)
   })
-  z <- sapply(model$columns, schema_column, variables)
+  sapply(model$columns, schema_column, variables)
+}
+
+schema_share <- function(model, row) {
+  sum(unlist(lapply(model$columns, `[[`, "share")[!is.na(schema_columns(model, row))]))
+}
+
+schema_row <- function(model, row) {
+  z <- schema_columns(model, row)
   if (!is.null(model$shapes)) {
     return(Reduce(`+`, lapply(model$shapes, schema_shape, z)))
   }
@@ -89,8 +97,17 @@ schema_prediction <- function(row, model) {
   p[unique(class)] <- schema_shares(
     model$probabilities, d, class, sapply(model$prototypes, `[[`, "offset")
   )
+  informed <- model$informed
+  share <- if (is.null(informed)) 0 else schema_share(informed$models[[1]], row)
+  if (share > 0) {
+    parts <- lapply(informed$models, function(own) schema_prediction(row, own)$prob)
+    logs <- log(cbind(p, do.call(cbind, parts)) + 1e-300)
+    update <- drop(logs %*% unlist(informed$powers)) + unlist(informed$intercepts)
+    logs <- logs[, 1] + (1 - (1 - share)^2) * update
+    p <- proportions(exp(logs - max(logs)))
+  }
   q <- proportions(p * (unlist(model$class_weights) %||% 1))
-  winner <- switch(model$decision,
+  winner <- switch((if (share > 0) informed else model)$decision,
     nearest = class[which.min(d)], mode = which.max(q), median = which(cumsum(q) >= 0.5)[1]
   )
   list(class = model$classes[[winner]], prob = p)

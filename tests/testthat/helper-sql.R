@@ -58,6 +58,17 @@ test_every_row <- function(name, con) {
     expect_sql(con, lvq(y ~ x1 * site + x2, data, method = "soft"), rows)
   })
 
+  test_that(paste(name, "uses the privileged values that a row has"), {
+    set.seed(10)
+    for (method in c("auto", "gmlvq")) {
+      data <- with_tests(400, if (method == "auto") 0 else c(-1, 1))
+      data$assay[1:40] <- NA
+      fit <- lvq(y ~ a + site | abs(assay + 9) + scan, data, method = method)
+      rows <- transform(data[31:50, ], scan = replace(scan, c(1:4, 15), NA))
+      expect_sql(con, fit, rows, privileged = TRUE)
+    }
+  })
+
   test_that(paste(name, "reads dates and times, and gives an additive model's points"), {
     set.seed(9)
     data <- hostile()[c("x1", "site", "y")]

@@ -129,7 +129,7 @@ test_that("a fit counts its labelled rows, and says how many others taught", {
     fit <- gmlvq(y ~ . | p, data, transfer = transfer)
     expect_equal(nobs(fit), 40)
     text <- gsub(" +", " ", paste(capture.output(fit), collapse = " "))
-    expect_match(text, "10 rows dropped.*350 rows without a response taught")
+    expect_match(text, "10 rows left out.*350 rows without a response taught")
     expect_equal(fit$training$error, error_rate(fit, data[1:40, ]))
     expect_equal(summary(fit)$class_means$x1, as.vector(tapply(data$x1, data$y, mean)))
     expect_equal(sum(relevances(fit, of = "before")), 1)

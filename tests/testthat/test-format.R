@@ -133,3 +133,11 @@ test_that("a saved summary and a saved row's contributions still print", {
   expect_output(print(saved$summary), "What sets\\s+each\\s+apart")
   expect_output(print(saved$contributions), "Most like")
 })
+
+test_that("a saved fit uses privileged values as it did", {
+  case <- readRDS(test_path("fixtures", "format-4.rds"))$informed
+  found <- predict(case$fit, case$newdata, "prob", privileged = TRUE)
+  expect_equal(cbind(found, predict(case$fit, case$newdata, "test_value")), case$tested)
+  case$fit$informed$parts[[1]]$model$shapes$starts[2] <- 999L
+  expect_refusal(predict(case$fit, case$newdata, privileged = TRUE), "damaged")
+})

@@ -75,7 +75,7 @@ test_that("na.action is honoured", {
   data[1:3, 1] <- NA
   data[4, 5] <- NA
   expect_equal(nobs(gmlvq(Species ~ ., data)), 149)
-  expect_output(print(gmlvq(Species ~ ., data)), "1 row dropped")
+  expect_output(print(gmlvq(Species ~ ., data)), "1 row left out for\\s+having no response")
   expect_identical(
     coef(gmlvq(Species ~ ., data, na.action = na.omit)), coef(gmlvq(Species ~ ., iris[-(1:4), ]))
   )

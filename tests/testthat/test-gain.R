@@ -46,12 +46,15 @@ test_that("a gain is not tested without a transfer or without an interval", {
   expect_refusal(gain(splits = list(1:40)), "at least two")
 })
 
-test_that("the ceiling is the model with the privileged columns as predictors", {
+test_that("the ceiling is the fit that may use the privileged values of the test rows", {
   set.seed(10)
   data <- taught(100, 10)
   folds <- rep(1:5, 20)
   gain <- gmlvq_gain(y ~ . | p, data, transfer = "regression", splits = folds)
-  direct <- gmlvq_resample(y ~ ., data, splits = folds)$by_split[, "accuracy"]
+  direct <- vapply(1:5, function(fold) {
+    fit <- gmlvq(y ~ . | p, data[folds != fold, ], transfer = "regression")
+    mean(predict(fit, data[folds == fold, ], privileged = TRUE) == data$y[folds == fold])
+  }, 1)
   expect_equal(gain$ceiling[["estimate"]], mean(direct))
   expect_equal(gain$ceiling[["gain"]], mean(direct - gain$by_split[, "without"]))
   expect_named(gain$estimates, c("with", "without", "shuffled"))
@@ -101,7 +104,7 @@ test_that("no transfer is reported as none, with its reason", {
   data <- transform(taught(100, 6), p = rnorm(100))
   gain <- gmlvq_gain(y ~ . | p, data, splits = 3)
   expect_equal(gain$applied, 0)
-  expect_match(gain$verdict, "No transfer was applied in any split, because .* too little")
+  expect_match(gain$verdict, "No transfer was applied in any split, because .* too few labels")
   expect_false(any(grepl("chance|interval", capture.output(print(gain)))))
   forced <- function(...) {
     gmlvq_gain(y ~ . | p, data, splits = 3, transfer = "regression", ...)$verdict

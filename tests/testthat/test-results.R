@@ -23,8 +23,12 @@ test_that("a saved result of every class prints, plots and gives the figures tha
   for (case in saved_classes()) {
     expect_output(print(case$result))
     expect_silent(plot(case$result))
+    # Earlier releases gave a resampled slope an interval, which was wrong, and counted refits.
+    if (inherits(case$result, "lvq_resample")) {
+      case$tidy[case$tidy$measure == "calibration_slope", c("lower", "upper")] <- NA
+    }
     expect_equal(tidy(case$result), case$tidy)
-    expect_equal(glance(case$result), case$glance)
+    expect_equal(glance(case$result), case$glance[names(case$glance) != "refits"])
     if (!is.null(case$predictions)) expect_equal(predict(case$result, iris), case$predictions)
   }
 })

@@ -88,5 +88,7 @@ test_that("the choice follows neither the seed nor the order of the rows, and re
     distillation(read_setup(raw_for(y ~ . | p, noisy), list())$encoded, FALSE)$evidence
   })
   expect_lte(mean(passes > least_evidence), 0.1)
-  expect_output(print(gmlvq(y ~ . | p, transform(data, p = rnorm(60)))), "say too little")
+  expect_output(print(gmlvq(y ~ . | p, transform(data, p = rnorm(60)))), "too\\s+few\\s+labels")
+  plenty <- transform(taught(400, 4), p = rnorm(400))
+  expect_output(print(gmlvq(y ~ . | p, plenty)), "say\\s+too\\s+little")
 })

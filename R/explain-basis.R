@@ -1,0 +1,76 @@
+# The features of the regression from which effects are estimated. Each says which of a design's
+# columns it `reads`, and has its `values` as a function of a list of those.
+
+new_feature <- function(reads, values) list(reads = reads, values = values)
+
+#' @param x A table from `encode()`.
+#' @param fit Its fit, whose leading columns get the most freedom.
+#' @param weights A numeric vector.
+#' @param events A number: the rows, or groups, of the rarer outcome.
+#' @return A list of the `base` features, and of the `optional` ones: steps and products.
+#' @noRd
+regression_features <- function(x, fit, weights, events) {
+  design <- fit$design
+  columns <- measured_columns(design)
+  x <- table_columns(x, columns)
+  shares <- c(0.05, 0.35, 0.65, 0.95, 1:19 / 20)
+  quantiles <- column_quantiles(x, weights, shares)
+  distinct <- quantiles[length(shares) + 1, ]
+  summary <- core_summary(x, weights)
+  scaled <- function(values, j) {
+    values <- (values - summary$mean[j]) / max(summary$deviation[j], summary$deviation[j] == 0)
+    replace(values, is.na(values), 0)
+  }
+  knots <- function(j, at) unique(scaled(quantiles[at, j], j))
+  ranking <- order(-fit$training$effects[columns])
+  ranked <- unlist(lapply(Filter(function(kind) isTRUE(kind$ranked), design$kinds), `[[`, "columns"))
+  is_ranked <- design$columns[columns] %in% ranked
+  numbers <- ranking[distinct[ranking] > 2 & !is_ranked[ranking]]
+  # Ten events for each coefficient, and a spline has two more than a line.
+  bent <- utils::head(numbers, max(events / 10 - length(columns), 0) %/% 2)
+  own <- lapply(columns, function(j) {
+    curve <- if (is_ranked[j] || (j %in% bent && distinct[j] <= 4)) {
+      through_each(scaled(sort(unique(c(core_matrix(table_columns(x, j))))), j))
+    } else {
+      natural_spline(if (j %in% bent) knots(j, 1:4))
+    }
+    new_feature(j, function(read) curve(scaled(read[[1]], j)))
+  })
+  gaps <- which(core_flaws(x) == 1 & !duplicated(column_groups(design)[columns]))
+  steps <- lapply(utils::head(numbers, limits$stepped_columns), function(j) {
+    new_feature(j, function(read) outer(scaled(read[[1]], j), knots(j, -(1:4)), `>`) + 0)
+  })
+  leading <- utils::head(ranking[distinct[ranking] > 1], limits$shown_variables)
+  pairs <- which(outer(leading, leading, `<=`), arr.ind = TRUE)
+  products <- Map(function(a, b) {
+    new_feature(c(a, b), function(read) scaled(read[[1]], a) * scaled(read[[2]], b))
+  }, leading[pairs[, 1]], leading[pairs[, 2]])
+  list(
+    base = c(own, lapply(gaps, new_feature, function(read) is.na(read[[1]]) + 0)),
+    optional = c(steps, products)
+  )
+}
+
+# A line if the knots are fewer than three.
+natural_spline <- function(knots) {
+  if (length(knots) < 3) {
+    return(identity)
+  }
+  ends <- range(knots)
+  function(values) splines::ns(values, knots = setdiff(knots, ends), Boundary.knots = ends)
+}
+
+# Straight lines between the knots, so that each knot has a height of its own.
+through_each <- function(knots) {
+  function(values) pmax(outer(values, knots[seq_len(max(length(knots) - 1, 1))], `-`), 0)
+}
+
+# A list with a matrix for each feature.
+feature_values <- function(features, x) {
+  needed <- unique(unlist(lapply(features, `[[`, "reads")))
+  values <- core_matrix(table_columns(x, needed))
+  lapply(features, function(feature) {
+    read <- lapply(match(feature$reads, needed), function(at) values[, at])
+    matrix(feature$values(read), nrow(values))
+  })
+}

@@ -1,0 +1,3 @@
+name: LVQ model report
+description: One HTML page on a fit and its data, for a committee to read.
+create_dir: false
