@@ -22,4 +22,4 @@ reference:
 articles:
   - title: Articles
     navbar: ~
-    contents: [lvq, diagnostic, reading, ordinal, privileged, high-dimensional, large-tables, methods]
+    contents: [lvq, diagnostic, reading, ordinal, privileged, high-dimensional, large-tables, named-methods, methods]

@@ -3,7 +3,8 @@
 #' `method = "auto"` is the default of [lvq()], and suits any table. It learns the *shape* of each
 #' predictor's effect, and takes the simplest model that predicts about as well as any on held-out
 #' rows. Its probabilities are calibrated on those rows. The result depends neither on the seed nor
-#' on the order of the rows, columns or levels, and your random numbers are left alone.
+#' on the order of the rows, columns or levels, and your random numbers are left alone. The
+#' exception is a table in chunks, whose order counts.
 #'
 #' @section Shapes:
 #' The model looks each value up in a learnt table, which gives a point in a space of up to 32

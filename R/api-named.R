@@ -1,7 +1,15 @@
 #' The named methods and their settings
 #'
-#' The default, [`"auto"`][auto], gives the best model. Use a named method of [lvq()] to reproduce
-#' the literature, or when you need one quick fit with settings of your own.
+#' The default, [`"auto"`][auto], gives the best model. Use a named method of [lvq()] for one of
+#' the literature's models, or when you need one quick fit with settings of your own.
+#' `vignette("named-methods")` shows them at work.
+#'
+#' @section What is whose:
+#' `"soft"` and `"lsoft"` are this package's own. The others follow the literature, but by default
+#' standardise the columns, add a `penalty`, and minimise their cost with L-BFGS. For the published
+#' stochastic descent, give `penalty = 0` and `control = lvq_control(solver = "online")`. The default
+#' ordinal rule is the package's own too, and the others are restated from their papers.
+#' `vignette("methods")` marks the source of each equation.
 #'
 #' @section The methods:
 #' A method is a metric and a training rule. A *diagonal* metric learns a weight for each column,
@@ -65,7 +73,8 @@
 #'
 #' @section Random numbers:
 #' The online and Adam solvers and the `"itml"` transfer use random numbers, and [set.seed()] fixes
-#' their results whatever the number of threads. Other fits use none.
+#' their results whatever the number of threads. Other fits use none. Studies draw their splits at
+#' random, and a call that runs several fits may advance your random numbers.
 #'
 #' @examples
 #' lvq(Species ~ ., iris, method = "lgmlvq", prototypes = 2)

@@ -11,18 +11,21 @@
 #' | measure its accuracy, or compare two models | [lvq_resample()], [lvq_compare()] |
 #' | choose a threshold | [lvq_decision()] |
 #' | test or select predictors | [lvq_importance()], [lvq_select()] |
-#' | test privileged columns, or plan a study | [lvq_gain()], [lvq_learning_curve()] |
+#' | value a costly test, or plan a study | [lvq_gain()], [lvq_learning_curve()] |
+#' | check new rows against the training rows | [lvq_drift()] |
 #' | predict outside R | [lvq_sql()], [lvq_export()] |
 #'
 #' @section Words:
 #' * A *prototype* is a point that stands for some rows of one class, its *subgroup*. With one
 #'   prototype a class, the subgroups are the classes.
-#' * The *metric* is the learnt distance, and a column's *relevance* is its weight in it.
+#' * The *metric* is the learnt distance. A predictor's *relevance* is its share of the effect on
+#'   the model's decisions.
 #' * A *term* is one predictor of the formula. A factor is one term, and has a *column* for each
 #'   level.
-#' * A *privileged* column is known in training and absent at prediction. A *transfer* is a way of
+#' * A *privileged* column is known in training and not needed at prediction. A *transfer* is a way of
 #'   learning from it.
-#' * A predictor's *curve* is an increasing transformation of it that the model learns.
+#' * A predictor's *curve*, or *shape*, is how the log odds change along it. For a named method,
+#'   `curves` are increasing transformations of the columns.
 #' * A model's *rule* is how it is trained. A *decision* turns its probabilities into a class.
 #' * An *epoch* is one pass of training over the rows, and the *cost* is what training minimises.
 #'

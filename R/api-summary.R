@@ -3,8 +3,7 @@
 #' @param object A fit from [lvq()].
 #' @param ... Must be empty.
 #' @return A list of class `summary.lvq`, with
-#'   * `subgroups`: the result of [subgroups()], which the print shows. It is `NULL` for a fit saved
-#'     before version 0.3.0.
+#'   * `subgroups`: the result of [subgroups()], which the print shows.
 #'   * `effects`: the predictors' shares of the effect on the decisions, the largest first. See
 #'     [relevances()].
 #'   * `prototypes` and `class_means`: data frames in the original units.

@@ -117,6 +117,7 @@ selection_judge <- function(study, sizes, measure) {
 #' @param arguments A named list of model arguments.
 #' @param sizes An integer vector, rising.
 #' @param use A function of a list with the kept `terms`' places and their `fit`.
+#' @param informed A flag: is the smallest fit to use privileged values at prediction?
 #' @return A list with the value of `use` at each size.
 #' @noRd
 eliminate_terms <- function(raw, arguments, sizes, use, informed = FALSE) {

@@ -1,4 +1,4 @@
-# Every size at which the package refuses a table, or lets a sample of it stand in. The samples of a
+# The sizes at which the package refuses a table, or lets a sample of it stand in. The samples of a
 # fit shape its released numbers: changing one changes the model of a large table.
 limits <- list(
   # Refused beyond these, as ?`lvq-package` says. The core holds matrices of classes by classes, and

@@ -23,6 +23,57 @@ by_xgboost <- function(train, test) {
   if (classes > 2) prob else cbind(1 - prob, prob)
 }
 
+# The same for LightGBM, with its default of 31 leaves.
+by_lightgbm <- function(train, test) {
+  classes <- nlevels(train$y)
+  settings <- list(
+    objective = if (classes > 2) "multiclass" else "binary", num_class = max(classes * (classes > 2), 1),
+    learning_rate = 0.05, bagging_fraction = 0.8, bagging_freq = 1, feature_fraction = 0.7,
+    num_threads = 1, verbose = -1
+  )
+  columns <- function(rows) data.matrix(rows[names(rows) != "y"])
+  is_nominal <- vapply(train[names(train) != "y"], function(x) class(x)[1] == "factor", TRUE)
+  packed <- function(rows) {
+    lightgbm::lgb.Dataset(
+      columns(rows), label = as.integer(rows$y) - 1, categorical_feature = unname(which(is_nominal))
+    )
+  }
+  held <- sample(nrow(train), nrow(train) / 5)
+  trial <- lightgbm::lgb.train(
+    settings, packed(train[-held, ]), 2000, list(held = packed(train[held, ])), verbose = -1,
+    early_stopping_rounds = 40
+  )
+  fit <- lightgbm::lgb.train(settings, packed(train), trial$best_iter, verbose = -1)
+  prob <- predict(fit, columns(test))
+  if (classes > 2) prob else cbind(1 - prob, prob)
+}
+
+# mgcv's quick form of gam(), for each class against the rest. A number with over ten values gets a
+# shrinkage spline, and the other terms share a ridge penalty.
+by_gam <- function(train, test) {
+  is_smooth <- vapply(filled(train, train), function(x) is.numeric(x) && length(unique(x)) > 10, NA)
+  columns <- function(rows) {
+    rows <- filled(rows, train)
+    plain <- if (!all(is_smooth)) stats::model.matrix(~., rows[!is_smooth])[, -1, drop = FALSE]
+    c(stats::setNames(rows[is_smooth], sprintf("x%d", seq_len(sum(is_smooth)))), list(plain = plain))
+  }
+  data <- Filter(length, columns(train))
+  terms <- c(sprintf("s(x%d, bs = 'cs', k = 5)", seq_len(sum(is_smooth))), intersect("plain", names(data)))
+  ridge <- if (!all(is_smooth)) list(plain = list(diag(ncol(data$plain))))
+  risk <- function(class) {
+    fit <- mgcv::bam(
+      stats::reformulate(terms, "y"), stats::binomial, c(data, list(y = train$y == class)),
+      paraPen = ridge, discrete = any(is_smooth)
+    )
+    c(predict(fit, Filter(length, columns(test)), "response", discrete = FALSE))
+  }
+  if (nlevels(train$y) > 2) {
+    return(proportions(sapply(levels(train$y), risk), 1))
+  }
+  second <- risk(levels(train$y)[2])
+  cbind(1 - second, second)
+}
+
 by_ranger <- function(train, test) {
   y <- factor(train$y, ordered = FALSE)
   fit <- ranger::ranger(x = filled(train, train), y = y, probability = TRUE, num.threads = 1)
@@ -42,4 +93,7 @@ by_clm <- function(train, test) {
   predict(fit, filled(test, train))$fit
 }
 
-peers <- list(xgboost = by_xgboost, ranger = by_ranger, glmnet = by_glmnet, clm = by_clm)
+peers <- list(
+  xgboost = by_xgboost, lightgbm = by_lightgbm, ranger = by_ranger, gam = by_gam,
+  glmnet = by_glmnet, clm = by_clm
+)

@@ -1,7 +1,7 @@
-# "auto" and "soft" beside gradient boosting, a forest and a linear model. None of these tables
-# played a part in the choice of the defaults.
+# The default model beside gradient boosting, a forest, an additive and a linear model. None of these
+# tables played a part in the choice of the defaults.
 
-install_missing(c(xgboost = "3.0"))
+install_missing(c(xgboost = "3.0", lightgbm = "4.0"))
 source("bench/peers.R", local = TRUE)
 
 nominal <- list(
@@ -25,13 +25,11 @@ ordinal <- list(
   quakes = in_bins(quakes, "mag", 5)
 )
 
-by_lvq <- function(method) {
-  function(train, test) {
-    fit <- lvq(y ~ ., train, method = method)
-    structure(predict(fit, test, "prob"), prototypes = nrow(prototypes(fit)) / nlevels(train$y))
-  }
+by_lvq <- function(train, test) {
+  fit <- lvq(y ~ ., train)
+  structure(predict(fit, test, "prob"), prototypes = nrow(prototypes(fit)) / nlevels(train$y))
 }
-learners <- c(lapply(c(auto = "auto", soft = "soft"), by_lvq), peers)
+learners <- c(auto = by_lvq, peers)
 
 scores <- function(learner, train, test) {
   time <- seconds(prob <- suppressWarnings(learner(train, test)), runs = 1)
@@ -59,5 +57,5 @@ report <- function(tasks, chosen) {
   }
 }
 
-report(nominal, c("auto", "soft", "xgboost", "ranger", "glmnet"))
-report(ordinal, c("auto", "soft", "xgboost", "ranger", "clm"))
+report(nominal, c("auto", "xgboost", "lightgbm", "ranger", "gam", "glmnet"))
+report(ordinal, c("auto", "xgboost", "lightgbm", "ranger", "gam", "clm"))

@@ -7,7 +7,8 @@
 \code{method = "auto"} is the default of \code{\link[=lvq]{lvq()}}, and suits any table. It learns the \emph{shape} of each
 predictor's effect, and takes the simplest model that predicts about as well as any on held-out
 rows. Its probabilities are calibrated on those rows. The result depends neither on the seed nor
-on the order of the rows, columns or levels, and your random numbers are left alone.
+on the order of the rows, columns or levels, and your random numbers are left alone. The
+exception is a table in chunks, whose order counts.
 }
 \section{Shapes}{
 

@@ -17,7 +17,8 @@ that shows which predictors matter. Start with \code{vignette("lvq")}.
    measure its accuracy, or compare two models \tab \code{\link[=lvq_resample]{lvq_resample()}}, \code{\link[=lvq_compare]{lvq_compare()}} \cr
    choose a threshold \tab \code{\link[=lvq_decision]{lvq_decision()}} \cr
    test or select predictors \tab \code{\link[=lvq_importance]{lvq_importance()}}, \code{\link[=lvq_select]{lvq_select()}} \cr
-   test privileged columns, or plan a study \tab \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_learning_curve]{lvq_learning_curve()}} \cr
+   value a costly test, or plan a study \tab \code{\link[=lvq_gain]{lvq_gain()}}, \code{\link[=lvq_learning_curve]{lvq_learning_curve()}} \cr
+   check new rows against the training rows \tab \code{\link[=lvq_drift]{lvq_drift()}} \cr
    predict outside R \tab \code{\link[=lvq_sql]{lvq_sql()}}, \code{\link[=lvq_export]{lvq_export()}} \cr
 }
 }
@@ -26,12 +27,14 @@ that shows which predictors matter. Start with \code{vignette("lvq")}.
 \itemize{
 \item A \emph{prototype} is a point that stands for some rows of one class, its \emph{subgroup}. With one
 prototype a class, the subgroups are the classes.
-\item The \emph{metric} is the learnt distance, and a column's \emph{relevance} is its weight in it.
+\item The \emph{metric} is the learnt distance. A predictor's \emph{relevance} is its share of the effect on
+the model's decisions.
 \item A \emph{term} is one predictor of the formula. A factor is one term, and has a \emph{column} for each
 level.
-\item A \emph{privileged} column is known in training and absent at prediction. A \emph{transfer} is a way of
+\item A \emph{privileged} column is known in training and not needed at prediction. A \emph{transfer} is a way of
 learning from it.
-\item A predictor's \emph{curve} is an increasing transformation of it that the model learns.
+\item A predictor's \emph{curve}, or \emph{shape}, is how the log odds change along it. For a named method,
+\code{curves} are increasing transformations of the columns.
 \item A model's \emph{rule} is how it is trained. A \emph{decision} turns its probabilities into a class.
 \item An \emph{epoch} is one pass of training over the rows, and the \emph{cost} is what training minimises.
 }

@@ -4,9 +4,19 @@
 \alias{named_methods}
 \title{The named methods and their settings}
 \description{
-The default, \code{\link[=auto]{"auto"}}, gives the best model. Use a named method of \code{\link[=lvq]{lvq()}} to reproduce
-the literature, or when you need one quick fit with settings of your own.
+The default, \code{\link[=auto]{"auto"}}, gives the best model. Use a named method of \code{\link[=lvq]{lvq()}} for one of
+the literature's models, or when you need one quick fit with settings of your own.
+\code{vignette("named-methods")} shows them at work.
 }
+\section{What is whose}{
+
+\code{"soft"} and \code{"lsoft"} are this package's own. The others follow the literature, but by default
+standardise the columns, add a \code{penalty}, and minimise their cost with L-BFGS. For the published
+stochastic descent, give \code{penalty = 0} and \code{control = lvq_control(solver = "online")}. The default
+ordinal rule is the package's own too, and the others are restated from their papers.
+\code{vignette("methods")} marks the source of each equation.
+}
+
 \section{The methods}{
 
 A method is a metric and a training rule. A \emph{diagonal} metric learns a weight for each column,
@@ -82,7 +92,8 @@ is on the same rows. \code{start} may also be a data frame of prototypes, like t
 \section{Random numbers}{
 
 The online and Adam solvers and the \code{"itml"} transfer use random numbers, and \code{\link[=set.seed]{set.seed()}} fixes
-their results whatever the number of threads. Other fits use none.
+their results whatever the number of threads. Other fits use none. Studies draw their splits at
+random, and a call that runs several fits may advance your random numbers.
 }
 
 \examples{

@@ -19,8 +19,8 @@ right prototypes, over rank for the wrong ones, and over distance for the wrong 
 A list of class \code{lvq_ordinal}, for the \code{ordinal} argument of \code{\link[=lvq]{lvq()}}.
 }
 \description{
-An ordered response selects an ordinal rule by itself, so you need this page only to reproduce
-the literature. For the margin methods, the \code{ordinal} argument of \code{\link[=lvq]{lvq()}} may be \code{"thresholds"},
+An ordered response selects an ordinal rule by itself, so you need this page only for the rules
+of the literature. For the margin methods, the \code{ordinal} argument of \code{\link[=lvq]{lvq()}} may be \code{"thresholds"},
 \code{"pairs"}, \code{"sums"}, or the result of one of these functions.
 }
 \details{

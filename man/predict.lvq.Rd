@@ -50,7 +50,8 @@ One element or row for each row of \code{newdata}, in order. A row without any v
 \itemize{
 \item \code{"class"}: a factor with all the training levels, ordered if the response was. Under a rule
 for \code{coverage}, a logical matrix with one column a level: each row's set of classes.
-\item \code{"prob"}: a matrix of calibrated probabilities, one column a level.
+\item \code{"prob"}: a matrix of probabilities, one column a level. The default method calibrates
+them on held-out rows.
 \item \code{"cumulative"}: for ordered classes, the probability of each level or a lower one.
 \item \code{"distance"}: a matrix of squared distances, one column a prototype.
 \item \code{"margin"}: how clearly the winner beats the nearest other class, from 0 to 1. For \code{"auto"},
@@ -83,8 +84,7 @@ Unlike in logistic regression, a probability does not keep rising along a predic
 \code{"auto"} it stays where it was at the edge of the training range. Under other methods it peaks
 beyond its class's prototype, and far from all prototypes falls back towards a constant, since
 the row is then about as far from each. A warning names any value that lies beyond the training
-range by more than that range's width. Fits saved by version 0.1.0 do not know their range, and
-give no such warning.
+range by more than that range's width.
 }
 
 \section{Rows that were tested}{
@@ -105,7 +105,8 @@ the absolute error for \code{"median"}. A threshold t stands for costs of t for 
 Training rows may have been tested because of their class or their ordinary columns, as in a
 case-cohort study. The model allows for that, and its risks are those of a population in which
 everyone is tested. It assumes that within a class, and given the ordinary columns, being tested
-says nothing about the result, and that every kind of row had some chance of a test.
+says nothing about the result, and that every kind of row had some chance of a test. That a
+value is missing is never taken as evidence.
 }
 
 \section{Contributions}{
@@ -126,9 +127,9 @@ the explained \code{class}, its \code{rival}, the term's \code{value} as text, i
 \code{rank}, which is 1 for the term that speaks most for that class.
 
 For a named method, the baseline is the lead at the row of training means, and the winner is the
-class that scores best unless you give a \code{decision}. So it is for an \code{"auto"} fit from version
-0.3.0 or earlier. The baseline between two single prototypes is at the mean too. Under the margin
-rules, the lead is the difference between the two nearest prototypes' squared distances.
+class that scores best unless you give a \code{decision}. The baseline between two single prototypes
+is at the mean too. Under the margin rules, the lead is the difference between the two nearest
+prototypes' squared distances.
 }
 
 \examples{

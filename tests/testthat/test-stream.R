@@ -134,14 +134,14 @@ test_that("a chunk is encoded at most twice, whatever has to be learnt from it",
   data <- survey()
   evaluations <- new.env(parent = emptyenv())
   counting <- function(x) {
-    if (length(x) == 50) evaluations$count <- evaluations$count + 1
+    if (length(x) == 40) evaluations$count <- evaluations$count + 1
     x
   }
   for (method in c("gmlvq", "soft")) {
     evaluations$count <- 0
-    lvq(y ~ counting(x1) + x3 | p, in_chunks(data, 8), method = method, transfer = "distil")
+    lvq(y ~ counting(x1) + x3 | p, in_chunks(data, 10), method = method, transfer = "distil")
     # One more is the search for levels, when the chunk is read.
-    expect_equal(evaluations$count / 8, 1 + if (method == "soft") 2 else 1)
+    expect_equal(evaluations$count / 10, 1 + if (method == "soft") 2 else 1)
   }
 })
 
