@@ -7,8 +7,8 @@
 #' @section What is whose:
 #' `"soft"` and `"lsoft"` are this package's own. The others follow the literature, but by default
 #' standardise the columns, add a `penalty`, and minimise their cost with L-BFGS. For the published
-#' stochastic descent, give `penalty = 0` and `control = lvq_control(solver = "online")`. The default
-#' ordinal rule is the package's own too, and the others are restated from their papers.
+#' stochastic descent, give `penalty = 0` and `control = lvq_control(solver = "online")`. The
+#' default ordinal rule is the package's own too, and the others are restated from their papers.
 #' `vignette("methods")` marks the source of each equation.
 #'
 #' @section The methods:

@@ -22,8 +22,8 @@
 #'   the model's decisions.
 #' * A *term* is one predictor of the formula. A factor is one term, and has a *column* for each
 #'   level.
-#' * A *privileged* column is known in training and not needed at prediction. A *transfer* is a way of
-#'   learning from it.
+#' * A *privileged* column is known in training and not needed at prediction. A *transfer* is a way
+#'   of learning from it.
 #' * A predictor's *curve*, or *shape*, is how the log odds change along it. For a named method,
 #'   `curves` are increasing transformations of the columns.
 #' * A model's *rule* is how it is trained. A *decision* turns its probabilities into a class.

@@ -9,8 +9,8 @@
 #' when it may also use them on the test rows, as with `predict(privileged = TRUE)`. If it does no
 #' better than the model without them, they have little to give, whatever the transfer. The
 #' *self-taught* model is fitted if the data have rows without a response. It learns from those rows
-#' too, but their labels are estimated from the ordinary predictors alone. More rows can help without
-#' any privileged column, so the model must then beat this control too.
+#' too, but their labels are estimated from the ordinary predictors alone. More rows can help
+#' without any privileged column, so the model must then beat this control too.
 #'
 #' The result also shows what testing only some rows would bring, if they are chosen by
 #' `predict(type = "test_value")`. Where only some rows have privileged values, the ceiling and that

@@ -68,7 +68,7 @@ read_positive <- function(positive, y) {
   cuts <- if (is.ordered(y)) cut_classes(levels)
   labels <- if (is.atomic(positive)) unique(as_labels(positive))
   if (is_one_of(labels, cuts)) labels <- levels[-seq_len(match(labels, cuts))]
-  if (!length(labels) || !all(labels %in% levels) || all(levels[seen] %in% labels)) {
+  if (any(!length(labels), !labels %in% levels, all(levels[seen] %in% labels))) {
     or_cut <- if (length(cuts) > 1) paste0(", or a cut such as ", quoted(cuts[1]))
     refuse_argument("positive", paste0("one or some of ", quoted(levels), or_cut), positive)
   }
@@ -98,8 +98,8 @@ positive_label <- function(positive, y) {
 as_two_classes <- function(rows, set) {
   risks <- risk_of(rows$prob, set)
   replace(rows, c("truth", "predicted", "prob", "positive", "ordinal", "set", "loss"), list(
-    1L + rows$truth %in% set, 1L + rows$predicted %in% set, cbind(1 - risks, risks), 2L, FALSE, NULL,
-    NULL
+    1L + rows$truth %in% set, 1L + rows$predicted %in% set, cbind(1 - risks, risks), 2L, FALSE,
+    NULL, NULL
   ))
 }
 

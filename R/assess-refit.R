@@ -2,7 +2,8 @@
 
 # Also true of a framework's model, which is then told how to get at the fit.
 is_model <- function(x) {
-  inherits(x, c("lvq", "workflow", "model_fit", "train", "Learner")) || is_child_of(x, "lvq_with_fit")
+  wrappers <- c("workflow", "model_fit", "train", "Learner")
+  inherits(x, c("lvq", wrappers)) || is_child_of(x, "lvq_with_fit")
 }
 
 #' @param object A fit or a tuning.

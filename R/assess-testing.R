@@ -44,8 +44,8 @@ testing_table <- function(arms, measure) {
   both <- pool(list(stacked("informed"), stacked("with")))
   before <- unlist(lapply(arms, `[[`, "before"))
   value <- function(tested) {
-    both$weights <- both$weights * c(tested, 1 - tested)
-    measure$value(frame_rows(both, which(both$weights > 0)))
+    weights <- both$weights * c(tested, 1 - tested)
+    measure$value(frame_rows(frame_with(both, list(weights = weights)), which(weights > 0)))
   }
   share <- 0:10 / 10
   data.frame(

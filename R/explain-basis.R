@@ -23,7 +23,7 @@ regression_features <- function(x, fit, weights, events) {
   }
   knots <- function(j, at) unique(scaled(quantiles[at, j], j))
   ranking <- order(-fit$training$effects[columns])
-  ranked <- unlist(lapply(Filter(function(kind) isTRUE(kind$ranked), design$kinds), `[[`, "columns"))
+  ranked <- unlist(lapply(design$kinds, function(kind) if (isTRUE(kind$ranked)) kind$columns))
   is_ranked <- design$columns[columns] %in% ranked
   numbers <- ranking[distinct[ranking] > 2 & !is_ranked[ranking]]
   # Ten events for each coefficient, and a spline has two more than a line.

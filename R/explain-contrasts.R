@@ -6,7 +6,8 @@
 #'   how many they are `worth`. Each of the `inputs` has the design's `columns` that it changes, and
 #'   a table `x` with those rows once for each of its settings. The `table` has each contrast's
 #'   `term`, its `start` and `end` as text, the places of the settings that it goes `from` and `to`,
-#'   and the `support` of the rarer. Its `sides` are the rows that have each, or `NULL` for quartiles.
+#'   and the `support` of the rarer. Its `sides` are the rows that have each, or `NULL` for
+#'   quartiles.
 #' @noRd
 read_contrasts <- function(fit, raw) {
   design <- fit$design
@@ -119,7 +120,8 @@ quartile_ladder <- function(values, weights) {
 # One value for each combination of the `steps`. Where any of its values would do, it is labelled
 # by their range.
 step_ladder <- function(values, steps, weights, is_smooth) {
-  cells <- first_alike(column_readers(new_frame(steps, length(values)), names(steps)), length(values))
+  steps <- new_frame(steps, length(values))
+  cells <- first_alike(column_readers(steps, names(steps)), length(values))
   rows <- unname(split(which(!is.na(values)), cells[!is.na(values)]))
   middles <- vapply(rows, middle_row, 1L, values, weights)
   rows <- rows[order(values[middles])]

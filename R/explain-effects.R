@@ -31,8 +31,9 @@
 #' multinomial for unordered classes, and ordered ones get a regression for each cut between them.
 #' Each level of an ordered factor has its own coefficient, and
 #' so have a predictor's missing values. As far as there are ten events for each coefficient, the
-#' leading numbers are natural splines. Steps in them, and products of two leading columns, are added
-#' where a score test clearly asks for them. Privileged columns and class weights play no part.
+#' leading numbers are natural splines. Steps in them, and products of two leading columns, are
+#' added where a score test clearly asks for them. Privileged columns and class weights play no
+#' part.
 #'
 #' The intervals allow for `groups` and for sampling weights, and use no random numbers. In
 #' simulations, the 95% intervals hold the true effect at least 92 times in 100.
@@ -73,7 +74,7 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
   if (inherits(arguments$start, "lvq")) {
-    abort("argument", "A fit in `start` has learnt from other rows, which the intervals would miss.")
+    abort("argument", "A fit in `start` has learnt from other rows, which the intervals omit.")
   }
   inputs <- inputs_in_frame()
   search <- read_search(tune)
@@ -226,7 +227,8 @@ print_departures <- function(effects, labels, digits) {
   if (nrow(apart)) {
     say("", paste(
       "The fitted model's own effects differ clearly in these. It is shrunk so as to predict well,",
-      "or has another shape there. Report the estimates, and expect predictions to follow the model:"
+      "or has another shape there. Report the estimates, and expect predictions to follow the",
+      "model:"
     ))
     shown <- data.frame(
       contrast = labels[apart$place], class = apart$class, estimate = interval_text(apart, digits),

@@ -81,8 +81,8 @@
 #'    sum to 1.
 #' 9. **Privileged values.** `informed` has `models`, each in this schema, and some of the first
 #'    one's `columns` have a `share`. Let s be the sum of the shares of those that are not missing.
-#'    If s is 0, the row is done. Otherwise take the log of 1e-300 plus each probability, from step 7
-#'    and from each of the `models`. Multiply them by their `powers`, and add them to the
+#'    If s is 0, the row is done. Otherwise take the log of 1e-300 plus each probability, from step
+#'    7 and from each of the `models`. Multiply them by their `powers`, and add them to the
 #'    `intercepts`. Multiply that by `1 - (1 - s)^2`, and add the logs from step 7 once more. The
 #'    probabilities are in proportion to the exponentials. Step 8 then follows this object's
 #'    `decision`.

@@ -1,6 +1,6 @@
 # The informed model, for rows that have privileged values. Two models with shapes learn from the
-# tested rows: one sees those values, and the other only which of them are there. Their ratio is what
-# the values say, whoever was chosen for testing. It updates the ordinary probabilities.
+# tested rows: one sees those values, and the other only which of them are there. Their ratio is
+# what the values say, whoever was chosen for testing. It updates the ordinary probabilities.
 # vignette("methods") has the equations.
 
 #' @param fit A fit.
@@ -88,7 +88,8 @@ tried_parts <- function(informed, rows, fit, raw) {
   # As a constant number, a privileged variable can tell only whether it is missing.
   is_first <- !duplicated(column_groups(informed$design))
   gaps <- 0 * core_matrix(table_columns(rows$privileged_x, is_first))
-  gaps <- table_columns(as_table(cbind(gaps, 0)), ifelse(is_first, cumsum(is_first), ncol(gaps) + 1))
+  places <- ifelse(is_first, cumsum(is_first), ncol(gaps) + 1)
+  gaps <- table_columns(as_table(cbind(gaps, 0)), places)
   blind <- tryCatch(
     part(gaps, is_level & seq_along(is_level) %in% own, list(seeing$winner)),
     lvq_error_data = function(error) NULL
@@ -191,6 +192,7 @@ best_powers <- function(pooling, trial) {
   comparison <- compare_by_row(cbind(losses(without), losses(best)), trial$held)
   if (isTRUE(-diff(comparison$losses) > comparison$error(2, 1))) {
     found <- pooling(best[1], best[2])
-    c(found, list(before = pooling(0, 0)$prob, after = found$prob, gain = loss(c(0, 0)) - loss(best)))
+    gain <- loss(c(0, 0)) - loss(best)
+    c(found, list(before = pooling(0, 0)$prob, after = found$prob, gain = gain))
   }
 }

@@ -6,14 +6,10 @@
 #' @noRd
 fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NULL,
                       informed = record) {
+  informed <- informed && !is.null(raw$privileged)
   if (!sizes_itself(arguments)) {
     setup <- read_setup(raw, arguments, design)
-    fit <- fit_as_given(setup, link, record)
-    if (!informed || is.null(raw$privileged) || !is.null(setup$spec$continued)) {
-      return(replace(fit, "informed", list(setup$spec$continued[["informed"]])))
-    }
-    rows <- data_rows(with_fixed_levels(setup), seq_along(raw$y))
-    return(with_informed(fit, in_canonical_order(rows, fit$design), refitted, arguments))
+    return(fit_without_search(setup, arguments, link, record, informed))
   }
   design <- design %||% ordinary_design(raw)
   # The choices are made in memory, and so on the sample of a stream.
@@ -24,7 +20,7 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NUL
     setup <- read_setup(raw, found$arguments, design)
     fit_as_given(setup, link, record, found)
   })
-  if (informed && !is.null(raw$privileged)) fit <- with_informed(fit, rows, searched, found)
+  if (informed) fit <- with_informed(fit, rows, searched, found)
   fit$spec$given <- arguments[!names(arguments) %in% c("start", "transfer")]
   asked <- if (length(arguments$prototypes)) sum(setup$spec$prototypes) else 0
   if (record && length(fit$model$class) < asked) {
@@ -33,6 +29,16 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NUL
   }
   if (found$record$outcome == "untested") inform("prototypes", untested_sentence)
   fit
+}
+
+# A continued fit keeps the informed model that it has.
+fit_without_search <- function(setup, arguments, link, record, informed) {
+  fit <- fit_as_given(setup, link, record)
+  if (!informed || !is.null(setup$spec$continued)) {
+    return(replace(fit, "informed", list(setup$spec$continued[["informed"]])))
+  }
+  rows <- data_rows(with_fixed_levels(setup), seq_along(setup$raw$y))
+  with_informed(fit, in_canonical_order(rows, fit$design), refitted, arguments)
 }
 
 # `held` gives some rows' probabilities from models that did not learn from them. The ordinary fit

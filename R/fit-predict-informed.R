@@ -5,7 +5,7 @@ informed_of <- function(fit) {
     abort("argument", "This fit has no privileged columns. Name them after a bar in the formula.")
   }
   informed <- fit[["informed"]] %||% abort(
-    "argument", "An earlier version saved this fit, which cannot use privileged values. Fit it again."
+    "argument", "An earlier version saved this fit, which cannot use privileged values. Fit again."
   )
   if (informed$outcome == "failed") {
     abort("argument", "This fit cannot use its privileged columns: ", informed$reason)
@@ -31,7 +31,7 @@ new_privileged_rows <- function(fit, frame) {
   check_no_clash(fit$informed)
   absent <- setdiff(design$needs, frame_names(frame))
   if (length(absent) == length(design$needs)) {
-    abort("column", "`newdata` has none of the privileged columns, such as ", ticked(absent[1]), ".")
+    abort("column", "`newdata` has none of the privileged columns ", ticked(absent), ".")
   }
   frame <- frame_with(narrowed_frame(frame, setdiff(design$needs, absent)), list())
   encode(design, padded_frame(frame, absent))
@@ -41,8 +41,8 @@ new_privileged_rows <- function(fit, frame) {
 #' @param fit A fit.
 #' @param rows A list with the `frame`, its `table` and `x`, as from `prediction_rows()`.
 #' @param privileged_x `NULL`, or a table: their privileged columns.
-#' @return A list with every row's `prob`, how much of the evidence is `present`, the places of those
-#'   that are `updated`, and the `table` that the parts read.
+#' @return A list with every row's `prob`, how much of the evidence is `present`, the places of
+#'   those that are `updated`, and the `table` that the parts read.
 #' @noRd
 informed_rows <- function(fit, rows, privileged_x) {
   informed <- fit$informed
@@ -59,8 +59,8 @@ informed_rows <- function(fit, rows, privileged_x) {
   list(prob = prob, present = present, updated = updated, table = table)
 }
 
-# The nearest prototype cannot take a privileged value into account, so an updated row gets its class
-# from its probabilities.
+# The nearest prototype cannot take a privileged value into account, so an updated row gets its
+# class from its probabilities.
 informed_decision <- function(fit, decision) {
   decision <- decision %||% own_decision(fit)
   if (!identical(decision, "nearest")) decision else if (rule_of(fit)$ordinal) "median" else "mode"
@@ -95,12 +95,13 @@ informed_contributions <- function(fit, rows, informed, axis, decision) {
   parts <- matrix(0, nrow(sides), length(labels), dimnames = list(NULL, labels))
   if (head_of(fit)$score_unit == "log odds") {
     ordinary <- lead_parts(fit, rows$x, sides)
-    parts <- parts + (1 + present * c(own$powers, 0)[1]) * in_terms(ordinary, seq_len(ncol(ordinary)))
+    power <- 1 + present * c(own$powers, 0)[1]
+    parts <- parts + power * in_terms(ordinary, seq_len(ncol(ordinary)))
   }
   for (i in seq_along(own$parts)) {
     part <- own$parts[[i]]
-    found <- lead_parts(part, informed$table, sides)
-    parts <- parts + present * own$powers[i + 1] * in_terms(found, terms[!duplicated(part$design$term)])
+    found <- in_terms(lead_parts(part, informed$table, sides), terms[!duplicated(part$design$term)])
+    parts <- parts + present * own$powers[i + 1] * found
   }
   logs <- function(side) log_of(informed$prob[cbind(seq_len(nrow(sides)), sides[, side])])
   lead <- logs(1) - logs(2)
@@ -142,7 +143,8 @@ lead_parts <- function(fit, x, sides) {
 
 # The table that the parts read, from two that were encoded `with_cells()`.
 informed_table <- function(informed, x, privileged_x) {
-  both <- c(if (length(informed$columns)) list(table_columns(x, informed$columns)), list(privileged_x))
+  ordinary <- if (length(informed$columns)) list(table_columns(x, informed$columns))
+  both <- c(ordinary, list(privileged_x))
   both <- lapply(both, function(own) if (is.null(own$rows)) own else copied_table(own))
   c(Reduce(joined_tables, both), has_missing = TRUE)
 }

@@ -136,7 +136,7 @@ check_categories <- function(values, name) {
   bound <- if (length(labels) <= limits$text_categories) "[<>]?=?"
   is_code <- grepl(paste0("^ *", bound, " *-?[0-9]+ *$"), written_out(labels))
   are_codes <- all(is_code == is_number) && sum(!is_code) != 1
-  if (length(labels) > 10 && mean(is_number) > 0.5 && !are_codes && !is.ordered(values)) {
+  if (length(labels) > 10 && all(mean(is_number) > 0.5, !are_codes, !is.ordered(values))) {
     refuse_unread_numbers(labels, name, "a factor")
   }
   if (is.character(values) && length(labels) > limits$text_categories) {

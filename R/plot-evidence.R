@@ -188,7 +188,8 @@ plot_calibration <- function(contrasts) {
     )
 }
 
-# The outcome is regressed on a natural spline of the risk's logit, over the middle 99% of the risks.
+# The outcome is regressed on a natural spline of the risk's logit, over the middle 99% of the
+# risks.
 calibration_curve <- function(rows) {
   logits <- pmin(pmax(risk_logits(rows), -12), 12)
   rarer <- min(tabulate(rows$truth[!duplicated(rows$row)]))
@@ -230,7 +231,9 @@ plot_net_benefit <- function(contrasts) {
   lines$strategy <- factor(lines$strategy, c(models, "all", "none"))
   canvas(lines, x = "threshold", y = "benefit", colour = "strategy", linetype = "strategy") +
     ggplot2::geom_line(na.rm = TRUE) +
-    ggplot2::scale_colour_manual(values = c(unname(class_colours(models, FALSE)), "grey45", "black")) +
+    ggplot2::scale_colour_manual(
+      values = c(unname(class_colours(models, FALSE)), "grey45", "black")
+    ) +
     ggplot2::scale_linetype_manual(values = c(rep("solid", length(models)), "dashed", "dotted")) +
     ggplot2::scale_x_continuous(breaks = unit_breaks(contrasts), labels = as.character) +
     contrast_panels(contrasts, scales = "free_y") +

@@ -1,8 +1,8 @@
 #' Rules for ordered classes
 #'
 #' An ordered response selects an ordinal rule by itself, so you need this page only for the rules
-#' of the literature. For the margin methods, the `ordinal` argument of [lvq()] may be `"thresholds"`,
-#' `"pairs"`, `"sums"`, or the result of one of these functions.
+#' of the literature. For the margin methods, the `ordinal` argument of [lvq()] may be
+#' `"thresholds"`, `"pairs"`, `"sums"`, or the result of one of these functions.
 #'
 #' Under pairs and sums, classes within `tolerance` ranks of a row's own count as right, and the
 #' others as wrong. The nearest prototype of each right class is attracted, and the nearer half of

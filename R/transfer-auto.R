@@ -1,9 +1,9 @@
 #' How privileged columns are used
 #'
-#' A privileged column is known in training and not needed at prediction. A *transfer* passes what such
-#' columns know to the model of the ordinary predictors. Give one as the `transfer` of [lvq()], by
-#' its name (`"auto"`, `"distil"`, `"regression"`, `"fusion"`, `"itml"` or `"none"`), or by one of
-#' these functions to change its settings.
+#' A privileged column is known in training and not needed at prediction. A *transfer* passes what
+#' such columns know to the model of the ordinary predictors. Give one as the `transfer` of [lvq()],
+#' by its name (`"auto"`, `"distil"`, `"regression"`, `"fusion"`, `"itml"` or `"none"`), or by one
+#' of these functions to change its settings.
 #'
 #' @section Distillation:
 #' `transfer_distil()` first fits a *teacher*, a model that sees the predictors and the privileged

@@ -64,7 +64,8 @@ effect_table <- function(design) {
 true_effects <- function(effects, design, population) {
   mapply(function(term, contrast, class) {
     at <- function(value) {
-      population[[term]][] <- if (is.factor(population[[term]])) value else type.convert(value, as.is = TRUE)
+      if (!is.factor(population[[term]])) value <- type.convert(value, as.is = TRUE)
+      population[[term]][] <- value
       mean(true_chances(population, design)[, class])
     }
     diff(vapply(strsplit(contrast, " to ")[[1]], at, 1))
@@ -90,7 +91,8 @@ coverage <- function(design, tables = 200) {
   c(
     covers = mean(given$holds[!given$null]), `at least` = min(held(!given$null)),
     `nulls starred` = mean(!given$holds[given$null]), `at most` = 1 - min(held(given$null)),
-    `no estimate` = mean(is.na(all$holds)), width = with(given, mean((upper - lower)[term == "x1"]))
+    `no estimate` = mean(is.na(all$holds)),
+    width = mean((given$upper - given$lower)[given$term == "x1"])
   )
 }
 

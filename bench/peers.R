@@ -27,9 +27,9 @@ by_xgboost <- function(train, test) {
 by_lightgbm <- function(train, test) {
   classes <- nlevels(train$y)
   settings <- list(
-    objective = if (classes > 2) "multiclass" else "binary", num_class = max(classes * (classes > 2), 1),
-    learning_rate = 0.05, bagging_fraction = 0.8, bagging_freq = 1, feature_fraction = 0.7,
-    num_threads = 1, verbose = -1
+    objective = if (classes > 2) "multiclass" else "binary",
+    num_class = if (classes > 2) classes else 1, learning_rate = 0.05, bagging_fraction = 0.8,
+    bagging_freq = 1, feature_fraction = 0.7, num_threads = 1, verbose = -1
   )
   columns <- function(rows) data.matrix(rows[names(rows) != "y"])
   is_nominal <- vapply(train[names(train) != "y"], function(x) class(x)[1] == "factor", TRUE)
@@ -52,13 +52,14 @@ by_lightgbm <- function(train, test) {
 # shrinkage spline, and the other terms share a ridge penalty.
 by_gam <- function(train, test) {
   is_smooth <- vapply(filled(train, train), function(x) is.numeric(x) && length(unique(x)) > 10, NA)
+  smooth <- sprintf("x%d", seq_len(sum(is_smooth)))
   columns <- function(rows) {
     rows <- filled(rows, train)
     plain <- if (!all(is_smooth)) stats::model.matrix(~., rows[!is_smooth])[, -1, drop = FALSE]
-    c(stats::setNames(rows[is_smooth], sprintf("x%d", seq_len(sum(is_smooth)))), list(plain = plain))
+    c(stats::setNames(rows[is_smooth], smooth), list(plain = plain))
   }
   data <- Filter(length, columns(train))
-  terms <- c(sprintf("s(x%d, bs = 'cs', k = 5)", seq_len(sum(is_smooth))), intersect("plain", names(data)))
+  terms <- c(sprintf("s(%s, bs = 'cs', k = 5)", smooth), intersect("plain", names(data)))
   ridge <- if (!all(is_smooth)) list(plain = list(diag(ncol(data$plain))))
   risk <- function(class) {
     fit <- mgcv::bam(

@@ -1,5 +1,5 @@
-# The default model beside gradient boosting, a forest, an additive and a linear model. None of these
-# tables played a part in the choice of the defaults.
+# The default model beside gradient boosting, a forest, an additive and a linear model. None of
+# these tables played a part in the choice of the defaults.
 
 install_missing(c(xgboost = "3.0", lightgbm = "4.0"))
 source("bench/peers.R", local = TRUE)

@@ -155,7 +155,7 @@ test_that("a gain says whom to test, and no study sees the values unasked", {
   found <- lvq_gain(y ~ a | coin, data, splits = 4, measure = "log_loss")
   testing <- found$testing
   expect_equal(testing$random, seq(testing$chosen[1], testing$chosen[11], length.out = 11))
-  expect_equal(testing$chosen[c(1, 11)], c(found$estimates[1], found$ceiling[1]), ignore_attr = TRUE)
+  expect_equal(testing$chosen[c(1, 11)], c(found$estimates[[1]], found$ceiling[[1]]))
   expect_lt(testing$chosen[4], testing$random[4] - 0.02)
   expect_output(print(found), "Testing\\s+the\\s+30%")
   expect_equal(nrow(ggplot2::autoplot(found, "testing")$data), 22)
@@ -176,5 +176,5 @@ test_that("what cannot use privileged values says why, and few labels are called
   expect_refusal(predict(apart, cbind(data$a), privileged = TRUE), "distinct names")
   data$y[-(1:60)] <- NA
   printed <- paste(capture.output(print(lvq(y ~ a | coin, data))), collapse = " ")
-  expect_match(printed, "240 rows left\\s+out\\s+for\\s+having\\s+no\\s+response.*too\\s+few\\s+labels")
+  expect_match(gsub(" +", " ", printed), "240 rows left out for having no response.*too few labels")
 })

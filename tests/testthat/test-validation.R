@@ -6,7 +6,8 @@ patients <- function(rows = 400) {
     id = rep_len(1:100, rows)
   )
   data$y <- factor(runif(rows) < plogis(1.5 * data$a), labels = c("no", "yes"))
-  data$grade <- cut(data$a + rlogis(rows), c(-Inf, -1, 1, Inf), c("none", "mild", "bad"), ordered = TRUE)
+  ranks <- findInterval(data$a + rlogis(rows), c(-1, 1))
+  data$grade <- ordered(ranks, 0:2, c("none", "mild", "bad"))
   data
 }
 
@@ -73,7 +74,8 @@ test_that("`by` gives the measures of each group's rows", {
 
 test_that("rolling splits follow a time column, and keep equal times together", {
   set.seed(4)
-  data <- transform(patients(200)[c("a", "y")], day = as.Date("2020-01-01") + 7 * sample(25, 200, TRUE))
+  data <- patients(200)[c("a", "y")]
+  data$day <- as.Date("2020-01-01") + 7 * sample(25, 200, TRUE)
   found <- gmlvq_resample(y ~ ., data, splits = splits_rolling(3, gap = 1, window = 8, time = day))
   expect_equal(found$relevances$column, "a")
   days <- sort(unique(data$day))
