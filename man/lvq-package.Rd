@@ -31,8 +31,8 @@ prototype a class, the subgroups are the classes.
 the model's decisions.
 \item A \emph{term} is one predictor of the formula. A factor is one term, and has a \emph{column} for each
 level.
-\item A \emph{privileged} column is known in training and not needed at prediction. A \emph{transfer} is a way of
-learning from it.
+\item A \emph{privileged} column is known in training and not needed at prediction. A \emph{transfer} is a way
+of learning from it.
 \item A predictor's \emph{curve}, or \emph{shape}, is how the log odds change along it. For a named method,
 \code{curves} are increasing transformations of the columns.
 \item A model's \emph{rule} is how it is trained. A \emph{decision} turns its probabilities into a class.

@@ -138,8 +138,8 @@ their knots and levels.
 
 A text that is only the input of a term, as \code{name} is of \code{grepl("Dr", name)}, is not kept: the
 fit describes the computed term. The same holds for \code{\link[=lvq_export]{lvq_export()}}, \code{\link[=lvq_sql]{lvq_sql()}}, and the results
-that hold a fit. A resampling, an evaluation, a comparison and a selection also hold each held-out
-row's number, class and prediction, and its value of \code{by}.
+that hold a fit. A resampling, an evaluation, a comparison and a selection also hold each
+held-out row's number, class and prediction, and its value of \code{by}.
 
 This is not a formal guarantee of privacy. Any model says much about a class of very few rows,
 and a named method can leave a prototype exactly on an outlying row.

@@ -101,8 +101,9 @@ the truth. The estimates therefore come from Firth's logistic regression on the 
 multinomial for unordered classes, and ordered ones get a regression for each cut between them.
 Each level of an ordered factor has its own coefficient, and
 so have a predictor's missing values. As far as there are ten events for each coefficient, the
-leading numbers are natural splines. Steps in them, and products of two leading columns, are added
-where a score test clearly asks for them. Privileged columns and class weights play no part.
+leading numbers are natural splines. Steps in them, and products of two leading columns, are
+added where a score test clearly asks for them. Privileged columns and class weights play no
+part.
 
 The intervals allow for \code{groups} and for sampling weights, and use no random numbers. In
 simulations, the 95\% intervals hold the true effect at least 92 times in 100.

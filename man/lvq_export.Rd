@@ -100,8 +100,8 @@ For this step alone, any \code{class_weights} multiply the probabilities, which 
 sum to 1.
 \item \strong{Privileged values.} \code{informed} has \code{models}, each in this schema, and some of the first
 one's \code{columns} have a \code{share}. Let s be the sum of the shares of those that are not missing.
-If s is 0, the row is done. Otherwise take the log of 1e-300 plus each probability, from step 7
-and from each of the \code{models}. Multiply them by their \code{powers}, and add them to the
+If s is 0, the row is done. Otherwise take the log of 1e-300 plus each probability, from step
+7 and from each of the \code{models}. Multiply them by their \code{powers}, and add them to the
 \code{intercepts}. Multiply that by \code{1 - (1 - s)^2}, and add the logs from step 7 once more. The
 probabilities are in proportion to the exponentials. Step 8 then follows this object's
 \code{decision}.

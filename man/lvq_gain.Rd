@@ -93,8 +93,8 @@ Two more models put the result in context. The \emph{ceiling} is the model with 
 when it may also use them on the test rows, as with \code{predict(privileged = TRUE)}. If it does no
 better than the model without them, they have little to give, whatever the transfer. The
 \emph{self-taught} model is fitted if the data have rows without a response. It learns from those rows
-too, but their labels are estimated from the ordinary predictors alone. More rows can help without
-any privileged column, so the model must then beat this control too.
+too, but their labels are estimated from the ordinary predictors alone. More rows can help
+without any privileged column, so the model must then beat this control too.
 
 The result also shows what testing only some rows would bring, if they are chosen by
 \code{predict(type = "test_value")}. Where only some rows have privileged values, the ceiling and that

@@ -83,10 +83,10 @@ near 0, however many levels it has.
 Each p-value is the larger of those from two tests. The first asks whether the loss rises. But
 permuting one of several correlated columns makes unrealistic rows, which can raise the loss
 whatever the labels. So the second regresses the held-out classes on what each term adds to the
-log odds, and asks whether this term's part tells the class beside the others'. Holm's method then
-allows for the number of terms: the chance that any idle one has \code{p_value < 0.05} is at most about
-5\%. The intervals are for each term alone, as in \link[=confint.lvq_resample]{confint()} with twice the
-variance, and so are more cautious than the tests.
+log odds, and asks whether this term's part tells the class beside the others'. Holm's method
+then allows for the number of terms: the chance that any idle one has \code{p_value < 0.05} is at most
+about 5\%. The intervals are for each term alone, as in \link[=confint.lvq_resample]{confint()} with
+twice the variance, and so are more cautious than the tests.
 
 This is importance to \emph{this model}. Terms that can stand in for each other may each look
 unimportant, and a large p-value does not show that a term is unrelated to the class.

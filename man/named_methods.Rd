@@ -12,8 +12,8 @@ the literature's models, or when you need one quick fit with settings of your ow
 
 \code{"soft"} and \code{"lsoft"} are this package's own. The others follow the literature, but by default
 standardise the columns, add a \code{penalty}, and minimise their cost with L-BFGS. For the published
-stochastic descent, give \code{penalty = 0} and \code{control = lvq_control(solver = "online")}. The default
-ordinal rule is the package's own too, and the others are restated from their papers.
+stochastic descent, give \code{penalty = 0} and \code{control = lvq_control(solver = "online")}. The
+default ordinal rule is the package's own too, and the others are restated from their papers.
 \code{vignette("methods")} marks the source of each equation.
 }
 

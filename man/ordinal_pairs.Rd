@@ -20,8 +20,8 @@ A list of class \code{lvq_ordinal}, for the \code{ordinal} argument of \code{\li
 }
 \description{
 An ordered response selects an ordinal rule by itself, so you need this page only for the rules
-of the literature. For the margin methods, the \code{ordinal} argument of \code{\link[=lvq]{lvq()}} may be \code{"thresholds"},
-\code{"pairs"}, \code{"sums"}, or the result of one of these functions.
+of the literature. For the margin methods, the \code{ordinal} argument of \code{\link[=lvq]{lvq()}} may be
+\code{"thresholds"}, \code{"pairs"}, \code{"sums"}, or the result of one of these functions.
 }
 \details{
 Under pairs and sums, classes within \code{tolerance} ranks of a row's own count as right, and the

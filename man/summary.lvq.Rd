@@ -14,8 +14,7 @@
 \value{
 A list of class \code{summary.lvq}, with
 \itemize{
-\item \code{subgroups}: the result of \code{\link[=subgroups]{subgroups()}}, which the print shows. It is \code{NULL} for a fit saved
-before version 0.3.0.
+\item \code{subgroups}: the result of \code{\link[=subgroups]{subgroups()}}, which the print shows.
 \item \code{effects}: the predictors' shares of the effect on the decisions, the largest first. See
 \code{\link[=relevances]{relevances()}}.
 \item \code{prototypes} and \code{class_means}: data frames in the original units.

@@ -62,10 +62,10 @@ are held closer and further ranks pushed further. By default infinite.}
 A list of class \code{lvq_transfer}, for the \code{transfer} argument of \code{\link[=lvq]{lvq()}}.
 }
 \description{
-A privileged column is known in training and not needed at prediction. A \emph{transfer} passes what such
-columns know to the model of the ordinary predictors. Give one as the \code{transfer} of \code{\link[=lvq]{lvq()}}, by
-its name (\code{"auto"}, \code{"distil"}, \code{"regression"}, \code{"fusion"}, \code{"itml"} or \code{"none"}), or by one of
-these functions to change its settings.
+A privileged column is known in training and not needed at prediction. A \emph{transfer} passes what
+such columns know to the model of the ordinary predictors. Give one as the \code{transfer} of \code{\link[=lvq]{lvq()}},
+by its name (\code{"auto"}, \code{"distil"}, \code{"regression"}, \code{"fusion"}, \code{"itml"} or \code{"none"}), or by one
+of these functions to change its settings.
 }
 \section{Distillation}{
 

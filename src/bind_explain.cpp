@@ -23,12 +23,11 @@ struct Explanation {
     lvq::Scoring out{field<std::vector<int>>(contest, "starts"), model.offsets,
                      Rf_isNull(nu) ? 0 : Rcpp::as<double>(nu),
                      field<double>(contest, "temperature"), to_vector(contest["intercepts"])};
-    require(
-        out.sides() > 1 && out.starts.front() == 0 && out.starts.back() == model.size() &&
-            std::adjacent_find(out.starts.begin(), out.starts.end(), std::greater_equal<>()) ==
-                out.starts.end() &&
-            out.intercepts.size() == out.sides(),
-        "sides");
+    require(out.sides() > 1 && out.starts.front() == 0 && out.starts.back() == model.size() &&
+                std::adjacent_find(out.starts.begin(), out.starts.end(), std::greater_equal<>()) ==
+                    out.starts.end() &&
+                out.intercepts.size() == out.sides(),
+            "sides");
     return out;
   }
 
@@ -80,8 +79,8 @@ Rcpp::List core_contributions(const Rcpp::List& fitted, const Rcpp::List& x,
 // For each column, the weighted `sums` of its contributions, and its part of the `sizes`: the same
 // of its term's absolute ones, which the term's columns share in proportion to their own.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_effects(const Rcpp::List& fitted, const Rcpp::List& x,
-                                 const Rcpp::List& contest, SEXP terms, SEXP weights) {
+Rcpp::List core_effects(const Rcpp::List& fitted, const Rcpp::List& x, const Rcpp::List& contest,
+                        SEXP terms, SEXP weights) {
   Explanation own(fitted, x, contest, terms);
   const auto weight = vector_view(weights);
   require(weight.size() == own.table.rows, "weights");

@@ -1,5 +1,5 @@
-// Each column's contribution to a lead. On the way from the mean point to a row, the lead changes by
-// a weighted sum of terms x'Lx and x'Lw, which split exactly among the columns. Less their means
+// Each column's contribution to a lead. On the way from the mean point to a row, the lead changes
+// by a weighted sum of terms x'Lx and x'Lw, which split exactly among the columns. Less their means
 // over the training rows, the parts are measured against those rows.
 #ifndef LVQ_HEADS_CONTRIBUTIONS_H
 #define LVQ_HEADS_CONTRIBUTIONS_H
@@ -49,7 +49,8 @@ class Contributions {
       Matrix parts = of_batch(table, first, count, leads);
       for (Index i = 0; i < count; ++i) {
         if (sides_.centres.size() > 0) {
-          const auto mean = sides_.centres.col(leads[i].winner) - sides_.centres.col(leads[i].rival);
+          const auto mean =
+              sides_.centres.col(leads[i].winner) - sides_.centres.col(leads[i].rival);
           parts.col(i) -= mean;
           leads[i].baseline += mean.sum();
         }

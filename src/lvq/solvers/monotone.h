@@ -1,7 +1,7 @@
 // A monotone variable moves a row along the first direction alone, and only one way. There the
-// classes' prototypes stand in their order, under one weight. With light tails, a step along it then
-// multiplies each class's share by a factor that rises with its rank, whatever the other variables
-// are. So the probability of each class or a higher one cannot fall.
+// classes' prototypes stand in their order, under one weight. With light tails, a step along it
+// then multiplies each class's share by a factor that rises with its rank, whatever the other
+// variables are. So the probability of each class or a higher one cannot fall.
 #ifndef LVQ_SOLVERS_MONOTONE_H
 #define LVQ_SOLVERS_MONOTONE_H
 
@@ -9,8 +9,8 @@
 
 namespace lvq {
 
-// Moves the parameters to the nearest that keep this. Those form a convex set, so their running mean
-// keeps it too. The basis gives such a variable no line.
+// Moves the parameters to the nearest that keep this. Those form a convex set, so their running
+// mean keeps it too. The basis gives such a variable no line.
 inline void keep_monotone(const SlotBasis& basis, const ShapeForm& form, const FactorLayout& layout,
                           AlignedFloats& values) {
   if (basis.signs.isZero()) return;
