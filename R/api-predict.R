@@ -40,14 +40,15 @@
 #' updated by the privileged values that it has, all or some. A row with none gets exactly the
 #' ordinary prediction. So does every row if the values did not help on held-out rows in training.
 #' An updated row gets its class from its probabilities, under any method. Its contributions include
-#' the privileged terms, and are in log odds. Under a margin rule they cover only the update, and
-#' the ordinary log odds are in the baseline.
+#' the privileged terms, are in log odds, and always print as a table. Under a margin rule they
+#' cover only the update, and the ordinary log odds are in the baseline.
 #'
 #' `type = "test_value"` says whom to test. From the ordinary columns alone, it gives the expected
 #' fall in a row's log loss if its privileged columns were measured. Under a `decision`, it is the
 #' expected fall in the cost: that of a rule from [lvq_decision()], the error rate for `"mode"`, or
 #' the absolute error for `"median"`. A threshold t stands for costs of t for a false positive and
-#' 1 - t for a false negative. Test the rows whose value exceeds the price of the test.
+#' 1 - t for a false negative. Test the rows whose value exceeds the price of the test. The value is
+#' 0 if the test did not help in training, and `NA` if too few rows had it to tell.
 #'
 #' Training rows may have been tested because of their class or their ordinary columns, as in a
 #' case-cohort study. The model allows for that, and its risks are those of a population in which
@@ -160,11 +161,11 @@ predict_informed <- function(fit, rows, type, decision, axis) {
 }
 
 check_informed_type <- function(type, rejections) {
-  if (!type %in% c("class", "prob", "cumulative", "contributions") || length(rejections)) {
-    abort(
-      "argument", "`privileged = TRUE` is for classes, probabilities and contributions, and takes ",
-      "no `min_margin` or `max_distance`."
-    )
+  if (!type %in% c("class", "prob", "cumulative", "contributions")) {
+    abort("argument", "`privileged = TRUE` is for classes, probabilities and contributions only.")
+  }
+  if (length(rejections)) {
+    abort("argument", "`privileged = TRUE` takes no `min_margin` or `max_distance`.")
   }
 }
 

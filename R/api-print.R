@@ -193,10 +193,10 @@ informed_sentence <- function(informed) {
   switch(informed$outcome,
     helps = paste0(
       "A row's own privileged values lower the held-out log loss by ", figure(informed$gain),
-      ". Use them with predict(privileged = TRUE)."
+      " (standard error ", figure(informed$error), "). Use them with predict(privileged = TRUE)."
     ),
     idle = "A row's own privileged values did not clearly improve its prediction.",
-    `too few` = "Too few tested rows have a label to tell whether a row's own values would help."
+    `too few` = "Too few rows have both privileged values and a label to tell whether those help."
   )
 }
 

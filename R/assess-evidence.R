@@ -26,6 +26,12 @@ print_evidence <- function(result, subject) {
   print_rounded(measure_table(result))
   count <- counted(length(unique(held[["group"]] %||% held$row)), current_result(result)$unit)
   say("", paste0("The limits are 95% intervals, from ", count, ", for ", subject, "."))
+  if (length(positive_of(result)) && length(observed_classes(held$truth)) > 2) {
+    say("", paste(
+      "Sensitivity, specificity, the predictive values and calibration are about the positive",
+      "class. The other measures are over all the classes: confint(positive = ) gives them for it."
+    ))
+  }
   if (!is.null(result[["by"]])) print_measures_by(result)
   if (nrow(result$confusion) <= 10) {
     say("", if (anyDuplicated(held$row)) "Rows, averaged over the times that each was held out:")

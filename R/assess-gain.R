@@ -161,7 +161,7 @@ gain_verdict <- function(differences, own = NULL, ceiling = NULL) {
 # The transfer has failed only if its interval rules out half of the gap to the ceiling.
 ceiling_verdict <- function(ceiling, difference) {
   if (!isTRUE(ceiling[["lower"]] > 0)) {
-    return("Even as predictors they would not clearly help.")
+    return(unclear_ceiling_sentence(ceiling))
   }
   closed <- c(difference$gain, difference$upper) / ceiling[["gain"]]
   if (closed[2] < 0.5) {
@@ -174,6 +174,15 @@ ceiling_verdict <- function(ceiling, difference) {
     ),
     ". There are too few labels to tell how much it carries."
   )
+}
+
+# Few splits give a wide interval, which is no evidence that there is nothing to gain.
+unclear_ceiling_sentence <- function(ceiling) {
+  if (isTRUE(ceiling["gain"] > -ceiling["lower"])) {
+    "As predictors they seem to help, but these splits cannot confirm it. More repeats may."
+  } else {
+    "Even as predictors they would not clearly help."
+  }
 }
 
 #' @export
@@ -192,10 +201,11 @@ print.lvq_gain <- function(x, ...) {
     print(cbind(differences[1], round(differences[-1], 3)), row.names = FALSE)
   }
   say("", x$verdict)
-  if (isTRUE(x$ceiling[["lower"]] > 0) && !is.null(x[["testing"]])) {
+  if (!is.null(x[["testing"]])) {
     gain <- interval_text(c(as.list(x$ceiling[-1]), estimate = x$ceiling[["gain"]]), 3)
     say("", paste0(
-      "If every new row were tested, the gain would be ", gain, ". ", testing_sentence(x$testing)
+      "If every new row were tested, the gain would be ", gain, ". ",
+      if (isTRUE(x$ceiling[["lower"]] > 0)) testing_sentence(x$testing)
     ))
   }
   invisible(x)

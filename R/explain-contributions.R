@@ -140,7 +140,7 @@ print.lvq_contributions <- function(x, ...) {
     print_fields(story$fields)
     say("", story$note)
   } else {
-    print(matrix(x, nrow(x), dimnames = dimnames(x)), ...)
+    print(matrix(x, nrow(x), ncol(x), dimnames = dimnames(x)), ...)
   }
   invisible(x)
 }

@@ -133,7 +133,8 @@ effects_result <- function(fit, contrasts, found, level, positive) {
 shown_effects <- function(result, most) {
   effects <- cbind(result$effects, in_model = result$in_model)
   effects$place <- rep(seq_len(nrow(result$contrasts)), each = length(unique(effects$class)))
-  effects$clear <- (effects$lower > 0 | effects$upper < 0) %in% TRUE
+  # A limit that would print as 0 gets no star.
+  effects$clear <- (effects$lower >= 5e-4 | effects$upper <= -5e-4) %in% TRUE
   effects[effects$class %in% result$shown & effects$place <= most, ]
 }
 
@@ -223,7 +224,8 @@ effect_notes <- function(effects, result) {
 
 # The contrasts in which the fit's own effect lies outside the interval.
 print_departures <- function(effects, labels, digits) {
-  apart <- effects[which(effects$in_model < effects$lower | effects$in_model > effects$upper), ]
+  beyond <- pmax(effects$lower - effects$in_model, effects$in_model - effects$upper)
+  apart <- effects[which(beyond > 0 & abs(effects$in_model - effects$estimate) >= 0.005), ]
   if (nrow(apart)) {
     say("", paste(
       "The fitted model's own effects differ clearly in these. It is shrunk so as to predict well,",

@@ -10,11 +10,14 @@
 #' @return A list with the `outcome`: `"helps"`, `"idle"` or `"too few"`. If it helps, also the
 #'   privileged `design`; the ordinary `columns` that the `parts` read; their `powers`, after that
 #'   of the ordinary model; `intercepts`; the privileged columns' `shares`; the held-out `gain` in
-#'   log loss; and the `test` of `virtual_test()`.
+#'   log loss and its `error`; their ranges in `training`; and the `test` of `virtual_test()`.
 #' @noRd
 learn_informed <- function(fit, raw, held) {
   design <- with_cells(learn_design(raw$privileged, privileged_frame(raw)))
   check_no_identifiers(design, raw$privileged, privileged_frame(raw))
+  if (variable_count(factor_terms(design)) > limits$shape_variables) {
+    abort("privileged", "they are more than ", counted(limits$shape_variables, "column"), ".")
+  }
   all <- new_encoded_data(raw, with_cells(fit$design), design)
   tested <- usable_privileged_rows(all)
   if (is.null(tested)) {
@@ -36,7 +39,7 @@ learn_informed <- function(fit, raw, held) {
   judged <- in_raw[unlist(lapply(trial$splits, `[[`, "test"))]
   x <- table_rows(all$x, judged)
   ordinary <- held(lapply(trial$splits, function(split) in_raw[split$test]))[judged, , drop = FALSE]
-  informed$shares <- privileged_shares_of(parts[[1]]$fit(), informed)
+  informed$shares <- privileged_shares_of(parts[[1]]$fit, informed)
   pooling <- new_pooling(
     ordinary, testing_chances(testing, x), parts, proportions(class_totals(all$y, all$weights)),
     evidence_present(informed, table_rows(all$privileged_x, judged))
@@ -45,8 +48,9 @@ learn_informed <- function(fit, raw, held) {
   if (is.null(found)) {
     return(list(outcome = if (nrow(ordinary) < limits$telling_rows) "too few" else "idle"))
   }
-  c(informed, found[c("gain", "powers", "intercepts")], list(
-    outcome = "helps", parts = lapply(parts, function(part) part$fit()),
+  c(informed, found[c("gain", "error", "powers", "intercepts")], list(
+    outcome = "helps", parts = lapply(parts, `[[`, "fit"),
+    training = list(ranges = core_ranges(rows$privileged_x), rows = length(rows$y)),
     test = virtual_test(found$before, found$after, x, trial$held$weights, informed$columns)
   ))
 }
@@ -107,7 +111,7 @@ part_design <- function(columns, groups, is_level) {
   )
 }
 
-# The `trial` of some candidates, their `winner`, and a function that gives its `fit`.
+# The `trial` of some candidates, their `winner`, and enough of its `fit` to predict.
 tried_part <- function(rows, design, candidates, fit, raw) {
   raw <- replace(raw, c("privileged", "y", "weights"), list(NULL, rows$y, rows$weights))
   settings <- list(
@@ -125,19 +129,13 @@ tried_part <- function(rows, design, candidates, fit, raw) {
   }
   winner <- search$outcomes[[search$chosen]]
   spec <- replace(model_spec(winner$arguments, raw, design), "stop", list(winner$stop))
-  rlang::env_bind_lazy(
-    environment(),
-    learnt = finish_model(train_model(trial$teachers$training, spec), spec, rows, winner)
-  )
-  list(trial = trial, winner = winner, fit = function() {
-    learnt <- get("learnt")
-    learnt$model$averages <- NULL
-    list(
-      spec = list(method = "auto", rule = spec$rule$name, control = fit$spec$control),
-      response = fit$response[c("name", "levels", "ordered")], design = design[c("terms", "term")],
-      scaler = learnt$scaler[c("center", "active")], model = learnt$model
-    )
-  })
+  learnt <- finish_model(train_model(trial$teachers$training, spec), spec, rows, winner)
+  learnt$model$averages <- NULL
+  list(trial = trial, winner = winner, fit = list(
+    spec = list(method = "auto", rule = spec$rule$name, control = fit$spec$control),
+    response = fit$response[c("name", "levels", "ordered")], design = design[c("terms", "term")],
+    scaler = learnt$scaler[c("center", "active")], model = learnt$model
+  ))
 }
 
 # Each privileged column's share of the spread that their observed values give to the log odds. A
@@ -190,9 +188,10 @@ best_powers <- function(pooling, trial) {
   )$par
   without <- c(stats::optimize(function(dropped) loss(c(dropped, 0)), 0:1, tol = 0.01)$minimum, 0)
   comparison <- compare_by_row(cbind(losses(without), losses(best)), trial$held)
-  if (isTRUE(-diff(comparison$losses) > comparison$error(2, 1))) {
+  error <- comparison$error(2, 1)
+  if (isTRUE(-diff(comparison$losses) > error)) {
     found <- pooling(best[1], best[2])
     gain <- loss(c(0, 0)) - loss(best)
-    c(found, list(before = pooling(0, 0)$prob, after = found$prob, gain = gain))
+    c(found, list(before = pooling(0, 0)$prob, after = found$prob, gain = gain, error = error))
   }
 }

@@ -26,15 +26,20 @@ check_no_clash <- function(informed) {
 new_privileged_rows <- function(fit, frame) {
   design <- informed_of(fit)$design
   if (is.null(design)) {
+    inform("privileged", "Privileged values did not clearly help in training, and are not used.")
     return(NULL)
   }
   check_no_clash(fit$informed)
   absent <- setdiff(design$needs, frame_names(frame))
   if (length(absent) == length(design$needs)) {
-    abort("column", "`newdata` has none of the privileged columns ", ticked(absent), ".")
+    inform("privileged", "`newdata` has none of the privileged columns ", ticked(absent), ".")
   }
-  frame <- frame_with(narrowed_frame(frame, setdiff(design$needs, absent)), list())
-  encode(design, padded_frame(frame, absent))
+  frame <- new_frame(frame_columns(frame, setdiff(design$needs, absent)), nrow(frame))
+  x <- encode(design, padded_frame(frame, absent))
+  shares <- fit$informed$shares
+  scaler <- list(active = which(shares > 0), sparse = logical(length(shares)))
+  warn_far_rows(c(fit$informed[c("design", "training")], list(scaler = scaler)), x)
+  x
 }
 
 #' How some rows' privileged values change their probabilities
@@ -91,6 +96,7 @@ informed_contributions <- function(fit, rows, informed, axis, decision) {
   terms <- c(fit$design$term[own$columns], length(fit$design$terms) + own$design$term)
   labels <- c(term_labels(fit$design), fit$privileged$terms)
   present <- informed$present %||% 0
+  if (!length(informed$updated)) own$parts <- NULL
   in_terms <- function(parts, terms) parts %*% outer(terms, seq_along(labels), `==`)
   parts <- matrix(0, nrow(sides), length(labels), dimnames = list(NULL, labels))
   if (head_of(fit)$score_unit == "log odds") {
@@ -122,6 +128,9 @@ informed_sides <- function(fit, rows, informed, axis, decision) {
     max.col(`[<-`(informed$prob, cbind(seq_len(count), others), -1), "first")
   }
   given <- lapply(given, rep, count)
+  if (!count) {
+    return(matrix(0L, 0, 2))
+  }
   if (length(given)) {
     return(cbind(if (length(given) == 2) given[[2]] else best_but(given[[1]]), given[[1]]))
   }

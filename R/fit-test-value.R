@@ -51,7 +51,7 @@ predict_test_value <- function(fit, rows, decision = NULL) {
   test <- informed_of(fit)$test
   prob <- predict_probabilities(fit, rows$x)
   if (is.null(test) || !nrow(prob)) {
-    return(numeric(nrow(prob)))
+    return(rep(if (fit$informed$outcome == "too few") NA_real_ else 0, nrow(prob)))
   }
   costs <- optional(decision_costs, decision, fit$response$levels)
   cost <- function(prob) rowSums(prob * t(costs[, decided_classes(decision, prob), drop = FALSE]))

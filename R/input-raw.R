@@ -75,6 +75,12 @@ read_formula <- function(inputs) {
 
 formula_sides <- function(inputs, data) {
   sides <- split_formula(inputs$formula)
+  if (isTRUE(inputs$privileged)) {
+    abort(
+      "argument", "Here `privileged` names columns. To judge a model that uses their values, see ",
+      "the ceiling of `lvq_gain()`, or `lvq_evaluate(privileged = TRUE)`."
+    )
+  }
   if (!is.null(sides$privileged) && !is.null(inputs$privileged)) {
     abort("argument", "Name the privileged columns after a bar or in `privileged`, not in both.")
   }

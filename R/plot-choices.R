@@ -174,6 +174,6 @@ plot_testing <- function(gain) {
     caption(if (isTRUE(gain$ceiling[["lower"]] > 0)) {
       testing_sentence(testing)
     } else {
-      "Even testing all the rows does not clearly help."
+      unclear_ceiling_sentence(gain$ceiling)
     })
 }

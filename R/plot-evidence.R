@@ -181,11 +181,17 @@ plot_calibration <- function(contrasts) {
     unit_square(contrasts, top) +
     interval_band(curves) +
     ggplot2::geom_line(data = curves) +
+    ggplot2::geom_rug(data = by_contrast(contrasts, risk_marks), sides = "b", alpha = 0.15) +
     ggplot2::geom_point(size = if (nlevels(points$panel) > 6) 0.8 else 1.8) +
     ggplot2::labs(x = of_class("Predicted probability of", contrasts), y = "Observed share") +
     caption(
-      "The smooth curve has a pointwise 95% band. Dots are groups of rows.", figures
+      "The smooth curve has a pointwise 95% band. Dots are groups of rows.",
+      "The marks beneath show where the rows are.", figures
     )
+}
+
+risk_marks <- function(rows) {
+  data.frame(x = sort(rows$prob[, 2])[spread_over(nrow(rows$prob), limits$band_points)], y = 0)
 }
 
 # The outcome is regressed on a natural spline of the risk's logit, over the middle 99% of the

@@ -40,7 +40,9 @@ monotone_term_obstacle <- function(name, design) {
   labels <- term_labels(design)
   term <- match(name, labels)
   if (is.na(term)) {
-    return(paste0(ticked(name), " is not a term of the formula.", suggest(name, labels)))
+    reading <- names(Filter(function(call) name %in% all.vars(call), design$calls))
+    hint <- if (length(reading)) paste0(" Name the term ", ticked(reading[1]), ".")
+    return(paste0(ticked(name), " is not a term of the formula.", hint %||% suggest(name, labels)))
   }
   inputs <- term_inputs(design, design$terms[term])
   c(

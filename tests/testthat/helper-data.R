@@ -155,3 +155,15 @@ with_tests <- function(rows, cuts = 0) {
   ranks <- findInterval(data$score - 1.25 + rlogis(rows), cuts)
   cbind(data, y = factor(ranks, 0:length(cuts), ordered = length(cuts) > 1))
 }
+
+local_limits <- function(changes, frame = parent.frame()) {
+  home <- asNamespace("lvq")
+  before <- home$limits
+  unlockBinding("limits", home)
+  home$limits <- utils::modifyList(before, changes)
+  withr::defer(assign("limits", before, home), frame)
+}
+
+# For tests of teaching, in which the model for tested rows would take most of the time. So few rows
+# are too few to learn it.
+local_no_informed <- function(frame = parent.frame()) local_limits(list(informed_rows = 8), frame)

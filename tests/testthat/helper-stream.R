@@ -34,12 +34,8 @@ spilled_files <- function(folder = tempdir()) {
 
 # Makes a stream's sample a small share of a small table.
 local_small_sample <- function(..., frame = parent.frame()) {
-  home <- asNamespace("lvq")
-  before <- limits
   small <- list(sample_rows = 60, least_chunk_rows = 60, sample_class_rows = 15, teacher_rows = 100)
-  unlockBinding("limits", home)
-  home$limits <- Reduce(utils::modifyList, list(small, list(...)), before)
-  withr::defer(assign("limits", before, home), frame)
+  local_limits(utils::modifyList(small, list(...)), frame)
 }
 
 # `table` is iris with the row numbers as `id`, in a database or in Arrow.

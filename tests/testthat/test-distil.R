@@ -1,3 +1,5 @@
+local_no_informed()
+
 encoded_for <- function(data, ...) read_setup(raw_for(y ~ . | p, data), list(...))$encoded
 
 # A mixture's kernel, ridge and target by brute force. Rows are repeated by their weights.

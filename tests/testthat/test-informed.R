@@ -34,8 +34,9 @@ test_that("a test of noise does no harm, and has no value", {
   new <- with_tests(3000)
   for (rows in c(80, 300, 1000)) {
     fit <- lvq(y ~ a + site | coin, with_tests(rows))
-    expect_lt(loss_of(fit, new, privileged = TRUE) - loss_of(fit, new), 0.005)
-    expect_lt(mean(predict(fit, new, "test_value")), 0.005)
+    expect_lt(suppressMessages(loss_of(fit, new, privileged = TRUE)) - loss_of(fit, new), 0.005)
+    value <- mean(predict(fit, new, "test_value"))
+    if (rows < 100) expect_equal(value, NA_real_) else expect_lt(value, 0.005)
   }
 })
 
@@ -66,7 +67,7 @@ test_that("a case-cohort sample gives the risks of a population in which all are
   expect_lt(mean(abs(risk - truth)), 0.025)
   # Nor does a coin give the class away beside a column that every row has.
   both <- lvq(y ~ a + site | b + coin, data)
-  expect_lt(loss_of(both, new, privileged = TRUE) - loss_of(both, new), 0.005)
+  expect_lt(suppressMessages(loss_of(both, new, privileged = TRUE)) - loss_of(both, new), 0.005)
   gain <- lvq_gain(tested, data, splits = 3, measure = "log_loss")$ceiling[["gain"]]
   possible <- loss_of(lvq(y ~ a + site, data), new) + mean(log(abs((new$y == 0) - truth)))
   expect_equal(gain, possible, tolerance = 0.25)
@@ -167,7 +168,12 @@ test_that("what cannot use privileged values says why, and few labels are called
   set.seed(11)
   data <- with_tests(300)
   fit <- lvq(tested, data)
-  expect_refusal(predict(fit, data[1:3], privileged = TRUE), "none of the privileged")
+  expect_message(found <- predict(fit, data[1:3], privileged = TRUE), "none of the privileged")
+  expect_identical(found, predict(fit, data))
+  expect_warning(predict(fit, transform(data, assay = 500), privileged = TRUE), "`assay` is 500")
+  for (flag in c(FALSE, TRUE)) {
+    expect_output(print(predict(fit, data[0, ], "contributions", privileged = flag)), "site")
+  }
   expect_refusal(predict(fit, data, "distance", privileged = TRUE), "classes, probabilities")
   expect_refusal(predict(lvq(y ~ a, data), data, "test_value"), "no privileged columns")
   saved <- readRDS(test_path("fixtures", "format-3.rds"))$auto

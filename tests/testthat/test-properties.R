@@ -1,3 +1,5 @@
+local_no_informed()
+
 random_case <- function(rows = c(6, 17, 40, 230)) {
   pick <- function(values) values[[sample(length(values), 1)]]
   columns <- pick(c(1:9, 33))

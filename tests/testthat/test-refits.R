@@ -1,3 +1,5 @@
+local_no_informed()
+
 expect_pinned <- function(cases) {
   pinned <- readRDS(test_path("fixtures", "refits.rds"))
   for (name in names(cases)) {

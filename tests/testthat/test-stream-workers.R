@@ -1,3 +1,5 @@
+local_no_informed()
+
 fit_on <- function(cluster, chunks, formula = y ~ x1 + x2 + x3 + site, ...) {
   set.seed(1)
   suppressMessages(gmlvq(formula, chunks, ..., control = list(cluster = cluster, epochs = 10)))

@@ -1,3 +1,5 @@
+local_no_informed()
+
 expect_streams <- function(formula, data, ..., chunks = in_chunks(data), tolerance = 1e-4) {
   fit_to <- function(source) withr::with_seed(1, suppressMessages(gmlvq(formula, source, ...)))
   streamed <- fit_to(chunks)
@@ -134,14 +136,14 @@ test_that("a chunk is encoded at most twice, whatever has to be learnt from it",
   data <- survey()
   evaluations <- new.env(parent = emptyenv())
   counting <- function(x) {
-    if (length(x) == 40) evaluations$count <- evaluations$count + 1
+    if (length(x) == 80) evaluations$count <- evaluations$count + 1
     x
   }
   for (method in c("gmlvq", "soft")) {
     evaluations$count <- 0
-    lvq(y ~ counting(x1) + x3 | p, in_chunks(data, 10), method = method, transfer = "distil")
+    lvq(y ~ counting(x1) + x3 | p, in_chunks(data, 5), method = method, transfer = "distil")
     # One more is the search for levels, when the chunk is read.
-    expect_equal(evaluations$count / 10, 1 + if (method == "soft") 2 else 1)
+    expect_equal(evaluations$count / 5, 1 + if (method == "soft") 2 else 1)
   }
 })
 

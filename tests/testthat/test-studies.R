@@ -1,3 +1,5 @@
+local_no_informed()
+
 studies <- list(
   resample = function(...) gmlvq_resample(...), importance = function(...) gmlvq_importance(...),
   select = function(...) gmlvq_select(..., sizes = c(1, 4)),

@@ -1,3 +1,5 @@
+local_no_informed()
+
 test_that("auto takes a transfer that clearly gains, and shows its table", {
   set.seed(1)
   data <- taught(80, 20)

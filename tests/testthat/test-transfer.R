@@ -1,3 +1,5 @@
+local_no_informed()
+
 test_that("the fusion objective and its gradient agree with a loop over pairs", {
   set.seed(1)
   data <- taught(30, 4)
