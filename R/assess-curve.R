@@ -62,7 +62,11 @@ lvq_learning_curve <- function(x = NULL, y = NULL, ..., formula = NULL, data = N
   study <- read_study(inputs_in_frame(), arguments, splits, tune, measure, positive, decision)
   check_splits_for_interval(study)
   measure <- study_measure(study)
-  most <- min(lengths(lapply(study$splits, `[[`, "train")))
+  training_rows <- lengths(lapply(study$splits, `[[`, "train"))
+  most <- min(training_rows)
+  # Groups and copies can leave one training set a few rows short of the others.
+  fits <- length(sizes) && is_whole(sizes) && all(sizes <= max(training_rows))
+  if (fits) sizes <- pmin(sizes, most)
   sizes <- read_label_counts(sizes, length(observed_classes(study$raw$y)), most)
   is_taught <- !is.null(study$raw$privileged) && !identical(arguments$transfer, "none")
   all <- if (is_taught) with_further_sizes(sizes, most) else sizes

@@ -69,7 +69,7 @@
 #' @examples
 #' formula <- Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width
 #' lvq(formula, iris, transfer = transfer_fusion(weight = 0.5))
-#' lvq(formula, iris, transfer = transfer_itml(slack = 0.1, use = "basis"))
+#' lvq(formula, iris, method = "gmlvq", transfer = transfer_itml(slack = 0.1, use = "basis"))
 #' lvq(formula, iris, transfer = transfer_regression(weight = 1))
 #' lvq(formula, iris, transfer = transfer_auto(folds = 3))
 #'

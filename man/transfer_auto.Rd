@@ -117,7 +117,7 @@ how many labels they are worth. \code{vignette("methods")} has the equations.
 \examples{
 formula <- Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width
 lvq(formula, iris, transfer = transfer_fusion(weight = 0.5))
-lvq(formula, iris, transfer = transfer_itml(slack = 0.1, use = "basis"))
+lvq(formula, iris, method = "gmlvq", transfer = transfer_itml(slack = 0.1, use = "basis"))
 lvq(formula, iris, transfer = transfer_regression(weight = 1))
 lvq(formula, iris, transfer = transfer_auto(folds = 3))
 

@@ -74,3 +74,11 @@ test_that("a real teacher is worth labels, and noise is not", {
   expect_match(curve(data)$verdict, "cannot tell")
   expect_false(curve(data, transfer = "distil")$worth$outcome == "gain")
 })
+
+test_that("a size that one training set just misses is lowered to it", {
+  folds <- 1 + (seq_len(150) %% 15 >= 7)
+  curve <- suppressWarnings(
+    lvq_learning_curve(Species ~ ., iris, sizes = c(12, 80), splits = folds, method = "gmlvq")
+  )
+  expect_equal(curve$curve$labels, c(12, 70))
+})

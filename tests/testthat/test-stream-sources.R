@@ -126,7 +126,8 @@ test_that("a CSV file as R or a spreadsheet writes it fits, or is refused with t
   writeLines(c(paste0("\ufeff", lines[1]), lines[-1], ",,,,,"), path, sep = "\r\n", useBytes = TRUE)
   expect_fits()
   writeLines(c("Iris measurements,,,,,", lines), path)
-  expect_refusal(fit_file(), "title", "`skip`")
+  # Recent versions of Arrow refuse its blank names before we see them.
+  expect_error(fit_file(), "title.*`skip`|multiple columns named")
   expect_fits(skip = 1)
   utils::write.table(iris, path, sep = ";", row.names = FALSE)
   expect_refusal(brief(Species ~ ., arrow::open_csv_dataset(path)), "separator")
