@@ -38,7 +38,7 @@ methods <- c("auto", "gmlvq")
 show_table("Tables with a discovery under shuffled labels", sapply(methods, function(method) {
   mapply(function(draw, tables) {
     mean(replicate(tables, length(discoveries(shuffled(draw()), method)) > 0))
-  }, nulls, c(100, 100, 100, 100, 100, 20, 100))
+  }, nulls, c(40, 40, 40, 40, 40, 5, 40))
 }))
 # The weaker term's Wald z is about 5. The tenth column is idle, and so are the others unless `many`
 # of them count too.
@@ -59,7 +59,7 @@ designs <- data.frame(
 )
 for (method in methods) {
   shares <- t(mapply(function(correlation, many) {
-    rowMeans(replicate(100, found_in(method, correlation, many)), na.rm = TRUE)
+    rowMeans(replicate(40, found_in(method, correlation, many)), na.rm = TRUE)
   }, designs$correlation, designs$many))
   show_table(paste("Planted and idle terms:", method), `rownames<-`(shares, rownames(designs)))
 }

@@ -62,7 +62,13 @@ class Distribution {
     const double heavy = 2 * cumulative_.back() / static_cast<double>(most);
     double light = 0;
     Index places = most - 1;
-    for (Index i = 0; i < distinct(); ++i) weight(i) > heavy ? --places : light += weight(i);
+    for (Index i = 0; i < distinct(); ++i) {
+      if (weight(i) > heavy) {
+        --places;
+      } else {
+        light += weight(i);
+      }
+    }
     // A few stray values beside heavy ones cannot fill all the places.
     const double gap = std::max(light / static_cast<double>(places), heavy / 8) * (1 - 1e-9);
     std::vector<double> chosen;
