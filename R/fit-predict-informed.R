@@ -120,7 +120,7 @@ informed_contributions <- function(fit, rows, informed, axis, decision) {
 # A matrix with each row's winner and rival, as places among the levels.
 informed_sides <- function(fit, rows, informed, axis, decision) {
   given <- match(as.character(axis), fit$response$levels)
-  if (is.numeric(axis) || length(given) > 2 || anyNA(given) || anyDuplicated(given)) {
+  if (any(is.numeric(axis), length(given) > 2, is.na(given), duplicated(given))) {
     refuse_argument("axis", "one or two different classes", axis)
   }
   count <- nrow(informed$prob)

@@ -86,6 +86,7 @@ by_threads <- function(rows, columns, classes, ...) {
 }
 show_table("Seconds by threads", rbind(
   `gmlvq, 200,000 x 64, 30 prototypes` = by_threads(2e5, 64, 10, method = "gmlvq", prototypes = 3),
+  `auto, 1,000 x 20` = by_threads(1e3, 20, 5, method = "auto"),
   `auto, 20,000 x 20` = by_threads(2e4, 20, 5, method = "auto"),
   `auto, 200,000 x 30` = by_threads(2e5, 30, 5, method = "auto")
 ))
