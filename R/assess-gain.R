@@ -50,7 +50,7 @@
 #' set.seed(1)
 #' lvq_gain(
 #'   Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width, iris,
-#'   transfer = "regression", splits = splits_kfold(5, repeats = 2)
+#'   method = "gmlvq", transfer = "regression", splits = 3
 #' )
 #' @export
 lvq_gain <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, privileged = NULL,

@@ -125,7 +125,7 @@ Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the 
 set.seed(1)
 lvq_gain(
   Species ~ Sepal.Length + Sepal.Width | Petal.Length + Petal.Width, iris,
-  transfer = "regression", splits = splits_kfold(5, repeats = 2)
+  method = "gmlvq", transfer = "regression", splits = 3
 )
 }
 \seealso{
