@@ -130,7 +130,9 @@ check_whole_table <- function(raw, arguments) {
     }
     plain <- if (is.data.frame(frame)) .subset(frame, names(frame) %in% side_variables(side))
     categories <- Filter(function(values) input_type(values) == "categories", plain)
-    Map(check_categories, categories, names(categories))
+    # A stream has made factors of its text.
+    type <- if (is.null(raw$stream)) "a factor" else "text"
+    Map(check_categories, categories, names(categories), type)
   }
   check(raw$ordinary, raw$frame)
   if (!identical(arguments$transfer, "none")) check(raw$privileged, privileged_frame(raw))

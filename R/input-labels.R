@@ -129,7 +129,7 @@ check_text <- function(values, labels, name) {
 
 # For a column of the whole table. Whole numbers in a factor are codes, unless one label among them
 # kept the column from being read as numbers.
-check_categories <- function(values, name) {
+check_categories <- function(values, name, type) {
   labels <- label_set(values, name)
   is_number <- grepl("^ *[<>]?=? *[-+]?[0-9][0-9 ,.]*([eE][-+]?[0-9]+| ?%)? *$", labels)
   # A short scale may have open ends, such as "<1" and ">20".
@@ -137,7 +137,7 @@ check_categories <- function(values, name) {
   is_code <- grepl(paste0("^ *", bound, " *-?[0-9]+ *$"), written_out(labels))
   are_codes <- all(is_code == is_number) && sum(!is_code) != 1
   if (length(labels) > 10 && all(mean(is_number) > 0.5, !are_codes, !is.ordered(values))) {
-    refuse_unread_numbers(labels, name, "a factor")
+    refuse_unread_numbers(labels, name, type)
   }
   if (is.character(values) && length(labels) > limits$text_categories) {
     warn(
