@@ -2,8 +2,7 @@
 
 # Also true of a framework's model, which is then told how to get at the fit.
 is_model <- function(x) {
-  wrappers <- c("workflow", "model_fit", "train", "Learner")
-  inherits(x, c("lvq", wrappers)) || is_child_of(x, "lvq_with_fit")
+  inherits(x, c("lvq", names(fit_wrappers))) || is_child_of(x, "lvq_with_fit")
 }
 
 #' @param object A fit or a tuning.

@@ -93,17 +93,19 @@ validate_fit <- function(fit) {
   fit
 }
 
+# How a fit is taken out of each framework's class.
+fit_wrappers <- c(
+  workflow = "`workflows::extract_fit_engine()`", model_fit = "`parsnip::extract_fit_engine()`",
+  train = "`$finalModel`", Learner = "`$model`"
+)
+
 # A framework may have prepared the columns, so its fit is not taken out in silence.
 refuse_other_model <- function(object) {
-  ways <- c(
-    workflow = "`workflows::extract_fit_engine()`", model_fit = "`parsnip::extract_fit_engine()`",
-    train = "`$finalModel`", Learner = "`$model`"
-  )
-  wrapper <- intersect(class(object), names(ways))[1]
+  wrapper <- intersect(class(object), names(fit_wrappers))[1]
   if (is.na(wrapper)) refuse_argument("fit", "a model from `lvq()`", object)
   abort(
     "argument", "This is an object of class ", wrapper, ". Take the LVQ model out of it with ",
-    ways[[wrapper]], ". That model reads the columns as they are after any preprocessing."
+    fit_wrappers[[wrapper]], ". That model reads the columns as they are after any preprocessing."
   )
 }
 

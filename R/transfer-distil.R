@@ -106,8 +106,7 @@ calibration <- function(scores, target, weights, ordinal) {
   inputs <- function(s) if (ordinal) matrix(centre - s, nrow(s), ncol(goal)) else s
   chances <- function(parameters, inputs) {
     logits <- parameters[1] * inputs + rep(parameters[-1], each = nrow(inputs))
-    odds <- if (!ordinal) exp(logits + row_minima(-logits))
-    if (ordinal) stats::plogis(logits) else odds / rowSums(odds)
+    if (ordinal) stats::plogis(logits) else softmax(logits)
   }
   own <- inputs(scores)
   loss <- function(parameters) {
