@@ -35,7 +35,10 @@ privileged_metric <- function(x = NULL, y = NULL, ..., formula = NULL, data = NU
   inputs <- inputs_in_frame()
   raw <- read_training_data(inputs, arguments)
   check_has_privileged(raw)
-  spec <- quietly(read_setup(raw, arguments))$spec
+  spec <- quietly(
+    optional(continued_setup, continued_fit(arguments), raw, arguments) %||%
+      read_setup(raw, arguments)
+  )$spec
   if (!is_global_matrix(spec) || identical(spec$transfer$use, "basis")) {
     abort(
       "argument", "A metric alone needs `method` \"gmlvq\" or \"mlvq\", and no `band` or `use`."

@@ -60,7 +60,7 @@ without_dot <- function(fit) {
 # is repeated within each split, if the study `can_tune`.
 fit_arguments <- function(object, fit, can_tune) {
   own <- as.list(saved_field(object, "call"))[-1]
-  kept <- if (method_of(fit$spec)$sizes_itself) fit$spec[["given"]] else fit$spec$arguments
+  kept <- fit$spec[["given"]] %||% fit$spec$arguments
   carried <- Filter(function(code) length(code) && all.vars(code)[1] != "<groups>", fit$carried)
   known <- c(kept[intersect(names(own), names(kept))], carried)
   own[names(known)] <- known

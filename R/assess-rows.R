@@ -14,7 +14,7 @@ study_rows <- function(inputs, arguments, scheme, search) {
 
 # Checks the whole setup once, so that a mistake is one error and not a failure in every fold.
 ready_for_splits <- function(raw, arguments, scheme) {
-  if (inherits(arguments$start, "lvq")) {
+  if (!is.null(continued_fit(arguments))) {
     abort("argument", "A fit in `start` may have seen the test rows, so it cannot be resampled.")
   }
   setup <- read_setup(raw, arguments)

@@ -20,6 +20,8 @@ register_component <- function(kind, fields) components[[kind]][[fields$name]] <
 #'   a `map` whose cross-product is added to them. Either may be absent.
 #' @param wide,takes_cells Flags: does its cost follow the cells that are not zero? Does it read
 #'   factors and sparse matrices as cells?
+#' @param prototype_values A number: how many values its default prototypes may have in all.
+#' @param teacher A string: the metric that stands in for it while a transfer is learnt.
 #' @param defaults A named list. It may also set `metric_stride`, a factor on the search's steps.
 #' @param full,diagonal,learnt Flags: can it hold any matrix, and so train in the principal axes?
 #'   Is it diagonal? Does training change it?
@@ -28,7 +30,8 @@ register_component <- function(kind, fields) components[[kind]][[fields$name]] <
 register_metric <- function(name, label, honours, start, height, allows, dense,
                             parts = function(omega) list(map = dense(omega)), wide = FALSE,
                             defaults = list(), full = FALSE, diagonal = FALSE, learnt = TRUE,
-                            uses = "basis", takes_cells = wide) {
+                            uses = "basis", takes_cells = wide, prototype_values = Inf,
+                            teacher = "matrix") {
   register_component("metric", as.list(environment()))
 }
 
@@ -93,8 +96,8 @@ register_head <- function(name, probabilities, scores, score_unit, decision, por
 #' @param prototypes A function of the classes' weights, the number of columns and whether the rule
 #'   is ordinal: how many prototypes each class gets by default.
 #' @param defaults A named list. Besides the arguments of `lvq()` and `lvq_control()`, it may set
-#'   the first `offsets`, whether to `learn_offsets`, and each column's `emphasis` in the first
-#'   metric.
+#'   the first `offsets`, whether to `learn_offsets`, each column's `emphasis` in the first metric,
+#'   and `imputes_all`, as in `compress()`.
 #' @param head `NULL` for its rule's head, or a string.
 #' @param prunes A flag: are idle prototypes dropped after training, and coinciding ones merged?
 #' @param sizes_itself A flag: does it choose its settings and its temperature on held-out rows?

@@ -56,6 +56,6 @@ register_soft("lsoft", "class", function(...) ceiling(soft_prototypes(...) / 4))
 
 # These are the defaults of its linear candidates. R/spec-candidates.R has the others.
 register_method(
-  "auto", "matrix", "likelihood", defaults = replace(components$method$soft$defaults, "nu", 4),
-  head = "tempered", sizes_itself = TRUE
+  "auto", "shapes", "likelihood", head = "tempered", sizes_itself = TRUE,
+  defaults = c(replace(components$method$soft$defaults, "nu", 4), imputes_all = TRUE)
 )

@@ -61,7 +61,7 @@ register_metric(
   c("diagonal", "rank", "sparsity"), directions_start,
   function(spec, span) 1 + directions_rank(spec, span), function(height) height >= 2,
   dense_directions, function(omega) list(weights = omega[1, ]^2, map = omega[-1, , drop = FALSE]),
-  wide = TRUE, uses = NULL,
+  wide = TRUE, uses = NULL, prototype_values = limits$wide_prototype_values, teacher = "directions",
   defaults = list(
     scale = "robust", emphasis = 1, metric_size = directions_size,
     metric_stride = directions_stride, penalties = directions_penalties,

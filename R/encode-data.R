@@ -11,7 +11,8 @@ new_encoded_data <- function(raw, design, privileged_design = NULL, unlabelled =
     "time_lag", "times", "stream"
   )
   declared(c(lapply(rlang::set_names(of_rows), function(name) raw[[name]]), list(
-    x = encode(design, raw$frame), column_groups = column_groups(design), wide = is_wide(design),
+    x = encode(design, raw$frame), column_groups = column_groups(design),
+    takes_cells = takes_cells(design),
     privileged_x = optional(encode, privileged_design, privileged_frame(raw)),
     privileged_groups = optional(column_groups, privileged_design),
     unlabelled = if (unlabelled) {

@@ -55,7 +55,7 @@ learn_scaling <- function(data, scale, most = Inf, threads = 1L, imputes_all = F
 # What `compress()` needs.
 learn_first_step <- function(data, scale, threads, imputes_all) {
   robust <- identical(scale, "robust")
-  if (!isTRUE(data$wide)) {
+  if (!isTRUE(data$takes_cells)) {
     return(list(compression = if (robust) learn_compression(data$x, data$weights)))
   }
   summary <- table_summary(data, threads)

@@ -35,7 +35,7 @@ learn_wide_compression <- function(data, summary) {
 # For a step that needs dense rows, the columns of encoded or training data that stand in for all:
 # those that are not sparse, and the commonest of the others.
 compact_columns <- function(data) {
-  if (!isTRUE(data$wide) || n_columns(data$x) <= limits$compact_columns) {
+  if (!isTRUE(data$takes_cells) || n_columns(data$x) <= limits$compact_columns) {
     return(seq_len(n_columns(data$x)))
   }
   summary <- core_summary(data$x, data$weights)

@@ -1,12 +1,12 @@
-# From a frame to its table, under a design. A `wide` design keeps factors and sparse matrices as
-# cells.
+# From a frame to its table, under a design. A design that `takes_cells()` keeps factors and sparse
+# matrices as cells.
 
 #' @param design A list from `learn_design()`.
 #' @param data A frame that has the columns `design$needs`.
 #' @return A table in the original units, which says whether it `has_missing` values.
 #' @noRd
 encode <- function(design, data) {
-  if (is_sparse_matrix(data) && !is_wide(design)) {
+  if (is_sparse_matrix(data) && !takes_cells(design)) {
     data <- densely(narrowed_frame(data, design$needs))
   }
   x <- if (reads_in_place(design, data)) {
@@ -27,7 +27,8 @@ encode <- function(design, data) {
   c(x, has_missing = any(flaws == 1))
 }
 
-is_wide <- function(design) isTRUE(design[["wide"]])
+# Saved fits have this as `wide`.
+takes_cells <- function(design) isTRUE(design[["wide"]])
 
 with_cells <- function(design) replace(design, "wide", TRUE)
 
@@ -56,14 +57,14 @@ encode_terms <- function(design, data) {
   for (i in which(!ready)) {
     name <- design$variables[i]
     kind <- if (is.na(described[i])) plain_description(name) else design$kinds[[described[i]]]
-    values[[i]] <- encode_variable(values[[i]], kind, name, is_wide(design))
+    values[[i]] <- encode_variable(values[[i]], kind, name, takes_cells(design))
   }
   unname(by_term(design, values, row_products))
 }
 
 check_encoding_memory <- function(design, rows) {
   added <- length(measured_columns(design)) - length(design$variables)
-  if (added > 0 && !is_wide(design)) {
+  if (added > 0 && !takes_cells(design)) {
     widest <- term_labels(design)[which.max(tabulate(design$term))]
     advice <- paste0("Merge levels of ", ticked(widest), " or leave it out, fit with ", wide_advice)
     check_memory(as.double(rows) * added, "The table of indicators", advice)

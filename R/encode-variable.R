@@ -39,25 +39,25 @@ plain_description <- function(name) list(type = "numbers", columns = name)
 #' @param values A vector, factor or matrix.
 #' @param kind A list from `describe_variable()`.
 #' @param name A string.
-#' @param wide A flag: do indicators and sparse matrices become cells?
+#' @param cells A flag: do indicators and sparse matrices become cells?
 #' @return An array of a table.
 #' @noRd
-encode_variable <- function(values, kind, name, wide) {
+encode_variable <- function(values, kind, name, cells) {
   values <- plain_values(values)
   if (is_all_missing(values) || (kind$type == "categories" && !length(kind$levels))) {
-    return(missing_array(NROW(values), kind, wide))
+    return(missing_array(NROW(values), kind, cells))
   }
   check_same_type(values, kind, name)
   switch(kind$type,
-    categories = encode_categories(values, kind, name, wide),
+    categories = encode_categories(values, kind, name, cells),
     durations = as.double(values, units = kind$units),
-    encode_numbers(values, kind, name, wide)
+    encode_numbers(values, kind, name, cells)
   )
 }
 
-missing_array <- function(rows, kind, wide) {
+missing_array <- function(rows, kind, cells) {
   width <- length(kind$columns)
-  if (wide && (isFALSE(kind$ranked) || width > limits$compact_columns)) {
+  if (cells && (isFALSE(kind$ranked) || width > limits$compact_columns)) {
     indicator_cells(rep(NA_integer_, rows), width)
   } else {
     matrix(NA_real_, rows, width)
@@ -76,7 +76,7 @@ check_same_type <- function(values, kind, name) {
   }
 }
 
-encode_numbers <- function(values, kind, name, wide) {
+encode_numbers <- function(values, kind, name, cells) {
   if (NCOL(values) != length(kind$columns)) {
     abort(
       "column", ticked(name), " had ", counted(length(kind$columns), "column"),
@@ -86,7 +86,7 @@ encode_numbers <- function(values, kind, name, wide) {
   if (!is.null(kind$parts) && !is.null(colnames(values))) {
     values <- matching_columns(values, kind$parts, name)
   }
-  if (wide && is_sparse_matrix(values)) {
+  if (cells && is_sparse_matrix(values)) {
     return(sparse_matrix_cells(values))
   }
   values <- densely(values)
@@ -96,7 +96,7 @@ encode_numbers <- function(values, kind, name, wide) {
 
 takes_new_levels <- function(kind) !kind$ranked && length(kind$levels) > limits$closed_levels
 
-encode_categories <- function(values, kind, name, wide = FALSE) {
+encode_categories <- function(values, kind, name, cells = FALSE) {
   codes <- match_labels(values, kind$levels)
   unseen <- unique(as.character(values[is.na(codes)]))
   unseen <- unseen[!is_blank(unseen)]
@@ -119,7 +119,7 @@ encode_categories <- function(values, kind, name, wide = FALSE) {
     return(as.double(codes))
   }
   warn_unused_levels(kind$levels[intersect(kind$unused, codes)], name)
-  if (wide) {
+  if (cells) {
     return(indicator_cells(codes, length(kind$levels)))
   }
   indicators <- matrix(0, length(codes), length(kind$levels))

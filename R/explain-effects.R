@@ -73,7 +73,7 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
   }
   check_share(level, "level")
   arguments <- given_arguments(..., .others = names(formals()))
-  if (inherits(arguments$start, "lvq")) {
+  if (!is.null(continued_fit(arguments))) {
     abort("argument", "A fit in `start` has learnt from other rows, which the intervals omit.")
   }
   inputs <- inputs_in_frame()
@@ -95,8 +95,8 @@ lvq_effects <- function(x = NULL, y = NULL, ..., formula = NULL, data = NULL, pr
   )
   contrasts <- read_contrasts(fit, raw)
   most <- min(limits$regression_columns / logit_count(raw$y), sum(raw$weights) / 2)
-  is_wide <- varying_columns(fit) > most
-  found <- if (is_wide) list(reason = "wide") else regression_effects(raw, fit, contrasts, level)
+  has_room <- varying_columns(fit) <= most
+  found <- if (has_room) regression_effects(raw, fit, contrasts, level) else list(reason = "wide")
   effects_result(fit, contrasts, found, level, positive)
 }
 

@@ -141,7 +141,7 @@ portable_model <- function(object, decision) {
 # `columns` is from `portable_columns()`, and `weights` are those of the classes.
 portable_parts <- function(fit, columns, decision, weights = NULL) {
   model <- fit$model
-  is_second <- is_wide(fit$design) || !is.null(model$temperature)
+  is_second <- takes_cells(fit$design) || !is.null(model$temperature)
   is_third <- length(weights) || has_shapes(model) || length(fit$scaler$bounds)
   portable <- list(
     schema = "lvq", version = if (is_third) 3L else 1L + is_second,

@@ -2,13 +2,15 @@
 
 #' @param learnt A list from `learn()`.
 #' @param encoded Encoded data.
-#' @inheritParams learn
+#' @param spec A model spec.
 #' @param full A flag: is it worth many rows, and refits?
+#' @param transfer `NULL` for no refits, or the list of class `lvq_transfer` that they use.
+#' @return `NULL` if the head has no link, or a class has no row.
 #' @noRd
-learn_link <- function(learnt, encoded, spec, transfer, full) {
+learn_link <- function(learnt, encoded, spec, full = TRUE, transfer = NULL) {
   classes <- unique(learnt$model$class)
-  if (length(observed_classes(encoded$y)) < length(classes)) {
-    return(spec$continued$link)
+  if (is.null(spec$head$calibrate) || length(observed_classes(encoded$y)) < length(classes)) {
+    return(NULL)
   }
   sample <- link_sample(encoded, length(classes), full, spec$rule$ordinal)
   rows <- sample$rows
@@ -16,7 +18,7 @@ learn_link <- function(learnt, encoded, spec, transfer, full) {
   few_rows <- sum(encoded$weights) < 10 * n_columns(learnt$training$x)
   distances <- distances_to(learnt, table_rows(encoded$x, rows), spec)
   distances <- class_distances(distances, learnt$model$class)
-  if (full && few_rows && is.null(spec$continued)) {
+  if (full && few_rows && !is.null(transfer)) {
     found <- cross_fitted(distances, rows, refit_plan(learnt, encoded, spec), transfer)
     rows <- rows[found$kept]
     weights <- weights[found$kept]
@@ -81,7 +83,7 @@ cross_fitted <- function(distances, rows, plan, transfer) {
     split <- list(train = seq_along(y)[-rows[held]], test = rows[held])
     if (!identical(observed_classes(response_rows(y, split$train)), classes)) next
     found <- hold_out(new_fold(plan$encoded, split), function(train, test) {
-      fold <- finish_model(
+      fold <- settled_model(
         learn(new_teachers(train, plan$spec), plan$spec, transfer), plan$spec, train
       )
       class_distances(distances_to(fold, test$x, plan$spec), fold$model$class)

@@ -64,7 +64,7 @@ warn_far_rows <- function(fit, table) {
   ranges <- fit$training$ranges[, active, drop = FALSE]
   reach <- (ranges[2, ] - ranges[1, ]) * (1 + 20 / fit$training$rows)
   # A rare count has shown little of its range.
-  if (is_wide(fit$design)) reach <- reach * ifelse(fit$scaler$sparse[active], 100, 1)
+  reach <- reach * ifelse(active %in% which(fit$scaler$sparse %||% FALSE), 100, 1)
   bounds <- ranges + outer(c(-1, 1), reach)
   columns <- function(at) table_columns(table, active[at])
   found <- core_ranges(columns(TRUE))

@@ -1,16 +1,20 @@
 # What follows training. It takes out what does no work, so that there is less to read and to
 # measure.
 
-finish_model <- function(learnt, spec, encoded, found = NULL) {
-  is_searched <- spec$head$name == "tempered"
-  if (is_searched) learnt <- finish_searched(learnt, encoded, spec, found)
-  # Continued on a few rows, most prototypes would carry none.
-  if (method_of(spec)$prunes && is.null(spec$continued) && is.null(spec$points)) {
+# A new model settles which prototypes it keeps. A continued one does not: on a few rows, most would
+# carry none.
+settled_model <- function(learnt, spec, encoded, found = NULL) {
+  if (spec$head$name == "tempered") learnt <- finish_searched(learnt, encoded, found)
+  if (method_of(spec)$prunes && is.null(spec$points)) {
     learnt <- without_idle_prototypes(learnt, spec)
   }
+  finish_model(learnt, spec, encoded)
+}
+
+finish_model <- function(learnt, spec, encoded) {
   if (is.null(spec$head$calibrate)) learnt$model <- with_class_weights(learnt, spec)
   if (spec$sparse) learnt <- without_unused_columns(learnt)
-  if (is_searched) learnt$model$centres <- contribution_centres(learnt, encoded)
+  if (spec$head$name == "tempered") learnt$model$centres <- contribution_centres(learnt, encoded)
   learnt
 }
 
@@ -21,21 +25,13 @@ without_unused_columns <- function(learnt) {
 }
 
 #' A self-sizing model with its calibration, and its prototypes' `averages`
-#'
-#' A continued fit keeps those that it has.
 #' @param learnt A list from `new_learnt()`.
 #' @param encoded Encoded data.
-#' @param spec A model spec.
 #' @param found `NULL`, or a list from `search_model()`.
 #' @noRd
-finish_searched <- function(learnt, encoded, spec, found) {
-  fields <- c("temperature", "priors", "averages")
-  if (!is.null(spec$continued)) {
-    learnt$model[fields] <- spec$continued$model[fields]
-    return(learnt)
-  }
+finish_searched <- function(learnt, encoded, found) {
   learnt <- pruned(bounded(learnt, encoded), encoded, found$asked)
-  learnt$model[fields] <- list(
+  learnt$model[c("temperature", "priors", "averages")] <- list(
     found$temperature %||% 1, log(proportions(learnt$training$totals))[learnt$model$class],
     subgroup_means(learnt, encoded)
   )

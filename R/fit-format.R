@@ -59,6 +59,8 @@ from_format_2 <- function(fit) {
 # Up to format 3 the default method was "gmlvq", which `update()` must now name.
 from_format_3 <- function(fit) {
   fit$spec$arguments$method <- fit$spec$method
+  # The arguments of "auto" are those that it chose, and not those that it was given.
+  if (fit$spec$method == "auto") fit$spec$given <- list()
   if (is.call(fit$call)) fit$call$method <- fit$spec$method
   fit$training$totals <- as.double(fit$training$counts)
   fit$training$subgroups$cases <- fit$training$subgroups$rows

@@ -80,7 +80,7 @@ tried_parts <- function(informed, rows, fit, raw) {
   groups <- c(-column_groups(fit$design)[informed$columns], column_groups(informed$design))
   names <- c(fit$design$columns[informed$columns], informed$design$columns)
   part <- function(privileged_x, is_level, candidates) {
-    rows[c("x", "privileged_x", "wide")] <- list(
+    rows[c("x", "privileged_x", "takes_cells")] <- list(
       informed_table(informed, rows$x, privileged_x), NULL, TRUE
     )
     tried_part(rows, part_design(names, groups, is_level), candidates, fit, raw)
@@ -129,7 +129,7 @@ tried_part <- function(rows, design, candidates, fit, raw) {
   }
   winner <- search$outcomes[[search$chosen]]
   spec <- replace(model_spec(winner$arguments, raw, design), "stop", list(winner$stop))
-  learnt <- finish_model(train_model(trial$teachers$training, spec), spec, rows, winner)
+  learnt <- settled_model(train_model(trial$teachers$training, spec), spec, rows, winner)
   learnt$model$averages <- NULL
   list(trial = trial, winner = winner, fit = list(
     spec = list(method = "auto", rule = spec$rule$name, control = fit$spec$control),

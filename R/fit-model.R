@@ -6,11 +6,15 @@
 #' @noRd
 fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NULL,
                       informed = record) {
-  informed <- informed && !is.null(raw$privileged)
-  if (!sizes_itself(arguments)) {
-    setup <- read_setup(raw, arguments, design)
-    return(fit_without_search(setup, arguments, link, record, informed))
+  earlier <- continued_fit(arguments)
+  if (!is.null(earlier)) {
+    return(continue_fit(earlier, raw, arguments))
   }
+  fit_by <- if (sizes_itself(arguments)) fit_after_search else fit_without_search
+  fit_by(raw, arguments, link, record, design, informed && !is.null(raw$privileged))
+}
+
+fit_after_search <- function(raw, arguments, link, record, design, informed) {
   design <- design %||% ordinary_design(raw)
   # The choices are made in memory, and so on the sample of a stream.
   rows <- in_canonical_order(data_rows(raw, seq_along(raw$y)), design)
@@ -31,11 +35,11 @@ fit_model <- function(raw, arguments, link = "full", record = TRUE, design = NUL
   fit
 }
 
-# A continued fit keeps the informed model that it has.
-fit_without_search <- function(setup, arguments, link, record, informed) {
+fit_without_search <- function(raw, arguments, link, record, design, informed) {
+  setup <- read_setup(raw, arguments, design)
   fit <- fit_as_given(setup, link, record)
-  if (!informed || !is.null(setup$spec$continued)) {
-    return(replace(fit, "informed", list(setup$spec$continued[["informed"]])))
+  if (!informed) {
+    return(fit)
   }
   rows <- data_rows(with_fixed_levels(setup), seq_along(setup$raw$y))
   with_informed(fit, in_canonical_order(rows, fit$design), refitted, arguments)

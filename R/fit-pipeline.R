@@ -15,25 +15,34 @@ fit_as_given <- function(setup, link = "full", record = TRUE, found = NULL) {
   }
   transfer <- choice$transfer %||% spec$transfer
   both_sides <- (record || is.null(found)) && has_both_sides(teachers, spec)
-  learnt <- finish_model(learn(teachers, spec, transfer), spec, encoded, found)
-  report_remarks(learnt, spec, levels(encoded$y))
+  learnt <- settled_model(learn(teachers, spec, transfer), spec, encoded, found)
+  short <- if (is.null(found)) short_classes(learnt$training$start, spec)
+  report_remarks(learnt, levels(encoded$y)[short])
   fit <- new_fit(setup, learnt, found$record)
-  if (link != "none" && !is.null(spec$head$calibrate)) {
-    fit$link <- learn_link(learnt, encoded, spec, transfer, full = link == "full")
+  fit[c("link", "privileged")] <- list(
+    if (link != "none") learn_link(learnt, encoded, spec, link == "full", transfer),
+    privileged_record(setup, learnt, choice, if (both_sides) teachers)
+  )
+  if (record) {
+    fit$training <- training_record(fit, learnt, setup, any(short))
+    fit$resume$anchor <- private_anchor(fit, encoded)
   }
-  fit["privileged"] <- list(privileged_record(setup, learnt, choice, if (both_sides) teachers))
-  if (record) with_training_record(fit, learnt, setup) else fit
+  fit
+}
+
+short_classes <- function(start, spec) {
+  is_short <- tabulate(start$class, length(spec$prototypes)) < spec$prototypes
+  is_short & !is.null(spec$arguments$prototypes)
 }
 
 # Whatever the transfer, this trains a model of each side, which `relevances(of = )` reads.
 has_both_sides <- function(teachers, spec) {
-  reads_privileged(spec$transfer) && is.null(spec$continued) && !is.null(teachers$side) &&
-    !is.null(teachers$plain)
+  reads_privileged(spec$transfer) && !is.null(teachers$side) && !is.null(teachers$plain)
 }
 
 # The `link`, the `informed` model and the records of the `privileged` columns and of `training` are
 # filled in after.
-new_fit <- function(setup, learnt, size) {
+new_fit <- function(setup, learnt, size = NULL) {
   raw <- setup$raw
   spec <- setup$spec
   y <- setup$encoded$y
@@ -57,11 +66,11 @@ new_fit <- function(setup, learnt, size) {
   structure(fit, class = "lvq")
 }
 
-report_remarks <- function(learnt, spec, levels) {
-  short <- short_classes(learnt$training$start, spec)
-  if (any(short)) {
+# `short` are the classes that got fewer prototypes than were asked for.
+report_remarks <- function(learnt, short = NULL) {
+  if (length(short)) {
     inform(
-      "prototypes", "Used fewer prototypes than asked for ", quoted(levels[short]),
+      "prototypes", "Used fewer prototypes than asked for ", quoted(short),
       ", which has too few distinct rows."
     )
   }

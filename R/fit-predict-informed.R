@@ -56,7 +56,8 @@ informed_rows <- function(fit, rows, privileged_x) {
     return(list(prob = prob, updated = integer()))
   }
   present <- evidence_present(informed, privileged_x)
-  x <- if (is_wide(fit$design)) rows$table else quietly(encode(with_cells(fit$design), rows$frame))
+  x <- rows$table
+  if (!takes_cells(fit$design)) x <- quietly(encode(with_cells(fit$design), rows$frame))
   table <- informed_table(informed, x, privileged_x)
   logs <- lapply(c(list(prob), lapply(informed$parts, predict_probabilities, table)), log_of)
   updated <- which(present > 0)

@@ -1,12 +1,7 @@
 # What a fit remembers of its rows, which it does not keep.
 
-with_training_record <- function(fit, learnt, setup) {
-  fit$training <- training_record(fit, learnt, setup)
-  if (is.null(setup$spec$continued)) fit$resume$anchor <- private_anchor(fit, setup$encoded)
-  fit
-}
-
-training_record <- function(fit, learnt, setup) {
+# `fewer` says that there are fewer prototypes than were asked for.
+training_record <- function(fit, learnt, setup, fewer = FALSE) {
   raw <- setup$raw
   encoded <- setup$encoded
   scaler <- learnt$training$scaler
@@ -23,7 +18,6 @@ training_record <- function(fit, learnt, setup) {
   unseen <- intersect(scaler$active, which(tally$ranges[1, ] == Inf))
   centre <- original_units(matrix(0, length(scaler$active)), scaler)
   tally$ranges[, unseen] <- rep(centre[unseen], each = 2)
-  before <- setup$spec$continued$training
   means <- if (own_means) original_units(learnt$training$means, scaler)
   means <- means %||% (tally$sums / tally$observed)
   means[individuals(encoded, encoded$y, nlevels(encoded$y)) < limits$least_described_rows, ] <- NA
@@ -32,15 +26,11 @@ training_record <- function(fit, learnt, setup) {
   c(
     list(
       rows = tally$rows, dropped = raw$dropped - (learnt$privileged$unlabelled %||% 0L),
-      kept = learnt$kept, means = means,
-      ranges = wider_ranges((before %||% tally)$ranges, tally$ranges),
-      profile = before$profile %||% profile_inputs(
-        raw$frame, setup$design, encoded$weights, leading
-      ),
-      predictions = before$predictions %||% prediction_distribution(fit, encoded),
+      kept = learnt$kept, means = means, ranges = tally$ranges,
+      profile = profile_inputs(raw$frame, setup$design, encoded$weights, leading),
+      predictions = prediction_distribution(fit, encoded),
       giveaway = if (tally$error < 0.02 * tally$weight) giveaway_inputs(raw, fit$design, leading),
-      fewer = any(short_classes(learnt$training$start, setup$spec)),
-      effects = fit$training$effects,
+      fewer = fewer, effects = fit$training$effects,
       subgroups = describe_subgroups(fit, c(encoded, raw["frame"]), leading)
     ),
     tally[c("counts", "totals", "filled", "predicted", "wins", "right_wins")],
@@ -89,19 +79,13 @@ missing_cells <- function(encoded) {
   if (x$has_missing) sum(core_missing_by_row(table_columns(x, first))) else 0
 }
 
-short_classes <- function(start, spec) {
-  asked <- !is.null(spec$arguments$prototypes) && is.null(spec$continued) &&
-    !method_of(spec)$sizes_itself
-  if (asked) tabulate(start$class, length(spec$prototypes)) < spec$prototypes else FALSE
-}
-
 # What a fit remembers of its privileged columns. `teachers` is NULL unless they could teach.
 privileged_record <- function(setup, learnt, choice, teachers) {
   raw <- setup$raw
   done <- learnt$privileged
   spec <- setup$spec
-  if (!is.null(spec$continued) || is.null(raw$privileged)) {
-    return(optional(replace, spec$continued$privileged, "unlabelled", done$unlabelled %||% 0L))
+  if (is.null(raw$privileged)) {
+    return(NULL)
   }
   record <- list(
     terms = term_labels(raw$privileged), asked = spec$transfer$name,

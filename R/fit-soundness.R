@@ -73,8 +73,8 @@ is_sound_scaler <- function(scaler, fit) {
     are_finite(loadings, c(length(scaler$active), ncol(loadings))),
     are_finite(scaler$gaps$noise), scaler$gaps$noise > 0, are_counts(scaler$constant),
     is.null(scaler$bounds) || are_finite(scaler$bounds, c(2, columns)),
-    is_wide(fit$design) == !is.null(scaler[["sparse"]]),
-    !is_wide(fit$design) || is_sound_wide_scaler(scaler, columns),
+    takes_cells(fit$design) == !is.null(scaler[["sparse"]]),
+    !takes_cells(fit$design) || is_sound_wide_scaler(scaler, columns),
     if (identical(scale_of(fit$spec), "robust")) {
       is_sound_compression(scaler$compression, columns)
     } else {
@@ -109,9 +109,9 @@ is_sound_model <- function(model, fit) {
     length(model$omega) == max(model$metric), is_one_of(model$form, names(components$metric)),
     vapply(model$omega, are_finite, TRUE, c(height, columns)), metric_of(model)$allows(height),
     identical(length(model$curves$columns), fit$spec$curves),
-    !method_of(fit$spec)$sizes_itself ||
+    is.null(model$temperature) ||
       identical(dim(model$averages), c(length(model$class), length(fit$design$columns))),
-    metric_of(model)$takes_cells == is_wide(fit$design),
+    metric_of(model)$takes_cells == takes_cells(fit$design),
     if (model$form == "shapes") are_sound_shapes(model$shapes, fit) else !has_shapes(model),
     is.null(model$centres) ||
       are_finite(model$centres, c(length(fit$design$columns), length(unique(model$class)))),

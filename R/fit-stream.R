@@ -7,7 +7,7 @@ fit_source <- function(inputs, arguments) {
   if (is.null(inputs$formula)) abort("argument", "A table in chunks needs a formula, not `x`.")
   control <- read_control(arguments$control)
   if (!is.null(control$cluster)) arguments$control$cluster <- NULL
-  check_streamable(arguments, control)
+  check_streamable(arguments)
   if (length(dim(inputs$privileged)) == 2 || is_source(inputs$privileged)) {
     abort("argument", "A table of `privileged` columns cannot stream. Name them among the data's.")
   }
@@ -18,11 +18,9 @@ fit_source <- function(inputs, arguments) {
 }
 
 # Before any chunk is read.
-check_streamable <- function(arguments, control) {
-  if (inherits(arguments$start, "lvq")) {
-    arguments <- continued_arguments(arguments, validate_fit(arguments$start))
-    control <- arguments$control
-  }
+check_streamable <- function(arguments) {
+  arguments <- optional(continued_arguments, continued_fit(arguments), arguments) %||% arguments
+  control <- read_control(arguments$control)
   method <- read_method(arguments$method)
   ordinal <- unlist(arguments$ordinal)[1]
   unfixed <- names(Filter(function(rule) rule$cost != "fixed", components$rule))

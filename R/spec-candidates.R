@@ -1,9 +1,6 @@
 # The models among which a method that sizes itself chooses.
 
-# A fit that is continued keeps its size.
-sizes_itself <- function(arguments) {
-  read_method(arguments$method)$sizes_itself && !inherits(arguments$start, "lvq")
-}
+sizes_itself <- function(arguments) read_method(arguments$method)$sizes_itself
 
 # The facts about a table that its candidates follow.
 table_facts <- function(raw, design) {

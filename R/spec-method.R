@@ -4,17 +4,19 @@ read_method <- function(name) {
   components$method[[check_choice(name %||% "auto", "method", names(components$method))]]
 }
 
-# A matrix metric takes another form on request. A method that sizes itself learns shapes unless a
-# setting needs a matrix.
+# A matrix takes another form on request, and stands in for shapes where a setting needs it.
 metric_for <- function(arguments, method = read_method(arguments$method)) {
+  if (!method$metric %in% c("matrix", "shapes")) {
+    return(components$metric[[method$metric]])
+  }
   form <- if (isTRUE(as.list(arguments$control)[["diagonal"]])) {
     "directions"
   } else if (!is.null(arguments$band)) {
     "band"
-  } else if (method$sizes_itself && !length(linear_settings(arguments))) {
-    "shapes"
+  } else if (method$metric == "shapes" && length(linear_settings(arguments))) {
+    "matrix"
   }
-  components$metric[[if (method$metric == "matrix") form %||% "matrix" else method$metric]]
+  components$metric[[form %||% method$metric]]
 }
 
 # The names of the given settings that only a linear metric has.
@@ -31,7 +33,7 @@ linear_settings <- function(arguments) {
       )
     ),
     names(values)[mapply(identical, values, given[names(values)])],
-    if (length(given$start) && !inherits(given$start, "lvq")) "start",
+    if (length(given$start)) "start",
     if (length(given$transfer) && transfer_of(as_transfer(given$transfer))$needs_matrix) "transfer"
   )
 }

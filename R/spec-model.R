@@ -9,9 +9,8 @@ model_arguments <- c(
 #' @param arguments A named list: the model arguments that the user gave, and any that are lent.
 #' @param raw Raw data.
 #' @param design A list from `learn_design()`.
-#' @param continued `NULL`, or the fit that is continued.
 #' @noRd
-model_spec <- function(arguments, raw, design, continued = NULL) {
+model_spec <- function(arguments, raw, design) {
   method <- read_method(check_known(arguments, model_arguments)$method)
   control <- read_control(arguments$control)
   rule <- choose_rule(arguments$ordinal, raw, method)
@@ -20,7 +19,7 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
   may_be_local <- is_local(method) || method$sizes_itself
   columns <- length(design$columns)
   class_weights <- optional(read_class_weights, arguments$class_weights, raw$y)
-  most <- if (metric$wide) max(1, limits$wide_prototype_values %/% (columns * nlevels(raw$y)))
+  most <- max(1, metric$prototype_values %/% (columns * nlevels(raw$y)))
   spec <- declared(list(
     method = method$name,
     rows = total_weight(raw),
@@ -40,12 +39,13 @@ model_spec <- function(arguments, raw, design, continued = NULL) {
     curves = optional(check_flag, arguments$curves, "curves"),
     sparsity = optional(check_number, arguments$sparsity, "sparsity"),
     exclude = optional(read_exclude, arguments$exclude, design$columns),
-    points = if (is.null(continued)) optional(read_points, arguments$start, design, raw$y),
-    continued = continued,
+    points = optional(read_points, arguments$start, design, raw$y),
     control = control,
     arguments = arguments[!names(arguments) %in% c("start", "transfer")],
     # These follow from the others. A search may also say where shapes `stop` training.
-    sparse = NULL, transfer = NULL, monotone = NULL, stop = NULL
+    sparse = NULL, transfer = NULL, monotone = NULL, stop = NULL,
+    # `continued_spec()` gives the fit that training goes on from.
+    continued = NULL
   ))
   given <- c(arguments, control)
   switches <- c("kernel", "neural_gas", "log_det", "curves", "sparsity", "diagonal")
@@ -86,7 +86,7 @@ check_honoured <- function(spec, given) {
     abort("argument", ticked(name), " cannot be used with this \"", spec$method, "\" model: ", ...)
   }
   given <- names(given)[lengths(given) > 0]
-  if ("diagonal" %in% given && !spec$metric$wide) {
+  if ("diagonal" %in% given && !"diagonal" %in% spec$metric$honours) {
     refuse("diagonal", "it needs a method with a matrix metric, such as \"gmlvq\" or \"soft\".")
   }
   for (kind in c("metric", "rule", "solver")) {
@@ -114,7 +114,7 @@ clashes_of <- function(spec) {
       "it chooses its own, and takes only \"lbfgs\", for a linear metric."
     },
     prototypes = if (!is.null(spec$points)) "`start` has its own.",
-    exclude = if (any(is_on(spec$curves), is_on(spec$sparsity), spec$continued$spec$curves > 0)) {
+    exclude = if (is_on(spec$curves) || is_on(spec$sparsity)) {
       "`curves` and `sparsity` work on the columns, and it on directions."
     },
     cluster = "it is for `lvq()` on a table in chunks. Use `threads` here.",
@@ -143,12 +143,12 @@ check_width <- function(value, name, least, columns) {
   as.integer(value)
 }
 
-# A class gets at `most` so many by default, unless that is NULL.
+# A class gets at `most` so many by default.
 read_prototypes <- function(prototypes, raw, method, columns, ordinal, most) {
   y <- raw$y
   if (is.null(prototypes)) {
     totals <- class_totals(y, raw$weights)
-    counts <- pmin(rep_len(method$prototypes(totals, columns, ordinal), nlevels(y)), most %||% Inf)
+    counts <- pmin(rep_len(method$prototypes(totals, columns, ordinal), nlevels(y)), most)
   } else if (!is_whole(prototypes) || !length(prototypes) || any(prototypes < 0)) {
     refuse_argument("prototypes", "a whole number, or whole numbers named by class", prototypes)
   } else {

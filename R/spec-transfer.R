@@ -27,28 +27,26 @@ reads_privileged <- function(transfer) {
 is_chosen <- function(transfer) transfer_of(transfer)$is_choice
 
 read_transfer <- function(asked, raw, spec) {
-  asked <- asked %||% "auto"
-  transfer <- as_transfer(asked)
-  record <- if (!is.null(raw$privileged)) spec$continued$privileged
-  resumed <- if (!is.null(record)) components$transfer[[record$transfer]]$resume(record)
-  # Only a bare name leaves its meaning to the data and to the fit that is continued.
-  open <- is.character(asked) && (is_chosen(transfer) || identical(asked, resumed$name))
-  if (open && (is.null(raw$privileged) || !is.null(spec$continued))) {
-    return(resumed %||% no_transfer())
+  transfer <- as_transfer(asked %||% "auto")
+  if (!reads_privileged(transfer)) {
+    return(transfer)
   }
-  obstacle <- if (!reads_privileged(transfer)) {
-    NULL
-  } else if (is.null(raw$privileged)) {
-    "there are no privileged columns. Name them after a bar in the formula, or in `privileged`"
-  } else if (!is.null(spec$continued)) {
-    "a fit continued from `start` keeps the transfer that it had"
-  } else {
-    transfer_of(transfer)$obstacle(transfer, spec)
+  if (is.null(raw$privileged)) {
+    if (is_chosen(transfer) && !is.list(asked)) {
+      return(no_transfer())
+    }
+    refuse_transfer(
+      transfer,
+      "there are no privileged columns. Name them after a bar in the formula, or in `privileged`"
+    )
   }
-  if (!is.null(obstacle)) {
-    abort("argument", "`transfer = \"", transfer$name, "\"` cannot be used: ", obstacle, ".")
-  }
+  obstacle <- transfer_of(transfer)$obstacle(transfer, spec)
+  if (!is.null(obstacle)) refuse_transfer(transfer, obstacle)
   transfer
+}
+
+refuse_transfer <- function(transfer, obstacle) {
+  abort("argument", "`transfer = \"", transfer$name, "\"` cannot be used: ", obstacle, ".")
 }
 
 # The ways in which a method can use a transferred metric, the default first.

@@ -3,9 +3,6 @@
 # excluded directions are left out, and the preconditioner is diagonal.
 
 needs_whole_spectrum <- function(x, spec) {
-  if (spec$metric$wide) {
-    return(FALSE)
-  }
   min(n_rows(x), n_columns(x)) <= limits$spectrum_size ||
     reads_privileged(spec$transfer) ||
     (spec$metric$full && (is.null(spec$rank) || !is.null(spec$exclude)))

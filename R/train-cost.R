@@ -6,8 +6,7 @@ model_sizes <- function(x, spec, all_rows = n_rows(x)) {
   columns <- as.double(n_columns(x))
   span <- min(all_rows, columns)
   rotated <- spec$metric$full && needs_whole_spectrum(x, spec)
-  prototypes <- if (is.null(spec$continued)) sum(pmin(spec$prototypes, rows))
-  prototypes <- max(prototypes, length(spec$points$class), length(spec$continued$model$class))
+  prototypes <- max(sum(pmin(spec$prototypes, rows)), length(spec$points$class))
   metrics <- switch(spec$local, none = 1, class = sum(spec$prototypes > 0), prototype = prototypes)
   inputs <- if (rotated) span else columns
   list(

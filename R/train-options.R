@@ -40,11 +40,8 @@ training_context <- function(training, spec, start, axes) {
 # `signal` is the variance between the classes beyond what chance would give, in those units.
 table_shape <- function(training, start, axes) {
   spread <- sum(training[["variances"]] %||% training$spectrum$values)
-  coordinates <- if (training$wide) {
-    spread / training$scaler$unit
-  } else {
+  coordinates <- training[["coordinates"]] %||%
     length(axes$values %||% seq_len(n_columns(training$x)))
-  }
   totals <- training$totals
   between <- sum(between_classes(training$means, totals)) - (sum(totals > 0) - 1) * spread
   list(

@@ -1,30 +1,18 @@
 # Training data for shapes are the encoded data in their own units, with the classes in the `order`
 # in which the core has them, and the `basis` of the slots.
 shape_training <- function(encoded, spec) {
-  before <- spec$continued
-  summary <- if (is.null(before)) table_summary(encoded, thread_count(spec$control))
-  slots <- before$model$shapes %||% learn_slots(encoded, summary, spec$factor_terms)
+  totals <- reduce_rows(encoded, row_totals, label = "Counting")
+  start <- shape_start(encoded, spec, totals)
+  slots <- start$slots
   slots$weights <- reduce_rows(encoded, slot_weights, slots, label = "Counting") +
     (slots[["weights"]] %||% 0)
-  totals <- reduce_rows(encoded, row_totals, label = "Counting")
-  c(encoded[names(encoded) != "scaler"], list(
-    case_weights = encoded$weights, totals = totals,
-    basis = shape_basis(encoded, slots, spec$monotone %||% numeric(spec$columns)),
-    order = if (is.null(before)) class_order(encoded$y, totals) else unique(before$model$class),
-    scaler = before$scaler %||% idle_scaler(summary, sort(unique(slots$columns)))
+  c(encoded[names(encoded) != "scaler"], start[c("order", "scaler")], list(
+    case_weights = encoded$weights, totals = totals, start = start,
+    basis = shape_basis(encoded, slots, spec$monotone %||% numeric(spec$columns))
   ))
 }
 
 row_totals <- function(data) class_totals(data$y, data$weights)
-
-# Shapes need neither scaling nor imputation, but readers ask a scaler about the columns.
-idle_scaler <- function(summary, active) {
-  scaler <- new_scaler(summary, TRUE, sparse = are_mostly_zero(summary))
-  replace(scaler, c("active", "constant", "unit", "gaps"), list(
-    active, length(summary$mean) - length(active), 1,
-    list(loadings = matrix(0, length(active), 0), noise = 1)
-  ))
-}
 
 # The slots with what src/lvq/model/factors.h calls a SlotBasis.
 shape_basis <- function(data, slots, monotone) {

@@ -4,19 +4,18 @@
 # A model's first parameters besides its tables, and the `settings` of its training.
 shape_form <- function(training, spec) {
   width <- shape_width(spec)
-  before <- spec$continued$model
-  counts <- if (is.null(before)) spec$prototypes[training$order] else rle(before$class)$lengths
+  start <- training$start
+  counts <- spec$prototypes[training$order]
   class <- rep(seq_along(counts), counts)
-  log_weights <- if (length(before)) 2 * log(t(do.call(rbind, before$omega)))
-  prototypes <- zero_padded(before$prototypes, width, length(class))
-  if (length(spec$monotone) && is.null(before)) {
+  prototypes <- zero_padded(start$prototypes, width, length(class))
+  if (length(spec$monotone) && is.null(start$prototypes)) {
     prototypes[1, ] <- (rank(training$order)[class] - (max(class) + 1) / 2) / sqrt(max(class) - 1)
   }
   list(
     class = class, nu = setting_of("nu", list(spec = spec)), ordinal = spec$rule$ordinal,
     prototypes = prototypes,
-    log_weights = zero_padded(log_weights, width, max(metric_owners(class, spec$local))),
-    offsets = before$offsets %||% log(proportions(training$totals[training$order]) / counts)[class],
+    log_weights = zero_padded(start$log_weights, width, max(metric_owners(class, spec$local))),
+    offsets = start$offsets %||% log(proportions(training$totals[training$order]) / counts)[class],
     settings = shape_settings(training, spec, width)
   )
 }
@@ -32,14 +31,14 @@ zero_padded <- function(values, rows, columns = ncol(values)) {
 shape_settings <- function(training, spec, width) {
   rows <- sum(training$totals)
   unit <- 1 / sqrt((length(training$basis$starts) - 1) * width)
-  is_new <- is.null(spec$continued)
+  spread <- training$start$spread
   batch <- spec$control$batch_size %||% if (rows < 10000) 32 * min(max(rows %/% 256, 1), 4) else 256
   list(
     batch_size = batch, rate = unname(spec$control$learn_rate$parts) %||% 0.02, decay = 0.13,
-    attraction = 0.01, slope_spread = is_new * 0.5 * unit,
-    prototype_spread = is_new * 0.5 / sqrt(width), slope_rate = 2 * unit, step_rate = 12 * unit,
+    attraction = 0.01, slope_spread = spread * 0.5 * unit,
+    prototype_spread = spread * 0.5 / sqrt(width), slope_rate = 2 * unit, step_rate = 12 * unit,
     level_rate = 3 * unit, line_rate = 1.5 / sqrt(max(1, ncol(training$basis$whitening)) * width),
-    prototype_rate = 0.25, weight_rate = 2.5, gate_rate = 0.45, first_steps = is_new * 8,
+    prototype_rate = 0.25, weight_rate = 2.5, gate_rate = 0.45, first_steps = spread * 8,
     patience = 1.3, spare_steps = 70,
     most_steps = min(
       ceiling(spec$control$epochs * rows / batch), limits$shape_steps * max(1, rows / 20000)
@@ -57,7 +56,7 @@ try_shapes <- function(training, specs, folds) {
   control <- specs[[1]]$control
   threads <- thread_count(control)
   trials <- core_try_shapes(
-    with_earlier_values(training$basis, specs[[1]]), lapply(specs, shape_form, training = training),
+    core_basis(training, specs[[1]]), lapply(specs, shape_form, training = training),
     lapply(folds, function(fold) lapply(fold[c("train", "test")], slot_rows, training, threads)),
     list(threads = threads),
     progress_reporter("Choosing a model", NA, control$progress)
@@ -71,12 +70,8 @@ try_shapes <- function(training, specs, folds) {
   })
 }
 
-# A continued fit learns what to add to its tables.
-with_earlier_values <- function(basis, spec) {
-  c(
-    basis,
-    list(earlier = optional(zero_padded, spec$continued$model$shapes$values, shape_width(spec)))
-  )
+core_basis <- function(training, spec) {
+  c(training$basis, list(earlier = optional(zero_padded, training$start$values, shape_width(spec))))
 }
 
 #' @param training Training data.
@@ -93,7 +88,7 @@ train_shapes <- function(training, spec) {
   steps <- max(stop$steps * growth^0.8, if (growth > 2) total_rows(training) / batch)
   steps <- ceiling(min(steps, spec$control$epochs * epoch))
   rounds <- training_rounds(training, steps, thread_count(spec$control))
-  found <- core_train_shapes(with_earlier_values(training$basis, spec), form, rounds)
+  found <- core_train_shapes(core_basis(training, spec), form, rounds)
   by_epoch <- as.double(tapply(found$losses, ceiling(seq_len(steps) / max(epoch, 1)), mean))
   new_learnt(
     shape_model(found, form, training, spec), training, list(weight = sum(training$totals)),
@@ -108,6 +103,6 @@ own_stop <- function(training, spec) {
   if (length(folds)) {
     try_shapes(training, list(spec), folds)[[1]]
   } else {
-    list(steps = if (is.null(spec$continued)) 30 else 3, weight = sum(training$totals))
+    list(steps = training$start$blind_steps, weight = sum(training$totals))
   }
 }

@@ -17,10 +17,12 @@ new_start <- function(prototypes, class, omega = NULL, form = NULL, anchor = NUL
   as.list(environment())
 }
 
-first_start <- function(training, spec, curves) {
+# `original` is the table before it was standardised.
+first_start <- function(training, spec, original) {
   if (!is.null(spec$continued)) {
     return(continued_start(spec$continued, spec, sum(training$totals)))
   }
+  curves <- if (spec$curves) first_curves(training, original)
   centres <- if (is.null(spec$points)) class_centres(training, spec$prototypes)
   given <- if (is.null(centres)) bend(standardise(spec$points$x, training$scaler), curves)
   new_start(
@@ -76,7 +78,8 @@ anchor_at <- function(model) {
 }
 
 # The anchor stays, so that a converged fit does. On fewer rows it moves towards the fit by the
-# share that is gone, or a small chunk would undo what the others taught.
+# share that is gone, or a small chunk would undo what the others taught. Prototypes that are
+# described by their rows' `averages` stay where they are.
 continued_start <- function(fit, spec, weight) {
   model <- fit$model
   if (!is.null(spec$class_weights) && !is.null(model$class_weights)) {
@@ -91,6 +94,40 @@ continued_start <- function(fit, spec, weight) {
   new_start(
     model$prototypes, model$class, model$omega, model$form, anchor, frozen,
     fit$resume$gaussian_variance, model$curves, model$offsets, fit$resume$shape,
-    absent = gone * fit$resume$weight, fixed = method_of(spec)$sizes_itself
+    absent = gone * fit$resume$weight, fixed = !is.null(model$averages)
   )
+}
+
+#' Where the training of shapes begins
+#' @param encoded Encoded data.
+#' @param spec A model spec.
+#' @param totals A numeric vector: the classes' weights.
+#' @return A list with the `slots`, the `scaler`, the classes' `order`, a factor on the `spread` of
+#'   the first parameters, and the `blind_steps` to take if no row can be held out. A continued fit
+#'   also gives its parameters, and learns what to add to the `values` of its tables.
+#' @noRd
+shape_start <- function(encoded, spec, totals) {
+  model <- spec$continued$model
+  if (!is.null(model)) {
+    return(list(
+      slots = model$shapes, scaler = encoded$scaler, order = unique(model$class), spread = 0,
+      blind_steps = 3, values = model$shapes$values, prototypes = model$prototypes,
+      log_weights = 2 * log(t(do.call(rbind, model$omega))), offsets = model$offsets
+    ))
+  }
+  summary <- table_summary(encoded, thread_count(spec$control))
+  slots <- learn_slots(encoded, summary, spec$factor_terms)
+  list(
+    slots = slots, scaler = idle_scaler(summary, sort(unique(slots$columns))),
+    order = class_order(encoded$y, totals), spread = 1, blind_steps = 30
+  )
+}
+
+# Shapes need neither scaling nor imputation, but readers ask a scaler about the columns.
+idle_scaler <- function(summary, active) {
+  scaler <- new_scaler(summary, TRUE, sparse = are_mostly_zero(summary))
+  replace(scaler, c("active", "constant", "unit", "gaps"), list(
+    active, length(summary$mean) - length(active), 1,
+    list(loadings = matrix(0, length(active), 0), noise = 1)
+  ))
 }

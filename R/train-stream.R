@@ -7,7 +7,7 @@
 train_on_chunks <- function(model, training, options, report) {
   stream <- training$stream
   # A wide model's chunks stay tables, since blocks are dense.
-  ways <- if (training$wide) c(keep_chunk, table_cost) else c(pack_chunk, chunk_cost)
+  ways <- if (metric_of(model)$wide) c(keep_chunk, table_cost) else c(pack_chunk, chunk_cost)
   over_chunks(stream$workers, ways[[1]], list(stream$steps, options$basis), label = "Packing")
   needed <- options[c("rule", "metric_freedom", "learn_offsets", "threads")]
   call_workers(stream$workers, store_model, list(stream$workers$id, model, needed))

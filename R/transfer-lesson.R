@@ -12,7 +12,8 @@ new_lesson <- function(training, start = training$start, finish = identity, reco
 }
 
 plain_lesson <- function(transfer, teachers, spec) {
-  is_plain <- learns_shapes(spec) || !is_local(spec) && (spec$metric$full || spec$metric$wide)
+  teacher <- global_matrix_spec(spec)
+  is_plain <- teacher$metric$name == spec$metric$name && teacher$local == spec$local
   new_lesson(teachers$training, learnt = if (is_plain) function() teachers$plain)
 }
 

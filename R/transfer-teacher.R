@@ -22,7 +22,7 @@ privileged_model <- function(encoded, spec) {
   )
   taught <- data_rows(encoded, rows)
   taught[c("x", "column_groups")] <- taught[c("privileged_x", "privileged_groups")]
-  taught[c("scaler", "wide")] <- list(NULL, FALSE)
+  taught[c("scaler", "takes_cells")] <- list(NULL, FALSE)
   c(train_model(prepare_training(taught, side_spec), side_spec), list(rows = rows))
 }
 
@@ -50,17 +50,13 @@ metric_teacher <- function(side, plain, spec) {
   c(teacher, list(t = matched_scale(coordinates, teacher)))
 }
 
-# The spec that stands in for the method's while the metric is learnt. A wide model stays wide, and
-# shapes stay as they are.
+# The spec that stands in for the method's while the metric is learnt. Shapes stay as they are.
 global_matrix_spec <- function(spec) {
   if (learns_shapes(spec)) {
     return(spec)
   }
-  if (spec$metric$wide) {
-    return(replace(spec, "local", "none"))
-  }
-  if (!spec$metric$full) spec$control["learn_rate"] <- list(NULL)
-  replace(spec, c("metric", "local"), list(components$metric$matrix, "none"))
+  if (spec$metric$teacher != spec$metric$name) spec$control["learn_rate"] <- list(NULL)
+  replace(spec, c("metric", "local"), list(components$metric[[spec$metric$teacher]], "none"))
 }
 
 is_global_matrix <- function(spec) spec$metric$full && !is_local(spec)
