@@ -15,10 +15,8 @@ continued_arguments <- function(fit, arguments) {
   for (name in intersect(shaping, names(given))) {
     if (!isTRUE(all.equal(given[[name]], shape[[name]]))) refuse_change(name)
   }
-  changed <- if (has_shapes(fit$model)) linear_settings(given[names(given) != "transfer"])
-  if (isFALSE(given$interactions) && !is_additive(fit$model)) changed <- "interactions"
-  if (length(given$exclude) && fit$spec$curves > 0) changed <- "exclude"
-  if (length(changed)) refuse_change(changed[1])
+  clashing <- clashing_settings(fit, given)
+  if (length(clashing)) refuse_change(clashing[1])
   given$control <- continued_control(given$control, fit$spec)
   c(given, lent[setdiff(names(lent), names(given))])
 }
@@ -44,6 +42,15 @@ resumed_transfer <- function(asked, record) {
     refuse_transfer(transfer, "a fit continued from `start` keeps the transfer that it had")
   }
   transfer
+}
+
+# The names of the `given` arguments that the fit's form rules out.
+clashing_settings <- function(fit, given) {
+  c(
+    if (isFALSE(given$interactions) && !is_additive(fit$model)) "interactions",
+    if (has_shapes(fit$model)) linear_settings(given[names(given) != "transfer"]),
+    if (length(given$exclude) && fit$spec$curves > 0) "exclude"
+  )
 }
 
 has_counts <- function(fit, prototypes) {
