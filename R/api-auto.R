@@ -61,18 +61,16 @@
 #' 5,000, and one above that. A table with few groups, or few rows outside its largest class, counts
 #' as smaller. The rows of one of the `groups` are held out together. If `weights` are the counts of
 #' a contingency table, single cases are held out. A table in chunks, or one of over 100,000 rows,
-#' makes the choice on a sample, and is then trained on every row. That training follows the order
-#' of the chunks' rows. A table of fewer than 12 rows gets the smallest model, without calibration.
+#' makes the choice on a sample, and is then trained on every row.  A table of fewer than 12 rows
+#' gets the smallest model, without calibration.
 #'
 #' The folds follow from the rows' values, so they can change if you correct one. Where several
 #' forms predict about equally well, another of them may then be chosen. Look at
 #' `plot(fit, "size")` before you read meaning into the number of subgroups.
 #'
 #' @section The prototypes:
-#' A prototype's *subgroup* is the rows of its class that are nearest to it, and [prototypes()]
-#' gives the mean of their observed values. A mean of fewer than five rows is withheld, as `NA`. The
-#' mean row need not itself be near the prototype: under a U shape, it may lie in the trough.
-#' [subgroups()] gives medians and quartiles.
+#' [prototypes()] gives the mean of the rows that each prototype stands for. That mean need not
+#' itself be near the prototype: under a U shape, it may lie in the trough.
 #'
 #' A prototype is dropped if it has fewer than five rows, so `prototypes` is an upper limit. Unless
 #' you gave that number, one is also dropped if another of its class predicts as well in its place.

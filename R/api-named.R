@@ -27,19 +27,16 @@
 #' The margin rule minimises a smooth form of the error rate. The likelihood rule maximises the
 #' likelihood of the classes, as logistic regression does. A Hebbian rule moves the nearest
 #' prototype towards or away from each row in turn, and has no cost function to minimise.
-#' `vignette("methods")` has the equations.
 #'
 #' Most methods have one prototype a class by default, and predict the class of the nearest one.
 #' With one metric the boundaries are then piecewise linear, and with local metrics piecewise
-#' quadratic. Their prototypes are placed to separate the classes, and may lie outside the data. No
+#' quadratic. Their [prototypes()] may lie outside the data. No
 #' method is sure to find a global optimum.
 #'
 #' `"soft"` and `"lsoft"` are made for tables of mixed and skewed columns, and choose their own
 #' number of prototypes. They turn on `scale = "robust"`, `curves`, `flag_missing` and `sparsity`
-#' wherever the other settings allow. They predict the most probable class, or the median of ordered
-#' classes. They merge prototypes that coincide, and drop those without rows. On a table of more
-#' than 100 columns (200, if there are many rows), they use only the columns whose class means
-#' differ most, unless `sparsity = 0`.
+#' wherever the other settings allow. On a table of more than 100 columns (200, if there are many
+#' rows), they use only those whose class means differ most, unless `sparsity = 0`.
 #'
 #' @section Regularisation:
 #' `penalty` holds the model near its starting values, as a ridge penalty does. Raise it when there
@@ -61,10 +58,9 @@
 #'   standard deviations. The rows are matched to the predictors by name, if they have names.
 #'
 #' @section Class weights:
-#' `class_weights` move the boundaries between the classes, and leave the probabilities calibrated.
-#' `"auto"` fits the same model as without them, and multiplies each class's probability by its
-#' weight when it predicts a class. A named method also weighs the rows in training.
-#' `predict(decision = "mode")` gives the most probable class whatever the weights.
+#' `"auto"` fits the same model with `class_weights` as without them, and multiplies each class's
+#' probability by its weight when it predicts a class. A named method also weighs the rows in
+#' training. `predict(decision = "mode")` gives the most probable class whatever the weights.
 #'
 #' @section Continuing a fit:
 #' With a fit as `start`, training continues from that fit, on the same rows or on new ones. It

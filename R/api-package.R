@@ -44,10 +44,10 @@
 #' | classes | 1,000 |
 #' | prototypes | 100,000 in all |
 #'
-#' Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion to
-#' the cube of the smaller of rows and columns. When both pass about 500, set `rank`, or the fit may
-#' take minutes. Its eigendecomposition is the one step that cannot be interrupted. [wide_tables]
-#' describes a metric that has no such limit.
+#' Memory is estimated before it is allocated. A named method's full matrix metric needs time in
+#' proportion to the cube of the smaller of rows and columns. When both pass about 500, set `rank`,
+#' or the fit may take minutes. Its eigendecomposition is the one step that cannot be interrupted.
+#' [wide_tables] describes a metric that has no such limit.
 #'
 #' @section Conditions:
 #' Errors, warnings and messages inherit from `lvq_error`, `lvq_warning` and `lvq_message`. A

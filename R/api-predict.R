@@ -4,7 +4,7 @@
 #' @param newdata A data frame or matrix. Columns are matched by name, and others are ignored. A
 #'   matrix without names is matched by position. Privileged columns, and predictors that the model
 #'   does not use, are not needed. A table in [chunks][lvq_chunks] is predicted one chunk at a
-#'   time. A new level of a factor with more than 20 counts as typical, with a warning.
+#'   time.
 #' @param type A string: what to return. See Value.
 #' @param decision `NULL`, a string, or a rule from [lvq_decision()]. The string says which class is
 #'   predicted: that of the `"nearest"` prototype, the most probable one (`"mode"`), or the
@@ -24,10 +24,8 @@
 #'   metrics.
 #'
 #' @section Probabilities:
-#' The predicted class need not be the most probable one. The median of ordered classes may be
-#' another. So may the class of the nearest prototype, because that choice ignores how common each
-#' class was in training, and the probabilities allow for it. Use `decision = "mode"` to get the
-#' most probable class.
+#' The nearest prototype need not have the most probable class, since only the probabilities allow
+#' for how common each class was in training.
 #'
 #' Unlike in logistic regression, a probability does not keep rising along a predictor. Under
 #' `"auto"` it stays where it was at the edge of the training range. Under other methods it peaks

@@ -8,8 +8,7 @@
 #'
 #' `method = "auto"` uses this metric for very many columns, and gives a factor a table of
 #' [shapes][auto]. For one quick fit, take `method = "lsoft"` and
-#' `prototypes = 1`. By default `rank` is eight more than the number of classes, at most 16, and
-#' less on a very wide or short table. `vignette("methods")` has the equations.
+#' `prototypes = 1`. `vignette("methods")` has the equations and the default `rank`.
 #'
 #' @section The table:
 #' Give a sparse matrix from the package Matrix as `x` or as `data`. To mix it with numbers and
@@ -39,13 +38,9 @@
 #' @section What it cannot do:
 #' It needs the margin or the likelihood rule, nominal or ordinal, and the solver `"lbfgs"` or
 #' `"waypoint"`. It takes no `band`, `exclude` or `log_det`. Privileged columns reach it only by
-#' [transfer_distil()], whose teacher sees the dense columns and the commonest others, up to 300 in
-#' all. [lvq_sql()] keeps its limit of 300 columns.
+#' [transfer_distil()].
 #'
-#' Every column starts with the same weight, and a rare one keeps most of it. So a factor's summed
-#' relevance mostly counts its levels. Use [lvq_importance()] to see what matters. With few rows,
-#' the probabilities of `"soft"` and `"lsoft"` can be too extreme. Those of [`"auto"`][auto] are
-#' calibrated.
+#' With few rows, the probabilities of `"soft"` and `"lsoft"` can be too extreme.
 #'
 #' @examplesIf requireNamespace("Matrix", quietly = TRUE)
 #' set.seed(1)

@@ -20,14 +20,12 @@
 #'
 #' The labels of a size are a random sample that keeps the classes' shares and any `groups`
 #' together, and each sample contains the smaller ones. The intervals are those of [lvq_gain()], so
-#' they allow for the choice of the labels as well as of the test rows. With `tune`, the settings
-#' are tuned at each size, without the privileged columns.
+#' they allow for the choice of the labels as well as of the test rows. Any tuning is done at each
+#' size, without the privileged columns.
 #'
 #' @inheritParams lvq_importance
 #' @param sizes `NULL`, or whole numbers: how many labels to learn from. By default five sizes, up
 #'   to the rows of the smallest training set.
-#' @inheritSection lvq_resample A fit and its data
-#' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_learning_curve`, with
 #'   * `curve`: a data frame with the number of `labels`, and the `estimate` of the held-out measure
 #'     with its `lower` and `upper` limits. With privileged columns it also has the `arm`. `tidy()`

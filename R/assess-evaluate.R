@@ -8,7 +8,7 @@
 #' median. One that reads rows from outside `newdata`, such as `train$y`, needs `truth`.
 #'
 #' Rows without a response are left out, with a message. A row whose predictors are all missing is
-#' predicted from the training means, although [predict.lvq()] would give it `NA`.
+#' predicted as a typical row, although [predict.lvq()] would give it `NA`.
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()].
 #' @param newdata A data frame or matrix with the predictors and the response, or a table in

@@ -12,10 +12,9 @@
 #' too, but their labels are estimated from the ordinary predictors alone. More rows can help
 #' without any privileged column, so the model must then beat this control too.
 #'
-#' The result also shows what testing only some rows would bring, if they are chosen by
-#' `predict(type = "test_value")`. Where only some rows have privileged values, the ceiling and that
-#' curve come from those. Each is weighted by the inverse of its chance of being tested, which is
-#' estimated from its class and ordinary columns. [predict.lvq()] says what that assumes.
+#' The result also shows what testing only some rows would bring. Where only some rows have
+#' privileged values, the ceiling and that curve come from those, each weighted by the inverse of
+#' its chance of being tested. [predict.lvq()] says what that assumes.
 #'
 #' With `tune`, the settings are tuned once in each split, without the privileged columns, and all
 #' the models share them. So tuning cannot favour the transfer.
@@ -27,8 +26,6 @@
 #' @param measure `NULL` for accuracy, or MAE if the response is ordered; or as in [lvq_tune()].
 #'   `"log_loss"` usually detects smaller gains.
 #' @param level A number between 0 and 1: the intervals' confidence level.
-#' @inheritSection lvq_resample A fit and its data
-#' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_gain`, with
 #'   * `estimates`: a named vector, the measure's mean over the splits for `with`, `without` and
 #'     `shuffled`.
@@ -193,8 +190,8 @@ print.lvq_gain <- function(x, ...) {
     ),
     "\n\n", sep = ""
   )
-  references <- c(`self-taught` = x$self_taught[["estimate"]], ceiling = x$ceiling[["estimate"]])
-  print(round(c(x$estimates, references), 3))
+  # The self-taught control may come from fewer splits, so only its paired difference is shown.
+  print(round(c(x$estimates, ceiling = x$ceiling[["estimate"]]), 3))
   if (!identical(x[["applied"]], 0L)) {
     cat("\nGain over each control, with its ", 100 * x$level, "% interval:\n", sep = "")
     differences <- all_differences(x)

@@ -25,8 +25,6 @@
 #'   measure of [lvq_measures()]; or a function of `truth`, `predicted` and `prob` that returns a
 #'   mean loss. A function is slower, since its interval takes one more call of it for each row.
 #' @param level A number between 0 and 1: the intervals' confidence level.
-#' @inheritSection lvq_resample A fit and its data
-#' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_importance`, with
 #'   * `importance`: a data frame with each `term`, the most important first. Its `loss` is by how
 #'     much the measure gets worse, with `lower` and `upper` limits and a `p_value`.

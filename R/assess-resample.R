@@ -1,15 +1,15 @@
 #' Estimate how well a model predicts, and how stable it is
 #'
 #' Fits the model on each split's training rows and predicts its test rows. Everything that is
-#' learnt from data is learnt inside the split: scaling, imputation, tuning, the transfer and the
-#' probabilities.
+#' learnt from data is learnt inside the split.
 #'
 #' The rows of one of the `groups` are held out together, and so are [copies of a row][lvq]. A table
 #' of counts is held out case by case. A test row whose predictors are all missing is predicted as a
 #' typical row, although [predict.lvq()] would give it `NA`.
 #'
 #' @inheritParams lvq
-#' @param x,y A formula and its data; a fit and its data; or the predictors and the response.
+#' @param x,y A formula and its data; the predictors and the response; or
+#'   [a fit and its data][lvq_resample].
 #' @param ... Other named arguments of [lvq()], such as `method`.
 #' @param splits A scheme such as [splits_kfold()]; a whole number of folds; a vector with each
 #'   row's fold; a list whose elements are training row numbers or `list(train = , test = )`; or a
@@ -19,19 +19,18 @@
 #' @param measure `NULL`, or a function of `truth`, `predicted` and `prob` that returns a mean loss.
 #'   It is reported as `"loss"` after the measures of [lvq_measures()], which are always given. The
 #'   function does not see the rows' weights.
-#' @param positive `NULL`, or the label of the class whose detection is measured. With two classes
-#'   it is by default the second level, as in [glm()]. With more, it may be several labels,
-#'   or a cut between ordered classes, such as `"mild or higher"`.
+#' @param positive `NULL`, or the class whose detection is measured, as in [lvq_measures()].
 #' @param decision `NULL`, a string or a rule: how a row gets its class, as in [predict.lvq()].
 #' @param learner `NULL`, or a function of `train` and `test` that stands in for [lvq()]. See below.
 #' @param by `NULL`, a column or a vector, such as sex or centre. The measures are then also given
 #'   for the rows of each of its values. The models still learn from all the rows.
 #'
 #' @section A fit and its data:
-#' Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
-#' settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
-#' result of [lvq_tune()] is tuned again within each split. For a fit from `x` and `y`, give those
-#' as `data = x, y = y`.
+#' This holds for every *study*: a function that holds rows out, or [lvq_effects()]. Given a fit and
+#' the rows that it learnt from, it repeats the fit's own call: its formula, settings, weights,
+#' groups and subset. Any argument that you give beside it replaces the fit's. A result of
+#' [lvq_tune()] is tuned again within each split. For a fit from `x` and `y`, give those as `data =
+#' x, y = y`.
 #'
 #' @section Another package's model:
 #' A `learner` runs any model on the same splits, so that [lvq_compare()] can test it against an
@@ -55,8 +54,8 @@
 #' ```
 #'
 #' @section Parallel work:
-#' Under a `future::plan()`, such as `future::plan("multisession")`, the fits run on its workers.
-#' [set.seed()] gives the same result as in sequence.
+#' Under a `future::plan()`, such as `future::plan("multisession")`, a study's fits run on its
+#' workers. [set.seed()] gives the same result as in sequence.
 #'
 #' @return A list of class `lvq_resample`, with
 #'   * `measures`: a data frame of the measures of [lvq_measures()]. `estimate` pools all held-out

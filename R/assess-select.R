@@ -15,8 +15,6 @@
 #' @inheritParams lvq_importance
 #' @param sizes `NULL`, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50
 #'   and so on, and all.
-#' @inheritSection lvq_resample A fit and its data
-#' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_selection`, which every function that takes a fit also takes.
 #'   It has
 #'   * `performance`: a data frame with each `size`, and the `estimate`, `lower` and `upper` limits

@@ -30,8 +30,6 @@
 #'   [lvq_measures()]; or a function of `truth`, `predicted` and `prob` that returns a loss.
 #' @param splits `NULL` for five folds, repeated more often the fewer the rows. Otherwise as in
 #'   [lvq_resample()].
-#' @inheritSection lvq_resample A fit and its data
-#' @inheritSection lvq_resample Parallel work
 #' @return A list of class `lvq_tune`, which every function that takes a fit also takes. It has
 #'   * `fit`: the winner, fitted to all the rows.
 #'   * `best`: a named list of its searched arguments.

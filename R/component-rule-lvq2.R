@@ -3,10 +3,7 @@
 #' `lvq(method = )` takes `"olvq1"`, `"lvq2"` and `"lvq3"`. From the same prototypes and order of
 #' rows, they take the same steps as the functions of those names in the package class.
 #'
-#' * `"olvq1"` is `"lvq1"` with a rate for each prototype, which falls as it wins rows of its class.
-#' * `"lvq2"` (LVQ2.1) moves the two nearest prototypes, if just one is right and the ratio of their
-#'   squared distances is above `(1 - window) / (1 + window)`.
-#' * `"lvq3"` also attracts them, at `epsilon` times the rate, if both are right.
+#' `vignette("methods")` has their equations.
 #'
 #' | In class | Here | Default |
 #' |---|---|---|

@@ -35,8 +35,7 @@
 #' added where a score test clearly asks for them. Privileged columns and class weights play no
 #' part.
 #'
-#' The intervals allow for `groups` and for sampling weights, and use no random numbers. In
-#' simulations, the 95% intervals hold the true effect at least 92 times in 100.
+#' The intervals allow for `groups` and for sampling weights, and use no random numbers.
 #'
 #' The fit's own effects are given beside these. Where one lies outside the interval, the print
 #' shows both.
@@ -47,7 +46,6 @@
 #' @param positive `NULL`, or a vector of the classes whose effects are printed and plotted. With
 #'   ordered classes it may name a cut, such as `"Good or higher"`. By default that is the second of
 #'   two classes, every cut between ordered classes, and otherwise every class.
-#' @inheritSection lvq_resample A fit and its data
 #' @return A list of class `lvq_effects`, with
 #'   * `effects`: a data frame with one row for each `term`, `contrast` and `class`, which has the
 #'     `estimate` of the change in that class's probability, and its `lower` and `upper` limits,

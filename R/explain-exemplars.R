@@ -8,8 +8,7 @@
 #' @param n A whole number: the rows for each prototype.
 #' @return A data frame with `n` rows for each prototype, the nearest first: the `.prototype`, its
 #'   `.class`, the `.row` number in `data`, the squared `.distance`, and then the columns of `data`.
-#'   A row's own class may be another. Rows with a missing value that the model would use come last,
-#'   since their distance rests on an imputed one.
+#'   A row's own class may be another. Rows with a missing value that the model would use come last.
 #' @examples
 #' exemplars(lvq(Species ~ ., iris), iris, n = 2)
 #' @export

@@ -1,9 +1,8 @@
 #' Which predictors matter
 #'
-#' `relevances()` ranks the predictors by what they do to the model's decisions. [print()],
-#' [summary()][summary.lvq], the plots, and the importances in vip, caret and mlr3 all use that
-#' ranking. `relevances(fit, type = "metric")` and `relevance_matrix(fit)` describe the learnt
-#' distance itself, as the LVQ literature does.
+#' `relevances()` ranks the predictors by what they do to the model's decisions. Every print, plot
+#' and framework uses that ranking. `relevances(fit, type = "metric")` and `relevance_matrix(fit)`
+#' describe the learnt distance itself, as the LVQ literature does.
 #'
 #' @section The share of the effect:
 #' In each training row, a term makes a contribution to the lead of the best class over the next,

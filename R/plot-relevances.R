@@ -51,5 +51,5 @@ relevance_curve <- function(table, has_spread) {
   canvas(table, x = "at", y = "mean") +
     (if (has_spread) ggplot2::geom_ribbon(band, fill = ink, alpha = 0.25)) +
     ggplot2::geom_line(colour = ink) +
-    ggplot2::labs(x = "Number in the column's name", y = paste("The", ranking_name))
+    ggplot2::labs(x = "Number in the column's name", y = "Share of the effect")
 }

@@ -35,17 +35,9 @@ plot.lvq_evidence <- function(x, type = "confusion", ..., positive = NULL, n = N
 
 #' Plot the other results
 #'
-#' * A tuning: each candidate's estimate and standard error.
-#' * A gain or a comparison: the differences, with their intervals. A comparison also draws both
-#'   models on one curve.
-#' * A rule: what it trades on the held-out rows, and where it stands.
-#' * An importance: the leading terms' losses, with their intervals.
-#' * A selection: the held-out performance by the number of terms.
-#' * Counterfactuals: the changes of the first rows.
-#' * Subgroups: each one's medians and shares, against those of all the rows.
-#' * A learning curve: the held-out performance by the number of labels.
-#' * Drift: each term's population stability index.
-#' * Effects: a forest plot of the changes in probability, with their intervals.
+#' Each result is drawn as its main table, with intervals where it has them. A rule shows what it
+#' trades on the held-out rows, counterfactuals the changes of the first rows, and subgroups their
+#' medians and shares against those of all the rows.
 #'
 #' @param x,object A result of [lvq_tune()], [lvq_gain()], [lvq_compare()], [lvq_decision()],
 #'   [lvq_importance()], [lvq_select()], [counterfactuals()], [subgroups()], [lvq_effects()],

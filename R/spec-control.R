@@ -41,8 +41,7 @@
 #'   chunks. See [lvq_chunks()]. A fit does not keep it.
 #' @param ... Named settings that belong to one rule: `window` and `epsilon` of [kohonen]; and the
 #'   likelihood's `nu`, a positive number. A prototype's share falls with the distance `d` as
-#'   `(1 + d / nu)^-nu`. It is `Inf`, 8 or 4 for `"auto"`, 2 for `"soft"`, and `Inf` for the
-#'   literature's methods, whose shares are Gaussian.
+#'   `(1 + d / nu)^-nu`. At `Inf` the shares are Gaussian.
 #'
 #' @details `vignette("methods")` gives the equations and the table of defaults.
 #'

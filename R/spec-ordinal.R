@@ -4,14 +4,10 @@
 #' of the literature. For the margin methods, the `ordinal` argument of [lvq()] may be
 #' `"thresholds"`, `"pairs"`, `"sums"`, or the result of one of these functions.
 #'
-#' Under pairs and sums, classes within `tolerance` ranks of a row's own count as right, and the
-#' others as wrong. The nearest prototype of each right class is attracted, and the nearer half of
-#' the wrong prototypes is repelled, each with a weight that depends on its rank. `ordinal_pairs()`
-#' pairs the two sets off (OGMLVQ; Fouad and Tino, 2012). `ordinal_sums()` compares their sums (Tang
-#' and Tino, 2017). Both train online.
-#'
-#' The Hebbian methods (`"lvq1"`, `"rlvq"`, `"mlvq"`) use the same sets for an ordered response,
-#' without pairing them (OMLVQ), and take their settings from `ordinal_pairs()`.
+#' Under pairs and sums, classes within `tolerance` ranks of a row's own count as right.
+#' `ordinal_pairs()` is OGMLVQ (Fouad and Tino, 2012), and `ordinal_sums()` is the rule of Tang and
+#' Tino (2017). Both train online. The Hebbian methods (`"lvq1"`, `"rlvq"`, `"mlvq"`) become OMLVQ
+#' for an ordered response, and take their settings from `ordinal_pairs()`.
 #'
 #' The default ordinal rule, `"thresholds"`, has no settings, and is usually faster and more
 #' accurate. `vignette("methods")` defines them all.

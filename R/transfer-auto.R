@@ -30,20 +30,13 @@
 #' @section The automatic choice:
 #' `transfer_auto()`, the default, first asks the teacher whether the privileged columns say
 #' anything about the class that the predictors do not. If they do not, it uses no transfer.
-#' Otherwise it cross-validates some transfers against none, on at most 2,000 rows:
+#' Otherwise it cross-validates distillation, or under the margin and Hebbian rules regression,
+#' against none. Where a fifth or more of the rows have no response, distillation is used unless it
+#' clearly harms. Fusion and ITML are used only if you ask for them. `summary(fit)$transfers` shows
+#' the comparison.
 #'
-#' | Situation | Tried | Used |
-#' |---|---|---|
-#' | the likelihood rule, as in `method = "auto"` | distillation | if it does better than none |
-#' | another rule | regression, at two weights | if it does better than none |
-#' | a fifth or more of the rows have no response | distillation as well | unless it clearly harms |
-#'
-#' Fusion and ITML are used only if you ask for them. The folds come from the data, and not from the
-#' seed. `summary(fit)$transfers` shows the comparison.
-#'
-#' A transfer also changes how the model is regularised, so a gain over no transfer does not yet
-#' show that the privileged columns helped. [lvq_gain()] tests that, and [lvq_learning_curve()] says
-#' how many labels they are worth. `vignette("methods")` has the equations.
+#' That comparison does not yet show that the privileged columns helped: see [lvq_gain()].
+#' `vignette("methods")` has the equations.
 #'
 #' @param weight A number from 0 to 1: how much the privileged columns count. At 0 the metric is the
 #'   ordinary one. For distillation, the teacher's share in the target of a row that has a label.

@@ -16,7 +16,8 @@ true_error <- function(labels, privileged, transfer, new) {
   mean(replicate(200, {
     data <- taught_table(training_rows, privileged)
     data$y[-seq_len(labels)] <- NA
-    fit <- suppressMessages(lvq(y ~ . | p, data, transfer = transfer, method = "gmlvq"))
+    formula <- if (transfer == "none") y ~ . - p else y ~ . | p
+    fit <- suppressMessages(lvq(formula, data, transfer = transfer, method = "gmlvq"))
     mean(predict(fit, new) != new$y)
   }))
 }

@@ -35,18 +35,12 @@ covers <- function(limits, truth) limits[, 1] <= truth & truth <= limits[, 2]
 one_table <- function(draw, population) {
   data <- draw()
   groups <- if (anyDuplicated(data$id)) data$id
-  resample <- function(times) {
-    lvq_resample(y ~ . - id, data, splits = splits_kfold(5, times, groups), method = "gmlvq")
-  }
-  once <- resample(1)
-  fit <- lvq(y ~ . - id, data[once$splits[[1]]$train, ], method = "gmlvq")
-  sets <- predict(
-    lvq(y ~ . - id, data, method = "gmlvq"), population,
-    decision = lvq_decision(once, coverage = 0.9)
-  )
+  held <- lvq_resample(y ~ . - id, data, splits = splits_kfold(5, 1, groups))
+  fit <- lvq(y ~ . - id, data[held$splits[[1]]$train, ])
+  sets <- predict(lvq(y ~ . - id, data), population, decision = lvq_decision(held, coverage = 0.9))
   new <- draw()
   list(
-    truth = performance(fit, population), once = confint(once), ten = confint(resample(10)),
+    truth = performance(fit, population), resampled = confint(held),
     new = confint(lvq_evaluate(fit, new, groups = if (!is.null(groups)) new$id)),
     sets = mean(sets[cbind(seq_len(nrow(sets)), population$y)])
   )
@@ -57,14 +51,12 @@ coverage <- function(draw) {
   runs <- suppressWarnings(replicate(tables, one_table(draw, population), simplify = FALSE))
   expected <- rowMeans(sapply(runs, `[[`, "truth"), na.rm = TRUE)
   share <- function(held) rowMeans(sapply(runs, held), na.rm = TRUE)
-  width <- function(name) mean(sapply(runs, function(run) diff(run[[name]]["accuracy", ])))
   list(
     intervals = cbind(
       `new rows` = share(function(run) covers(run$new, run$truth)),
-      `5 folds` = share(function(run) covers(run$once, expected)),
-      `10 repeats` = share(function(run) covers(run$ten, expected))
+      resampled = share(function(run) covers(run$resampled, expected))
     ),
-    others = c(sets = mean(sapply(runs, `[[`, "sets")), narrowing = width("once") / width("ten"))
+    sets = mean(sapply(runs, `[[`, "sets"))
   )
 }
 
@@ -75,7 +67,7 @@ claims <- function(draw, rival) {
     groups <- if (anyDuplicated(data$id)) data$id
     formulas <- list(y ~ . - id - X2, rival)
     held <- lapply(formulas, function(formula) {
-      lvq_resample(formula, data, splits = splits_kfold(5, 1, groups), method = "gmlvq")
+      lvq_resample(formula, data, splits = splits_kfold(5, 1, groups))
     })
     differences <- lvq_compare(held[[1]], held[[2]])$differences
     stats::setNames(differences$lower > 0 | differences$upper < 0, differences$measure)[1:4]
@@ -85,6 +77,6 @@ claims <- function(draw, rival) {
 for (name in names(designs)) {
   found <- coverage(designs[[name]])
   show_table(paste("Coverage:", name), found$intervals, 2)
-  show_table("Coverage of 90% sets; width at one repeat over ten", found$others)
+  show_table("Coverage of 90% sets", found$sets)
 }
 show_table("False claims of lvq_compare()", sapply(designs, claims, y ~ . - id - X1), 2)

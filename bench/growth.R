@@ -1,24 +1,25 @@
-# Time against rows, for every method, rule, solver and transfer with its defaults.
+# Time against rows, for the methods, and for GMLVQ with each rule, solver and transfer.
 
-methods <- c("gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1", "soft")
+methods <- c("auto", "gmlvq", "lgmlvq", "grlvq", "lgrlvq", "glvq", "mlvq", "rlvq", "lvq1", "soft")
 rules <- c("thresholds", "pairs", "sums")
 solvers <- c("online", "adam", "waypoint")
-transfers <- c("fusion", "itml", "regression", "distil", "auto")
+transfers <- c(fusion = "fusion", itml = "itml", regression = "regression", distil = "distil")
 extra <- paste0("V", 17:20)
 cases <- c(
   sapply(methods, function(method) list(method = method), simplify = FALSE),
   sapply(rules, function(rule) list(ordinal = rule), simplify = FALSE),
   sapply(solvers, function(solver) list(control = list(solver = solver)), simplify = FALSE),
-  sapply(transfers, function(name) list(privileged = extra, transfer = name), simplify = FALSE)
+  lapply(transfers, function(name) list(privileged = extra, transfer = name))
 )
 
 data <- simulated(1e5, 20, classes = 5)
-# A case's sizes are timed side by side, and the short ones ten calls at a time, so that a slow
+# A case's sizes are timed side by side, and the short ones five calls at a time, so that a slow
 # spell of the machine falls on all of them.
 time_case <- function(case, rows) {
   x <- data$x[seq_len(rows), ]
   y <- factor(data$y[seq_len(rows)], ordered = !is.null(case$ordinal))
-  seconds(do.call(lvq, c(list(x, y), case)), runs = 1, calls = min(10, 1e5 / rows))
+  case <- utils::modifyList(list(method = "gmlvq"), case)
+  seconds(do.call(lvq, c(list(x, y), case)), runs = 1, calls = if (rows < 1e4) 5 else 1)
 }
 times <- t(sapply(cases, function(case) {
   runs <- replicate(3, sapply(c(`1e3` = 1e3, `1e4` = 1e4, `1e5` = 1e5), time_case, case = case))

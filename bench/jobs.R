@@ -8,7 +8,7 @@ in_forests <- function(data, ..., runs = 3) {
   c(`forest, s` = times[[1]], times[-1] / times[[1]])
 }
 
-soft <- function(...) lvq(..., method = "soft")
+gmlvq <- function(...) lvq(..., method = "gmlvq")
 some_rows <- function(data, most = 1500) data[sample(nrow(data), min(nrow(data), most)), ]
 
 mixed <- list(
@@ -20,58 +20,51 @@ mixed <- list(
   stackoverflow = table_of("stackoverflow", "modeldata", "Remote"),
   telecom = table_of("wa_churn", "modeldata", "churn")
 )
-ratios <- t(sapply(lapply(mixed, some_rows), in_forests, fit = lvq, soft = soft, tune = lvq_tune))
+ratios <- t(sapply(lapply(mixed, some_rows), in_forests, auto = lvq, gmlvq = gmlvq))
 show_table("Mixed tables", rbind(ratios, `geometric mean` = exp(colMeans(log(ratios)))), 2)
 
 wide <- list(
   `alzheimer, 333 x 130` = table_of("ad_data", "modeldata", "Class"),
   `simulated, 310 x 262` = with(simulated(310, 262, classes = 6), data.frame(x, y))
 )
-show_table("Wide tables", t(sapply(wide, in_forests, fit = lvq, soft = soft, tune = lvq_tune)), 2)
+show_table("Wide tables", t(sapply(wide, in_forests, auto = lvq, gmlvq = gmlvq)), 2)
 
 with_levels <- function(levels) {
   lot <- factor(sample(levels, 2000, TRUE))
   x <- matrix(stats::rnorm(4000), 2000)
   data.frame(x, lot, y = factor(x[, 1] + stats::rnorm(levels)[lot] + stats::rlogis(2000) > 0))
 }
-levels <- lapply(c(`150` = 150, `300` = 300, `600` = 600), with_levels)
-show_table("Two numbers and a factor, by its levels", t(sapply(levels, in_forests, fit = lvq)), 2)
+show_table(
+  "Two numbers and a factor of 600 levels", in_forests(with_levels(600), auto = lvq, gmlvq = gmlvq),
+  2
+)
 
 pbc <- transform(survival::pbc, stage = ordered(stage))
 staging <- stage ~ age + ascites + hepato + spiders + edema | log(bili) + albumin + copper
-times <- side_by_side(runs = 15, list(
-  plain = function() lvq(staging, pbc, transfer = "none", method = "gmlvq"),
-  auto = function() lvq(staging, pbc, method = "gmlvq")
-))
-show_table("Seconds on pbc", c(times, ratio = times[[2]] / times[[1]]), 2)
+show_table("Seconds on pbc", side_by_side(runs = 9, list(
+  `no bar` = function() lvq(stage ~ age + ascites + hepato + spiders + edema, pbc),
+  bar = function() lvq(staging, pbc)
+)), 2)
 
 growth <- function(small, large) {
-  times <- side_by_side(list(small = small, large = large), runs = 3)
+  times <- side_by_side(list(small = small, large = large), runs = 1)
   c(times, growth = times[[2]] / times[[1]])
 }
 frame <- function(rows, classes = 3) with(simulated(rows, 10, classes), data.frame(x, y))
 calls <- list(
   resample = lvq_resample, tune = lvq_tune, importance = lvq_importance,
-  gain = function(...) lvq_gain(..., privileged = c("X9", "X10")), soft = soft
+  gain = function(...) lvq_gain(..., privileged = c("X9", "X10"))
 )
 large <- frame(10000)
 show_table("Seconds on 1,000 and 10,000 rows", t(sapply(calls, function(call) {
   growth(function() call(y ~ ., large[1:1000, ]), function() call(y ~ ., large))
 })), 2)
 
-# With the epochs fixed, so that only the size differs.
-sized <- function(classes, prototypes) {
-  data <- frame(10000, classes)
-  function() soft(y ~ ., data, prototypes = prototypes, control = list(epochs = 30, tolerance = 0))
-}
-show_table("Seconds for soft at ten times the size", rbind(
-  prototypes = growth(sized(3, 4), sized(3, 40)), classes = growth(sized(3, 4), sized(30, 4))
-), 2)
-
-sizes <- c(`500` = 500, `1000` = 1000, `2000` = 2000)
+sizes <- c(`500` = 500, `1000` = 1000)
 show_table("Seconds for as many rows as columns, by `rank`", t(sapply(sizes, function(size) {
   data <- simulated(size, size, classes = 3)
   side_by_side(runs = 1, list(
+    auto = function() lvq(data$x, data$y),
     full = function() lvq(data$x, data$y, method = "gmlvq"),
     `rank 10` = function() lvq(data$x, data$y, rank = 10, method = "gmlvq")
   ))

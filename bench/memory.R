@@ -19,6 +19,7 @@ frame <- "with(simulated(1e6, 50), data.frame(x, y))"
 taught <- "lvq(data$x, data$y, privileged = paste0('V', 31:40), transfer = '%s', method = 'gmlvq')"
 transfers <- c("fusion", "itml", "regression", "distil", "auto")
 peaks <- rbind(
+  `1e6 x 50, auto` = peak_memory(frame, "lvq(y ~ ., data)"),
   `1e6 x 50, matrix` = peak_memory("simulated(1e6, 50)", "lvq(data$x, data$y, method = 'gmlvq')"),
   `1e6 x 50, formula` = peak_memory(frame, "lvq(y ~ ., data, method = 'gmlvq')"),
   t(sapply(transfers, function(name) peak_memory("simulated(1e5, 40)", sprintf(taught, name))))
@@ -46,6 +47,7 @@ interrupt_delay <- function(call) {
   as.double(Sys.time() - began, units = "secs")
 }
 calls <- c(
+  auto = "lvq(x, y)",
   threads = "lvq(x, y, method = 'lgmlvq', control = list(threads = 2))",
   online = "lvq(x, y, method = 'mlvq')",
   fusion = "lvq(x, y, privileged = paste0('V', 1:10), transfer = 'fusion', method = 'gmlvq')",

@@ -13,8 +13,9 @@ tasks <- list(
 
 variants <- list(
   mlvq = list(method = "mlvq", ordinal = FALSE), omlvq = list(method = "mlvq"),
-  gmlvq = list(ordinal = FALSE), thresholds = list(), pairs = list(ordinal = "pairs"),
-  sums = list(ordinal = "sums")
+  gmlvq = list(method = "gmlvq", ordinal = FALSE), thresholds = list(method = "gmlvq"),
+  pairs = list(method = "gmlvq", ordinal = "pairs"),
+  sums = list(method = "gmlvq", ordinal = "sums"), auto = list()
 )
 
 scores <- function(train, test) {

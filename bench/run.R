@@ -11,7 +11,7 @@ source("bench/common.R")
 options(width = 120)
 
 parts <- c(
-  "tables", "nominal", "kohonen", "ordinal", "svm-plus", "speed", "explain", "jobs", "growth",
+  "tables", "phases", "nominal", "kohonen", "ordinal", "svm-plus", "speed", "jobs", "growth",
   "wide", "scale", "memory", "evidence", "effects", "importance", "gain", "curve"
 )
 chosen <- commandArgs(trailingOnly = TRUE)

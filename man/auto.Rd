@@ -73,8 +73,8 @@ The rows are dealt into fifths. Each is held out in turn under 1,000 rows, three
 5,000, and one above that. A table with few groups, or few rows outside its largest class, counts
 as smaller. The rows of one of the \code{groups} are held out together. If \code{weights} are the counts of
 a contingency table, single cases are held out. A table in chunks, or one of over 100,000 rows,
-makes the choice on a sample, and is then trained on every row. That training follows the order
-of the chunks' rows. A table of fewer than 12 rows gets the smallest model, without calibration.
+makes the choice on a sample, and is then trained on every row.  A table of fewer than 12 rows
+gets the smallest model, without calibration.
 
 The folds follow from the rows' values, so they can change if you correct one. Where several
 forms predict about equally well, another of them may then be chosen. Look at
@@ -83,10 +83,8 @@ forms predict about equally well, another of them may then be chosen. Look at
 
 \section{The prototypes}{
 
-A prototype's \emph{subgroup} is the rows of its class that are nearest to it, and \code{\link[=prototypes]{prototypes()}}
-gives the mean of their observed values. A mean of fewer than five rows is withheld, as \code{NA}. The
-mean row need not itself be near the prototype: under a U shape, it may lie in the trough.
-\code{\link[=subgroups]{subgroups()}} gives medians and quartiles.
+\code{\link[=prototypes]{prototypes()}} gives the mean of the rows that each prototype stands for. That mean need not
+itself be near the prototype: under a U shape, it may lie in the trough.
 
 A prototype is dropped if it has fewer than five rows, so \code{prototypes} is an upper limit. Unless
 you gave that number, one is also dropped if another of its class predicts as well in its place.

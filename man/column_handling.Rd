@@ -4,7 +4,9 @@
 \alias{column_handling}
 \title{How columns are handled}
 \description{
-\code{\link[=lvq]{lvq()}} codes, scales and imputes the columns itself, and treats new rows in the same way.
+\code{\link[=lvq]{lvq()}} prepares the columns itself, and treats new rows in the same way. The default model
+learns \link[=auto]{shapes}, which need no scaling or imputation. The sections on those two are about
+the named methods and other linear metrics.
 }
 \section{The formula}{
 
@@ -20,11 +22,16 @@ does, is refused: make it a column.
 
 \section{Types}{
 
-Numbers, logicals, dates, times and durations are used as numbers. A factor or a text column gets
-one indicator for each level, and an ordered factor is replaced by its rank. \code{options(contrasts)}
-plays no part. At prediction, a level that training did not see is an error. Text that looks like
-numbers, dates or identifiers is refused if it has more than ten distinct values. A constant
-column gets a relevance of 0.
+Numbers, logicals, dates, times and durations are used as numbers. A factor or a text column has
+a
+\emph{column} for each level, and an ordered factor has one, its rank. \code{options(contrasts)} plays no
+part. At prediction, a level that training did not see is an error. In a factor of more than 20
+levels it counts as typical, with a warning. Text that looks like numbers, dates or identifiers
+is refused if it has more than ten distinct values. Rows with missing predictors are kept, unless
+you give \code{na.action = na.omit}, which does not look at privileged columns.
+
+A predictor that the model does not use, because it was constant or \code{sparsity} removed it, may be
+absent from new data. It stays out if the fit is continued.
 }
 
 \section{Scaling and curves}{
@@ -46,21 +53,14 @@ increasing transformation of each column that has more than two values, which
 
 A missing predictor, or empty text, is imputed by its mean given the rest of its row, from a
 covariance matrix that the fit stores. With \code{flag_missing = TRUE}, a column whose missingness is
-related to the class also gets an indicator, such as \code{is.na(age)}. Give \code{na.action = na.omit} to
-drop such rows instead. It looks at the response and the predictors, and not at privileged
-columns.
-
-A row with a missing response is dropped, unless it has privileged values and can teach through
-\code{\link[=transfer_distil]{transfer_distil()}}.
-
-A predictor that the model does not use, because it was constant or \code{sparsity} removed it, may be
-absent from new data. It stays out if the fit is continued.
+related to the class also gets an indicator, such as \code{is.na(age)}.
 }
 
 \section{The response}{
 
 The response is a factor, text, a logical or whole numbers. An ordered factor gives an ordinal
-model, unless \code{ordinal = FALSE}. \code{ordinal = TRUE} also takes whole numbers as ordered.
+model, unless \code{ordinal = FALSE}. \code{ordinal = TRUE} also takes whole numbers as ordered. A row
+with a missing response is dropped, unless it can teach through \code{\link[=transfer_distil]{transfer_distil()}}.
 
 It may also be a matrix of probabilities with one named column for each class, as in
 \code{cbind(benign, malignant) ~ .}, which might hold the shares of several raters. A row then counts

@@ -16,8 +16,7 @@ exemplars(fit, data, n = 3)
 \value{
 A data frame with \code{n} rows for each prototype, the nearest first: the \code{.prototype}, its
 \code{.class}, the \code{.row} number in \code{data}, the squared \code{.distance}, and then the columns of \code{data}.
-A row's own class may be another. Rows with a missing value that the model would use come last,
-since their distance rests on an imputed one.
+A row's own class may be another. Rows with a missing value that the model would use come last.
 }
 \description{
 A prototype is not a real row, and may have values that no row could have. This function finds

@@ -8,12 +8,7 @@
 rows, they take the same steps as the functions of those names in the package class.
 }
 \details{
-\itemize{
-\item \code{"olvq1"} is \code{"lvq1"} with a rate for each prototype, which falls as it wins rows of its class.
-\item \code{"lvq2"} (LVQ2.1) moves the two nearest prototypes, if just one is right and the ratio of their
-squared distances is above \code{(1 - window) / (1 + window)}.
-\item \code{"lvq3"} also attracts them, at \code{epsilon} times the rate, if both are right.
-}\tabular{lll}{
+\code{vignette("methods")} has their equations.\tabular{lll}{
    In class \tab Here \tab Default \cr
    \code{codebk} \tab \code{start} \tab k-means centres \cr
    \code{size} \tab \code{prototypes}, for each class \tab at least as many in all as \code{class::lvqinit()} takes \cr

@@ -61,10 +61,10 @@ default. A table in chunks is kept in up to half of it, and on disk beyond that.
 }
 
 
-Memory is estimated before it is allocated. A full-rank matrix metric needs time in proportion to
-the cube of the smaller of rows and columns. When both pass about 500, set \code{rank}, or the fit may
-take minutes. Its eigendecomposition is the one step that cannot be interrupted. \link{wide_tables}
-describes a metric that has no such limit.
+Memory is estimated before it is allocated. A named method's full matrix metric needs time in
+proportion to the cube of the smaller of rows and columns. When both pass about 500, set \code{rank},
+or the fit may take minutes. Its eigendecomposition is the one step that cannot be interrupted.
+\link{wide_tables} describes a metric that has no such limit.
 }
 
 \section{Conditions}{

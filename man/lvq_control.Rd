@@ -27,8 +27,7 @@ lvq_control(
 \arguments{
 \item{...}{Named settings that belong to one rule: \code{window} and \code{epsilon} of \link{kohonen}; and the
 likelihood's \code{nu}, a positive number. A prototype's share falls with the distance \code{d} as
-\code{(1 + d / nu)^-nu}. It is \code{Inf}, 8 or 4 for \code{"auto"}, 2 for \code{"soft"}, and \code{Inf} for the
-literature's methods, whose shares are Gaussian.}
+\code{(1 + d / nu)^-nu}. At \code{Inf} the shares are Gaussian.}
 
 \item{solver}{A string. \code{"lbfgs"} is the default wherever the rule has a fixed cost: it is
 deterministic and has no learning rate. \code{"online"} is the classical steepest descent, one row

@@ -21,7 +21,8 @@ lvq_effects(
 )
 }
 \arguments{
-\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
+\item{x, y}{A formula and its data; the predictors and the response; or
+\link[=lvq_resample]{a fit and its data}.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -105,19 +106,10 @@ leading numbers are natural splines. Steps in them, and products of two leading 
 added where a score test clearly asks for them. Privileged columns and class weights play no
 part.
 
-The intervals allow for \code{groups} and for sampling weights, and use no random numbers. In
-simulations, the 95\% intervals hold the true effect at least 92 times in 100.
+The intervals allow for \code{groups} and for sampling weights, and use no random numbers.
 
 The fit's own effects are given beside these. Where one lies outside the interval, the print
 shows both.
-}
-
-\section{A fit and its data}{
-
-Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
-settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
-result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
-as \verb{data = x, y = y}.
 }
 
 \examples{

@@ -25,9 +25,7 @@ lvq_evaluate(
 
 \item{...}{Must be empty.}
 
-\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
-or a cut between ordered classes, such as \code{"mild or higher"}.}
+\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 
@@ -58,7 +56,7 @@ A computed response keeps its training meaning: \code{I(score > median(score))} 
 median. One that reads rows from outside \code{newdata}, such as \code{train$y}, needs \code{truth}.
 
 Rows without a response are left out, with a message. A row whose predictors are all missing is
-predicted from the training means, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
+predicted as a typical row, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -24,7 +24,8 @@ lvq_gain(
 )
 }
 \arguments{
-\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
+\item{x, y}{A formula and its data; the predictors and the response; or
+\link[=lvq_resample]{a fit and its data}.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -56,9 +57,7 @@ split or set of splits from the package rsample, made from the same rows.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
-\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
-or a cut between ordered classes, such as \code{"mild or higher"}.}
+\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -96,10 +95,9 @@ better than the model without them, they have little to give, whatever the trans
 too, but their labels are estimated from the ordinary predictors alone. More rows can help
 without any privileged column, so the model must then beat this control too.
 
-The result also shows what testing only some rows would bring, if they are chosen by
-\code{predict(type = "test_value")}. Where only some rows have privileged values, the ceiling and that
-curve come from those. Each is weighted by the inverse of its chance of being tested, which is
-estimated from its class and ordinary columns. \code{\link[=predict.lvq]{predict.lvq()}} says what that assumes.
+The result also shows what testing only some rows would bring. Where only some rows have
+privileged values, the ceiling and that curve come from those, each weighted by the inverse of
+its chance of being tested. \code{\link[=predict.lvq]{predict.lvq()}} says what that assumes.
 
 With \code{tune}, the settings are tuned once in each split, without the privileged columns, and all
 the models share them. So tuning cannot favour the transfer.
@@ -107,20 +105,6 @@ the models share them. So tuning cannot favour the transfer.
 Training sets overlap, so the splits' results are not independent. The intervals allow for that
 with Nadeau and Bengio's corrected variance, which is conservative.
 }
-\section{A fit and its data}{
-
-Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
-settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
-result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
-as \verb{data = x, y = y}.
-}
-
-\section{Parallel work}{
-
-Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
-\code{\link[=set.seed]{set.seed()}} gives the same result as in sequence.
-}
-
 \examples{
 set.seed(1)
 lvq_gain(

@@ -25,7 +25,8 @@ lvq_learning_curve(
 )
 }
 \arguments{
-\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
+\item{x, y}{A formula and its data; the predictors and the response; or
+\link[=lvq_resample]{a fit and its data}.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -60,9 +61,7 @@ mean loss. A function is slower, since its interval takes one more call of it fo
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
-\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
-or a cut between ordered classes, such as \code{"mild or higher"}.}
+\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -107,22 +106,8 @@ depends on how many unlabelled rows there are, which here is all the other train
 
 The labels of a size are a random sample that keeps the classes' shares and any \code{groups}
 together, and each sample contains the smaller ones. The intervals are those of \code{\link[=lvq_gain]{lvq_gain()}}, so
-they allow for the choice of the labels as well as of the test rows. With \code{tune}, the settings
-are tuned at each size, without the privileged columns.
-}
-
-\section{A fit and its data}{
-
-Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
-settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
-result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
-as \verb{data = x, y = y}.
-}
-
-\section{Parallel work}{
-
-Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
-\code{\link[=set.seed]{set.seed()}} gives the same result as in sequence.
+they allow for the choice of the labels as well as of the test rows. Any tuning is done at each
+size, without the privileged columns.
 }
 
 \examples{

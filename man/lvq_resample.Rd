@@ -25,7 +25,8 @@ lvq_resample(
 )
 }
 \arguments{
-\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
+\item{x, y}{A formula and its data; the predictors and the response; or
+\link[=lvq_resample]{a fit and its data}.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -56,9 +57,7 @@ split or set of splits from the package rsample, made from the same rows.}
 It is reported as \code{"loss"} after the measures of \code{\link[=lvq_measures]{lvq_measures()}}, which are always given. The
 function does not see the rows' weights.}
 
-\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
-or a cut between ordered classes, such as \code{"mild or higher"}.}
+\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 
@@ -95,8 +94,7 @@ the nearest of its class in each other fit.
 }
 \description{
 Fits the model on each split's training rows and predicts its test rows. Everything that is
-learnt from data is learnt inside the split: scaling, imputation, tuning, the transfer and the
-probabilities.
+learnt from data is learnt inside the split.
 }
 \details{
 The rows of one of the \code{groups} are held out together, and so are \link[=lvq]{copies of a row}. A table
@@ -105,10 +103,10 @@ typical row, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \c
 }
 \section{A fit and its data}{
 
-Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
-settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
-result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
-as \verb{data = x, y = y}.
+This holds for every \emph{study}: a function that holds rows out, or \code{\link[=lvq_effects]{lvq_effects()}}. Given a fit and
+the rows that it learnt from, it repeats the fit's own call: its formula, settings, weights,
+groups and subset. Any argument that you give beside it replaces the fit's. A result of
+\code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those as \verb{data = x, y = y}.
 }
 
 \section{Another package's model}{
@@ -137,8 +135,8 @@ rmarkdown::render("report.Rmd", params = list(fit = fit, data = patients, by = "
 
 \section{Parallel work}{
 
-Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
-\code{\link[=set.seed]{set.seed()}} gives the same result as in sequence.
+Under a \code{future::plan()}, such as \code{future::plan("multisession")}, a study's fits run on its
+workers. \code{\link[=set.seed]{set.seed()}} gives the same result as in sequence.
 }
 
 \examples{

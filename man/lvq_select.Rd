@@ -27,7 +27,8 @@ lvq_select(
 )
 }
 \arguments{
-\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
+\item{x, y}{A formula and its data; the predictors and the response; or
+\link[=lvq_resample]{a fit and its data}.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
@@ -62,9 +63,7 @@ mean loss. A function is slower, since its interval takes one more call of it fo
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 
-\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
-or a cut between ordered classes, such as \code{"mild or higher"}.}
+\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -99,20 +98,6 @@ of the single sizes suggest. The chosen size's estimate is slightly optimistic, 
 chosen among the sizes. The chosen \code{terms} then come from all the rows. Another sample would
 often give other terms, so look at \code{frequency} before you report them.
 }
-\section{A fit and its data}{
-
-Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
-settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
-result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
-as \verb{data = x, y = y}.
-}
-
-\section{Parallel work}{
-
-Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
-\code{\link[=set.seed]{set.seed()}} gives the same result as in sequence.
-}
-
 \examples{
 set.seed(1)
 panel <- lvq_select(Species ~ ., cbind(iris, noise = matrix(rnorm(600), 150)))

@@ -24,7 +24,8 @@ lvq_tune(
 )
 }
 \arguments{
-\item{x, y}{A formula and its data; a fit and its data; or the predictors and the response.}
+\item{x, y}{A formula and its data; the predictors and the response; or
+\link[=lvq_resample]{a fit and its data}.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, which all candidates share.}
 
@@ -53,9 +54,7 @@ where \code{NA} is the default; or a named list of values, to try in all combina
 \item{splits}{\code{NULL} for five folds, repeated more often the fewer the rows. Otherwise as in
 \code{\link[=lvq_resample]{lvq_resample()}}.}
 
-\item{positive}{\code{NULL}, or the label of the class whose detection is measured. With two classes
-it is by default the second level, as in \code{\link[=glm]{glm()}}. With more, it may be several labels,
-or a cut between ordered classes, such as \code{"mild or higher"}.}
+\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 
 \item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
@@ -95,20 +94,6 @@ columns, and the final fit chooses the transfer.
 The winner's measure is optimistic, because it was chosen for it. For a fair estimate use
 \code{lvq_resample(tune = TRUE)}.
 }
-\section{A fit and its data}{
-
-Given a fit and the rows that it learnt from, a study repeats the fit's own call: its formula,
-settings, weights, groups and subset. Any argument that you give beside it replaces the fit's. A
-result of \code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those
-as \verb{data = x, y = y}.
-}
-
-\section{Parallel work}{
-
-Under a \code{future::plan()}, such as \code{future::plan("multisession")}, the fits run on its workers.
-\code{\link[=set.seed]{set.seed()}} gives the same result as in sequence.
-}
-
 \examples{
 set.seed(1)
 tuned <- lvq_tune(Species ~ ., iris, method = "gmlvq", grid = list(prototypes = 1:2, rank = 1:2))

@@ -34,19 +34,16 @@ for each prototype, or for each class.\tabular{llll}{
 The margin rule minimises a smooth form of the error rate. The likelihood rule maximises the
 likelihood of the classes, as logistic regression does. A Hebbian rule moves the nearest
 prototype towards or away from each row in turn, and has no cost function to minimise.
-\code{vignette("methods")} has the equations.
 
 Most methods have one prototype a class by default, and predict the class of the nearest one.
 With one metric the boundaries are then piecewise linear, and with local metrics piecewise
-quadratic. Their prototypes are placed to separate the classes, and may lie outside the data. No
+quadratic. Their \code{\link[=prototypes]{prototypes()}} may lie outside the data. No
 method is sure to find a global optimum.
 
 \code{"soft"} and \code{"lsoft"} are made for tables of mixed and skewed columns, and choose their own
 number of prototypes. They turn on \code{scale = "robust"}, \code{curves}, \code{flag_missing} and \code{sparsity}
-wherever the other settings allow. They predict the most probable class, or the median of ordered
-classes. They merge prototypes that coincide, and drop those without rows. On a table of more
-than 100 columns (200, if there are many rows), they use only the columns whose class means
-differ most, unless \code{sparsity = 0}.
+wherever the other settings allow. On a table of more than 100 columns (200, if there are many
+rows), they use only those whose class means differ most, unless \code{sparsity = 0}.
 }
 
 \section{Regularisation}{
@@ -76,10 +73,9 @@ standard deviations. The rows are matched to the predictors by name, if they hav
 
 \section{Class weights}{
 
-\code{class_weights} move the boundaries between the classes, and leave the probabilities calibrated.
-\code{"auto"} fits the same model as without them, and multiplies each class's probability by its
-weight when it predicts a class. A named method also weighs the rows in training.
-\code{predict(decision = "mode")} gives the most probable class whatever the weights.
+\code{"auto"} fits the same model with \code{class_weights} as without them, and multiplies each class's
+probability by its weight when it predicts a class. A named method also weighs the rows in
+training. \code{predict(decision = "mode")} gives the most probable class whatever the weights.
 }
 
 \section{Continuing a fit}{

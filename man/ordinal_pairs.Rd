@@ -24,14 +24,10 @@ of the literature. For the margin methods, the \code{ordinal} argument of \code{
 \code{"thresholds"}, \code{"pairs"}, \code{"sums"}, or the result of one of these functions.
 }
 \details{
-Under pairs and sums, classes within \code{tolerance} ranks of a row's own count as right, and the
-others as wrong. The nearest prototype of each right class is attracted, and the nearer half of
-the wrong prototypes is repelled, each with a weight that depends on its rank. \code{ordinal_pairs()}
-pairs the two sets off (OGMLVQ; Fouad and Tino, 2012). \code{ordinal_sums()} compares their sums (Tang
-and Tino, 2017). Both train online.
-
-The Hebbian methods (\code{"lvq1"}, \code{"rlvq"}, \code{"mlvq"}) use the same sets for an ordered response,
-without pairing them (OMLVQ), and take their settings from \code{ordinal_pairs()}.
+Under pairs and sums, classes within \code{tolerance} ranks of a row's own count as right.
+\code{ordinal_pairs()} is OGMLVQ (Fouad and Tino, 2012), and \code{ordinal_sums()} is the rule of Tang and
+Tino (2017). Both train online. The Hebbian methods (\code{"lvq1"}, \code{"rlvq"}, \code{"mlvq"}) become OMLVQ
+for an ordered response, and take their settings from \code{ordinal_pairs()}.
 
 The default ordinal rule, \code{"thresholds"}, has no settings, and is usually faster and more
 accurate. \code{vignette("methods")} defines them all.

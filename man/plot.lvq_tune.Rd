@@ -73,19 +73,9 @@ For a gain, the \code{"results"}, or \code{"testing"}: the performance by the sh
 A ggplot object. \code{plot()} also draws it, and returns it invisibly.
 }
 \description{
-\itemize{
-\item A tuning: each candidate's estimate and standard error.
-\item A gain or a comparison: the differences, with their intervals. A comparison also draws both
-models on one curve.
-\item A rule: what it trades on the held-out rows, and where it stands.
-\item An importance: the leading terms' losses, with their intervals.
-\item A selection: the held-out performance by the number of terms.
-\item Counterfactuals: the changes of the first rows.
-\item Subgroups: each one's medians and shares, against those of all the rows.
-\item A learning curve: the held-out performance by the number of labels.
-\item Drift: each term's population stability index.
-\item Effects: a forest plot of the changes in probability, with their intervals.
-}
+Each result is drawn as its main table, with intervals where it has them. A rule shows what it
+trades on the held-out rows, counterfactuals the changes of the first rows, and subgroups their
+medians and shares against those of all the rows.
 }
 \examples{
 plot(lvq_tune(Species ~ ., iris, grid = list(prototypes = 1:3), splits = 3))

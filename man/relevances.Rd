@@ -27,10 +27,9 @@ matrix with one row a metric. \code{relevance_matrix()}: a matrix with dimnames,
 them.
 }
 \description{
-\code{relevances()} ranks the predictors by what they do to the model's decisions. \code{\link[=print]{print()}},
-\link[=summary.lvq]{summary()}, the plots, and the importances in vip, caret and mlr3 all use that
-ranking. \code{relevances(fit, type = "metric")} and \code{relevance_matrix(fit)} describe the learnt
-distance itself, as the LVQ literature does.
+\code{relevances()} ranks the predictors by what they do to the model's decisions. Every print, plot
+and framework uses that ranking. \code{relevances(fit, type = "metric")} and \code{relevance_matrix(fit)}
+describe the learnt distance itself, as the LVQ literature does.
 }
 \section{The share of the effect}{
 

@@ -43,7 +43,7 @@ from the other rows. It looks among the variables with the largest share of the 
 \code{\link[=relevances]{relevances()}}. The first that it names is the one that the model uses most. Where a median would
 hide the difference, as under a U shape, it names a range of values instead.
 
-A fit stores these summaries, and never its rows. A summary of fewer than five rows would
+A summary of fewer than five rows would
 describe individuals. So the rows of such a subgroup join the next nearest of their class, and a
 class of fewer than five rows is not described.
 

@@ -98,20 +98,13 @@ the ordinary one. \code{use = "basis"} or a smaller \code{slack} avoids that.
 
 \code{transfer_auto()}, the default, first asks the teacher whether the privileged columns say
 anything about the class that the predictors do not. If they do not, it uses no transfer.
-Otherwise it cross-validates some transfers against none, on at most 2,000 rows:\tabular{lll}{
-   Situation \tab Tried \tab Used \cr
-   the likelihood rule, as in \code{method = "auto"} \tab distillation \tab if it does better than none \cr
-   another rule \tab regression, at two weights \tab if it does better than none \cr
-   a fifth or more of the rows have no response \tab distillation as well \tab unless it clearly harms \cr
-}
+Otherwise it cross-validates distillation, or under the margin and Hebbian rules regression,
+against none. Where a fifth or more of the rows have no response, distillation is used unless it
+clearly harms. Fusion and ITML are used only if you ask for them. \code{summary(fit)$transfers} shows
+the comparison.
 
-
-Fusion and ITML are used only if you ask for them. The folds come from the data, and not from the
-seed. \code{summary(fit)$transfers} shows the comparison.
-
-A transfer also changes how the model is regularised, so a gain over no transfer does not yet
-show that the privileged columns helped. \code{\link[=lvq_gain]{lvq_gain()}} tests that, and \code{\link[=lvq_learning_curve]{lvq_learning_curve()}} says
-how many labels they are worth. \code{vignette("methods")} has the equations.
+That comparison does not yet show that the privileged columns helped: see \code{\link[=lvq_gain]{lvq_gain()}}.
+\code{vignette("methods")} has the equations.
 }
 
 \examples{

@@ -13,8 +13,7 @@ measurements. No column is screened out.
 \details{
 \code{method = "auto"} uses this metric for very many columns, and gives a factor a table of
 \link[=auto]{shapes}. For one quick fit, take \code{method = "lsoft"} and
-\code{prototypes = 1}. By default \code{rank} is eight more than the number of classes, at most 16, and
-less on a very wide or short table. \code{vignette("methods")} has the equations.
+\code{prototypes = 1}. \code{vignette("methods")} has the equations and the default \code{rank}.
 }
 \section{The table}{
 
@@ -49,13 +48,9 @@ columns are treated as in any model.
 
 It needs the margin or the likelihood rule, nominal or ordinal, and the solver \code{"lbfgs"} or
 \code{"waypoint"}. It takes no \code{band}, \code{exclude} or \code{log_det}. Privileged columns reach it only by
-\code{\link[=transfer_distil]{transfer_distil()}}, whose teacher sees the dense columns and the commonest others, up to 300 in
-all. \code{\link[=lvq_sql]{lvq_sql()}} keeps its limit of 300 columns.
+\code{\link[=transfer_distil]{transfer_distil()}}.
 
-Every column starts with the same weight, and a rare one keeps most of it. So a factor's summed
-relevance mostly counts its levels. Use \code{\link[=lvq_importance]{lvq_importance()}} to see what matters. With few rows,
-the probabilities of \code{"soft"} and \code{"lsoft"} can be too extreme. Those of \code{\link[=auto]{"auto"}} are
-calibrated.
+With few rows, the probabilities of \code{"soft"} and \code{"lsoft"} can be too extreme.
 }
 
 \examples{
