@@ -28,7 +28,7 @@ traced_fit <- function(parts, ...) {
   list(fit = fit, times = c(total = total, passes = length(began), pass = pass))
 }
 
-rows <- 4e6
+rows <- 2e6
 parts <- survey(rows)
 whole <- do.call(rbind, lapply(seq_len(parts$n), parts$read))
 in_memory <- pass_seconds(y ~ ., whole)
@@ -40,24 +40,24 @@ on_workers <- function(size, limit = 8 * 2^30) {
   on.exit(if (size) parallel::stopCluster(cluster), add = TRUE)
   traced_fit(parts, control = list(cluster = cluster))
 }
-runs <- replicate(3, simplify = FALSE, list(
+runs <- list(
   `kept in memory` = on_workers(0), `kept in files` = on_workers(0, 2^26),
   `one worker` = on_workers(1), `two workers` = on_workers(2)
-))
-times <- apply(simplify2array(lapply(runs, sapply, `[[`, "times")), 2:1, stats::median)
+)
+times <- t(sapply(runs, `[[`, "times"))
 show_table(
-  sprintf("Seconds for 4e6 x 20, whose pass takes %.3f in memory", in_memory),
+  sprintf("Seconds for 2e6 x 20, whose pass takes %.3f in memory", in_memory),
   cbind(times, `pass over memory's` = times[, "pass"] / in_memory)
 )
-streamed <- runs[[1]][[1]]$fit
+streamed <- runs[[1]]$fit
 show_table("Against the fit in memory", c(
-  `same bits` = all(sapply(runs[[1]], function(run) identical(run$fit$model, streamed$model))),
+  `same bits` = all(sapply(runs, function(run) identical(run$fit$model, streamed$model))),
   `cost ratio` = utils::tail(streamed$history, 1) / utils::tail(fit$history, 1),
   `same class` = mean(predict(streamed, whole) == predict(fit, whole))
 ), digits = 7)
 rm(whole, runs)
 
-large <- as.double(Sys.getenv("LVQ_BENCH_ROWS", "5e7"))
+large <- as.double(Sys.getenv("LVQ_BENCH_ROWS", "2e7"))
 show_table(sprintf("%g x 20, in a process of its own", large), callr::r(function(helpers, rows) {
   library(lvq)
   source("bench/common.R")
