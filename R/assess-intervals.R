@@ -125,7 +125,9 @@ statistic_limits <- function(statistic, scale, rows, level) {
 wilson_limits <- function(share, count, critical) {
   added <- critical^2 / count
   reach <- sqrt(added * share * (1 - share) + added^2 / 4)
-  pmin(pmax((share + added / 2 + c(-reach, reach)) / (1 + added), 0), 1)
+  limits <- (share + added / 2 + c(-reach, reach)) / (1 + added)
+  # At 0 and 1, rounding could leave the share itself outside.
+  pmin(pmax(limits, c(0, share)), c(share, 1))
 }
 
 area_limits <- function(area, reach) {

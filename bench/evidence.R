@@ -36,8 +36,9 @@ one_table <- function(draw, population) {
   data <- draw()
   groups <- if (anyDuplicated(data$id)) data$id
   held <- lvq_resample(y ~ . - id, data, splits = splits_kfold(5, 1, groups))
-  fit <- lvq(y ~ . - id, data[held$splits[[1]]$train, ])
-  sets <- predict(lvq(y ~ . - id, data), population, decision = lvq_decision(held, coverage = 0.9))
+  fit_to <- function(rows) lvq(y ~ . - id, data[rows, ], groups = groups[rows])
+  fit <- fit_to(held$splits[[1]]$train)
+  sets <- predict(fit_to(TRUE), population, decision = lvq_decision(held, coverage = 0.9))
   new <- draw()
   list(
     truth = performance(fit, population), resampled = confint(held),

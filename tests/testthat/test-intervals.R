@@ -145,3 +145,8 @@ test_that("rows that all miss by one level give an interval of some width", {
   expect_equal(limits["mae", ], 1 + c(-1, 1) * none_of_40, tolerance = 0.01, ignore_attr = TRUE)
   expect_gt(diff(limits["worst_mae", ]), diff(limits["mae", ]))
 })
+
+test_that("the interval of a share of 0 or 1 reaches it exactly", {
+  expect_identical(vapply(1:200, function(n) wilson_limits(1, n, 1.96)[2], 1), rep(1, 200))
+  expect_identical(vapply(1:200, function(n) wilson_limits(0, n, 1.96)[1], 1), rep(0, 200))
+})
