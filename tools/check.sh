@@ -16,6 +16,11 @@ export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 mkdir -p cran/web/packages
 Rscript -e 'saveRDS(cbind(Package = character(), Maintainer = character()), "cran/web/packages/packages.rds")'
 export R_CRAN_WEB=file://$work/cran
+# Building the vignettes compiles the package, and the check would do so again.
+if [[ -z ${CCACHE_DIR:-} ]]; then
+  printf '%s\n' "-include ${R_MAKEVARS_USER:-}" 'CXX17 := ccache $(CXX17)' > Makevars
+  export R_MAKEVARS_USER=$work/Makevars CCACHE_DIR=$work/ccache CCACHE_NOHASHDIR=1
+fi
 R CMD build "$root"
 R CMD check --as-cran --no-manual "$@" lvq_*.tar.gz || { tail -n 60 lvq.Rcheck/tests/*.fail; exit 1; }
 

@@ -11,4 +11,5 @@ coverage <- covr::package_coverage(line_exclusions = c("R/RcppExports.R", "src/R
 lines <- covr::tally_coverage(coverage)
 missed <- lines[lines$value == 0, ]
 for (file in unique(missed$filename)) cat(file, missed$line[missed$filename == file], "\n")
-print(round(100 * tapply(lines$value > 0, sub("/.*", "", lines$filename), mean), 1))
+covered <- 100 * tapply(lines$value > 0, sub("/.*", "", lines$filename), mean)
+cat("Coverage:", toString(sprintf("%s %.1f%%", names(covered), covered)), "\n")

@@ -1,11 +1,18 @@
 #!/bin/bash
 # What is too slow for every change: tools/release.sh. Run .ci/run first, which installs the tools.
-set -euo pipefail
+set -uo pipefail
+source tools/steps.sh
 
-tools/check.sh
-tools/windows.sh
-tools/sanitize.sh address-all
-for check in tests gcc clang minimal; do tools/current-r.sh "$check"; done
+# One after the other, since they share conda's environments.
+on_current_r() {
+  for check in tests gcc clang minimal; do step "current R: $check" tools/current-r.sh "$check"; done
+}
+
 # From source, covr would need the headers of libcurl and OpenSSL.
-DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends r-cran-covr
-Rscript tools/coverage.R
+step "covr" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends r-cran-covr
+in_parallel on_current_r
+in_parallel step "Windows" tools/windows.sh
+in_parallel step "sanitizer: address" tools/sanitize.sh address-all
+in_parallel step "R CMD check" tools/check.sh
+in_parallel step "coverage" Rscript tools/coverage.R
+sum_up

@@ -8,33 +8,38 @@
 
 namespace lvq::tiles {
 
+// A `Stored` vector may lie anywhere. A variable must be a `Type`, or MinGW's GCC crashes at -O0.
 template <int W>
 struct Singles;
 template <>
 struct Singles<2> {
-  using Type = float __attribute__((vector_size(16), may_alias, aligned(4)));
+  using Type = float __attribute__((vector_size(16)));
+  using Stored = float __attribute__((vector_size(16), may_alias, aligned(4)));
 };
 template <>
 struct Singles<4> {
-  using Type = float __attribute__((vector_size(32), may_alias, aligned(4)));
+  using Type = float __attribute__((vector_size(32)));
+  using Stored = float __attribute__((vector_size(32), may_alias, aligned(4)));
 };
 template <>
 struct Singles<8> {
-  using Type = float __attribute__((vector_size(64), may_alias, aligned(4)));
+  using Type = float __attribute__((vector_size(64)));
+  using Stored = float __attribute__((vector_size(64), may_alias, aligned(4)));
 };
 
 // R directions, in registers that would hold W doubles.
 template <int W, int R>
 struct Lookups {
   using Vector = typename Singles<W>::Type;
+  using Stored = typename Singles<W>::Stored;
   static constexpr int kWidth = 2 * W;
   static constexpr int N = R / kWidth;
 
-  LVQ_INLINE const Vector* at(const float* table, Index slot) {
-    return reinterpret_cast<const Vector*>(table + slot * R);
+  LVQ_INLINE const Stored* at(const float* table, Index slot) {
+    return reinterpret_cast<const Stored*>(table + slot * R);
   }
-  LVQ_INLINE Vector* at(float* table, Index slot) {
-    return reinterpret_cast<Vector*>(table + slot * R);
+  LVQ_INLINE Stored* at(float* table, Index slot) {
+    return reinterpret_cast<Stored*>(table + slot * R);
   }
 
   LVQ_INLINE float total(const Vector& v) {
@@ -70,7 +75,7 @@ struct Lookups {
         upper[r] = Vector{};
       }
       for (Index j = 0; j < x.between; ++j) {
-        const Vector* row = at(table, slots[j]);
+        const Stored* row = at(table, slots[j]);
         LVQ_UNROLL for (int r = 0; r < N; ++r) {
           lower[r] += row[r];
           upper[r] += (row[N + r] - row[r]) * shares[j];
@@ -93,7 +98,7 @@ struct Lookups {
         at(sum, 0)[r] += own[r];
       }
       for (Index j = 0; j < x.between; ++j) {
-        Vector* row = at(by_table, slots[j]);
+        Stored* row = at(by_table, slots[j]);
         const float share = shares[j];
         LVQ_UNROLL for (int r = 0; r < N; ++r) {
           row[r] += own[r] * (1 - share);
@@ -101,7 +106,7 @@ struct Lookups {
         }
       }
       for (Index j = x.between; j < x.variables; ++j) {
-        Vector* row = at(by_table, slots[j]);
+        Stored* row = at(by_table, slots[j]);
         LVQ_UNROLL for (int r = 0; r < N; ++r) row[r] += own[r];
       }
     }
@@ -139,7 +144,7 @@ struct Lookups {
     Vector line[N];
     Vector relevance{};
     LVQ_UNROLL for (int r = 0; r < N; ++r) {
-      Vector& missing = at(by.steps, run.count)[r];
+      Stored& missing = at(by.steps, run.count)[r];
       observed[r] = at(sum, 0)[r] - missing;
       relevance += missing * at(f.steps, run.count)[r];
       missing *= g;
