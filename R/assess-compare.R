@@ -9,8 +9,9 @@
 #' shown too, but among so many, one may differ by chance. The intervals are made as in
 #' [confint()][confint.lvq_resample], and are conservative. They have a continuity correction, and
 #' for resamplings their variance is doubled, since much of a difference between two models comes
-#' from their training sample. Where the models differ on few rows or groups, an interval includes 0
-#' unless the exact sign test, which for accuracy is McNemar's, rejects it too.
+#' from their training sample. It also allows for the `drift` of both. Where the models differ on
+#' few rows or groups, an interval includes 0 unless the exact sign test, which for accuracy is
+#' McNemar's, rejects it too.
 #'
 #' @param a,b Results of [lvq_resample()], or of [lvq_evaluate()].
 #' @param measure As in [lvq_tune()].
@@ -114,7 +115,8 @@ paired_difference <- function(a, b, measure, both, level) {
   } else {
     sum(rowsum(both$leverage, units)^2)
   }
-  error <- sqrt(standard_error(influence, both)^2 + 2 * step^2)
+  error <- with_drift(standard_error(influence, both), both, c(a$drift, b$drift))
+  error <- sqrt(error^2 + 2 * step^2)
   if (error == 0 && measure$scale == "linear") error <- NA
   continuity <- max(abs(rowsum(influence, units))) / 2
   bounds <- difference + c(-1, 1) * (critical_value(level, both) * error + continuity)

@@ -22,10 +22,10 @@
 #'
 #' In a resampling, each row also trains the models that judge the others, which makes the errors
 #' move together. So the variance is multiplied by one plus the result's `instability`, which is the
-#' share of the variation in the probabilities that comes from the training sample. Sensitivity and
-#' specificity also change with the place of each model's boundary. Their variance is therefore at
-#' least the plain one plus the result's `drift`, which is their jackknife variance between the
-#' splits' models. These intervals tend to be conservative.
+#' share of the variation in the probabilities that comes from the training sample. Sensitivity,
+#' specificity and their mean also change with the place of each model's boundary. Their variance is
+#' therefore at least the plain one plus the result's `drift`, which is their jackknife variance
+#' between the splits' models. These intervals tend to be conservative.
 #'
 #' A resampled calibration slope has no interval. It varies mostly with the training sample, in a
 #' way that one table cannot show. [lvq_evaluate()] gives one for a fit on new rows.
@@ -102,8 +102,7 @@ statistic_limits <- function(statistic, scale, rows, level) {
     count <- effective_count(statistic$support, units_of(rows), rows)
     return(wilson_limits(round(estimate), count, critical))
   }
-  error <- standard_error(statistic$influence, rows)
-  error <- max(error, sqrt(error^2 / (rows$widening %||% 1) + statistic$drift))
+  error <- with_drift(standard_error(statistic$influence, rows), rows, statistic$drift)
   if (scale == "log" && isTRUE(error < 1e-12)) {
     # Rows that all have one loss leave room for a small share that would differ by 1.
     count <- effective_count(statistic$support, units_of(rows), rows)
@@ -120,6 +119,11 @@ statistic_limits <- function(statistic, scale, rows, level) {
     # No spread at all shows too few rows, and not certainty.
     linear = estimate + if (isTRUE(error > 0)) reach else c(NA, NA)
   )
+}
+
+# `drift` is NULL, or the variances that come from where the models put their boundaries.
+with_drift <- function(error, rows, drift) {
+  max(error, sqrt(error^2 / (rows$widening %||% 1) + sum(drift)))
 }
 
 wilson_limits <- function(share, count, critical) {
@@ -165,7 +169,7 @@ instability_of <- function(probes, splits) {
   if (spread > 0) min(1, overlap * between / spread) else 0
 }
 
-#' The variance that the training sample gives to the sensitivity and the specificity
+#' The variance that the training sample gives to the sensitivity, the specificity and their mean
 #' @param rates A list with each split's vector of those for the `probe_rows()`.
 #' @inheritParams instability_of
 #' @noRd

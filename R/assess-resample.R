@@ -162,7 +162,9 @@ split_views <- function(fit, x, probes, judging) {
   rate <- function(name) statistic_of(name, rows)$estimate
   list(
     probe = rows$prob,
-    rates = if (length(rows$positive)) sapply(c("sensitivity", "specificity"), rate),
+    rates = if (length(rows$positive)) {
+      sapply(c("sensitivity", "specificity", "balanced_accuracy"), rate)
+    },
     map = lapply(list(probes = probe, rows = x), function(own) {
       core_project(model_points(fit$model, own), axes)
     })

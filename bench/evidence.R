@@ -71,8 +71,8 @@ claims <- function(draw, rival) {
       lvq_resample(formula, data, splits = splits_kfold(5, 1, groups))
     })
     differences <- lvq_compare(held[[1]], held[[2]])$differences
-    stats::setNames(differences$lower > 0 | differences$upper < 0, differences$measure)[1:4]
-  })))
+    stats::setNames(differences$lower > 0 | differences$upper < 0, differences$measure)
+  })), na.rm = TRUE)
 }
 
 for (name in names(designs)) {
@@ -80,4 +80,4 @@ for (name in names(designs)) {
   show_table(paste("Coverage:", name), found$intervals, 2)
   show_table("Coverage of 90% sets", found$sets)
 }
-show_table("False claims of lvq_compare()", sapply(designs, claims, y ~ . - id - X1), 2)
+show_table("False claims of lvq_compare()", lapply(designs, claims, y ~ . - id - X1), 2)

@@ -150,3 +150,14 @@ test_that("the interval of a share of 0 or 1 reaches it exactly", {
   expect_identical(vapply(1:200, function(n) wilson_limits(1, n, 1.96)[2], 1), rep(1, 200))
   expect_identical(vapply(1:200, function(n) wilson_limits(0, n, 1.96)[1], 1), rep(0, 200))
 })
+
+test_that("a difference in sensitivity allows for where each model happened to put its boundary", {
+  set.seed(31)
+  data <- blobs(300, 4, 2, gap = 0.4)
+  folds <- rep_len(1:5, 300)
+  a <- lvq_resample(y ~ x1, data, splits = folds)
+  b <- lvq_resample(y ~ x2, data, splits = folds)
+  a$drift$sensitivity <- b$drift$sensitivity <- 0.02
+  found <- subset(lvq_compare(a, b)$differences, measure == "sensitivity")
+  expect_gt(found$upper - found$difference, qnorm(0.975) * sqrt(0.02 + 0.02))
+})
