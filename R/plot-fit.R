@@ -46,8 +46,7 @@
 #' fit <- lvq(Species ~ ., iris)
 #' plot(fit)
 #' plot(fit, "map", iris)
-#' plot(fit, "relevances")
-#' plot(fit, "effects", terms = c("Petal.Length", "Petal.Width"))
+#' plot(fit, "effects", terms = "Petal.Length")
 #' plot(fit, "contributions", iris[71, ])
 #' ggplot2::autoplot(fit, "prototypes") + ggplot2::labs(title = "Three irises")
 #' @export

@@ -91,8 +91,7 @@ readers, and past eight classes nothing rests on colour alone.
 fit <- lvq(Species ~ ., iris)
 plot(fit)
 plot(fit, "map", iris)
-plot(fit, "relevances")
-plot(fit, "effects", terms = c("Petal.Length", "Petal.Width"))
+plot(fit, "effects", terms = "Petal.Length")
 plot(fit, "contributions", iris[71, ])
 ggplot2::autoplot(fit, "prototypes") + ggplot2::labs(title = "Three irises")
 }
