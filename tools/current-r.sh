@@ -31,8 +31,9 @@ compile_with() {
   printf '%s\n' "${@:2}" > "$R_MAKEVARS_USER"
 }
 
+# Its arguments are a filter, and any further packages.
 run_tests() {
-  use "${needed[@]}" "${suggested[@]}"
+  use "${needed[@]}" "${suggested[@]}" "${@:2}"
   compile_with tests 'CXX17FLAGS = -O1 -w'
   Rscript -e 'source("tools/setup.R"); install_missing(c(vetiver = "0.2"))'
   LVQ_TEST_NO_SKIPS=true env --default-signal=INT Rscript tools/test.R "$1"
@@ -40,7 +41,7 @@ run_tests() {
 
 case ${1:-} in
   frameworks) run_tests 'adapter|plot|results|sql-duckdb|stream-' ;;
-  tests) run_tests '^(?!sql-postgres)' ;;
+  tests) run_tests '^(?!sql-postgres)' "${documenting[@]}" ;;
   gcc) use "${needed[@]}" "${suggested[@]}" "${documenting[@]}" && tools/check.sh ;;
   clang)
     use "${needed[@]}" "${suggested[@]}" "${documenting[@]}" clangxx
