@@ -9,8 +9,8 @@
 #' shown too, but among so many, one may differ by chance. The intervals are made as in
 #' [confint()][confint.lvq_resample], and are conservative. They have a continuity correction, and
 #' for resamplings their variance is doubled, since much of a difference between two models comes
-#' from their training sample. It also allows for the `drift` of both. The exception is a difference
-#' in predictive values between weak resampled models, whose interval can be too narrow. Where the
+#' from their training sample. It also allows for the `drift` of both. Between weak resampled
+#' models, the interval of a difference in predictive values can still be too narrow. Where the
 #' models differ on few rows or groups, an interval includes 0 unless the exact sign test, which for
 #' accuracy is McNemar's, rejects it too.
 #'
