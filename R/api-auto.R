@@ -61,7 +61,7 @@
 #' 5,000, and one above that. A table with few groups, or few rows outside its largest class, counts
 #' as smaller. The rows of one of the `groups` are held out together. If `weights` are the counts of
 #' a contingency table, single cases are held out. A table in chunks, or one of over 100,000 rows,
-#' makes the choice on a sample, and is then trained on every row.  A table of fewer than 12 rows
+#' makes the choice on a sample, and is then trained on every row. A table of fewer than 12 rows
 #' gets the smallest model, without calibration.
 #'
 #' The folds follow from the rows' values, so they can change if you correct one. Where several

@@ -16,8 +16,7 @@
 #'
 #' @section Types:
 #' Numbers, logicals, dates, times and durations are used as numbers. A factor or a text column has
-#' a
-#' *column* for each level, and an ordered factor has one, its rank. `options(contrasts)` plays no
+#' a *column* for each level, and an ordered factor has one, its rank. `options(contrasts)` plays no
 #' part. At prediction, a level that training did not see is an error. In a factor of more than 20
 #' levels it counts as typical, with a warning. Text that looks like numbers, dates or identifiers
 #' is refused if it has more than ten distinct values. Rows with missing predictors are kept, unless

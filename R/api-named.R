@@ -30,8 +30,8 @@
 #'
 #' Most methods have one prototype a class by default, and predict the class of the nearest one.
 #' With one metric the boundaries are then piecewise linear, and with local metrics piecewise
-#' quadratic. Their [prototypes()] may lie outside the data. No
-#' method is sure to find a global optimum.
+#' quadratic. Their [prototypes()] may lie outside the data. No method is sure to find a global
+#' optimum.
 #'
 #' `"soft"` and `"lsoft"` are made for tables of mixed and skewed columns, and choose their own
 #' number of prototypes. They turn on `scale = "robust"`, `curves`, `flag_missing` and `sparsity`

@@ -29,8 +29,8 @@
 #' This holds for every *study*: a function that holds rows out, or [lvq_effects()]. Given a fit and
 #' the rows that it learnt from, it repeats the fit's own call: its formula, settings, weights,
 #' groups and subset. Any argument that you give beside it replaces the fit's. A result of
-#' [lvq_tune()] is tuned again within each split. For a fit from `x` and `y`, give those as `data =
-#' x, y = y`.
+#' [lvq_tune()] is tuned again within each split. For a fit from `x` and `y`, give those as
+#' `data = x, y = y`.
 #'
 #' @section Another package's model:
 #' A `learner` runs any model on the same splits, so that [lvq_compare()] can test it against an

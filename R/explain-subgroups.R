@@ -11,9 +11,8 @@
 #' [relevances()]. The first that it names is the one that the model uses most. Where a median would
 #' hide the difference, as under a U shape, it names a range of values instead.
 #'
-#' A summary of fewer than five rows would
-#' describe individuals. So the rows of such a subgroup join the next nearest of their class, and a
-#' class of fewer than five rows is not described.
+#' A summary of fewer than five rows would describe individuals. So the rows of such a subgroup join
+#' the next nearest of their class, and a class of fewer than five rows is not described.
 #'
 #' Medians and shares use the rows' weights. Quartiles come from a sample of at most 20,000 rows of
 #' a subgroup, and a table in chunks is described by its sample.

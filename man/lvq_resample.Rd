@@ -106,7 +106,8 @@ typical row, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \c
 This holds for every \emph{study}: a function that holds rows out, or \code{\link[=lvq_effects]{lvq_effects()}}. Given a fit and
 the rows that it learnt from, it repeats the fit's own call: its formula, settings, weights,
 groups and subset. Any argument that you give beside it replaces the fit's. A result of
-\code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those as \verb{data = x, y = y}.
+\code{\link[=lvq_tune]{lvq_tune()}} is tuned again within each split. For a fit from \code{x} and \code{y}, give those as
+\verb{data = x, y = y}.
 }
 
 \section{Another package's model}{

@@ -37,8 +37,8 @@ prototype towards or away from each row in turn, and has no cost function to min
 
 Most methods have one prototype a class by default, and predict the class of the nearest one.
 With one metric the boundaries are then piecewise linear, and with local metrics piecewise
-quadratic. Their \code{\link[=prototypes]{prototypes()}} may lie outside the data. No
-method is sure to find a global optimum.
+quadratic. Their \code{\link[=prototypes]{prototypes()}} may lie outside the data. No method is sure to find a global
+optimum.
 
 \code{"soft"} and \code{"lsoft"} are made for tables of mixed and skewed columns, and choose their own
 number of prototypes. They turn on \code{scale = "robust"}, \code{curves}, \code{flag_missing} and \code{sparsity}
