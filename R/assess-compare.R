@@ -9,10 +9,9 @@
 #' shown too, but among so many, one may differ by chance. The intervals are made as in
 #' [confint()][confint.lvq_resample], and are conservative. They have a continuity correction, and
 #' for resamplings their variance is doubled, since much of a difference between two models comes
-#' from their training sample. It also allows for the `drift` of both. Between weak resampled
-#' models, the interval of a difference in predictive values can still be too narrow. Where the
-#' models differ on few rows or groups, an interval includes 0 unless the exact sign test, which for
-#' accuracy is McNemar's, rejects it too.
+#' from their training sample. It also allows for the `drift` of both. Where the models differ on
+#' few rows or groups, an interval includes 0 unless the exact sign test, which for accuracy is
+#' McNemar's, rejects it too.
 #'
 #' @param a,b Results of [lvq_resample()], or of [lvq_evaluate()].
 #' @param measure As in [lvq_tune()].

@@ -23,9 +23,9 @@
 #' In a resampling, each row also trains the models that judge the others, which makes the errors
 #' move together. So the variance is multiplied by one plus the result's `instability`, which is the
 #' share of the variation in the probabilities that comes from the training sample. Sensitivity,
-#' specificity and their mean also change with the place of each model's boundary. Their variance is
-#' therefore at least the plain one plus the result's `drift`, which is their jackknife variance
-#' between the splits' models. These intervals tend to be conservative.
+#' specificity, their mean and the predictive values also change with the place of each model's
+#' boundary. Their variance is therefore at least the plain one plus the result's `drift`, which is
+#' their jackknife variance between the splits' models. These intervals tend to be conservative.
 #'
 #' A resampled calibration slope has no interval. It varies mostly with the training sample, in a
 #' way that one table cannot show. [lvq_evaluate()] gives one for a fit on new rows.
@@ -169,13 +169,16 @@ instability_of <- function(probes, splits) {
   if (spread > 0) min(1, overlap * between / spread) else 0
 }
 
-#' The variance that the training sample gives to the sensitivity, the specificity and their mean
+# The measures that move with the place of a model's boundary.
+boundary_measures <- c("sensitivity", "specificity", "balanced_accuracy", "ppv", "npv")
+
+#' The variance that the training sample gives to the `boundary_measures`
 #' @param rates A list with each split's vector of those for the `probe_rows()`.
 #' @inheritParams instability_of
 #' @noRd
 drift_of <- function(rates, splits) {
   if (length(rates) > 1) {
-    variances <- apply(do.call(rbind, rates), 2, stats::var)
+    variances <- apply(do.call(rbind, rates), 2, stats::var, na.rm = TRUE)
     overlap <- 1 / test_to_train(splits)
     as.list(overlap * (1 - 1 / (1 + overlap)) * variances[!is.na(variances)])
   }

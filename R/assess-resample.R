@@ -7,10 +7,10 @@
 #' of counts is held out case by case. A test row whose predictors are all missing is predicted as a
 #' typical row, although [predict.lvq()] would give it `NA`.
 #'
-#' @inheritParams lvq
 #' @param x,y A formula and its data; the predictors and the response; or
 #'   [a fit and its data][lvq_resample].
 #' @param ... Other named arguments of [lvq()], such as `method`.
+#' @param formula,data,privileged,weights,subset,groups,na.action As in [lvq()].
 #' @param splits A scheme such as [splits_kfold()]; a whole number of folds; a vector with each
 #'   row's fold; a list whose elements are training row numbers or `list(train = , test = )`; or a
 #'   split or set of splits from the package rsample, made from the same rows.
@@ -159,12 +159,9 @@ split_views <- function(fit, x, probes, judging) {
   probe <- model_rows(encode(fit$design, probes$frame), fit)
   axes <- cbind(leading_axes(fit$model, 2), 0)[, 1:2, drop = FALSE]
   rows <- scored_rows(new_held(fit, probe, probes, judging$decision), judging$positive)
-  rate <- function(name) statistic_of(name, rows)$estimate
   list(
     probe = rows$prob,
-    rates = if (length(rows$positive)) {
-      sapply(c("sensitivity", "specificity", "balanced_accuracy"), rate)
-    },
+    rates = if (length(rows$positive)) vapply(boundary_measures, estimate_of, 1, rows),
     map = lapply(list(probes = probe, rows = x), function(own) {
       core_project(model_points(fit$model, own), axes)
     })

@@ -52,9 +52,9 @@ theirs on the log scale, and kappa on Fisher's. No random numbers are used.
 In a resampling, each row also trains the models that judge the others, which makes the errors
 move together. So the variance is multiplied by one plus the result's \code{instability}, which is the
 share of the variation in the probabilities that comes from the training sample. Sensitivity,
-specificity and their mean also change with the place of each model's boundary. Their variance is
-therefore at least the plain one plus the result's \code{drift}, which is their jackknife variance
-between the splits' models. These intervals tend to be conservative.
+specificity, their mean and the predictive values also change with the place of each model's
+boundary. Their variance is therefore at least the plain one plus the result's \code{drift}, which is
+their jackknife variance between the splits' models. These intervals tend to be conservative.
 
 A resampled calibration slope has no interval. It varies mostly with the training sample, in a
 way that one table cannot show. \code{\link[=lvq_evaluate]{lvq_evaluate()}} gives one for a fit on new rows.

@@ -36,10 +36,9 @@ The verdict rests on one \code{measure}, which should be chosen beforehand. The 
 shown too, but among so many, one may differ by chance. The intervals are made as in
 \link[=confint.lvq_resample]{confint()}, and are conservative. They have a continuity correction, and
 for resamplings their variance is doubled, since much of a difference between two models comes
-from their training sample. It also allows for the \code{drift} of both. Between weak resampled
-models, the interval of a difference in predictive values can still be too narrow. Where the
-models differ on few rows or groups, an interval includes 0 unless the exact sign test, which for
-accuracy is McNemar's, rejects it too.
+from their training sample. It also allows for the \code{drift} of both. Where the models differ on
+few rows or groups, an interval includes 0 unless the exact sign test, which for accuracy is
+McNemar's, rejects it too.
 }
 \examples{
 folds <- rep_len(1:5, 150)

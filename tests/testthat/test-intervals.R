@@ -161,3 +161,17 @@ test_that("a difference in sensitivity allows for where each model happened to p
   found <- subset(lvq_compare(a, b)$differences, measure == "sensitivity")
   expect_gt(found$upper - found$difference, qnorm(0.975) * sqrt(0.02 + 0.02))
 })
+
+test_that("a predictive value's drift is its jackknife variance between the splits' models", {
+  set.seed(32)
+  data <- blobs(100, 4, 2, gap = 0.4)
+  folds <- rep_len(1:5, 100)
+  held <- lvq_resample(y ~ ., data, method = "gmlvq", splits = folds)
+  values <- vapply(1:5, function(fold) {
+    called <- predict(gmlvq(y ~ ., data[folds != fold, ]), data)
+    rev(tapply(called == data$y, called, mean))
+  }, c(ppv = 0, npv = 0))
+  jackknife <- 4 / 5 * rowSums((values - rowMeans(values))^2)
+  expect_equal(unlist(held$drift[c("ppv", "npv")]), jackknife, ignore_attr = TRUE)
+  expect_true(all(jackknife > 0))
+})
