@@ -2,7 +2,7 @@
 #'
 #' Exported only so that parsnip can find it: use [lvq_model()].
 #'
-#' @inheritParams lvq
+#' @param formula,data,privileged As in [lvq()].
 #' @param weights `NULL`, or a numeric vector.
 #' @param ... Other named arguments of [lvq()].
 #' @return A fit, as from [lvq()].

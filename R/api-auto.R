@@ -15,8 +15,7 @@
 #' A number's table has up to about 64 knots, and is linear between them. So a step, a U shape or a
 #' spike at zero needs no transformation. Each level of a factor has a point of its own, and so has
 #' a missing value, which is not imputed. A value that was never missing in training, or a level
-#' that had no rows, counts as typical. Beyond the training range, a prediction stays where it was
-#' at the edge.
+#' that had no rows, counts as typical.
 #'
 #' @section What it chooses:
 #' | Form | Prototypes for each class | The log odds are |
@@ -59,10 +58,9 @@
 #' @section The cross-validation:
 #' The rows are dealt into fifths. Each is held out in turn under 1,000 rows, three of them under
 #' 5,000, and one above that. A table with few groups, or few rows outside its largest class, counts
-#' as smaller. The rows of one of the `groups` are held out together. If `weights` are the counts of
-#' a contingency table, single cases are held out. A table in chunks, or one of over 100,000 rows,
-#' makes the choice on a sample, and is then trained on every row. A table of fewer than 12 rows
-#' gets the smallest model, without calibration.
+#' as smaller. Groups, copies and counts are held out as in [lvq_resample()]. A table in chunks, or
+#' one of over 100,000 rows, makes the choice on a sample, and is then trained on every row. A table
+#' of fewer than 12 rows gets the smallest model, without calibration.
 #'
 #' The folds follow from the rows' values, so they can change if you correct one. Where several
 #' forms predict about equally well, another of them may then be chosen. Look at

@@ -4,7 +4,7 @@
 #' coordinates in which that metric is Euclidean, so that nearest neighbours, a kernel machine or
 #' any other method that uses distances gains what the privileged columns taught.
 #'
-#' @inheritParams lvq
+#' @param x,y,formula,data,privileged,weights,subset,groups,na.action As in [lvq()].
 #' @param transfer A string or an object, as in [lvq()]. If `"auto"` keeps no transfer, the metric
 #'   is that of the ordinary model.
 #' @param ... Other named arguments of [lvq()], such as `rank`. The metric is one matrix, so the

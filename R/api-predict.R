@@ -34,12 +34,12 @@
 #' range by more than that range's width.
 #'
 #' @section Rows that were tested:
-#' A privileged column is often a costly test. With `privileged = TRUE`, a row's probabilities are
-#' updated by the privileged values that it has, all or some. A row with none gets exactly the
-#' ordinary prediction. So does every row if the values did not help on held-out rows in training.
-#' An updated row gets its class from its probabilities, under any method. Its contributions include
-#' the privileged terms, are in log odds, and always print as a table. Under a margin rule they
-#' cover only the update, and the ordinary log odds are in the baseline.
+#' With `privileged = TRUE`, a row's probabilities are updated by the privileged values that it has,
+#' all or some. A row with none gets exactly the ordinary prediction. So does every row if the
+#' values did not help on held-out rows in training. An updated row gets its class from its
+#' probabilities, under any method. Its contributions include the privileged terms, are in log odds,
+#' and always print as a table. Under a margin rule they cover only the update, and the ordinary log
+#' odds are in the baseline.
 #'
 #' `type = "test_value"` says whom to test. From the ordinary columns alone, it gives the expected
 #' fall in a row's log loss if its privileged columns were measured. Under a `decision`, it is the

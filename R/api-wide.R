@@ -6,9 +6,9 @@
 #' zero, so it suits a factor with thousands of levels, counts of words, or thousands of
 #' measurements. No column is screened out.
 #'
-#' `method = "auto"` uses this metric for very many columns, and gives a factor a table of
-#' [shapes][auto]. For one quick fit, take `method = "lsoft"` and
-#' `prototypes = 1`. `vignette("methods")` has the equations and the default `rank`.
+#' [The default method][auto] uses this metric for very many columns. For one quick fit, take
+#' `method = "lsoft"` and `prototypes = 1`. `vignette("methods")` has the equations and the default
+#' `rank`.
 #'
 #' @section The table:
 #' Give a sparse matrix from the package Matrix as `x` or as `data`. To mix it with numbers and
@@ -22,9 +22,9 @@
 #' factor is one term, and so is a matrix that is a column of a data frame.
 #'
 #' @section Scaling:
-#' A column counts as sparse if at most a third of its values are not zero. That is so however it is
-#' stored, so a sparse matrix and its dense copy give the same model. So do a factor and its
-#' indicators, except that `sparsity` keeps or drops a factor's levels together.
+#' A column counts as sparse if at most a third of its values, by weight, are not zero. That is so
+#' however it is stored, so a sparse matrix and its dense copy give the same model. So do a factor
+#' and its indicators, except that `sparsity` keeps or drops a factor's levels together.
 #'
 #' By default `scale = "robust"`. It shrinks a sparse column's large values much as a logarithm
 #' would, so give counts as they are. It does not magnify a rare column as standardising would: a

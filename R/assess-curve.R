@@ -24,6 +24,8 @@
 #' size, without the privileged columns.
 #'
 #' @inheritParams lvq_importance
+#' @param splits,tune,positive,decision As in [lvq_resample()].
+#' @param measure As in [lvq_importance()].
 #' @param sizes `NULL`, or whole numbers: how many labels to learn from. By default five sizes, up
 #'   to the rows of the smallest training set.
 #' @return A list of class `lvq_learning_curve`, with
@@ -62,10 +64,7 @@ lvq_learning_curve <- function(x = NULL, y = NULL, ..., formula = NULL, data = N
   measure <- study_measure(study)
   training_rows <- lengths(lapply(study$splits, `[[`, "train"))
   most <- min(training_rows)
-  # Groups and copies can leave one training set a few rows short of the others.
-  fits <- length(sizes) && is_whole(sizes) && all(sizes <= max(training_rows))
-  if (fits) sizes <- pmin(sizes, most)
-  sizes <- read_label_counts(sizes, length(observed_classes(study$raw$y)), most)
+  sizes <- read_label_counts(sizes, length(observed_classes(study$raw$y)), training_rows)
   is_taught <- !is.null(study$raw$privileged) && !identical(arguments$transfer, "none")
   all <- if (is_taught) with_further_sizes(sizes, most) else sizes
   judge <- curve_judge(study, measure, all, if (is_taught) sizes)
@@ -73,8 +72,9 @@ lvq_learning_curve <- function(x = NULL, y = NULL, ..., formula = NULL, data = N
   curve_result(outcome, measure, level, all, sizes)
 }
 
-read_label_counts <- function(sizes, classes, most) {
+read_label_counts <- function(sizes, classes, training_rows) {
   least <- 2 * classes
+  most <- min(training_rows)
   if (most < least) {
     abort(
       "data", "A learning curve needs two training rows for each class, and a split has ", most, "."
@@ -85,13 +85,14 @@ read_label_counts <- function(sizes, classes, most) {
     steps <- signif(first * (most / first)^(0:3 / 4), 2)
     return(as.integer(unique(c(pmin(round(steps), most), most))))
   }
-  if (!length(sizes) || !is_whole(sizes) || any(sizes < least | sizes > most)) {
+  if (!length(sizes) || !is_whole(sizes) || any(sizes < least | sizes > max(training_rows))) {
     wanted <- paste0(
       "whole numbers from ", least, " to ", most, ", the rows of the smallest training set"
     )
     refuse_argument("sizes", wanted, sizes)
   }
-  as.integer(sort(unique(sizes)))
+  # Groups and copies can leave one training set a few rows short of the others.
+  as.integer(sort(unique(pmin(sizes, most))))
 }
 
 # So that no step is much more than a doubling, up to all the rows.

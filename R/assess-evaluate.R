@@ -8,7 +8,7 @@
 #' median. One that reads rows from outside `newdata`, such as `train$y`, needs `truth`.
 #'
 #' Rows without a response are left out, with a message. A row whose predictors are all missing is
-#' predicted as a typical row, although [predict.lvq()] would give it `NA`.
+#' treated as in [lvq_resample()].
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()].
 #' @param newdata A data frame or matrix with the predictors and the response, or a table in
@@ -21,7 +21,7 @@
 #'   `newdata` has them.
 #' @param privileged A flag: use whatever privileged values a row has, as in [predict.lvq()]? The
 #'   rows are taken as they are, whoever among them was chosen for a test.
-#' @inheritParams lvq_resample
+#' @param positive,decision,by As in [lvq_resample()].
 #' @return A list of class `lvq_evaluation`, with the `measures`, `by`, `predictions`, `confusion`,
 #'   `positive` and `decision` of [lvq_resample()], but without what belongs to splits.
 #' @seealso [confint.lvq_resample()], [plot.lvq_resample()], [lvq_compare()], [lvq_decision()]

@@ -23,6 +23,7 @@
 #' with Nadeau and Bengio's corrected variance, which is conservative.
 #'
 #' @inheritParams lvq_resample
+#' @param splits,tune,positive,decision As in [lvq_resample()].
 #' @param measure `NULL` for accuracy, or MAE if the response is ordered; or as in [lvq_tune()].
 #'   `"log_loss"` usually detects smaller gains.
 #' @param level A number between 0 and 1: the intervals' confidence level.

@@ -19,6 +19,7 @@
 #' unimportant, and a large p-value does not show that a term is unrelated to the class.
 #'
 #' @inheritParams lvq_resample
+#' @param tune,positive,decision As in [lvq_resample()].
 #' @param splits As in [lvq_resample()], or `NULL` for five folds. Those and the permutations are
 #'   then the same whatever the seed.
 #' @param measure `NULL` for `"log_loss"`, or `"rps"` if the response is ordered; the name of a

@@ -13,6 +13,8 @@
 #' often give other terms, so look at `frequency` before you report them.
 #'
 #' @inheritParams lvq_importance
+#' @param splits,tune,positive,decision As in [lvq_resample()].
+#' @param measure As in [lvq_importance()].
 #' @param sizes `NULL`, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50
 #'   and so on, and all.
 #' @return A list of class `lvq_selection`, which every function that takes a fit also takes.

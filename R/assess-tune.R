@@ -23,6 +23,7 @@
 #' `lvq_resample(tune = TRUE)`.
 #'
 #' @inheritParams lvq_resample
+#' @param positive,decision As in [lvq_resample()].
 #' @param ... Other named arguments of [lvq()], which all candidates share.
 #' @param grid `NULL`; a data frame with one row a candidate and one column an argument of [lvq()],
 #'   where `NA` is the default; or a named list of values, to try in all combinations.

@@ -6,7 +6,7 @@
 register_metric(
   "shapes", function(spec, model) "shape-learning", NULL, NULL, function(spec, span) 1,
   function(height) height == 1, dense_band, diagonal_parts, takes_cells = TRUE, uses = NULL,
-  teacher = "shapes", defaults = list(scale = TRUE)
+  defaults = list(scale = TRUE)
 )
 
 learns_shapes <- function(spec) spec$metric$name == "shapes"

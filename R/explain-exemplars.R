@@ -1,7 +1,7 @@
 #' The real rows nearest each prototype
 #'
-#' A prototype is not a real row, and may have values that no row could have. This function finds
-#' the real rows that are nearest to it under the model's metric.
+#' A prototype is not a real row. This function finds the real rows that are nearest to it under the
+#' model's metric.
 #'
 #' @param fit A fit from [lvq()] or [lvq_tune()].
 #' @param data A data frame or matrix, such as the training rows.

@@ -41,10 +41,11 @@
 #' returned in memory.
 #'
 #' Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
-#' hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
-#' file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with `subset`. A column
-#' without a name, such as the row names that [write.csv()] writes, is left out. The text `NA` in a
-#' CSV file is a missing value, as it is for [read.csv()].
+#' hold one whole CSV file, or the whole result of a query or a remote dataset. Some database
+#' drivers, DuckDB's among them, hold a whole result too. So write such a table out as Parquet, or
+#' split a huge CSV file, as `arrow::write_dataset(max_rows_per_file = )` does, and filter with
+#' `subset`. A column without a name, such as the row names that [write.csv()] writes, is left out.
+#' The text `NA` in a CSV file is a missing value, as it is for [read.csv()].
 #'
 #' @section The order of predictions:
 #' [predict()] gives them in the order of the source's rows, which is that of `arrange()` if you

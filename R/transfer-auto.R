@@ -1,9 +1,8 @@
 #' How privileged columns are used
 #'
-#' A privileged column is known in training and not needed at prediction. A *transfer* passes what
-#' such columns know to the model of the ordinary predictors. Give one as the `transfer` of [lvq()],
-#' by its name (`"auto"`, `"distil"`, `"regression"`, `"fusion"`, `"itml"` or `"none"`), or by one
-#' of these functions to change its settings.
+#' A *transfer* passes what privileged columns know to the model of the ordinary predictors. Give
+#' one as the `transfer` of [lvq()], by its name (`"auto"`, `"distil"`, `"regression"`, `"fusion"`,
+#' `"itml"` or `"none"`), or by one of these functions to change its settings.
 #'
 #' @section Distillation:
 #' `transfer_distil()` first fits a *teacher*, a model that sees the predictors and the privileged
@@ -25,7 +24,8 @@
 #' * `transfer_itml()` keeps together the pairs that are near in the privileged model and share a
 #'   class, and pushes apart those that are far and do not. With ordered classes, those within
 #'   `tolerance` ranks count as the same. With plenty of labels, its metric can classify worse than
-#'   the ordinary one. `use = "basis"` or a smaller `slack` avoids that.
+#'   the ordinary one, since it serves the pairs and not the classes. `use = "basis"` or a smaller
+#'   `slack` avoids that.
 #'
 #' @section The automatic choice:
 #' `transfer_auto()`, the default, first asks the teacher whether the privileged columns say

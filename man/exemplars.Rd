@@ -19,8 +19,8 @@ A data frame with \code{n} rows for each prototype, the nearest first: the \code
 A row's own class may be another. Rows with a missing value that the model would use come last.
 }
 \description{
-A prototype is not a real row, and may have values that no row could have. This function finds
-the real rows that are nearest to it under the model's metric.
+A prototype is not a real row. This function finds the real rows that are nearest to it under the
+model's metric.
 }
 \examples{
 exemplars(lvq(Species ~ ., iris), iris, n = 2)

@@ -60,10 +60,11 @@ the model uses. The files are removed when the call ends, however it ends. Predi
 returned in memory.
 
 Local Parquet files are read a few row groups at a time. Elsewhere Arrow reads ahead, and may
-hold one whole CSV file, or the whole result of a query or a remote dataset. So split a huge CSV
-file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with \code{subset}. A column
-without a name, such as the row names that \code{\link[=write.csv]{write.csv()}} writes, is left out. The text \code{NA} in a
-CSV file is a missing value, as it is for \code{\link[=read.csv]{read.csv()}}.
+hold one whole CSV file, or the whole result of a query or a remote dataset. Some database
+drivers, DuckDB's among them, hold a whole result too. So write such a table out as Parquet, or
+split a huge CSV file, as \code{arrow::write_dataset(max_rows_per_file = )} does, and filter with
+\code{subset}. A column without a name, such as the row names that \code{\link[=write.csv]{write.csv()}} writes, is left out.
+The text \code{NA} in a CSV file is a missing value, as it is for \code{\link[=read.csv]{read.csv()}}.
 }
 
 \section{The order of predictions}{

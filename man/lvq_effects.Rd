@@ -26,21 +26,7 @@ lvq_effects(
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
-\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
-help in training, and are not needed to predict.}
-
-\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
-
-\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
-
-\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
-
-\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
-
-\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation, and are one unit of evidence.}
-
-\item{na.action}{A function. By default, rows with missing predictors are kept.}
+\item{formula, data, privileged, weights, subset, groups, na.action}{As in \code{\link[=lvq]{lvq()}}.}
 
 \item{tune}{\code{TRUE} to choose the settings by \code{\link[=lvq_tune]{lvq_tune()}} first, or a list of its \code{grid},
 \code{measure} and \code{splits}.}

@@ -7,16 +7,11 @@
 lvq_engine(formula, data, weights = NULL, ..., privileged = NULL, rank = NULL)
 }
 \arguments{
-\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
-help in training, and are not needed to predict.}
-
-\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
+\item{formula, data, privileged}{As in \code{\link[=lvq]{lvq()}}.}
 
 \item{weights}{\code{NULL}, or a numeric vector.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}.}
-
-\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
 }
 \value{
 A fit, as from \code{\link[=lvq]{lvq()}}.

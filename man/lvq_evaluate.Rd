@@ -25,9 +25,7 @@ lvq_evaluate(
 
 \item{...}{Must be empty.}
 
-\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
-
-\item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
+\item{positive, decision, by}{As in \code{\link[=lvq_resample]{lvq_resample()}}.}
 
 \item{truth}{\code{NULL}, a column or a vector: the true classes, where the fit has no formula that
 finds them in \code{newdata}.}
@@ -35,9 +33,6 @@ finds them in \code{newdata}.}
 \item{weights, groups}{\code{NULL}, columns or vectors, as in \code{\link[=lvq]{lvq()}}. The rows of a group, such as one
 patient's, are one unit of evidence. By default they are the columns that the fit used, if
 \code{newdata} has them.}
-
-\item{by}{\code{NULL}, a column or a vector, such as sex or centre. The measures are then also given
-for the rows of each of its values. The models still learn from all the rows.}
 
 \item{privileged}{A flag: use whatever privileged values a row has, as in \code{\link[=predict.lvq]{predict.lvq()}}? The
 rows are taken as they are, whoever among them was chosen for a test.}
@@ -56,7 +51,7 @@ A computed response keeps its training meaning: \code{I(score > median(score))} 
 median. One that reads rows from outside \code{newdata}, such as \code{train$y}, needs \code{truth}.
 
 Rows without a response are left out, with a message. A row whose predictors are all missing is
-predicted as a typical row, although \code{\link[=predict.lvq]{predict.lvq()}} would give it \code{NA}.
+treated as in \code{\link[=lvq_resample]{lvq_resample()}}.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -29,37 +29,14 @@ lvq_gain(
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
-\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
-help in training, and are not needed to predict.}
+\item{formula, data, privileged, weights, subset, groups, na.action}{As in \code{\link[=lvq]{lvq()}}.}
 
-\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
-
-\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
-
-\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
-
-\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
-
-\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation, and are one unit of evidence.}
-
-\item{na.action}{A function. By default, rows with missing predictors are kept.}
-
-\item{splits}{A scheme such as \code{\link[=splits_kfold]{splits_kfold()}}; a whole number of folds; a vector with each
-row's fold; a list whose elements are training row numbers or \code{list(train = , test = )}; or a
-split or set of splits from the package rsample, made from the same rows.}
-
-\item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
-\code{splits}.}
+\item{splits, tune, positive, decision}{As in \code{\link[=lvq_resample]{lvq_resample()}}.}
 
 \item{measure}{\code{NULL} for accuracy, or MAE if the response is ordered; or as in \code{\link[=lvq_tune]{lvq_tune()}}.
 \code{"log_loss"} usually detects smaller gains.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
-
-\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
-
-\item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
 A list of class \code{lvq_gain}, with

@@ -30,40 +30,16 @@ lvq_learning_curve(
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{method}.}
 
-\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
-help in training, and are not needed to predict.}
-
-\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
-
-\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
-
-\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
-
-\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
-
-\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation, and are one unit of evidence.}
-
-\item{na.action}{A function. By default, rows with missing predictors are kept.}
+\item{formula, data, privileged, weights, subset, groups, na.action}{As in \code{\link[=lvq]{lvq()}}.}
 
 \item{sizes}{\code{NULL}, or whole numbers: how many labels to learn from. By default five sizes, up
 to the rows of the smallest training set.}
 
-\item{splits}{As in \code{\link[=lvq_resample]{lvq_resample()}}, or \code{NULL} for five folds. Those and the permutations are
-then the same whatever the seed.}
+\item{splits, tune, positive, decision}{As in \code{\link[=lvq_resample]{lvq_resample()}}.}
 
-\item{tune}{\code{TRUE} to run \code{\link[=lvq_tune]{lvq_tune()}} inside each split, or a list of its \code{grid}, \code{measure} and
-\code{splits}.}
-
-\item{measure}{\code{NULL} for \code{"log_loss"}, or \code{"rps"} if the response is ordered; the name of a
-measure of \code{\link[=lvq_measures]{lvq_measures()}}; or a function of \code{truth}, \code{predicted} and \code{prob} that returns a
-mean loss. A function is slower, since its interval takes one more call of it for each row.}
+\item{measure}{As in \code{\link[=lvq_importance]{lvq_importance()}}.}
 
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
-
-\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
-
-\item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
 }
 \value{
 A list of class \code{lvq_learning_curve}, with

@@ -29,21 +29,7 @@ lvq_tune(
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, which all candidates share.}
 
-\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
-help in training, and are not needed to predict.}
-
-\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
-
-\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
-
-\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
-
-\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
-
-\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation, and are one unit of evidence.}
-
-\item{na.action}{A function. By default, rows with missing predictors are kept.}
+\item{formula, data, privileged, weights, subset, groups, na.action}{As in \code{\link[=lvq]{lvq()}}.}
 
 \item{grid}{\code{NULL}; a data frame with one row a candidate and one column an argument of \code{\link[=lvq]{lvq()}},
 where \code{NA} is the default; or a named list of values, to try in all combinations.}
@@ -54,9 +40,7 @@ where \code{NA} is the default; or a named list of values, to try in all combina
 \item{splits}{\code{NULL} for five folds, repeated more often the fewer the rows. Otherwise as in
 \code{\link[=lvq_resample]{lvq_resample()}}.}
 
-\item{positive}{\code{NULL}, or the class whose detection is measured, as in \code{\link[=lvq_measures]{lvq_measures()}}.}
-
-\item{decision}{\code{NULL}, a string or a rule: how a row gets its class, as in \code{\link[=predict.lvq]{predict.lvq()}}.}
+\item{positive, decision}{As in \code{\link[=lvq_resample]{lvq_resample()}}.}
 }
 \value{
 A list of class \code{lvq_tune}, which every function that takes a fit also takes. It has

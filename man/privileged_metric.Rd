@@ -22,26 +22,10 @@ privileged_metric(
 \method{predict}{lvq_metric}(object, newdata, ...)
 }
 \arguments{
-\item{x, y}{A data frame or matrix of predictors and a vector of classes; or a formula and data.}
+\item{x, y, formula, data, privileged, weights, subset, groups, na.action}{As in \code{\link[=lvq]{lvq()}}.}
 
 \item{...}{Other named arguments of \code{\link[=lvq]{lvq()}}, such as \code{rank}. The metric is one matrix, so the
 \code{method} is \code{"gmlvq"} unless you name another. For \code{predict()}, must be empty.}
-
-\item{formula}{A formula, \code{y ~ predictors} or \code{y ~ predictors | privileged}. Privileged columns
-help in training, and are not needed to predict.}
-
-\item{data}{A data frame or matrix. Only \code{lvq()} itself takes a table in \link[=lvq_chunks]{chunks}.}
-
-\item{privileged}{In place of the bar: a one-sided formula, column names, or a data frame.}
-
-\item{weights}{A numeric vector or a column: sampling weights, or the counts of a table.}
-
-\item{subset}{A logical or integer vector, which may use the columns: the rows to use.}
-
-\item{groups}{\code{NULL}, a column or a vector. The rows of a group, such as one patient's visits,
-are held out together in cross-validation, and are one unit of evidence.}
-
-\item{na.action}{A function. By default, rows with missing predictors are kept.}
 
 \item{transfer}{A string or an object, as in \code{\link[=lvq]{lvq()}}. If \code{"auto"} keeps no transfer, the metric
 is that of the ordinary model.}

@@ -62,10 +62,9 @@ are held closer and further ranks pushed further. By default infinite.}
 A list of class \code{lvq_transfer}, for the \code{transfer} argument of \code{\link[=lvq]{lvq()}}.
 }
 \description{
-A privileged column is known in training and not needed at prediction. A \emph{transfer} passes what
-such columns know to the model of the ordinary predictors. Give one as the \code{transfer} of \code{\link[=lvq]{lvq()}},
-by its name (\code{"auto"}, \code{"distil"}, \code{"regression"}, \code{"fusion"}, \code{"itml"} or \code{"none"}), or by one
-of these functions to change its settings.
+A \emph{transfer} passes what privileged columns know to the model of the ordinary predictors. Give
+one as the \code{transfer} of \code{\link[=lvq]{lvq()}}, by its name (\code{"auto"}, \code{"distil"}, \code{"regression"}, \code{"fusion"},
+\code{"itml"} or \code{"none"}), or by one of these functions to change its settings.
 }
 \section{Distillation}{
 
@@ -90,7 +89,8 @@ the privileged model.
 \item \code{transfer_itml()} keeps together the pairs that are near in the privileged model and share a
 class, and pushes apart those that are far and do not. With ordered classes, those within
 \code{tolerance} ranks count as the same. With plenty of labels, its metric can classify worse than
-the ordinary one. \code{use = "basis"} or a smaller \code{slack} avoids that.
+the ordinary one, since it serves the pairs and not the classes. \code{use = "basis"} or a smaller
+\code{slack} avoids that.
 }
 }
 

@@ -11,9 +11,9 @@ zero, so it suits a factor with thousands of levels, counts of words, or thousan
 measurements. No column is screened out.
 }
 \details{
-\code{method = "auto"} uses this metric for very many columns, and gives a factor a table of
-\link[=auto]{shapes}. For one quick fit, take \code{method = "lsoft"} and
-\code{prototypes = 1}. \code{vignette("methods")} has the equations and the default \code{rank}.
+\link[=auto]{The default method} uses this metric for very many columns. For one quick fit, take
+\code{method = "lsoft"} and \code{prototypes = 1}. \code{vignette("methods")} has the equations and the default
+\code{rank}.
 }
 \section{The table}{
 
@@ -30,9 +30,9 @@ factor is one term, and so is a matrix that is a column of a data frame.
 
 \section{Scaling}{
 
-A column counts as sparse if at most a third of its values are not zero. That is so however it is
-stored, so a sparse matrix and its dense copy give the same model. So do a factor and its
-indicators, except that \code{sparsity} keeps or drops a factor's levels together.
+A column counts as sparse if at most a third of its values, by weight, are not zero. That is so
+however it is stored, so a sparse matrix and its dense copy give the same model. So do a factor
+and its indicators, except that \code{sparsity} keeps or drops a factor's levels together.
 
 By default \code{scale = "robust"}. It shrinks a sparse column's large values much as a logarithm
 would, so give counts as they are. It does not magnify a rare column as standardising would: a
