@@ -9,22 +9,23 @@
 namespace lvq::tiles {
 
 // A `Stored` vector may lie anywhere. A variable must be a `Type`, or MinGW's GCC crashes at -O0.
+// Clang takes the alignment only from an attribute before the equals sign.
 template <int W>
 struct Singles;
 template <>
 struct Singles<2> {
   using Type = float __attribute__((vector_size(16)));
-  using Stored = float __attribute__((vector_size(16), may_alias, aligned(4)));
+  using Stored __attribute__((may_alias, aligned(4))) = Type;
 };
 template <>
 struct Singles<4> {
   using Type = float __attribute__((vector_size(32)));
-  using Stored = float __attribute__((vector_size(32), may_alias, aligned(4)));
+  using Stored __attribute__((may_alias, aligned(4))) = Type;
 };
 template <>
 struct Singles<8> {
   using Type = float __attribute__((vector_size(64)));
-  using Stored = float __attribute__((vector_size(64), may_alias, aligned(4)));
+  using Stored __attribute__((may_alias, aligned(4))) = Type;
 };
 
 // R directions, in registers that would hold W doubles.
@@ -32,6 +33,7 @@ template <int W, int R>
 struct Lookups {
   using Vector = typename Singles<W>::Type;
   using Stored = typename Singles<W>::Stored;
+  static_assert(alignof(Stored) == alignof(float));
   static constexpr int kWidth = 2 * W;
   static constexpr int N = R / kWidth;
 
