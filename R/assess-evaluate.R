@@ -48,7 +48,7 @@ lvq_evaluate <- function(fit, newdata, ..., positive = NULL, decision = NULL, tr
   judge <- function(rows) {
     data <- as_frame(rows, "newdata")
     own <- utils::modifyList(quosures, carried_quosures(fit, data, caller))
-    if (is_source(newdata)) Map(check_rowwise, own, names(own), list(data))
+    if (is_source(newdata)) Map(check_rowwise, own, names(own), MoreArgs = list(data))
     judged_rows(fit, rows, own, decision, check_flag(privileged, "privileged"))
   }
   chunks <- if (is_source(newdata)) {

@@ -14,7 +14,7 @@ read_contrasts <- function(fit, raw) {
   names <- union(described_by(design, ranked_columns(fit)), described_by(design))
   check_profiled(names, fit, profile_of(fit, NULL), "Fit its columns one by one.")
   frame <- described_frame(design, raw$frame)
-  ladders <- Filter(length, Map(input_ladders, names, list(frame), list(fit), list(raw)))
+  ladders <- Filter(length, sapply(names, input_ladders, frame, fit, raw, simplify = FALSE))
   all <- unlist(ladders, recursive = FALSE, use.names = FALSE)
   sizes <- lengths(lapply(all, `[[`, "values"))
   table <- do.call(rbind, Map(function(ladder, term, first) {

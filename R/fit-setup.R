@@ -142,5 +142,6 @@ check_side <- function(side, frame, stream) {
   plain <- if (is.data.frame(frame)) .subset(frame, names(frame) %in% side_variables(side))
   categories <- Filter(function(values) input_type(values) == "categories", plain)
   # A stream has made factors of its text.
-  Map(check_categories, categories, names(categories), if (is.null(stream)) "a factor" else "text")
+  type <- if (is.null(stream)) "a factor" else "text"
+  Map(check_categories, categories, names(categories), MoreArgs = list(type))
 }

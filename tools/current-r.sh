@@ -4,6 +4,7 @@
 #   tests       all the tests but PostgreSQL's, whose driver conda-forge lacks
 #   gcc, clang  R CMD check with that compiler
 #   minimal     R CMD check with only the hard dependencies and the test and vignette tools
+#   oldest      the tests that need no suggested package, on the oldest R that DESCRIPTION allows
 # Needs micromamba. The environments are kept under $LVQ_CONDA_PREFIX.
 set -euo pipefail
 
@@ -50,5 +51,10 @@ case ${1:-} in
     tools/check.sh
     ;;
   minimal) use "${needed[@]}" "${documenting[@]}" && tools/check.sh ;;
-  *) sed -n '2,7s/^# \{0,1\}//p' "$0" && exit 2 ;;
+  oldest)
+    use r-base=4.1 "${needed[@]:1}" r-{withr,callr}
+    compile_with oldest 'CXX17FLAGS = -O1 -w'
+    Rscript tools/test.R
+    ;;
+  *) sed -n '2,8s/^# \{0,1\}//p' "$0" && exit 2 ;;
 esac

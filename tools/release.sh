@@ -14,5 +14,6 @@ in_parallel on_current_r
 in_parallel step "Windows" tools/windows.sh
 in_parallel step "sanitizer: address" tools/sanitize.sh address-all
 in_parallel step "R CMD check" tools/check.sh
+in_parallel step "oldest R" tools/current-r.sh oldest
 in_parallel step "coverage" Rscript tools/coverage.R
 sum_up

@@ -44,7 +44,7 @@ test_that("the index follows its formula, and chunks and weights give the same",
   expected <- (0.5 - 0.75) * log(0.5 / 0.75) + (0.5 - 0.25) * log(0.5 / 0.25)
   expect_equal(psi(gmlvq(y ~ g, train), now), expected)
   counted <- gmlvq(y ~ g, as.data.frame(table(train)), weights = Freq)
-  expect_equal(psi(counted, as.data.frame(table(now))), expected)
+  expect_equal(psi(counted, as.data.frame(table(g = now$g))), expected)
   expect_equal(lvq_drift(fit, in_chunks(before, 7)), lvq_drift(fit, before))
   found <- tidy(lvq_drift(fit, before[1:500, ]))
   expect_equal(
