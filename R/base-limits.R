@@ -102,6 +102,8 @@ limits <- list(
   # Their regression takes at most so many columns and values. It looks so many times for products
   # and for steps, and for steps in so many columns.
   regression_columns = 1000, regression_cells = 4e7, regression_rounds = 3, stepped_columns = 6,
+  # So many skewed numbers get a curve in it, however few the events.
+  least_bent_columns = 4,
   # A level with fewer rows than this gets no effect.
   least_level_rows = 10,
   # A computed term of up to so many columns, such as a spline, is ranked as one.

@@ -13,32 +13,32 @@ regression_features <- function(x, fit, weights, events) {
   design <- fit$design
   columns <- measured_columns(design)
   x <- table_columns(x, columns)
-  shares <- c(0.05, 0.35, 0.65, 0.95, 1:19 / 20)
-  quantiles <- column_quantiles(x, weights, shares)
-  distinct <- quantiles[length(shares) + 1, ]
+  quantiles <- column_quantiles(x, weights, 1:19 / 20)
+  distinct <- quantiles[20, ]
   summary <- core_summary(x, weights)
   scaled <- function(values, j) {
     values <- (values - summary$mean[j]) / max(summary$deviation[j], summary$deviation[j] == 0)
     replace(values, is.na(values), 0)
   }
-  knots <- function(j, at) unique(scaled(quantiles[at, j], j))
+  knots <- function(j, twentieths = 1:19) unique(scaled(quantiles[twentieths, j], j))
   ranking <- order(-fit$training$effects[columns])
   ranked <- unlist(lapply(design$kinds, function(kind) if (isTRUE(kind$ranked)) kind$columns))
   is_ranked <- design$columns[columns] %in% ranked
   numbers <- ranking[distinct[ranking] > 2 & !is_ranked[ranking]]
-  # Ten events for each coefficient, and a spline has two more than a line.
-  bent <- utils::head(numbers, max(events / 10 - length(columns), 0) %/% 2)
+  bends <- bend_counts(numbers, quantiles[c(1, 10, 19), , drop = FALSE], events)
   own <- lapply(columns, function(j) {
-    curve <- if (is_ranked[j] || (j %in% bent && distinct[j] <= 4)) {
+    curve <- if (is_ranked[j] || (bends[j] > 0 && distinct[j] <= 2 + bends[j])) {
       through_each(scaled(sort(unique(c(core_matrix(table_columns(x, j))))), j))
+    } else if (bends[j] == 1) {
+      natural_spline(unique(stats::quantile(knots(j), 0:2 / 2, names = FALSE)))
     } else {
-      natural_spline(if (j %in% bent) knots(j, 1:4))
+      natural_spline(if (bends[j] == 2) knots(j, c(1, 7, 13, 19)))
     }
     new_feature(j, function(read) curve(scaled(read[[1]], j)))
   })
   gaps <- which(core_flaws(x) == 1 & !duplicated(column_groups(design)[columns]))
   steps <- lapply(utils::head(numbers, limits$stepped_columns), function(j) {
-    new_feature(j, function(read) outer(scaled(read[[1]], j), knots(j, -(1:4)), `>`) + 0)
+    new_feature(j, function(read) outer(scaled(read[[1]], j), knots(j), `>`) + 0)
   })
   leading <- utils::head(ranking[distinct[ranking] > 1], limits$shown_variables)
   pairs <- which(outer(leading, leading, `<=`), arr.ind = TRUE)
@@ -49,6 +49,22 @@ regression_features <- function(x, fit, weights, events) {
     base = c(own, lapply(gaps, new_feature, function(read) is.na(read[[1]]) + 0)),
     optional = c(steps, products)
   )
+}
+
+#' For each column, how many coefficients it gets beyond that of a line
+#' @param numbers An integer vector: the columns that may bend, the leading first.
+#' @param quantiles A matrix: every column's 5%, 50% and 95% quantiles.
+#' @inheritParams regression_features
+#' @noRd
+bend_counts <- function(numbers, quantiles, events) {
+  bends <- numeric(ncol(quantiles))
+  room <- function(events_each) max(events %/% events_each - length(bends) - sum(bends), 0)
+  bends[utils::head(numbers, room(10) %/% 2)] <- 2
+  # A long tail would set a line's slope, which is then wrong between the quartiles.
+  tails <- diff(quantiles)
+  skewed <- which(bends == 0 & pmax(tails[1, ], tails[2, ]) > 2 * pmin(tails[1, ], tails[2, ]))
+  bends[utils::head(intersect(numbers, skewed), max(room(4), limits$least_bent_columns))] <- 1
+  bends
 }
 
 # A line if the knots are fewer than three.

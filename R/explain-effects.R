@@ -29,11 +29,12 @@
 #' A model that predicts well shrinks its effects towards 0, so no interval around them would hold
 #' the truth. The estimates therefore come from Firth's logistic regression on the same terms. It is
 #' multinomial for unordered classes, and ordered ones get a regression for each cut between them.
-#' Each level of an ordered factor has its own coefficient, and
-#' so have a predictor's missing values. As far as there are ten events for each coefficient, the
-#' leading numbers are natural splines. Steps in them, and products of two leading columns, are
-#' added where a score test clearly asks for them. Privileged columns and class weights play no
-#' part.
+#' Each level of an ordered factor has its own coefficient, and so have a predictor's missing
+#' values. As far as there are ten events for each coefficient, the leading numbers are natural
+#' splines. Skewed numbers come next, with one more coefficient each: four of them always, and
+#' others while there are four events for each coefficient. The rest are straight lines. Steps in
+#' them, and products of two leading columns, are added where a score test clearly asks for them.
+#' Privileged columns and class weights play no part.
 #'
 #' The intervals allow for `groups` and for sampling weights, and use no random numbers.
 #'

@@ -4,7 +4,7 @@
 # of the four grades, or being `rare`. The truth is a cumulative logit, or else multinomial.
 new_design <- function(rows = 400, cuts = 0, noise = 0, correlation = 0.6, slope = 1,
                        more = function(data) 0, terms = NULL, visits = 1, copies = FALSE,
-                       survey = FALSE, nominal = FALSE) {
+                       survey = FALSE, nominal = FALSE, skewed = FALSE) {
   as.list(environment())
 }
 
@@ -19,6 +19,7 @@ effect_designs <- list(
   `correlation of 0.99` = new_design(correlation = 0.99),
   steps = new_design(1000, more = function(d) 1.5 * (d$x2 > 0.2) - (d$x1 > -0.3)),
   interaction = new_design(1000, more = function(d) d$x1 * d$x2 + d$x1 * (d$sick == "yes")),
+  skewed = new_design(200, 1.4, noise = 2, skewed = TRUE),
   `survey weights` = new_design(800, survey = TRUE),
   `groups of copies` = new_design(visits = 5, copies = TRUE),
   `groups of visits` = new_design(600, visits = 6)
@@ -32,12 +33,14 @@ effect_rows <- function(design, rows) {
     sick = factor(runif(rows) < 0.25, c(FALSE, TRUE), c("no", "yes")),
     grade = ordered(sample(4, rows, TRUE)), rare = seq_len(rows) %% 40 == 0
   )
+  if (design$skewed) data$x1 <- exp(x1)
   for (j in seq_len(design$noise)) data[[paste0("noise", j)]] <- rnorm(rows)
   data[!names(data) %in% setdiff(c("grade", "rare"), design$terms)]
 }
 
 # For each cut, the probability of lying above it; or that of each unordered class.
 true_chances <- function(data, design) {
+  if (design$skewed) data$x1 <- log(data$x1)
   score <- design$slope * (data$x1 + 0.3 * data$x2 + 0.8 * (data$sick == "yes")) + design$more(data)
   if (design$nominal) {
     proportions(exp(cbind(0, score, 2 * data$x1 - data$x2 - 1)), 1)

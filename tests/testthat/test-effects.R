@@ -183,3 +183,15 @@ test_that("a fit's own effect is shown where it lies outside the interval, and n
   expect_output(print(found), "own effects differ.*x1: .* 0.00")
   expect_identical(lvq_effects(fit, data)$effects, found$effects)
 })
+
+test_that("a long tail does not set the effect between the quartiles, even with few events", {
+  data <- data.frame(dose = qlnorm(ppoints(200)))
+  risk <- function(dose) plogis(-1.2 + 0.9 * log(dose))
+  # The events fall where the running sum of the risks passes a whole number.
+  data$y <- diff(c(0, floor(cumsum(risk(data$dose))))) > 0
+  set.seed(12)
+  data <- cbind(data, named_matrix(200, 5))
+  effects <- lvq_effects(y ~ ., data)$effects
+  found <- effects$estimate[effects$term == "dose" & effects$class == "TRUE"]
+  expect_equal(found, diff(risk(qlnorm(c(0.25, 0.75)))), tolerance = 0.15)
+})
