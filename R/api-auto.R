@@ -43,24 +43,26 @@
 #' ordered classes it is the log loss of telling the lower levels from the higher, averaged over the
 #' cuts between levels, and so is smaller than the `log_loss` of [lvq_measures()]. Those losses are
 #' slightly optimistic, because the choice was made on them. For a fair estimate use
-#' [lvq_resample()], which repeats the choice in every split.
+#' [lvq_resample()], which repeats the choice in every split. `print()` cautions you if the gain
+#' over no predictors is under three standard errors.
 #'
 #' @section Monotone predictors:
 #' With `monotone = c(arrears = 1, income = -1)`, the probability of the second class never falls as
 #' `arrears` rises, and never rises with `income`. That holds for every row, whatever its other
 #' values, and beyond the training range. With ordered classes it holds for the probability of each
-#' level or a higher one. A predictor may be a number, an ordered factor or a logical, and no other
-#' term may read it. Its missing values have a point of their own, which may lie anywhere.
+#' level or a higher one. Three or more unordered classes are refused. A predictor may be a number,
+#' an ordered factor or a logical, and no other term may read it. Its missing values have a point of
+#' their own, which may lie anywhere.
 #'
 #' Such a predictor adds one curve to the log odds, and interacts with nothing. The others may still
 #' interact. The model always has shapes, and has subgroups only if you give `prototypes`.
 #'
 #' @section The cross-validation:
-#' The rows are dealt into fifths. Each is held out in turn under 1,000 rows, three of them under
-#' 5,000, and one above that. A table with few groups, or few rows outside its largest class, counts
-#' as smaller. Groups, copies and counts are held out as in [lvq_resample()]. A table in chunks, or
-#' one of over 100,000 rows, makes the choice on a sample, and is then trained on every row. A table
-#' of fewer than 12 rows gets the smallest model, without calibration.
+#' The rows are dealt into fifths. With under 1,000 rows, each fifth is held out in turn. With under
+#' 5,000 only three are, and with more only one. A table with few groups, or few rows outside its
+#' largest class, counts as smaller. Groups, copies and counts are held out as in [lvq_resample()].
+#' A table in chunks, or one of over 100,000 rows, makes the choice on a sample, and is then trained
+#' on every row. A table of fewer than 12 rows gets the smallest model, without calibration.
 #'
 #' The folds follow from the rows' values, so they can change if you correct one. Where several
 #' forms predict about equally well, another of them may then be chosen. Look at

@@ -46,8 +46,9 @@
 #' @section Repeated rows:
 #' A model that is judged on a copy of a training row looks far better than it is. So rows that are
 #' identical in the predictors are held out together, and count once in an interval. The exception
-#' is a table whose columns are so coarse that different people often tie. `groups` replace this
-#' rule, so `groups = seq_len(nrow(data))` declares every row independent.
+#' is a table whose columns are so coarse that chance explains most ties, or that tied rows often
+#' differ in their class. `groups` replace this rule, so `groups = seq_len(nrow(data))` declares
+#' every row independent.
 #'
 #' @section What a fit holds:
 #' A fit holds no training row and no identifier, so it can be saved with [saveRDS()] and shared.

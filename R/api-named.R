@@ -64,8 +64,8 @@
 #'
 #' @section Continuing a fit:
 #' With a fit as `start`, training continues from that fit, on the same rows or on new ones. It
-#' keeps the fit's scaling, and any setting that you do not give again. A converged fit stays as it
-#' is on the same rows. `start` may also be a data frame of prototypes, like that of [prototypes()].
+#' keeps the fit's scaling, and any setting that you do not give again. A converged fit hardly moves
+#' on the same rows. `start` may also be a data frame of prototypes, like that of [prototypes()].
 #'
 #' @section Random numbers:
 #' The online and Adam solvers and the `"itml"` transfer use random numbers, and [set.seed()] fixes

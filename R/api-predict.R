@@ -20,8 +20,8 @@
 #' @param privileged A flag: use whatever privileged values a row has? By default they are ignored.
 #' @param ... Must be empty.
 #'
-#' @details A local model has no single metric, so `"projection"` and `"score"` use the mean of its
-#'   metrics.
+#' @details Some models have a metric for each class or prototype, as an interacting default one
+#'   does. Then `"projection"` and `"score"` use their mean.
 #'
 #' @section Probabilities:
 #' The nearest prototype need not have the most probable class, since only the probabilities allow
@@ -38,8 +38,8 @@
 #' all or some. A row with none gets exactly the ordinary prediction. So does every row if the
 #' values did not help on held-out rows in training. An updated row gets its class from its
 #' probabilities, under any method. Its contributions include the privileged terms, are in log odds,
-#' and always print as a table. Under a margin rule they cover only the update, and the ordinary log
-#' odds are in the baseline.
+#' and always print as a table. For a method such as `"gmlvq"`, whose own contributions are
+#' distances, the ordinary log odds stay in the baseline.
 #'
 #' `type = "test_value"` says whom to test. From the ordinary columns alone, it gives the expected
 #' fall in a row's log loss if its privileged columns were measured. Under a `decision`, it is the
@@ -70,9 +70,9 @@
 #' the explained `class`, its `rival`, the term's `value` as text, its `contribution`, and its
 #' `rank`, which is 1 for the term that speaks most for that class.
 #'
-#' For a named method, the baseline is the lead at the row of training means, and the winner is the
-#' class that scores best unless you give a `decision`. The baseline between two single prototypes
-#' is at the mean too. Under the margin rules, the lead is the difference between the two nearest
+#' For a named method, or an `axis` of two prototypes, the baseline is the lead at the row of
+#' training means. A named method's winner is the class that scores best unless you give a
+#' `decision`. Under the margin rules, the lead is the difference between the two nearest
 #' prototypes' squared distances.
 #'
 #' @return One element or row for each row of `newdata`, in order. A row without any value gets
@@ -173,7 +173,7 @@ remark_on_prediction <- function(fit, rows, type, decision) {
     warn_far_rows(fit, rows$table)
   }
   if (type %in% c("projection", "score") && length(fit$model$omega) > 1) {
-    inform("prototypes", "This model has local metrics, so their mean is used.")
+    inform("prototypes", "This model has several metrics, so their mean is used.")
   }
 }
 

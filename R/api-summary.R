@@ -16,7 +16,7 @@
 #'   * `transfers`: under `transfer = "auto"`, each candidate's held-out cost, and its gain over no
 #'     transfer with a standard error.
 #'   * `sizes`: under `method = "auto"`, the held-out loss of every model that was tried. See
-#'     [auto].
+#'     [auto], and `vignette("methods")` for its settings `nu` and `temperature`.
 #'   * `interactions`: for a default fit that is not additive, the pairs of its eight leading
 #'     predictors. A pair's `size` is the standard deviation of the log odds that the two add
 #'     together, and that neither adds alone, over rows in which they vary independently. The

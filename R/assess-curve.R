@@ -40,7 +40,7 @@
 #'   * `differences`: with privileged columns, a data frame with the paired `gain` `over` each of
 #'     the other two models, and its `lower` and `upper` limits. The outcomes rest on these.
 #'   * `verdict`: the result in words, for the fewest labels at which there is something to say.
-#'   * `further`: the curve without them at the sizes that were added to find their worth.
+#'   * `further`: more points of the curve `"without"`, from which the worth is read.
 #'   * `measure`, `positive`, `level`, the number of `splits`, and `failures`.
 #' @seealso [plot.lvq_learning_curve()], [lvq_gain()]
 #' @examples

@@ -1,8 +1,9 @@
 #' A rule for deciding: a threshold, costs, or sets of classes
 #'
 #' Learns a rule from held-out predictions, for the `decision` of [predict.lvq()] and
-#' [lvq_evaluate()]. Use it with the same model, fitted to all the rows. Give one of:
+#' [lvq_evaluate()]. Use it with the same model, fitted to all the rows.
 #'
+#' Give one of these:
 #' * `sensitivity` or `specificity`: a threshold on the probability of the positive class. Of those
 #'   that reach the target on the held-out rows, it is the one that does best on the other measure.
 #'   It lies midway between two rows' probabilities. On new rows it will miss the target about half
@@ -21,9 +22,9 @@
 #'   truth (a row). Names are matched to the classes; without names it follows the levels' order.
 #' @param coverage `NULL`, or a number between 0 and 1.
 #' @param positive `NULL` for that of `result`, or as in [lvq_measures()].
-#' @return A list of class `lvq_decision`, with its `kind` and `target`; the `threshold` on the
-#'   probabilities, or the `costs`; what it `achieved` on the held-out rows, as a named vector; and
-#'   the `curve` of those figures over all thresholds.
+#' @return A list of class `lvq_decision`, with its `kind`; its `target` and `threshold`, or its
+#'   `costs`; and what it `achieved` on the held-out rows, as a named vector. Except under costs,
+#'   `curve` has those figures for all thresholds.
 #' @seealso [plot.lvq_decision()]
 #' @examples
 #' set.seed(1)

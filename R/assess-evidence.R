@@ -46,6 +46,9 @@ decision_phrase <- function(decision) {
     ))
   }
   threshold <- signif(decision$threshold %||% 0, 3)
+  if (threshold == Inf) {
+    return(paste0("never ", quoted(decision$positive), ", as no threshold reaches the target"))
+  }
   switch(decision$kind,
     weights = "the class weights", costs = "the class of least expected cost",
     coverage = paste0("a set that holds the true class for ", percent(decision$target), " of rows"),

@@ -33,12 +33,12 @@
 #'   * `differences`: a data frame with the `gain` over each control, positive where the privileged
 #'     columns did better, and its `lower` and `upper` limits.
 #'   * `helped`: whether both intervals, and that of `self_taught` if there is one, lie above 0.
-#'   * `ceiling`: a named vector with that model's `estimate`, and its `gain` over `without` with
+#'   * `ceiling`: a named vector with the ceiling's `estimate`, and its `gain` over `without` with
 #'     `lower` and `upper` limits. `NULL` if it could not be fitted.
 #'   * `testing`: a data frame with the measure for each `share` of the rows that is tested, if they
 #'     are `chosen` or `random`. Draw it with `plot(result, "testing")`.
-#'   * `self_taught`: the same for that control, with the `gain` of `with` over it, on the splits in
-#'     which rows without a response taught. `NULL` if they did in fewer than two.
+#'   * `self_taught`: the self-taught model's `estimate`, and the `gain` of `with` over it, on the
+#'     splits in which rows without a response taught. `NULL` if they did in fewer than two.
 #'   * `verdict`: the result in words.
 #'   * `applied`: the number of splits in which a transfer was applied. `transfer = "auto"` may
 #'     apply none, and the gain in such a split is 0.

@@ -17,8 +17,8 @@
 #' @param measure As in [lvq_importance()].
 #' @param sizes `NULL`, or whole numbers: how many terms to keep. By default 1, 2, 3, 5, 10, 20, 50
 #'   and so on, and all.
-#' @return A list of class `lvq_selection`, which every function that takes a fit also takes.
-#'   It has
+#' @return A list of class `lvq_selection`, which stands for its `fit` in `predict()` and the
+#'   readers of a fit. It has
 #'   * `performance`: a data frame with each `size`, and the `estimate`, `lower` and `upper` limits
 #'     of its held-out measure.
 #'   * `size`, `terms` and `fit`: the chosen panel, and its model of all the rows.

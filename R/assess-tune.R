@@ -15,9 +15,9 @@
 #' and the global and local matrix models that win on signals and images, with their prototypes,
 #' rank and penalty. It keeps within what the number of rows can support, fits its candidates
 #' roughly, and drops those that are clearly behind after as few as 150 held-out rows. The default
-#' fit of [lvq()] is always among them, and wins unless another is clearly better. An argument that
-#' you give is not searched. Under `transfer = "auto"`, the search runs without the privileged
-#' columns, and the final fit chooses the transfer.
+#' fit of [lvq()] is always among them, and counts as the simplest. An argument that you give is not
+#' searched. Under `transfer = "auto"`, the search runs without the privileged columns, and the
+#' final fit chooses the transfer.
 #'
 #' The winner's measure is optimistic, because it was chosen for it. For a fair estimate use
 #' `lvq_resample(tune = TRUE)`.

@@ -75,7 +75,7 @@ trait_phrase <- function(trait, set) {
   text <- if (is_share(trait)) rough_percent(values) else value_text(values, trait$shape)
   # Medians may hide a shift in the tail.
   shift <- (values[1] - values[2]) * if (higher) 1 else -1
-  hidden <- !isTRUE(shift > (trait$upper - trait$lower)[both[2]] / 20)
+  hidden <- !isTRUE(shift > (trait$upper - trait$lower)[both[2]] / 5)
   if (trait$kind == "mean" || (trait$kind == "median" && hidden)) {
     text <- paste0(c("mean ", ""), value_text(trait$mean[both], trait$shape))
   }

@@ -54,7 +54,9 @@ move together. So the variance is multiplied by one plus the result's \code{inst
 share of the variation in the probabilities that comes from the training sample. Sensitivity,
 specificity, their mean and the predictive values also change with the place of each model's
 boundary. Their variance is therefore at least the plain one plus the result's \code{drift}, which is
-their jackknife variance between the splits' models. These intervals tend to be conservative.
+their jackknife variance between the splits' models. These intervals tend to be conservative, and
+are very wide if many risks lie near the threshold. \code{\link[=lvq_evaluate]{lvq_evaluate()}} gives narrower ones for one
+fit.
 
 A resampled calibration slope has no interval. It varies mostly with the training sample, in a
 way that one table cannot show. \code{\link[=lvq_evaluate]{lvq_evaluate()}} gives one for a fit on new rows.

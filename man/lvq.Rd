@@ -113,8 +113,9 @@ would be. \code{print()} says which meaning was taken, and \code{lvq_control(wei
 
 A model that is judged on a copy of a training row looks far better than it is. So rows that are
 identical in the predictors are held out together, and count once in an interval. The exception
-is a table whose columns are so coarse that different people often tie. \code{groups} replace this
-rule, so \code{groups = seq_len(nrow(data))} declares every row independent.
+is a table whose columns are so coarse that chance explains most ties, or that tied rows often
+differ in their class. \code{groups} replace this rule, so \code{groups = seq_len(nrow(data))} declares
+every row independent.
 }
 
 \section{What a fit holds}{

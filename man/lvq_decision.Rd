@@ -29,15 +29,16 @@ truth (a row). Names are matched to the classes; without names it follows the le
 \item{positive}{\code{NULL} for that of \code{result}, or as in \code{\link[=lvq_measures]{lvq_measures()}}.}
 }
 \value{
-A list of class \code{lvq_decision}, with its \code{kind} and \code{target}; the \code{threshold} on the
-probabilities, or the \code{costs}; what it \code{achieved} on the held-out rows, as a named vector; and
-the \code{curve} of those figures over all thresholds.
+A list of class \code{lvq_decision}, with its \code{kind}; its \code{target} and \code{threshold}, or its
+\code{costs}; and what it \code{achieved} on the held-out rows, as a named vector. Except under costs,
+\code{curve} has those figures for all thresholds.
 }
 \description{
 Learns a rule from held-out predictions, for the \code{decision} of \code{\link[=predict.lvq]{predict.lvq()}} and
-\code{\link[=lvq_evaluate]{lvq_evaluate()}}. Use it with the same model, fitted to all the rows. Give one of:
+\code{\link[=lvq_evaluate]{lvq_evaluate()}}. Use it with the same model, fitted to all the rows.
 }
 \details{
+Give one of these:
 \itemize{
 \item \code{sensitivity} or \code{specificity}: a threshold on the probability of the positive class. Of those
 that reach the target on the held-out rows, it is the one that does best on the other measure.

@@ -46,12 +46,12 @@ A list of class \code{lvq_gain}, with
 \item \code{differences}: a data frame with the \code{gain} over each control, positive where the privileged
 columns did better, and its \code{lower} and \code{upper} limits.
 \item \code{helped}: whether both intervals, and that of \code{self_taught} if there is one, lie above 0.
-\item \code{ceiling}: a named vector with that model's \code{estimate}, and its \code{gain} over \code{without} with
+\item \code{ceiling}: a named vector with the ceiling's \code{estimate}, and its \code{gain} over \code{without} with
 \code{lower} and \code{upper} limits. \code{NULL} if it could not be fitted.
 \item \code{testing}: a data frame with the measure for each \code{share} of the rows that is tested, if they
 are \code{chosen} or \code{random}. Draw it with \code{plot(result, "testing")}.
-\item \code{self_taught}: the same for that control, with the \code{gain} of \code{with} over it, on the splits in
-which rows without a response taught. \code{NULL} if they did in fewer than two.
+\item \code{self_taught}: the self-taught model's \code{estimate}, and the \code{gain} of \code{with} over it, on the
+splits in which rows without a response taught. \code{NULL} if they did in fewer than two.
 \item \code{verdict}: the result in words.
 \item \code{applied}: the number of splits in which a transfer was applied. \code{transfer = "auto"} may
 apply none, and the gain in such a split is 0.

@@ -55,7 +55,7 @@ does about as well, and otherwise \code{"unclear"}, \code{"harm"} or \code{"no t
 \item \code{differences}: with privileged columns, a data frame with the paired \code{gain} \code{over} each of
 the other two models, and its \code{lower} and \code{upper} limits. The outcomes rest on these.
 \item \code{verdict}: the result in words, for the fewest labels at which there is something to say.
-\item \code{further}: the curve without them at the sizes that were added to find their worth.
+\item \code{further}: more points of the curve \code{"without"}, from which the worth is read.
 \item \code{measure}, \code{positive}, \code{level}, the number of \code{splits}, and \code{failures}.
 }
 }

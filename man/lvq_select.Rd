@@ -44,8 +44,8 @@ and so on, and all.}
 \item{level}{A number between 0 and 1: the intervals' confidence level.}
 }
 \value{
-A list of class \code{lvq_selection}, which every function that takes a fit also takes.
-It has
+A list of class \code{lvq_selection}, which stands for its \code{fit} in \code{predict()} and the
+readers of a fit. It has
 \itemize{
 \item \code{performance}: a data frame with each \code{size}, and the \code{estimate}, \code{lower} and \code{upper} limits
 of its held-out measure.

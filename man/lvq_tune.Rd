@@ -71,9 +71,9 @@ By default it searches \code{"soft"} with its sparsity, which wins on most ordin
 and the global and local matrix models that win on signals and images, with their prototypes,
 rank and penalty. It keeps within what the number of rows can support, fits its candidates
 roughly, and drops those that are clearly behind after as few as 150 held-out rows. The default
-fit of \code{\link[=lvq]{lvq()}} is always among them, and wins unless another is clearly better. An argument that
-you give is not searched. Under \code{transfer = "auto"}, the search runs without the privileged
-columns, and the final fit chooses the transfer.
+fit of \code{\link[=lvq]{lvq()}} is always among them, and counts as the simplest. An argument that you give is not
+searched. Under \code{transfer = "auto"}, the search runs without the privileged columns, and the
+final fit chooses the transfer.
 
 The winner's measure is optimistic, because it was chosen for it. For a fair estimate use
 \code{lvq_resample(tune = TRUE)}.

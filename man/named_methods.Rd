@@ -81,8 +81,8 @@ training. \code{predict(decision = "mode")} gives the most probable class whatev
 \section{Continuing a fit}{
 
 With a fit as \code{start}, training continues from that fit, on the same rows or on new ones. It
-keeps the fit's scaling, and any setting that you do not give again. A converged fit stays as it
-is on the same rows. \code{start} may also be a data frame of prototypes, like that of \code{\link[=prototypes]{prototypes()}}.
+keeps the fit's scaling, and any setting that you do not give again. A converged fit hardly moves
+on the same rows. \code{start} may also be a data frame of prototypes, like that of \code{\link[=prototypes]{prototypes()}}.
 }
 
 \section{Random numbers}{

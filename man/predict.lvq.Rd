@@ -70,8 +70,8 @@ the terms that speak for and against.
 Predict from an LVQ model
 }
 \details{
-A local model has no single metric, so \code{"projection"} and \code{"score"} use the mean of its
-metrics.
+Some models have a metric for each class or prototype, as an interacting default one
+does. Then \code{"projection"} and \code{"score"} use their mean.
 }
 \section{Probabilities}{
 
@@ -91,8 +91,8 @@ With \code{privileged = TRUE}, a row's probabilities are updated by the privileg
 all or some. A row with none gets exactly the ordinary prediction. So does every row if the
 values did not help on held-out rows in training. An updated row gets its class from its
 probabilities, under any method. Its contributions include the privileged terms, are in log odds,
-and always print as a table. Under a margin rule they cover only the update, and the ordinary log
-odds are in the baseline.
+and always print as a table. For a method such as \code{"gmlvq"}, whose own contributions are
+distances, the ordinary log odds stay in the baseline.
 
 \code{type = "test_value"} says whom to test. From the ordinary columns alone, it gives the expected
 fall in a row's log loss if its privileged columns were measured. Under a \code{decision}, it is the
@@ -125,9 +125,9 @@ contributes as it was imputed.
 the explained \code{class}, its \code{rival}, the term's \code{value} as text, its \code{contribution}, and its
 \code{rank}, which is 1 for the term that speaks most for that class.
 
-For a named method, the baseline is the lead at the row of training means, and the winner is the
-class that scores best unless you give a \code{decision}. The baseline between two single prototypes
-is at the mean too. Under the margin rules, the lead is the difference between the two nearest
+For a named method, or an \code{axis} of two prototypes, the baseline is the lead at the row of
+training means. A named method's winner is the class that scores best unless you give a
+\code{decision}. Under the margin rules, the lead is the difference between the two nearest
 prototypes' squared distances.
 }
 

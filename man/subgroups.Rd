@@ -41,7 +41,7 @@ risk of it. It is found from the data, so its differences from the others have n
 print names a difference if it is at least 0.2 standard deviations, and three standard errors,
 from the other rows. It looks among the variables with the largest share of the effect: see
 \code{\link[=relevances]{relevances()}}. The first that it names is the one that the model uses most. Where a median would
-hide the difference, as under a U shape, it names a range of values instead.
+hide the difference, it gives the mean, or under a U shape a range of values.
 
 A summary of fewer than five rows would describe individuals. So the rows of such a subgroup join
 the next nearest of their class, and a class of fewer than five rows is not described.

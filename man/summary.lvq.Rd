@@ -27,7 +27,7 @@ along the score axis of \code{\link[=predict.lvq]{predict.lvq()}}; otherwise \co
 \item \code{transfers}: under \code{transfer = "auto"}, each candidate's held-out cost, and its gain over no
 transfer with a standard error.
 \item \code{sizes}: under \code{method = "auto"}, the held-out loss of every model that was tried. See
-\link{auto}.
+\link{auto}, and \code{vignette("methods")} for its settings \code{nu} and \code{temperature}.
 \item \code{interactions}: for a default fit that is not additive, the pairs of its eight leading
 predictors. A pair's \code{size} is the standard deviation of the log odds that the two add
 together, and that neither adds alone, over rows in which they vary independently. The

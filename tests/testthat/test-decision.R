@@ -22,6 +22,14 @@ test_that("a threshold is the best one that reaches its target", {
   expect_equal(lvq_evaluate(gmlvq(y ~ ., data), data[-1, ], decision = rule)$positive, "c1")
 })
 
+test_that("a rule that can call no row positive says so", {
+  data <- data.frame(x = 1:40, y = 1:40 %in% 21:39)
+  fit <- lvq(y ~ x, data, monotone = c(x = 1))
+  rule <- lvq_decision(lvq_evaluate(fit, data[11:40, ]), specificity = 1)
+  expect_equal(rule$achieved, c(sensitivity = 0, specificity = 1))
+  expect_output(print(rule), "never \"TRUE\"")
+})
+
 test_that("costs give the class of least expected cost, matched by name", {
   set.seed(2)
   data <- blobs(150, gap = 1)
