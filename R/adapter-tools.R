@@ -3,8 +3,8 @@
 #' These packages take a fit from [lvq()] as it is, and so a result of [lvq_tune()] or
 #' [lvq_select()].
 #'
-#' * `vip::vi()` gives each predictor's share of the effect, as in [relevances()]. That is no test:
-#'   see [lvq_importance()]. CRAN has archived vip, so install it from the CRAN archive.
+#' * `vip::vi()` gives each predictor's share of the effect, as in [relevances()]. CRAN has archived
+#'   vip, so install it from the CRAN archive.
 #' * `DALEX::explain()` gets probabilities: with two classes, that of the second.
 #' * `vetiver::vetiver_model()` asks for the columns that the model uses, and its API returns
 #'   `.pred_class`, or with `type = "prob"` one `.pred_` column a level. Labels reach the model as

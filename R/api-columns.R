@@ -22,8 +22,7 @@
 #' is refused if it has more than ten distinct values. Rows with missing predictors are kept, unless
 #' you give `na.action = na.omit`, which does not look at privileged columns.
 #'
-#' A predictor that the model does not use, because it was constant or `sparsity` removed it, may be
-#' absent from new data. It stays out if the fit is continued.
+#' A predictor that was constant, or that `sparsity` removed, stays out if the fit is continued.
 #'
 #' @section Scaling and curves:
 #' | `scale` | What it does |

@@ -4,8 +4,8 @@
 #' hospital's patients. The result has the measures, intervals and plots of a resampling. It is fair
 #' only if these rows played no part in the fit, its tuning or its `decision`.
 #'
-#' A computed response keeps its training meaning: `I(score > median(score))` uses the training
-#' median. One that reads rows from outside `newdata`, such as `train$y`, needs `truth`.
+#' A computed response keeps its [training meaning][column_handling]. One that reads rows from
+#' outside `newdata`, such as `train$y`, needs `truth`.
 #'
 #' Rows without a response are left out, with a message. A row whose predictors are all missing is
 #' treated as in [lvq_resample()].

@@ -21,7 +21,8 @@ total_rows <- function(data) data$stream$rows %||% length(data$weights)
 
 total_weight <- function(data) data$stream$weight %||% sum(data$weights)
 
-# Applies `step(data, ...)` to the rows in memory now, and to each chunk in every later pass.
+# Applies `step(data, ...)` to the rows in memory now, and to each chunk in every later pass. It
+# must cope with a chunk that has no labelled row.
 transform_rows <- function(data, step, ...) {
   stream <- data$stream
   data <- step(data, ...)
@@ -37,6 +38,8 @@ transform_table <- function(data, step, ...) transform_rows(data, with_table, st
 with_table <- function(data, step, ...) replace(data, "x", list(step(data$x, ...)))
 
 #' What some work gives on all the rows
+#'
+#' Results are merged in the chunks' order, so that the number of workers changes no bit.
 #' @param data Raw, encoded or training data.
 #' @param work A function of such data and of the dots.
 #' @param combine A function that merges two of its results.

@@ -29,8 +29,7 @@ levels it counts as typical, with a warning. Text that looks like numbers, dates
 is refused if it has more than ten distinct values. Rows with missing predictors are kept, unless
 you give \code{na.action = na.omit}, which does not look at privileged columns.
 
-A predictor that the model does not use, because it was constant or \code{sparsity} removed it, may be
-absent from new data. It stays out if the fit is continued.
+A predictor that was constant, or that \code{sparsity} removed, stays out if the fit is continued.
 }
 
 \section{Scaling and curves}{

@@ -9,8 +9,8 @@ These packages take a fit from \code{\link[=lvq]{lvq()}} as it is, and so a resu
 }
 \details{
 \itemize{
-\item \code{vip::vi()} gives each predictor's share of the effect, as in \code{\link[=relevances]{relevances()}}. That is no test:
-see \code{\link[=lvq_importance]{lvq_importance()}}. CRAN has archived vip, so install it from the CRAN archive.
+\item \code{vip::vi()} gives each predictor's share of the effect, as in \code{\link[=relevances]{relevances()}}. CRAN has archived
+vip, so install it from the CRAN archive.
 \item \code{DALEX::explain()} gets probabilities: with two classes, that of the second.
 \item \code{vetiver::vetiver_model()} asks for the columns that the model uses, and its API returns
 \code{.pred_class}, or with \code{type = "prob"} one \code{.pred_} column a level. Labels reach the model as

@@ -47,8 +47,8 @@ hospital's patients. The result has the measures, intervals and plots of a resam
 only if these rows played no part in the fit, its tuning or its \code{decision}.
 }
 \details{
-A computed response keeps its training meaning: \code{I(score > median(score))} uses the training
-median. One that reads rows from outside \code{newdata}, such as \code{train$y}, needs \code{truth}.
+A computed response keeps its \link[=column_handling]{training meaning}. One that reads rows from
+outside \code{newdata}, such as \code{train$y}, needs \code{truth}.
 
 Rows without a response are left out, with a message. A row whose predictors are all missing is
 treated as in \code{\link[=lvq_resample]{lvq_resample()}}.
