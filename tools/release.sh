@@ -10,10 +10,11 @@ on_current_r() {
 
 # From source, covr would need the headers of libcurl and OpenSSL.
 step "covr" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends r-cran-covr
+# The longest first.
 in_parallel on_current_r
-in_parallel step "Windows" tools/windows.sh
+in_parallel step "coverage" Rscript tools/coverage.R
 in_parallel step "sanitizer: address" tools/sanitize.sh address-all
 in_parallel step "R CMD check" tools/check.sh
 in_parallel step "oldest R" tools/current-r.sh oldest
-in_parallel step "coverage" Rscript tools/coverage.R
+in_parallel step "Windows" tools/windows.sh
 sum_up
