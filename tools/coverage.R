@@ -7,7 +7,10 @@ Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = "-j2")
 # Optimised, or the tests would take an hour in Eigen.
 flags <- paste(c("-O1", "-fno-inline-functions", "--coverage"), collapse = " ")
 options(covr.flags = c(CXX17FLAGS = flags, LDFLAGS = "--coverage"))
-coverage <- covr::package_coverage(line_exclusions = c("R/RcppExports.R", "src/RcppExports.cpp"))
+# covr compiles in place, and other builds would link its objects.
+coverage <- covr::package_coverage(
+  copy_of_sources("tests"), line_exclusions = c("R/RcppExports.R", "src/RcppExports.cpp")
+)
 lines <- covr::tally_coverage(coverage)
 missed <- lines[lines$value == 0, ]
 for (file in unique(missed$filename)) cat(file, missed$line[missed$filename == file], "\n")

@@ -74,16 +74,21 @@ install_lvq <- function(library = writable_library(), extra = character()) {
   build_in_parallel()
   message("Building lvq, which takes about a minute")
   log <- tempfile()
-  # From a copy, so that builds can run side by side, and with --preclean, because make does not
-  # know which objects a changed header touches.
-  sources <- temporary_folder()
-  package <- c("DESCRIPTION", "LICENSE", "NAMESPACE", "NEWS.md", "R", "inst", "man", "src")
-  file.copy(package, sources, recursive = TRUE)
-  arguments <- c("CMD INSTALL --preclean -l", shQuote(library), shQuote(sources))
+  # With --preclean, because make does not know which objects a changed header touches.
+  arguments <- c("CMD INSTALL --preclean -l", shQuote(library), shQuote(copy_of_sources()))
   if (system2(file.path(R.home("bin"), "R"), arguments, stdout = log, stderr = log) != 0) {
     writeLines(readLines(log))
     stop("lvq did not build", call. = FALSE)
   }
+}
+
+#' A folder with a copy of the package, so that builds can run side by side
+#' @param also A character vector: further folders to copy.
+copy_of_sources <- function(also = character()) {
+  sources <- temporary_folder()
+  package <- c("DESCRIPTION", "LICENSE", "NAMESPACE", "NEWS.md", "R", "inst", "man", "src")
+  file.copy(c(package, also), sources, recursive = TRUE)
+  sources
 }
 
 temporary_folder <- function() {
