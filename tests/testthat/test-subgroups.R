@@ -67,6 +67,23 @@ test_that("the print says what sets a subgroup apart, fits a console, and is sil
   expect_lt(length(wide), 70)
 })
 
+test_that("the print gives means where the medians hide a shift in the tail", {
+  set.seed(5)
+  even <- seq(0, 1, length.out = 200)
+  with_tail <- function(shift) ifelse(even > 0.7, 10.5, even + shift)
+  printed <- function(second) {
+    data <- data.frame(y = gl(2, 200), dose = c(even, second))
+    grep("^2:", capture.output(print(subgroups(gmlvq(y ~ dose, data)))), value = TRUE)
+  }
+  sentence <- function(average, second, name = "") {
+    figures <- signif(c(average(second), average(c(even, second))), 3)
+    paste0("Higher dose (", name, figures[1], ", all rows ", figures[2], ")")
+  }
+  # The medians are 6% of the interquartile range apart, and then 30%.
+  expect_match(printed(with_tail(0.06)), sentence(mean, with_tail(0.06), "mean "), fixed = TRUE)
+  expect_match(printed(with_tail(0.3)), sentence(median, with_tail(0.3)), fixed = TRUE)
+})
+
 test_that("the picture has each subgroup's median and prototype, in the data's units", {
   fit <- gmlvq(Species ~ ., iris)
   drawn <- ggplot2::autoplot(fit, "prototypes")$data
