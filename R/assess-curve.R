@@ -63,10 +63,9 @@ lvq_learning_curve <- function(x = NULL, y = NULL, ..., formula = NULL, data = N
   check_splits_for_interval(study)
   measure <- study_measure(study)
   training_rows <- lengths(lapply(study$splits, `[[`, "train"))
-  most <- min(training_rows)
   sizes <- read_label_counts(sizes, length(observed_classes(study$raw$y)), training_rows)
   is_taught <- !is.null(study$raw$privileged) && !identical(arguments$transfer, "none")
-  all <- if (is_taught) with_further_sizes(sizes, most) else sizes
+  all <- if (is_taught) with_further_sizes(sizes, min(training_rows)) else sizes
   judge <- curve_judge(study, measure, all, if (is_taught) sizes)
   outcome <- run_study(study, judge, "Learning curve")
   curve_result(outcome, measure, level, all, sizes)

@@ -20,7 +20,7 @@ regression_features <- function(x, fit, weights, events) {
     values <- (values - summary$mean[j]) / max(summary$deviation[j], summary$deviation[j] == 0)
     replace(values, is.na(values), 0)
   }
-  knots <- function(j, twentieths = 1:19) unique(scaled(quantiles[twentieths, j], j))
+  twentieths <- function(j) scaled(quantiles[1:19, j], j)
   ranking <- order(-fit$training$effects[columns])
   ranked <- unlist(lapply(design$kinds, function(kind) if (isTRUE(kind$ranked)) kind$columns))
   is_ranked <- design$columns[columns] %in% ranked
@@ -29,16 +29,14 @@ regression_features <- function(x, fit, weights, events) {
   own <- lapply(columns, function(j) {
     curve <- if (is_ranked[j] || (bends[j] > 0 && distinct[j] <= 2 + bends[j])) {
       through_each(scaled(sort(unique(c(core_matrix(table_columns(x, j))))), j))
-    } else if (bends[j] == 1) {
-      natural_spline(unique(stats::quantile(knots(j), 0:2 / 2, names = FALSE)))
     } else {
-      natural_spline(if (bends[j] == 2) knots(j, c(1, 7, 13, 19)))
+      natural_spline(spline_knots(twentieths(j), bends[j]))
     }
     new_feature(j, function(read) curve(scaled(read[[1]], j)))
   })
   gaps <- which(core_flaws(x) == 1 & !duplicated(column_groups(design)[columns]))
   steps <- lapply(utils::head(numbers, limits$stepped_columns), function(j) {
-    new_feature(j, function(read) outer(scaled(read[[1]], j), knots(j), `>`) + 0)
+    new_feature(j, function(read) outer(scaled(read[[1]], j), unique(twentieths(j)), `>`) + 0)
   })
   leading <- utils::head(ranking[distinct[ranking] > 1], limits$shown_variables)
   pairs <- which(outer(leading, leading, `<=`), arr.ind = TRUE)
@@ -65,6 +63,15 @@ bend_counts <- function(numbers, quantiles, events) {
   skewed <- which(bends == 0 & pmax(tails[1, ], tails[2, ]) > 2 * pmin(tails[1, ], tails[2, ]))
   bends[utils::head(intersect(numbers, skewed), max(room(4), limits$least_bent_columns))] <- 1
   bends
+}
+
+# `twentieths` are a column's quantiles from 5% to 95%.
+spline_knots <- function(twentieths, bends) {
+  if (bends == 1) {
+    unique(stats::quantile(unique(twentieths), 0:2 / 2, names = FALSE))
+  } else if (bends == 2) {
+    unique(twentieths[c(1, 7, 13, 19)])
+  }
 }
 
 # A line if the knots are fewer than three.
