@@ -14,7 +14,7 @@ regression_effects <- function(raw, fit, contrasts, level) {
   shifts <- setting_shifts(contrasts, basis, fit)
   table <- contrasts$table
   reason <- unlist(Map(
-    unidentified, shifts[table$from], shifts[table$to], contrasts$sides, list(basis)
+    unidentified, shifts[table$from], shifts[table$to], contrasts$sides, MoreArgs = list(basis)
   ))
   target <- target_matrix(response_rows(raw$y, basis$places))
   effects_on <- function(y, classes) {

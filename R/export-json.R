@@ -143,12 +143,13 @@ portable_parts <- function(fit, columns, decision, weights = NULL) {
   model <- fit$model
   is_second <- takes_cells(fit$design) || !is.null(model$temperature)
   is_third <- length(weights) || has_shapes(model) || length(fit$scaler$bounds)
+  parts <- unname(columns$parts)
   portable <- list(
     schema = "lvq", version = if (is_third) 3L else 1L + is_second,
     method = fit$spec$method, response = fit$response$name,
     classes = as.list(fit$response$levels), ordered = fit$response$ordered,
     variables = columns$variables,
-    columns = Map(portable_column, seq_along(columns$parts), unname(columns$parts), list(fit)),
+    columns = Map(portable_column, seq_along(parts), parts, MoreArgs = list(fit)),
     noise = fit$scaler$gaps$noise, metrics = lapply(model$omega, portable_metric, metric_of(model)),
     prototypes = lapply(seq_along(model$class), function(k) {
       list(

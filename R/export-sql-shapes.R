@@ -7,7 +7,7 @@ sql_shapes <- function(model, con, dialect, blank) {
   sizes <- lengths(lapply(shapes, `[[`, "values")) + 1
   before <- cumsum(sizes) - sizes
   x <- paste0("x", seq_along(shapes))
-  values <- Map(sql_looked_up, shapes, before, list(model$columns), list(dialect$factor))
+  values <- Map(sql_looked_up, shapes, before, MoreArgs = list(model$columns, dialect$factor))
   positions <- numbered("p", Map(sql_position, x, lapply(shapes, `[[`, "knots"), before, sizes))
   c(
     sql_variables(model, con, dialect), sql_values(values, positions, blank),

@@ -6,7 +6,8 @@ plot_effects <- function(fit, data, terms, n, in_odds) {
   inputs <- effect_inputs(fit, profile, terms, n)
   rows <- background_rows(fit, profile, data)
   room <- if (length(inputs) > 2) 20 else 32
-  sweeps <- Map(placed_sweep, lapply(inputs, input_sweep, profile), 10 * seq_along(inputs), room)
+  sweeps <- lapply(inputs, input_sweep, profile)
+  sweeps <- Map(placed_sweep, sweeps, 10 * seq_along(inputs), MoreArgs = list(room))
   stacked <- function(name) do.call(rbind, lapply(sweeps, `[[`, name))
   lines <- do.call(rbind, lapply(sweeps, function(sweep) {
     curve <- curve_along(sweep, rows, fit, in_odds)
