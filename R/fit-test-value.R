@@ -77,5 +77,7 @@ decision_costs <- function(decision, levels) {
     return(decision$costs[levels, levels])
   }
   positive <- levels %in% decision$positive
-  outer(positive, positive, `!=`) * ifelse(positive, 1 - decision$threshold, decision$threshold)
+  # A rule that calls no row positive has an infinite threshold.
+  threshold <- min(decision$threshold, 1)
+  outer(positive, positive, `!=`) * ifelse(positive, 1 - threshold, threshold)
 }

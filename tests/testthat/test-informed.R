@@ -99,6 +99,17 @@ test_that("a test's mean value is what new rows gain, in log loss and under cost
   expect_refusal(predict(fit, new, "test_value", decision = "nearest"), "`decision`")
 })
 
+test_that("a test is worth nothing under a rule that calls no row positive", {
+  set.seed(6)
+  data <- with_tests(600)
+  fit <- lvq(tested, data)
+  data$y[which.max(predict(fit, data, "prob")[, 2])] <- levels(data$y)[1]
+  rule <- lvq_decision(lvq_evaluate(fit, data), specificity = 1)
+  expect_equal(rule$achieved[["sensitivity"]], 0)
+  expect_gt(mean(predict(fit, data, "test_value")), 0)
+  expect_equal(unname(predict(fit, data, "test_value", decision = rule)), rep(0, 600))
+})
+
 test_that("a test that tells only about some rows is valued for those", {
   set.seed(7)
   data <- with_tests(3000)
